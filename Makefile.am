@@ -1,0 +1,38 @@
+# One make run builds everything; each folder lists its own files in local.mk.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) -I$(top_srcdir)/runtime/include \
+	$(ELFUTILS_CFLAGS) $(LIBBPF_CFLAGS) $(COMPRESSION_CFLAGS) \
+	-DSPILE_BINDIR='"$(bindir)"' -DSPILE_DATADIR='"$(pkgdatadir)"' \
+	-DSPILE_LIBEXECDIR='"$(pkglibexecdir)"'
+AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
+AM_LDFLAGS = -Wl,--as-needed
+SYSTEM_LIBS = $(ELFUTILS_LIBS) $(LIBBPF_LIBS) $(COMPRESSION_LIBS) -liberty -lpthread
+
+bin_PROGRAMS = stap
+pkglibexec_PROGRAMS =
+check_PROGRAMS =
+noinst_LIBRARIES = libspile.a libtranslator.a libstaprun.a
+libspile_a_SOURCES =
+libtranslator_a_SOURCES =
+libstaprun_a_SOURCES =
+stap_SOURCES = translator/main.c
+stap_LDADD = libtranslator.a libspile.a $(SYSTEM_LIBS)
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+
+include lib/util/local.mk
+include lib/object/local.mk
+include translator/local.mk
+include translator/syntax/local.mk
+include translator/semantics/local.mk
+include translator/probes/local.mk
+include translator/debuginfo/local.mk
+include translator/variables/local.mk
+include translator/emit/local.mk
+include translator/embed/local.mk
+include translator/build/local.mk
+include translator/run/local.mk
+include runtime/staprun/local.mk
+include runtime/staprun/stacks/local.mk
+include testsuite/local.mk

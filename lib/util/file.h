@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Whole-file reads and writes that survive signals and short counts. */
+#ifndef SPILE_UTIL_FILE_H
+#define SPILE_UTIL_FILE_H
+
+#include "lib/util/buffer.h"
+#include "lib/util/error.h"
+
+/* These two return false with errno set. */
+bool read_to_end(int fd, struct buffer *contents);
+bool write_all(int fd, const void *bytes, size_t size);
+
+struct error *file_read(const char *path, struct buffer *contents); /* appends */
+/* Writes beside `path` and renames, so that a reader never sees half a file. */
+struct error *file_replace(const char *path, const void *bytes, size_t size);
+
+#endif

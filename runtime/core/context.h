@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What an invocation offers to the rest of the runtime: staged output, and state between calls. */
+#ifndef SPILE_CORE_CONTEXT_H
+#define SPILE_CORE_CONTEXT_H
+
+#include "platform.h"
+
+#define SP_STAGE_SIZE (16 * 1024)
+#define SP_RECORD_MAX (SP_STAGE_SIZE - sizeof(struct sp_record)) /* payload bytes */
+
+/* Appends to the script's output. Nothing is written once the handler has stopped. */
+void sp_write(struct sp_context *c, const char *bytes, sp_size size);
+
+/* Stages a record of at most SP_RECORD_MAX bytes and returns its payload, for filling at once. */
+void *sp_stage_record(struct sp_context *c, sp_u32 type, sp_size size);
+
+/* Hands what is staged to sp_deliver(). The end of a handler does this by itself. */
+void sp_flush(struct sp_context *c);
+
+enum sp_state_slot {
+	SP_STATE_MATCH,
+	SP_STATE_TOKENIZE,
+	SP_STATE_STACKS,
+	SP_STATE_VARIABLES,
+};
+
+/*
+ * Memory that keeps its contents for the rest of the invocation. A slot's `size` never varies. On
+ * an invocation's first call *fresh is set and the contents are stale. NULL after sp_skip().
+ */
+void *sp_context_state(struct sp_context *c, enum sp_state_slot slot, sp_size size, bool *fresh);
+
+#endif

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * One invocation of a handler. Its temporary strings, large locals and staged output live here and
+ * not on the kernel's stack. A runtime call that fails sets `status` and returns 0 or the empty
+ * string; generated code tests sp_stopped() before it acts on the result.
+ */
+#ifndef SPILE_CONTEXT_H
+#define SPILE_CONTEXT_H
+
+#include <spile/types.h>
+
+#define SP_MESSAGE_SIZE 512
+#define SP_STATE_SLOTS 8
+
+enum sp_status {
+	SP_RUNNING,
+	SP_FAILED,  /* an error that try/catch can take */
+	SP_ABORTED, /* abort(): leave the handler, with no error */
+	SP_SKIPPED, /* the event is given up, and has been counted */
+};
+
+struct sp_context {
+	const struct sp_probe *probe;
+	const char *site; /* for errors, such as "operator '/' at a.stp:3:9"; or NULL */
+	enum sp_status status;
+	int nesting_left;
+	sp_long actions_left;
+	unsigned long stack_limit; /* a script function is not entered below this address */
+
+	/* A stack of temporary memory. Generated code saves and restores `scratch` to free it. */
+	char *scratch, *scratch_end;
+
+	/* The rest is the runtime's. */
+	sp_u32 string_capacity; /* the longest text: MAXSTRINGLEN - 1 */
+	sp_u32 cpu;		/* stable while locks are held */
+	sp_u32 index;		/* of this context, below sp_context_count() */
+	sp_u32 states_used;
+	bool may_sleep;	       /* cleared while locks are held */
+	bool locked;	       /* sp_lock() has succeeded, or is not needed */
+	bool message_is_users; /* it came from error() */
+	char *staged, *stage_next, *stage_end;
+	struct sp_record *open_text; /* the text record that ends at stage_next, or NULL */
+	void *states[SP_STATE_SLOTS];
+	char message[SP_MESSAGE_SIZE];
+};
+
+/* Guards one global. Zero-filled is unlocked. */
+struct sp_lock {
+	int holder;
+	void *accumulators; /* the runtime's; set up for locks in sp_script.statistic_locks */
+} __attribute__((__aligned__(64)));
+
+struct sp_lock_request {
+	struct sp_lock *lock; /* NULL ends a list */
+	bool accumulates;     /* only "<<<", which CPUs may do side by side */
+};
+
+/* Raises an error, unless the handler is stopping already. */
+void sp_fail(struct sp_context *c, const char *format, ...) SP_PRINTF_LIKE(2, 3);
+
+/* Clears an SP_FAILED status and returns its message as a temporary. */
+sp_string sp_catch(struct sp_context *c);
+
+bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests);
+bool sp_renew_actions(struct sp_context *c);
+
+static inline bool sp_stopped(const struct sp_context *c)
+{
+	return sp_unlikely(c->status != SP_RUNNING);
+}
+
+/*
+ * Takes all of a handler's locks, which every handler lists in the same order, and keeps them
+ * until it returns. A second call does nothing. False if the event is skipped.
+ */
+static inline bool sp_lock(struct sp_context *c, const struct sp_lock_request *requests)
+{
+	return c->locked || sp_take_locks(c, requests);
+}
+
+/* Charges `count` statements to MAXACTION. Every loop and every function does. */
+static inline bool sp_step(struct sp_context *c, int count)
+{
+	c->actions_left -= count;
+	return sp_likely(c->actions_left >= 0) || sp_renew_actions(c);
+}
+
+/* Starts a script function. If it returns true, sp_leave_function() must follow. */
+bool sp_enter_function(struct sp_context *c);
+
+static inline void sp_leave_function(struct sp_context *c)
+{
+	c->nesting_left++;
+}
+
+/* `size` bytes of temporary memory, aligned to 8; or NULL with an error raised. */
+void *sp_scratch(struct sp_context *c, sp_size size);
+
+#endif

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What a module and staprun say to each other. Stored modules depend on it: a released number or
+ * layout never changes its meaning, and anything new gets a new number.
+ *
+ * Both directions carry records, padded to 8 bytes. Reading the control file yields a stream of
+ * them; each write is one command.
+ */
+#ifndef SPILE_PROTOCOL_H
+#define SPILE_PROTOCOL_H
+
+#include <spile/types.h>
+
+#define SP_PROTOCOL_VERSION 1
+
+/* Followed by the module's name. */
+#define SP_CONTROL_PREFIX "spile-"
+
+/*
+ * A section of NUL-terminated "key=value" entries: protocol, kernel_release and kernel_build_id
+ * (in hex, if known), and one "needs" for each capability that staprun must have.
+ */
+#define SP_INFO_SECTION ".spile.info"
+
+#define SP_COMMAND_MAX (1 << 20) /* payload bytes */
+
+struct sp_record {
+	sp_u32 size; /* of the payload, without padding */
+	sp_u32 type;
+	char payload[];
+};
+
+#define SP_RECORD_SPAN(size) (sizeof(struct sp_record) + (((sp_size)(size) + 7) & ~(sp_size)7))
+
+enum sp_record_type {
+	SP_RECORD_PADDING = 1,
+	SP_RECORD_TEXT,
+	SP_RECORD_WARNING, /* text, with no prefix and no final newline */
+	SP_RECORD_ERROR,   /* likewise; the run's status becomes 1 */
+	SP_RECORD_SYSTEM,  /* a shell command */
+	SP_RECORD_STARTED,
+	SP_RECORD_EXIT_REQUESTED,
+	SP_RECORD_DISARMED,
+	SP_RECORD_FINISHED,
+	SP_RECORD_STACKS = 0x100, /* up to 0x1ff: <spile/stack_protocol.h> */
+};
+
+/* In the order of a run. START, DISARM and FINISH are each answered by a record, come what may. */
+enum sp_command_type {
+	SP_COMMAND_CONFIGURE = 1,  /* struct sp_configuration */
+	SP_COMMAND_SET_GLOBAL,	   /* "name=value" */
+	SP_COMMAND_START,	   /* arms the probes and runs begin */
+	SP_COMMAND_DISARM,	   /* no handler runs after the answer, but end and error */
+	SP_COMMAND_FINISH,	   /* runs end or error, and reports what was lost */
+	SP_COMMAND_STACKS = 0x100, /* up to 0x1ff: <spile/stack_protocol.h> */
+};
+
+struct sp_configuration {
+	sp_u32 buffer_size; /* bytes, or 0 for the default */
+	sp_u32 target;	    /* in the writer's PID namespace, or 0 */
+	sp_u32 flags;
+	sp_u32 reserved;
+};
+
+/* The target is the -c command, held just before its exec. */
+#define SP_TARGET_IS_HELD 0x1
+
+#endif

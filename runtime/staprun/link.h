@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The service's end of the byte stream to the core, which may be on another machine. */
+#ifndef SPILE_STAPRUN_LINK_H
+#define SPILE_STAPRUN_LINK_H
+
+#include <spile/protocol.h>
+
+#include "lib/util/buffer.h"
+#include "lib/util/error.h"
+
+struct link;
+
+/* Queues a command for the module, or a request for the core. It never blocks. */
+void link_send(struct link *link, sp_u32 type, const void *payload, size_t size);
+
+/* Appends a file of the target machine, such as /proc/kallsyms. Records wait meanwhile. */
+struct error *link_read_file(struct link *link, const char *path, struct buffer *contents);
+
+/* Whether the target is this machine, so that its PIDs and paths mean the same here. */
+bool link_is_local(const struct link *link);
+
+#endif

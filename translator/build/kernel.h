@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The kernel that a script is built for. It need not be the one that is running. */
+#ifndef SPILE_BUILD_KERNEL_H
+#define SPILE_BUILD_KERNEL_H
+
+#include "lib/util/buffer.h"
+#include "lib/util/error.h"
+#include "translator/session.h"
+
+struct kernel {
+	const char *release;
+	const char *architecture; /* as SystemTap's "arch" condition has it, such as "x86_64" */
+	const char *build_dir;	  /* the headers, which may be missing until pass 4 */
+	const char *modules_dir;
+	bool is_running;
+};
+
+/* Chooses by -r, --vm or uname, and sets session->kernel. Reads no more than it must. */
+struct error *kernel_select(struct session *session);
+
+/* The value of a CONFIG_ option, or "" if it is unset. */
+const char *kernel_config(struct kernel *kernel, const char *option);
+
+/* The path of the decompressed ELF image, which has .BTF and .notes but no symbols. Cached. */
+struct error *kernel_image(struct kernel *kernel, const char **path);
+
+/* The path of a module's ELF file, decompressed if need be. */
+struct error *kernel_module_file(struct kernel *kernel, const char *name, const char **path);
+
+/* The names of the modules that are installed for it. */
+string_list kernel_module_names(struct kernel *kernel);
+
+#endif

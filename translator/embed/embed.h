@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Unwind and symbol tables that travel inside the module. */
+#ifndef SPILE_EMBED_EMBED_H
+#define SPILE_EMBED_EMBED_H
+
+#include "translator/build/module.h"
+
+/*
+ * Adds to `module` the tables of every -d object and, if `takes_stacks`, of the probed objects,
+ * the -c command and the libraries that they link. False after reporting errors.
+ */
+bool embed_objects(struct session *session, const string_list *probed_objects, bool takes_stacks,
+		   struct module_source *module);
+
+#endif

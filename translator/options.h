@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the command line asked for. */
+#ifndef SPILE_OPTIONS_H
+#define SPILE_OPTIONS_H
+
+#include <stdbool.h>
+
+#include "lib/util/vector.h"
+
+enum pass {
+	PASS_PARSE = 1,
+	PASS_ELABORATE,
+	PASS_TRANSLATE,
+	PASS_COMPILE,
+	PASS_RUN,
+};
+
+enum listing {
+	LIST_NOTHING,
+	LIST_POINTS,	       /* -l */
+	LIST_POINTS_VARIABLES, /* -L */
+	LIST_FUNCTIONS,	       /* --dump-functions */
+	LIST_ALIASES,	       /* --dump-probe-aliases */
+	LIST_PROBE_TYPES,      /* --dump-probe-types */
+};
+
+struct options {
+	const char *script_file;      /* FILE, or "-" */
+	const char *script_text;      /* -e */
+	string_list extra_scripts;    /* -E */
+	string_list script_arguments; /* $1, @1, argv */
+	string_list include_dirs;     /* -I */
+	enum pass last_pass;	      /* -p */
+	int verbosity[PASS_RUN + 1];  /* -v, --vp; by pass */
+	enum listing listing;
+	const char *listed_point;
+
+	bool guru;	     /* -g */
+	bool unoptimized;    /* -u */
+	bool no_warnings;    /* -w */
+	bool warnings_fatal; /* -W */
+	bool timing;	     /* -t */
+	bool skip_bad_variables;
+	bool suppress_handler_errors;
+	bool suppress_time_limits;
+	const char *compatible; /* what systemtap_v answers */
+	string_list defines;	/* -D, as NAME or NAME=VALUE */
+
+	string_list unwind_objects; /* -d */
+	bool ldd;
+	bool all_modules;
+
+	const char *release;	    /* -r */
+	const char *module_name;    /* -m */
+	string_list make_variables; /* -B */
+	bool keep_work_dir;	    /* -k */
+	bool disable_cache;
+
+	bool vm;
+	const char *command;	       /* -c */
+	int target_pid;		       /* -x */
+	string_list staprun_arguments; /* the flags that only staprun acts on, ready to pass */
+	string_list global_settings;   /* -G, as NAME=VALUE */
+};
+
+#endif
