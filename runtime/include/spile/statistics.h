@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Statistics. Accumulating needs only an "accumulates" lock, under which no two handlers run with
+ * the same c->cpu. Everything else needs the lock exclusively.
+ *
+ *	static const struct sp_statistic_shape latency_shape = { .histogram = SP_HISTOGRAM_LOG };
+ *	static struct sp_statistic *latency;
+ *
+ *	latency = sp_new_statistic(c, &latency_shape);		in set_up
+ *	sp_accumulate(c, latency, 5);
+ *	mean = sp_avg(c, sp_aggregate_of(c, latency));
+ */
+#ifndef SPILE_STATISTICS_H
+#define SPILE_STATISTICS_H
+
+#include <spile/context.h>
+
+#define SP_LOG_BUCKETS 128
+/* A linear histogram has (high - low) / step + 3 buckets: from 3 to this many. */
+#define SP_LINEAR_BUCKETS_MAX 1024
+
+enum sp_histogram {
+	SP_HISTOGRAM_NONE,
+	SP_HISTOGRAM_LOG,
+	SP_HISTOGRAM_LINEAR,
+};
+
+/* What the script extracts, besides the count, sum and extremes. It must outlive its users. */
+struct sp_statistic_shape {
+	enum sp_histogram histogram;
+	sp_long low, high, step; /* of a linear histogram */
+	bool variance;
+	sp_u8 variance_shift; /* up to 62 */
+};
+
+struct sp_statistic;
+
+struct sp_samples {
+	sp_long count, sum, min, max;
+	sp_long more[]; /* the variance's terms and the buckets, as the shape asks */
+};
+
+/* All CPUs' samples together. It is valid until its statistic or array next changes. */
+typedef struct {
+	const struct sp_samples *samples; /* never NULL */
+	const struct sp_statistic_shape *shape;
+} sp_aggregate;
+
+/* These two can fail. */
+struct sp_statistic *sp_new_statistic(struct sp_context *c, const struct sp_statistic_shape *shape);
+void sp_accumulate(struct sp_context *c, struct sp_statistic *statistic, sp_long value);
+
+void sp_clear_statistic(struct sp_statistic *statistic);
+sp_aggregate sp_aggregate_of(struct sp_context *c, struct sp_statistic *statistic);
+
+static inline sp_long sp_count(sp_aggregate aggregate)
+{
+	return aggregate.samples->count;
+}
+
+static inline sp_long sp_sum(sp_aggregate aggregate)
+{
+	return aggregate.samples->sum;
+}
+
+/* All below can fail: with "empty aggregate" if there are no samples. */
+sp_long sp_min(struct sp_context *c, sp_aggregate aggregate);
+sp_long sp_max(struct sp_context *c, sp_aggregate aggregate);
+sp_long sp_avg(struct sp_context *c, sp_aggregate aggregate);
+sp_long sp_variance(struct sp_context *c, sp_aggregate aggregate);
+
+/* foreach (i in @hist_log(s)) counts from 0 to below this. */
+sp_long sp_bucket_count(struct sp_context *c, sp_aggregate aggregate);
+/* @hist_log(s)[index] */
+sp_long sp_bucket(struct sp_context *c, sp_aggregate aggregate, sp_long index);
+
+/* print(@hist_log(s)), and sprint() of it as a temporary. The "ln" forms add a newline. */
+void sp_print_histogram(struct sp_context *c, sp_aggregate aggregate);
+sp_string sp_sprint_histogram(struct sp_context *c, sp_aggregate aggregate);
+
+#endif
