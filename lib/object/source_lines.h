@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* From an address to its place in the source, through every function that was inlined there. */
+#ifndef SPILE_OBJECT_SOURCE_LINES_H
+#define SPILE_OBJECT_SOURCE_LINES_H
+
+#include "lib/object/object.h"
+
+/* The texts live until the object is closed. */
+struct source_line {
+	const char *function; /* mangled if the language mangles; NULL if unknown */
+	const char *file;     /* NULL if unknown */
+	unsigned line;
+};
+
+/*
+ * Fills `lines` as `addr2line -fi` would: the innermost inlined function first, the real one last.
+ * Returns their number, 0 without debug information. Pass a return address minus 1.
+ */
+size_t object_source_lines(struct object *object, uint64_t address, struct source_line *lines,
+			   size_t capacity);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * An object's unwind and symbol tables, from the disk cache or compiled and then cached. Each is
+ * one checked heap block of (*table)->size bytes, which the caller frees.
+ */
+#ifndef SPILE_OBJECT_TABLES_H
+#define SPILE_OBJECT_TABLES_H
+
+#include "lib/object/object.h"
+#include "runtime/core/unwind/symbols.h"
+#include "runtime/core/unwind/table.h"
+
+/*
+ * Fails for other machines' objects and for those that are neither programs nor libraries. One
+ * without unwind data still gets a table, in which `described` is 0.
+ */
+struct error *object_unwind_table(struct object *object, struct sp_unwind_table **table);
+struct error *object_symbol_table(struct object *object, bool demangled,
+				  struct sp_symbol_table **table);
+
+/* The same without the cache. */
+struct error *compile_unwind_table(struct object *object, struct sp_unwind_table **table);
+struct error *compile_symbol_table(struct object *object, bool demangled,
+				   struct sp_symbol_table **table);
+
+#endif

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the walker and the table compiler know about a machine. Registers go by DWARF number. */
+#ifndef SPILE_CORE_UNWIND_ARCHITECTURE_H
+#define SPILE_CORE_UNWIND_ARCHITECTURE_H
+
+#include "table.h"
+
+/* The order of DWARF's numbers, for whoever fills in sp_unwind_walk.registers. */
+enum sp_x86_64_register {
+	SP_X86_64_AX,
+	SP_X86_64_DX,
+	SP_X86_64_CX,
+	SP_X86_64_BX,
+	SP_X86_64_SI,
+	SP_X86_64_DI,
+	SP_X86_64_BP,
+	SP_X86_64_SP,
+	SP_X86_64_R8,
+	SP_X86_64_R9,
+	SP_X86_64_R10,
+	SP_X86_64_R11,
+	SP_X86_64_R12,
+	SP_X86_64_R13,
+	SP_X86_64_R14,
+	SP_X86_64_R15,
+	SP_X86_64_IP,
+};
+
+enum sp_i386_register {
+	SP_I386_AX,
+	SP_I386_CX,
+	SP_I386_DX,
+	SP_I386_BX,
+	SP_I386_SP,
+	SP_I386_BP,
+	SP_I386_SI,
+	SP_I386_DI,
+	SP_I386_IP,
+};
+
+struct sp_unwind_architecture {
+	sp_u8 word_size;
+	sp_u8 register_count;
+	sp_u8 pc, sp, fp;
+	sp_u8 preserved_count;
+	sp_u8 preserved[SP_UNWIND_PRESERVED];
+};
+
+extern const struct sp_unwind_architecture sp_unwind_architectures[SP_UNWIND_MACHINES];
+
+/* How far a function that keeps a frame pointer has got with its frame record. */
+enum sp_frame_state {
+	SP_FRAME_LINKED, /* fp points at it */
+	SP_FRAME_ABSENT, /* sp points at the return address */
+	SP_FRAME_PUSHED, /* sp points at it */
+};
+
+#define SP_CODE_SAMPLE 8
+
+/* Judges by the SP_CODE_SAMPLE bytes from the next instruction on. */
+enum sp_frame_state sp_unwind_frame_state(enum sp_unwind_machine machine, const sp_u8 *code);
+
+/* Whether these SP_CODE_SAMPLE bytes can end with a call instruction. */
+bool sp_unwind_ends_with_call(const sp_u8 *code);
+
+#endif
