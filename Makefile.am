@@ -1,12 +1,14 @@
 # One make run builds everything; each folder lists its own files in local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) -I$(top_srcdir)/runtime/include \
-	$(ELFUTILS_CFLAGS) $(LIBBPF_CFLAGS) $(COMPRESSION_CFLAGS) \
+	$(ELFUTILS_CFLAGS) $(LIBBPF_CFLAGS) $(COMPRESSION_CFLAGS) $(XXHASH_CFLAGS) \
 	-DSPILE_BINDIR='"$(bindir)"' -DSPILE_DATADIR='"$(pkgdatadir)"' \
 	-DSPILE_LIBEXECDIR='"$(pkglibexecdir)"'
 AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
-SYSTEM_LIBS = $(ELFUTILS_LIBS) $(LIBBPF_LIBS) $(COMPRESSION_LIBS) -liberty -lpthread
+ARFLAGS = cr
+SYSTEM_LIBS = $(ELFUTILS_LIBS) $(LIBBPF_LIBS) $(COMPRESSION_LIBS) $(XXHASH_LIBS) \
+	-liberty -lpthread
 
 bin_PROGRAMS = stap
 pkglibexec_PROGRAMS =
@@ -20,6 +22,28 @@ stap_LDADD = libtranslator.a libspile.a $(SYSTEM_LIBS)
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =
+
+# Shell words for the files that stap reads when it runs, relative to the top of the sources.
+DATA_FILES = $$(cd $(srcdir) && find tapset runtime/include runtime/core runtime/kernel \
+	-type f ! -name '*~' ! -name '*.o' ! -name '.*' ! -path '*/.deps/*')
+
+# By this link the programs of a build tree find the tapset and the runtime; see lib/util/paths.c.
+BUILT_SOURCES += spile-source
+DISTCLEANFILES = spile-source
+spile-source:
+	$(AM_V_GEN)rm -f $@ && $(LN_S) '$(srcdir)' $@
+
+# It holds the installation's folders.
+lib/util/paths.$(OBJEXT): Makefile
+
+install-data-local:
+	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime'
+	@for file in $(DATA_FILES); do \
+		$(INSTALL_DATA) -D "$(srcdir)/$$file" '$(DESTDIR)$(pkgdatadir)'/"$$file" || exit; \
+	done
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime'
 
 include lib/util/local.mk
 include lib/object/local.mk

@@ -8,12 +8,14 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AM_PROG_AR
 AC_PROG_RANLIB
+AC_PROG_LN_S
 AC_PROG_LEX([noyywrap])
 AC_PROG_YACC
 
 PKG_CHECK_MODULES([ELFUTILS], [libdw libelf])
 PKG_CHECK_MODULES([LIBBPF], [libbpf])
 PKG_CHECK_MODULES([COMPRESSION], [zlib liblzma libzstd liblz4])
+PKG_CHECK_MODULES([XXHASH], [libxxhash])
 AC_CHECK_LIB([iberty], [cplus_demangle], [:],
 	[AC_MSG_ERROR([libiberty is missing; install libiberty-dev or binutils-devel])])
 

@@ -1,0 +1,12 @@
+include testsuite/unit/local.mk
+
+SAMPLES = testsuite/programs
+
+.PHONY: samples unit-tests
+unit-tests: $(UNIT_TESTS)
+samples:
+	@$(MKDIR_P) $(SAMPLES)
+	$(AM_V_GEN)$(MAKE) -s -C $(SAMPLES) -f '$(abs_srcdir)/testsuite/samples/samples.mk' CC='$(CC)'
+
+clean-local:
+	rm -rf $(SAMPLES) $(SANITIZED) $(UNIT_TESTS)

@@ -5,6 +5,7 @@
 
 #include "lib/util/buffer.h"
 #include "lib/util/error.h"
+#include "lib/util/name_table.h"
 #include "translator/session.h"
 
 struct kernel {
@@ -12,7 +13,15 @@ struct kernel {
 	const char *architecture; /* as SystemTap's "arch" condition has it, such as "x86_64" */
 	const char *build_dir;	  /* the headers, which may be missing until pass 4 */
 	const char *modules_dir;
+	const char
+		*root; /* "" if it is installed, or the folder that its packages were unpacked in */
 	bool is_running;
+
+	/* Filled on first use, by the functions below. */
+	struct buffer config;
+	const char *image;
+	string_list module_names;
+	struct name_table module_paths;
 };
 
 /* Chooses by -r, --vm or uname, and sets session->kernel. Reads no more than it must. */
@@ -24,10 +33,19 @@ const char *kernel_config(struct kernel *kernel, const char *option);
 /* The path of the decompressed ELF image, which has .BTF and .notes but no symbols. Cached. */
 struct error *kernel_image(struct kernel *kernel, const char **path);
 
+/* The file that the kernel boots from, or NULL. */
+const char *kernel_boot_file(const struct kernel *kernel);
+
+/* In hex, or NULL if neither the image nor the running kernel can tell. */
+const char *kernel_build_id(struct kernel *kernel);
+
+/* Fails, with the remedy, unless modules can be built against build_dir. */
+struct error *kernel_check_headers(const struct kernel *kernel);
+
 /* The path of a module's ELF file, decompressed if need be. */
 struct error *kernel_module_file(struct kernel *kernel, const char *name, const char **path);
 
-/* The names of the modules that are installed for it. */
+/* The names of the modules that are installed for it, sorted, with "_" for "-". */
 string_list kernel_module_names(struct kernel *kernel);
 
 #endif

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Output is collected in a file in memory, so that a child never waits for its reader. */
+#include "lib/util/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "lib/util/cleanup.h"
+#include "lib/util/file.h"
+
+#define DEFAULT_PATH "/usr/bin:/bin"
+
+static void reset_signals(void)
+{
+	sigset_t none;
+
+	for (int number = 1; number < NSIG; number++) {
+		struct sigaction action;
+
+		if (sigaction(number, NULL, &action) == 0 &&
+		    (action.sa_handler != SIG_IGN || number == SIGPIPE))
+			signal(number, SIG_DFL);
+	}
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static bool redirect_stdio(int output_fd)
+{
+	AUTO_CLOSE int empty = open("/dev/null", O_RDONLY | O_CLOEXEC);
+
+	return empty >= 0 && dup2(empty, STDIN_FILENO) >= 0 &&
+	       dup2(output_fd, STDOUT_FILENO) >= 0 && dup2(output_fd, STDERR_FILENO) >= 0;
+}
+
+/* Runs in the child, and returns only on failure. */
+static void become(const struct command *command, int output_fd, pid_t parent)
+{
+	reset_signals();
+	if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+		return;
+	if (command->is_detached && setsid() < 0)
+		return;
+	if (output_fd >= 0 && !redirect_stdio(output_fd))
+		return;
+	if (command->folder && chdir(command->folder) != 0)
+		return;
+	for (size_t i = 0; i < command->passed_fd_count; i++)
+		fcntl(command->passed_fds[i], F_SETFD, 0);
+	/* Given a name alone, putenv() removes the variable. */
+	for (const char *const *change = command->environment; change && *change; change++)
+		putenv((char *)*change);
+	execvp(command->arguments[0], (char *const *)command->arguments);
+}
+
+struct error *process_start(struct process *process, const struct command *command)
+{
+	const char *name = command->arguments[0];
+	AUTO_CLOSE int output_fd = command->shares_stdio ? -1 : memfd_create("output", MFD_CLOEXEC);
+	pid_t parent = getpid();
+	int report[2];
+	int code = 0;
+
+	if ((output_fd < 0 && !command->shares_stdio) || pipe2(report, O_CLOEXEC) != 0)
+		return error_from_errno("cannot run '%s'", name);
+
+	pid_t pid = fork();
+
+	if (pid == 0) {
+		become(command, output_fd, parent);
+		code = errno;
+		write_all(report[1], &code, sizeof(code));
+		_exit(127);
+	}
+	if (pid < 0)
+		code = errno;
+	close(report[1]);
+	if (pid > 0 && TEMP_FAILURE_RETRY(read(report[0], &code, sizeof(code))) > 0)
+		TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
+	close(report[0]);
+	if (code != 0) {
+		errno = code;
+		return error_from_errno("cannot run '%s'", name);
+	}
+	*process = (struct process){ .pid = pid, .output_fd = take_fd(&output_fd) };
+	return NULL;
+}
+
+int process_wait(struct process *process, struct buffer *output)
+{
+	int status = W_EXITCODE(127, 0);
+
+	if (process->pid == 0)
+		return process->status;
+	TEMP_FAILURE_RETRY(waitpid(process->pid, &status, 0));
+	process->pid = 0;
+	process->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	if (output && process->output_fd >= 0 && lseek(process->output_fd, 0, SEEK_SET) == 0)
+		read_to_end(process->output_fd, output);
+	cleanup_close(&process->output_fd);
+	return process->status;
+}
+
+void process_kill(struct process *process, struct buffer *output)
+{
+	if (process->pid > 0)
+		kill(process->pid, SIGKILL);
+	process_wait(process, output);
+}
+
+struct error *process_run(const struct command *command, struct buffer *output)
+{
+	AUTO_BUFFER struct buffer unwanted = { 0 };
+	struct buffer *printed = output ? output : &unwanted;
+	struct process process = { 0 };
+	struct error *error = process_start(&process, command);
+
+	if (error || process_wait(&process, printed) == 0)
+		return error;
+
+	size_t length = printed->length;
+
+	while (length > 0 && printed->bytes[length - 1] == '\n')
+		length--;
+	return error_new("'%s' failed with status %d%s%.*s", command->arguments[0], process.status,
+			 length > 0 ? ":\n" : "", (int)length, buffer_text(printed));
+}
+
+static bool is_program(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+char *process_find_program(const char *name)
+{
+	if (strchr(name, '/'))
+		return is_program(name) ? must_strdup(name) : NULL;
+
+	const char *search = getenv("PATH");
+	AUTO_FREE char *folders = must_strdup(search ? search : DEFAULT_PATH);
+	char *rest = folders;
+
+	for (const char *folder; (folder = strsep(&rest, ":"));) {
+		AUTO_FREE char *path = must_printf("%s/%s", *folder ? folder : ".", name);
+
+		if (is_program(path))
+			return take_pointer(path);
+	}
+	return NULL;
+}

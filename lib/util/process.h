@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Other programs, started without a shell. None outlives the thread that started it. */
+#ifndef SPILE_UTIL_PROCESS_H
+#define SPILE_UTIL_PROCESS_H
+
+#include <sys/types.h>
+
+#include "lib/util/buffer.h"
+#include "lib/util/error.h"
+
+/* Only `arguments` is required. Both lists end with NULL. */
+struct command {
+	const char *const *arguments;	/* the first is looked up in PATH */
+	const char *const *environment; /* changes: "NAME=VALUE" sets, and "NAME" removes */
+	const char *folder;
+	const int *passed_fds; /* stay open in the child, under the same numbers */
+	size_t passed_fd_count;
+	/* Otherwise stdin is empty, and stdout and stderr are collected together. */
+	bool shares_stdio;
+	/* In a session of its own, where the terminal's signals do not reach it. */
+	bool is_detached;
+};
+
+struct process {
+	pid_t pid; /* 0 before the start and after the end */
+	int output_fd;
+	int status; /* as a shell gives it: the exit code, or 128 plus the signal */
+};
+
+/* The error's code is that of exec, such as ENOENT. */
+struct error *process_start(struct process *process, const struct command *command);
+/* Waits for the end and returns the status. Appends what it printed, unless `output` is NULL. */
+int process_wait(struct process *process, struct buffer *output);
+/* Kills it and waits, if it was started and has not been waited for. */
+void process_kill(struct process *process, struct buffer *output);
+
+/* Starts and waits. A status other than 0 is an error that quotes what the program printed. */
+struct error *process_run(const struct command *command, struct buffer *output);
+
+/* The file that PATH gives for `name`, which the caller frees, or NULL. */
+char *process_find_program(const char *name);
+
+#endif
