@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* References to backtraces, and their text. Every script with strings links this, and no more. */
+#include "backtrace_store.h"
+
+sp_u32 sp_last_spelled_pid;
+
+void sp_store_entry_hold(struct sp_store_entry *entry)
+{
+	int seen = __atomic_load_n(&entry->references, __ATOMIC_RELAXED);
+
+	while (!__atomic_compare_exchange_n(&entry->references, &seen,
+					    seen == SP_ENTRY_DYING ? 1 : seen + 1, true,
+					    __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))
+		;
+}
+
+void sp_store_entry_drop(struct sp_store_entry *entry)
+{
+	__atomic_fetch_sub(&entry->references, 1, __ATOMIC_SEQ_CST);
+}
+
+void sp_backtrace_hold(struct sp_backtrace *backtrace)
+{
+	sp_store_entry_hold(&backtrace->entry);
+}
+
+void sp_backtrace_drop(struct sp_backtrace *backtrace)
+{
+	sp_store_entry_drop(&backtrace->entry);
+}
+
+sp_u32 sp_addresses_text(const sp_u64 *addresses, sp_u32 count, char *text, sp_u32 capacity)
+{
+	sp_u32 length = 0, i;
+
+	for (i = 0; i < count; i++) {
+		sp_u32 digits = (67 - __builtin_clzll(addresses[i] | 1)) / 4;
+
+		if (digits + 3 > capacity - length)
+			break;
+		text[length++] = '0';
+		text[length++] = 'x';
+		while (digits--)
+			text[length++] = "0123456789abcdef"[(addresses[i] >> (4 * digits)) & 0xf];
+		text[length++] = ' ';
+	}
+	return length;
+}
+
+sp_u32 sp_backtrace_text(const struct sp_backtrace *backtrace, char *text, sp_u32 capacity)
+{
+	__atomic_store_n(&sp_last_spelled_pid, backtrace->origin.pid, __ATOMIC_RELAXED);
+	return sp_addresses_text(backtrace->addresses, backtrace->frames->depth, text, capacity);
+}

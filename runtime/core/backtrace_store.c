@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The hash table behind backtraces. Handlers add entries at the head of a chain only, by
+ * compare-and-swap, and the collector alone removes them. An entry that a handler has seen stays
+ * until that handler returns, so the head of a chain cannot change and change back under it.
+ */
+#include "backtrace_store.h"
+
+#define HASH_MULTIPLIER 0x9e3779b97f4a7c15ULL
+#define SERIAL_BITS 16
+#define SERIAL_MASK ((1U << SERIAL_BITS) - 1)
+#define COLLECTION_THRESHOLD (64 * 1024) /* bytes */
+
+#define load(pointer) __atomic_load_n(pointer, __ATOMIC_ACQUIRE)
+
+static struct sp_store_entry **buckets;
+static sp_u64 bytes_added, bytes_kept;
+
+void sp_backtraces_open(struct sp_store_entry **empty_buckets)
+{
+	buckets = empty_buckets;
+	bytes_added = 0;
+	bytes_kept = 0;
+}
+
+static struct sp_store_entry **bucket_of(sp_u32 hash)
+{
+	return &buckets[hash >> SERIAL_BITS];
+}
+
+static bool is_backtrace(const struct sp_store_entry *entry)
+{
+	return entry->hash & 1;
+}
+
+static sp_size frames_size(sp_u32 depth)
+{
+	return sizeof(struct sp_frames) + depth * sizeof(struct sp_unwind_frame);
+}
+
+static sp_size backtrace_size(sp_u32 depth)
+{
+	return sizeof(struct sp_backtrace) + depth * sizeof(sp_u64);
+}
+
+static sp_size entry_size(const struct sp_store_entry *entry)
+{
+	if (is_backtrace(entry))
+		return backtrace_size(((const struct sp_backtrace *)entry)->frames->depth);
+	return frames_size(((const struct sp_frames *)entry)->depth);
+}
+
+static bool change_state(struct sp_store_entry *entry, int from, int to)
+{
+	return load(&entry->references) == from &&
+	       __atomic_compare_exchange_n(&entry->references, &from, to, false, __ATOMIC_SEQ_CST,
+					   __ATOMIC_SEQ_CST);
+}
+
+/* Whether the entry is alive, and so will last until the calling handler returns. */
+static bool revive(struct sp_store_entry *entry)
+{
+	change_state(entry, SP_ENTRY_DYING, 0);
+	return load(&entry->references) != SP_ENTRY_DEAD;
+}
+
+/* On failure, *head becomes the chain's new head. */
+static bool push(struct sp_store_entry *entry, struct sp_store_entry **head)
+{
+	entry->next = *head;
+	if (!__atomic_compare_exchange_n(bucket_of(entry->hash), head, entry, false,
+					 __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+		return false;
+	__atomic_fetch_add(&bytes_added, entry_size(entry), __ATOMIC_RELAXED);
+	return true;
+}
+
+static sp_u64 mix(sp_u64 hash, sp_u64 word)
+{
+	return (hash + word) * HASH_MULTIPLIER;
+}
+
+static sp_u32 hash_frames(const struct sp_stack *stack)
+{
+	sp_u64 hash = stack->end;
+	sp_u32 i;
+
+	for (i = 0; i < stack->depth; i++)
+		hash = mix(hash, stack->frames[i].offset ^ (sp_u64)stack->frames[i].object << 32);
+	return (hash >> 32) & ~1U;
+}
+
+static sp_u32 hash_backtrace(const struct sp_stack *stack, const struct sp_origin *origin)
+{
+	sp_u64 hash = origin->pid * HASH_MULTIPLIER;
+	sp_u32 i;
+
+#pragma GCC unroll 4
+	for (i = 0; i < stack->depth; i++)
+		hash = mix(hash, stack->addresses[i]);
+	return (hash >> 32) | 1;
+}
+
+/* The kernel's memcmp() is a call, and goes byte by byte on some machines. */
+static inline bool same_words(const void *left, const void *right, sp_size size)
+{
+	typedef sp_u64 __attribute__((__may_alias__)) word;
+	const word *ours = left, *theirs = right;
+	sp_size i;
+
+#pragma GCC unroll 8
+	for (i = 0; i < size / sizeof(word); i++)
+		if (ours[i] != theirs[i])
+			return false;
+	return true;
+}
+
+static inline bool same_frames(const struct sp_frames *frames, const struct sp_stack *stack)
+{
+	return frames->depth == stack->depth && frames->end == stack->end &&
+	       same_words(frames->frames, stack->frames, stack->depth * sizeof(*stack->frames));
+}
+
+static struct sp_frames *find_frames(struct sp_store_entry *entry, sp_u32 hash,
+				     const struct sp_stack *stack)
+{
+	for (; entry; entry = load(&entry->next))
+		if (entry->hash == hash && same_frames((struct sp_frames *)entry, stack) &&
+		    revive(entry))
+			return (struct sp_frames *)entry;
+	return NULL;
+}
+
+static inline struct sp_backtrace *find_backtrace(struct sp_store_entry *entry, sp_u32 hash,
+						  const struct sp_stack *stack,
+						  const struct sp_origin *origin)
+{
+	for (; entry; entry = load(&entry->next)) {
+		struct sp_backtrace *backtrace = (struct sp_backtrace *)entry;
+
+		if (entry->hash == hash && same_frames(backtrace->frames, stack) &&
+		    same_words(&backtrace->origin, origin, sizeof(*origin)) &&
+		    same_words(backtrace->addresses, stack->addresses,
+			       stack->depth * sizeof(sp_u64)) &&
+		    revive(entry))
+			return backtrace;
+	}
+	return NULL;
+}
+
+static bool id_is_taken(const struct sp_store_entry *entry, sp_u32 id)
+{
+	for (; entry; entry = load(&entry->next))
+		if (!is_backtrace(entry) && ((const struct sp_frames *)entry)->id == id)
+			return true;
+	return false;
+}
+
+/* An id is the bucket's number and a serial that is free in it, so no counter can wrap. */
+static sp_u32 free_id(const struct sp_store_entry *head, sp_u32 hash)
+{
+	sp_u32 i;
+
+	for (i = 0; i <= SERIAL_MASK; i++) {
+		sp_u32 id = (hash & ~SERIAL_MASK) | ((hash + i) & SERIAL_MASK);
+
+		if (id && !id_is_taken(head, id))
+			return id;
+	}
+	return 0;
+}
+
+static struct sp_frames *intern_frames(struct sp_context *c, const struct sp_stack *stack)
+{
+	sp_u32 hash = hash_frames(stack);
+	struct sp_store_entry *head = load(bucket_of(hash));
+	struct sp_frames *found = find_frames(head, hash, stack), *frames;
+
+	if (found)
+		return found;
+	frames = sp_alloc(c, frames_size(stack->depth));
+	if (!frames)
+		return NULL;
+	frames->entry = (struct sp_store_entry){ .hash = hash };
+	frames->depth = stack->depth;
+	frames->end = stack->end;
+	memcpy(frames->frames, stack->frames, stack->depth * sizeof(*stack->frames));
+	while (!found && (frames->id = free_id(head, hash))) {
+		if (push(&frames->entry, &head))
+			return frames;
+		found = find_frames(head, hash, stack);
+	}
+	sp_free(frames, frames_size(stack->depth));
+	if (!found)
+		sp_skip(c, SP_SKIP_BUDGET);
+	return found;
+}
+
+/* Two handlers may add the same pair at once. That is harmless: only frames have an identity. */
+static struct sp_backtrace *add_backtrace(struct sp_context *c, sp_u32 hash,
+					  const struct sp_stack *stack,
+					  const struct sp_origin *origin)
+{
+	struct sp_frames *frames = intern_frames(c, stack);
+	struct sp_backtrace *backtrace = frames ? sp_alloc(c, backtrace_size(stack->depth)) : NULL;
+	struct sp_store_entry *head = load(bucket_of(hash));
+
+	if (!backtrace)
+		return NULL;
+	sp_store_entry_hold(&frames->entry);
+	backtrace->entry = (struct sp_store_entry){ .hash = hash };
+	backtrace->frames = frames;
+	backtrace->origin = *origin;
+	memcpy(backtrace->addresses, stack->addresses, stack->depth * sizeof(sp_u64));
+	while (!push(&backtrace->entry, &head))
+		;
+	return backtrace;
+}
+
+sp_string sp_backtrace_intern(struct sp_context *c, const struct sp_stack *stack,
+			      const struct sp_origin *origin)
+{
+	sp_u32 hash = hash_backtrace(stack, origin);
+	struct sp_backtrace *backtrace = find_backtrace(load(bucket_of(hash)), hash, stack, origin);
+
+	if (!backtrace)
+		backtrace = add_backtrace(c, hash, stack, origin);
+	if (!backtrace)
+		return SP_EMPTY;
+	return (sp_string){ .backtrace = backtrace, .stack = backtrace->frames->id };
+}
+
+bool sp_backtraces_need_collecting(void)
+{
+	return __atomic_load_n(&bytes_added, __ATOMIC_RELAXED) >
+	       COLLECTION_THRESHOLD + bytes_kept / 8;
+}
+
+/* Marks what is unreferenced and lists it through `next_dead`. */
+static struct sp_store_entry *mark_dying(void)
+{
+	struct sp_store_entry *dying = NULL, *entry;
+	sp_u32 i;
+
+	bytes_kept = 0;
+	for (i = 0; i < SP_BACKTRACE_BUCKETS; i++) {
+		for (entry = load(&buckets[i]); entry; entry = load(&entry->next)) {
+			if (change_state(entry, 0, SP_ENTRY_DYING)) {
+				entry->next_dead = dying;
+				dying = entry;
+			} else {
+				bytes_kept += entry_size(entry);
+			}
+		}
+	}
+	return dying;
+}
+
+static void unlink_entry(struct sp_store_entry *entry)
+{
+	struct sp_store_entry *before = entry;
+
+	if (__atomic_compare_exchange_n(bucket_of(entry->hash), &before, entry->next, false,
+					__ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+		return;
+	while (before->next != entry)
+		before = before->next;
+	__atomic_store_n(&before->next, entry->next, __ATOMIC_RELEASE);
+}
+
+static struct sp_store_entry *unlink_dying(struct sp_store_entry *dying)
+{
+	struct sp_store_entry *dead = NULL, *next;
+
+	for (; dying; dying = next) {
+		next = dying->next_dead;
+		if (!change_state(dying, SP_ENTRY_DYING, SP_ENTRY_DEAD))
+			continue;
+		unlink_entry(dying);
+		dying->next_dead = dead;
+		dead = dying;
+	}
+	return dead;
+}
+
+static void collect_once(void)
+{
+	struct sp_store_entry *entry = mark_dying(), *next;
+
+	if (!entry)
+		return;
+	/* Whoever had an entry before it was marked has now stored it, or is done with it. */
+	sp_wait_for_handlers();
+	entry = unlink_dying(entry);
+	/* And now nobody is passing through one on the way along its chain. */
+	sp_wait_for_handlers();
+	for (; entry; entry = next) {
+		sp_size size = entry_size(entry);
+
+		next = entry->next_dead;
+		if (is_backtrace(entry))
+			sp_store_entry_drop(&((struct sp_backtrace *)entry)->frames->entry);
+		sp_free(entry, size);
+	}
+}
+
+void sp_backtraces_collect(void)
+{
+	__atomic_store_n(&bytes_added, 0, __ATOMIC_RELAXED);
+	collect_once();
+	/* The frames that the first round's backtraces were holding. */
+	collect_once();
+}

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Interned backtraces. A backtrace is a pair: frames (object and offset), which it shares with
+ * every equal backtrace, and an origin (task and addresses). Interning takes no lock, so it is
+ * safe in any context; sp_backtraces_collect() frees what no global or array refers to.
+ */
+#ifndef SPILE_CORE_BACKTRACE_STORE_H
+#define SPILE_CORE_BACKTRACE_STORE_H
+
+#include "backtrace.h"
+#include "unwind/walk.h"
+
+#define SP_BACKTRACE_BUCKETS 65536
+#define SP_TASK_NAME_SIZE 16
+
+/* The most frames whose record fits one allocation. */
+#define SP_MAX_STACK_DEPTH 4090
+
+/* Beside enum sp_unwind_frame_flag. Such a frame's object is 0 and its offset is its address. */
+#define SP_FRAME_KERNEL 0x100
+
+/* The ends that the walker does not know of; they follow enum sp_unwind_end. */
+enum sp_stack_end {
+	SP_STACK_NOT_EMBEDDED = SP_UNWIND_ENDS,
+	SP_STACK_OVER_BUDGET,
+	SP_STACK_UNUSABLE_FILE,
+	SP_STACK_IN_GUEST,
+	SP_STACK_KERNEL_LOST,
+	SP_STACK_TASK_RUNNING,
+	SP_STACK_ENDS,
+};
+
+/* Frames that someone else owns, innermost first. */
+struct sp_stack {
+	const struct sp_unwind_frame *frames;
+	const sp_u64 *addresses;
+	sp_u32 depth;
+	sp_u32 end; /* enum sp_unwind_end or enum sp_stack_end */
+};
+
+struct sp_origin {
+	sp_u64 pid;
+	char name[SP_TASK_NAME_SIZE]; /* padded with NULs */
+};
+
+struct sp_store_entry {
+	struct sp_store_entry *next;
+	struct sp_store_entry *next_dead;
+	int references; /* or one of the states below */
+	sp_u32 hash;	/* odd in a backtrace and even in frames, which share the buckets */
+};
+
+#define SP_ENTRY_DYING (-1) /* unreferenced; any use before the collector returns revives it */
+#define SP_ENTRY_DEAD (-2)  /* lookups pass over it */
+
+struct sp_frames {
+	struct sp_store_entry entry;
+	sp_u32 id; /* sp_string.stack */
+	sp_u16 depth, end;
+	struct sp_unwind_frame frames[];
+};
+
+struct sp_backtrace {
+	struct sp_store_entry entry;
+	struct sp_frames *frames;
+	struct sp_origin origin;
+	sp_u64 addresses[];
+};
+
+/* `buckets` holds SP_BACKTRACE_BUCKETS null pointers, and outlives the store's use. */
+void sp_backtraces_open(struct sp_store_entry **buckets);
+
+/* The backtrace as a string, or the empty string after sp_skip(). */
+sp_string sp_backtrace_intern(struct sp_context *c, const struct sp_stack *stack,
+			      const struct sp_origin *origin);
+
+/* Whether enough was added since the last collection to pay for another. */
+bool sp_backtraces_need_collecting(void);
+/* Sleeps. One caller at a time, and not a handler. */
+void sp_backtraces_collect(void);
+
+void sp_store_entry_hold(struct sp_store_entry *entry);
+void sp_store_entry_drop(struct sp_store_entry *entry);
+
+/* Writes "0xADDRESS " for as many as fit, and returns the length. */
+sp_u32 sp_addresses_text(const sp_u64 *addresses, sp_u32 count, char *text, sp_u32 capacity);
+
+/* The process whose backtrace last became text, and so the likely source of a bare address. */
+extern sp_u32 sp_last_spelled_pid;
+
+static inline struct sp_stack sp_backtrace_stack(const struct sp_backtrace *backtrace)
+{
+	const struct sp_frames *frames = backtrace->frames;
+
+	return (struct sp_stack){ frames->frames, backtrace->addresses, frames->depth,
+				  frames->end };
+}
+
+#endif

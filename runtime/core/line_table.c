@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Checks and searches the tables behind symfileline() and its kin. */
+#include "line_table.h"
+#include "platform.h"
+
+const char *sp_line_table_check(const void *bytes, sp_size size)
+{
+	const struct sp_line_table *table = bytes;
+	sp_u32 i;
+
+	if (size <= sizeof(*table) || table->magic != SP_LINES_MAGIC ||
+	    table->version != SP_LINES_VERSION || table->size != size)
+		return "its header is wrong";
+	if (table->count > (size - sizeof(*table)) / sizeof(struct sp_line))
+		return "its rows overrun it";
+	if (((const char *)bytes)[size - 1])
+		return "its last name does not end";
+	for (i = 0; i < table->count; i++)
+		if (table->rows[i].file >= size)
+			return "a name lies outside it";
+	return NULL;
+}
+
+const struct sp_line *sp_line_table_find(const struct sp_line_table *table, sp_u64 offset)
+{
+	sp_u32 low = 0, high = table->count;
+
+	while (low < high) {
+		sp_u32 middle = low + (high - low) / 2;
+
+		if (table->rows[middle].start <= offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && table->rows[low - 1].line ? &table->rows[low - 1] : NULL;
+}

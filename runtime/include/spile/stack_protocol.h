@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What a module and staprun say to each other about backtraces. As in <spile/protocol.h>, a
+ * released number or layout never changes its meaning.
+ *
+ * The module numbers each object (a mapped file, a vDSO, a process's generated code) when it first
+ * meets it, and sends SP_RECORD_NEW_OBJECTS. staprun reads their descriptions from the module's
+ * folder in /proc, uploads tables, and answers each with SP_COMMAND_BIND_OBJECT.
+ */
+#ifndef SPILE_STACK_PROTOCOL_H
+#define SPILE_STACK_PROTOCOL_H
+
+#include <spile/protocol.h>
+
+/*
+ * Followed by the module's name. SP_NEW_OBJECTS_FILE in it describes the objects that were not
+ * described before. A file named by an object's number gives its contents until it is bound; for
+ * generated code, that is the process's perf map, and it stays.
+ */
+#define SP_OBJECTS_FOLDER "/proc/spile."
+#define SP_NEW_OBJECTS_FILE "new"
+
+#define SP_MAX_OBJECTS 65536
+#define SP_MAX_TABLES 65536
+#define SP_OBJECT_HEAD_SIZE 4096
+#define SP_OBJECT_PATH_SIZE 4096
+
+enum sp_object_kind {
+	SP_OBJECT_FILE = 1,
+	SP_OBJECT_VDSO,
+	SP_OBJECT_GENERATED,
+};
+
+struct sp_object_description {
+	sp_u32 number;
+	sp_u32 kind;
+	sp_u32 pid; /* of a process that mapped it, in the reader's namespace; or 0 */
+	sp_u32 head_size;
+	sp_u64 size;
+	sp_long modified_seconds, modified_nanoseconds;
+	char path[SP_OBJECT_PATH_SIZE];	 /* as that process sees it */
+	sp_u8 head[SP_OBJECT_HEAD_SIZE]; /* its first bytes */
+};
+
+enum sp_stack_record_type {
+	SP_RECORD_NEW_OBJECTS = SP_RECORD_STACKS,
+	SP_RECORD_USER_FRAMES,	/* struct sp_user_frames */
+	SP_RECORD_KERNEL_FRAME, /* struct sp_kernel_frame */
+};
+
+enum sp_frame_style {
+	SP_STYLE_FULL,	   /* " 0xADDRESS : name+0xOFFSET/0xSIZE [/path]" */
+	SP_STYLE_BRIEF,	   /* "name+0xOFFSET" */
+	SP_STYLE_FILELINE, /* as SP_STYLE_FULL, with " at file:line" and inlined functions */
+	SP_STYLE_SIMPLE,   /* "name+0xOFFSET [file name]" */
+};
+
+#define SP_PRINTED_EXACT 0x1   /* an instruction's own address, not a return address */
+#define SP_PRINTED_GUESSED 0x2 /* found through a frame pointer */
+
+struct sp_user_frames {
+	sp_u32 style;
+	sp_u32 count;
+	struct sp_printed_frame {
+		sp_u64 address;
+		sp_u64 offset; /* in the object's file */
+		sp_u32 object; /* 0 if it lies in none */
+		sp_u32 flags;
+	} frames[];
+};
+
+/* A kernel frame for SP_STYLE_FILELINE. The module prints the other styles itself. */
+struct sp_kernel_frame {
+	sp_u64 address;
+	sp_u64 anchor;	     /* the address of SP_KERNEL_ANCHOR */
+	sp_u32 offset, size; /* in and of its function */
+	sp_u32 flags;
+	sp_u32 reserved;
+	char names[]; /* the function's and the module's, each NUL-terminated */
+};
+
+/* The function by which staprun learns how far the kernel was moved at boot. */
+#define SP_KERNEL_ANCHOR sprint_symbol
+
+enum sp_stack_command_type {
+	SP_COMMAND_CONFIGURE_STACKS = SP_COMMAND_STACKS, /* struct sp_stack_configuration */
+	SP_COMMAND_MEET_FILE,	/* a path: makes it an object, if the target has that file */
+	SP_COMMAND_TABLE_PART,	/* struct sp_table_part */
+	SP_COMMAND_BIND_OBJECT, /* struct sp_object_binding */
+};
+
+/* Learn of user-space objects before a walk meets them. */
+#define SP_STACKS_WATCH 0x1
+
+struct sp_stack_configuration {
+	sp_u64 table_memory; /* bytes */
+	sp_u32 flags;
+	sp_u32 service_pid; /* never made to wait for itself; 0 if it runs elsewhere */
+};
+
+enum sp_table_kind {
+	SP_TABLE_UNWIND,  /* runtime/core/unwind/table.h */
+	SP_TABLE_SYMBOLS, /* runtime/core/unwind/symbols.h */
+	SP_TABLE_LINES,	  /* runtime/core/line_table.h */
+	SP_TABLE_KINDS,
+};
+
+/* Tables are numbered from 1 and sent one at a time, in order. */
+struct sp_table_part {
+	sp_u32 number;
+	sp_u32 kind;
+	sp_u32 size; /* of the whole table */
+	sp_u32 offset;
+	char bytes[];
+};
+
+enum sp_object_verdict {
+	SP_VERDICT_LOADED,
+	SP_VERDICT_NOT_EMBEDDED, /* and on-demand loading is off */
+	SP_VERDICT_UNUSABLE,
+};
+
+/* The number under which the kernel's own line table is bound. Its offsets are from the anchor. */
+#define SP_KERNEL_OBJECT 0
+#define SP_KERNEL_ANCHOR_OFFSET 0x80000000U
+
+struct sp_object_binding {
+	sp_u32 object;
+	sp_u32 verdict;
+	sp_u32 tables[SP_TABLE_KINDS]; /* 0 for none */
+	sp_u32 reserved;
+};
+
+#endif

@@ -1,0 +1,3 @@
+# Programs whose stacks the backtrace cases take.
+
+app: libapp.so
