@@ -8,6 +8,9 @@
 #define SP_STAGE_SIZE (16 * 1024)
 #define SP_RECORD_MAX (SP_STAGE_SIZE - sizeof(struct sp_record)) /* payload bytes */
 
+/* How many statements run between two calls of sp_relax(). */
+#define SP_ACTION_SLICE 10000
+
 /* Appends to the script's output. Nothing is written once the handler has stopped. */
 void sp_write(struct sp_context *c, const char *bytes, sp_size size);
 

@@ -31,6 +31,7 @@ struct sp_context {
 	char *scratch, *scratch_end;
 
 	/* The rest is the runtime's. */
+	sp_long actions_banked; /* handed to actions_left a slice at a time */
 	sp_u32 string_capacity; /* the longest text: MAXSTRINGLEN - 1 */
 	sp_u32 cpu;		/* stable while locks are held */
 	sp_u32 index;		/* of this context, below sp_context_count() */

@@ -13,7 +13,10 @@
 
 #define SP_PROTOCOL_VERSION 1
 
-/* Followed by the module's name. */
+/*
+ * The control file is in /proc, with the module's name after this prefix. Opening it to read and
+ * write claims the module's one run. Opening it only to read fails with ESTALE if that is over.
+ */
 #define SP_CONTROL_PREFIX "spile-"
 
 /*
@@ -23,6 +26,7 @@
 #define SP_INFO_SECTION ".spile.info"
 
 #define SP_COMMAND_MAX (1 << 20) /* payload bytes */
+#define SP_READ_SIZE (256 << 10) /* what a read must have room for; no record is larger */
 
 struct sp_record {
 	sp_u32 size; /* of the payload, without padding */
@@ -33,8 +37,7 @@ struct sp_record {
 #define SP_RECORD_SPAN(size) (sizeof(struct sp_record) + (((sp_size)(size) + 7) & ~(sp_size)7))
 
 enum sp_record_type {
-	SP_RECORD_PADDING = 1,
-	SP_RECORD_TEXT,
+	SP_RECORD_TEXT = 2,
 	SP_RECORD_WARNING, /* text, with no prefix and no final newline */
 	SP_RECORD_ERROR,   /* likewise; the run's status becomes 1 */
 	SP_RECORD_SYSTEM,  /* a shell command */

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Errors, warnings and shell commands that a script raises. */
+#include "logging.h"
+
+static void stage_text(struct sp_context *c, sp_u32 type, sp_string text)
+{
+	if (text.length > SP_RECORD_MAX)
+		sp_fail(c, "the text is longer than %u bytes", (unsigned int)SP_RECORD_MAX);
+	if (!sp_stopped(c))
+		memcpy(sp_stage_record(c, type, text.length), text.bytes, text.length);
+}
+
+void sp_warn(struct sp_context *c, sp_string message)
+{
+	stage_text(c, SP_RECORD_WARNING, message);
+}
+
+void sp_system(struct sp_context *c, sp_string command)
+{
+	stage_text(c, SP_RECORD_SYSTEM, command);
+}
+
+void sp_error(struct sp_context *c, sp_string message)
+{
+	if (sp_stopped(c))
+		return;
+	sp_fail(c, "%.*s", (int)message.length, message.length ? message.bytes : "");
+	c->message_is_users = true;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The count of what a run gave up. */
+#ifndef SPILE_KERNEL_LOSSES_H
+#define SPILE_KERNEL_LOSSES_H
+
+#include "provider.h"
+
+/* The share of a CPU past which atomic handlers are shed. */
+#define SP_OVERLOAD_PERCENT 70
+
+/* Counts the staged records from `start` to `end`, which the ring refused. */
+void sp_count_lost_output(const char *start, const char *end);
+
+void sp_report_losses(void);
+
+#endif

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Handlers never call the kernel's allocator, which they may have interrupted. Blocks are cut from
+ * chunks that a worker keeps in reserve, and a freed block waits on a list for its size class.
+ * Freeing takes no lock. Chunks go back to the kernel only when the run is over.
+ */
+#include <linux/irq_work.h>
+#include <linux/llist.h>
+#include <linux/log2.h>
+#include <linux/mm.h>
+#include <linux/mutex.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/workqueue.h>
+
+#include "memory.h"
+
+#define CHUNK_SIZE SZ_256K
+#define LINE_SIZE 64
+#define KERNELS_SHARE SZ_32M /* of free memory, which we never take */
+
+/* Classes rise in steps of 16 bytes up to 512, and then in four steps for each doubling. */
+#define SMALL_STEP 16
+#define SMALL_MAX 512
+#define SMALL_CLASSES (SMALL_MAX / SMALL_STEP)
+#define CLASSES (SMALL_CLASSES + 4 * (const_ilog2(SP_ALLOC_MAX) - const_ilog2(SMALL_MAX)))
+
+struct chunk {
+	struct llist_node spare;
+	struct chunk *older;
+};
+
+/* Serialises everything that takes from the lists; adding to them needs no lock. */
+static struct sp_spinlock take_lock;
+static struct llist_head free_blocks[CLASSES];
+static LLIST_HEAD(spare_chunks);
+static char *uncut, *uncut_end;
+
+static DEFINE_MUTEX(refill_mutex);
+static struct chunk *newest_chunk;
+static unsigned long chunk_count, chunk_limit;
+static atomic_long_t spare_count;
+static bool exhausted; /* the last refill could not get all that it wanted */
+
+bool sp_reserve_is_low __read_mostly;
+
+void *sp_allocate_gently(size_t size)
+{
+	if (size > INT_MAX || (size + KERNELS_SHARE) >> PAGE_SHIFT > si_mem_available())
+		return NULL;
+	return kvmalloc(size, GFP_KERNEL | __GFP_NOWARN | __GFP_NORETRY);
+}
+
+/* The reserve grows with use: a script that has stored much is likely to store much more. */
+static long wanted_spares(void)
+{
+	return max_t(long, DIV_ROUND_UP(sp_script.reserve_size, CHUNK_SIZE),
+		     READ_ONCE(chunk_count) / 4)
+		       ?: 1;
+}
+
+static bool add_chunk(void)
+{
+	struct chunk *chunk = chunk_count < chunk_limit ? sp_allocate_gently(CHUNK_SIZE) : NULL;
+
+	if (!chunk)
+		return false;
+	chunk->older = newest_chunk;
+	newest_chunk = chunk;
+	WRITE_ONCE(chunk_count, chunk_count + 1);
+	llist_add(&chunk->spare, &spare_chunks);
+	atomic_long_inc(&spare_count);
+	return true;
+}
+
+void sp_memory_refill(void)
+{
+	bool added = true;
+
+	mutex_lock(&refill_mutex);
+	WRITE_ONCE(sp_reserve_is_low, false);
+	while (added && atomic_long_read(&spare_count) < wanted_spares())
+		added = add_chunk();
+	WRITE_ONCE(exhausted, !added);
+	mutex_unlock(&refill_mutex);
+}
+
+static void refill_in_worker(struct work_struct *work)
+{
+	sp_memory_refill();
+}
+
+static DECLARE_WORK(refill_work, refill_in_worker);
+
+static void wake_worker(struct irq_work *work)
+{
+	queue_work(system_highpri_wq, &refill_work);
+}
+
+static DEFINE_IRQ_WORK(wake_work, wake_worker);
+
+static void ask_for_refill(void)
+{
+	if (READ_ONCE(sp_reserve_is_low) || READ_ONCE(chunk_count) >= chunk_limit)
+		return;
+	WRITE_ONCE(sp_reserve_is_low, true);
+	irq_work_queue(&wake_work);
+}
+
+int sp_memory_create(void)
+{
+	u64 budget = min_t(u64, sp_script.limits.memory, (u64)totalram_pages() * PAGE_SIZE / 2);
+
+	chunk_limit = DIV_ROUND_UP(budget, CHUNK_SIZE);
+	if (!sp_script.reserve_size)
+		return 0;
+	sp_memory_refill();
+	return chunk_count ? 0 : -ENOMEM;
+}
+
+void sp_memory_destroy(void)
+{
+	irq_work_sync(&wake_work);
+	cancel_work_sync(&refill_work);
+	while (newest_chunk) {
+		struct chunk *chunk = newest_chunk;
+
+		newest_chunk = chunk->older;
+		kvfree(chunk);
+	}
+}
+
+/* Rounds *size up to that of its class. */
+static unsigned int class_of(size_t *size)
+{
+	unsigned int doubling, step_shift;
+
+	if (likely(*size <= SMALL_MAX)) {
+		*size = ALIGN(*size ?: 1, SMALL_STEP);
+		return *size / SMALL_STEP - 1;
+	}
+	doubling = ilog2(*size - 1);
+	step_shift = doubling - 2;
+	*size = ALIGN(*size, 1UL << step_shift);
+	return SMALL_CLASSES + 4 * (doubling - const_ilog2(SMALL_MAX)) + (*size >> step_shift) - 5;
+}
+
+static bool open_spare_chunk(void)
+{
+	struct llist_node *spare = llist_del_first(&spare_chunks);
+
+	if (spare) {
+		char *start = (char *)llist_entry(spare, struct chunk, spare);
+
+		uncut = start + LINE_SIZE;
+		uncut_end = start + CHUNK_SIZE;
+		atomic_long_dec(&spare_count);
+	}
+	if (sp_script.reserve_size || !spare)
+		ask_for_refill();
+	return spare;
+}
+
+static void *cut(size_t size)
+{
+	char *block =
+		size >= LINE_SIZE && is_power_of_2(size) ? PTR_ALIGN(uncut, LINE_SIZE) : uncut;
+
+	if (size > uncut_end - block) {
+		if (!open_spare_chunk())
+			return NULL;
+		block = uncut;
+	}
+	uncut = block + size;
+	return block;
+}
+
+static void *take(size_t size, enum sp_skip_cause *cause)
+{
+	struct llist_head *blocks = &free_blocks[class_of(&size)];
+	void *block;
+
+	*cause = SP_SKIP_NESTED;
+	if (!sp_spin_lock(&take_lock))
+		return NULL;
+	block = llist_del_first(blocks) ?: cut(size);
+	sp_spin_unlock(&take_lock);
+	*cause = READ_ONCE(exhausted) || READ_ONCE(chunk_count) >= chunk_limit ? SP_SKIP_BUDGET
+									       : SP_SKIP_RESERVE;
+	return block;
+}
+
+static void *allocate(struct sp_context *c, size_t size, enum sp_skip_cause *cause)
+{
+	void *block;
+
+	*cause = SP_SKIP_BUDGET;
+	if (size > SP_ALLOC_MAX)
+		return NULL;
+	block = take(size, cause);
+	if (block || !c->may_sleep)
+		return block;
+	sp_memory_refill();
+	return take(size, cause);
+}
+
+void *sp_try_alloc(struct sp_context *c, sp_size size)
+{
+	enum sp_skip_cause cause;
+
+	return allocate(c, size, &cause);
+}
+
+void *sp_alloc(struct sp_context *c, sp_size size)
+{
+	enum sp_skip_cause cause;
+	void *block = allocate(c, size, &cause);
+
+	if (!block)
+		sp_skip(c, cause);
+	return block;
+}
+
+void sp_free(void *block, sp_size size)
+{
+	if (block)
+		llist_add(block, &free_blocks[class_of(&size)]);
+}

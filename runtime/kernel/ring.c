@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * A writer claims space by moving `head`, fills it, and stores the first header last. Free space
+ * is all zeros, so the reader stops at the first record that is not complete. Positions only
+ * grow; the buffer's size is a power of two.
+ */
+#include <linux/irq_work.h>
+#include <linux/log2.h>
+#include <linux/mm.h>
+#include <linux/mutex.h>
+#include <linux/sizes.h>
+#include <linux/uaccess.h>
+#include <linux/vmalloc.h>
+#include <linux/wait.h>
+
+#include "ring.h"
+#include "session.h"
+
+#define DEFAULT_SIZE SZ_8M
+#define HEADROOM SZ_16K /* for each step of urgency */
+
+/* After a batch the reader pauses, so that busy probes do not pay for a wake-up each. */
+#define READER_PAUSE msecs_to_jiffies(10)
+#define BATCH_SIZE SZ_128K /* ends the pause */
+/* A reader that takes nothing for this long is stalled, and nobody is held back for it. */
+#define READER_PATIENCE HZ
+
+#define WAKE_NEVER ULONG_MAX
+
+static struct {
+	char *bytes;
+	unsigned long size;
+	unsigned long wake_level; /* a writer that fills it this far wakes the reader */
+	unsigned long stalled_at; /* the value of `tail`, plus 1, when patience ran out */
+	bool reader_called;
+	bool abandoned;
+	unsigned long tail;
+	unsigned long head ____cacheline_aligned;
+} ring;
+
+static DEFINE_MUTEX(reader_mutex);
+static DECLARE_WAIT_QUEUE_HEAD(reader_queue);
+static DECLARE_WAIT_QUEUE_HEAD(writer_queue);
+
+static void wake_reader(struct irq_work *work)
+{
+	WRITE_ONCE(ring.reader_called, true);
+	wake_up_interruptible(&reader_queue);
+}
+
+/* A handler may hold the scheduler's locks, so it wakes nobody directly. */
+static DEFINE_IRQ_WORK(wake_work, wake_reader);
+
+void sp_ring_wake_reader(void)
+{
+	WRITE_ONCE(ring.wake_level, WAKE_NEVER);
+	irq_work_queue(&wake_work);
+}
+
+int sp_ring_create(size_t size)
+{
+	size = roundup_pow_of_two(clamp_t(size_t, size ?: DEFAULT_SIZE, SZ_1M, SZ_2G));
+	if (size >> PAGE_SHIFT > si_mem_available() / 2)
+		return -ENOMEM;
+	ring.bytes = __vmalloc(size, GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN);
+	if (!ring.bytes)
+		return -ENOMEM;
+	ring.size = size;
+	return 0;
+}
+
+void sp_ring_abandon(void)
+{
+	WRITE_ONCE(ring.abandoned, true);
+	wake_up_all(&writer_queue);
+}
+
+void sp_ring_destroy(void)
+{
+	irq_work_sync(&wake_work);
+	vfree(ring.bytes);
+	ring.bytes = NULL;
+	ring.size = 0;
+}
+
+static void *at(unsigned long position)
+{
+	return ring.bytes + (position & (ring.size - 1));
+}
+
+/* How many of `size` bytes from `position` lie before the buffer's end. */
+static size_t before_wrap(unsigned long position, size_t size)
+{
+	return min_t(size_t, size, ring.size - (position & (ring.size - 1)));
+}
+
+static unsigned long used(void)
+{
+	/* Pairs with the reader's release: what is below `tail` has been zeroed. */
+	unsigned long tail = smp_load_acquire(&ring.tail);
+
+	return READ_ONCE(ring.head) - tail;
+}
+
+static bool has_room(enum sp_urgency urgency, size_t span)
+{
+	return used() + span + (SP_URGENCY_CONTROL - urgency) * HEADROOM <= ring.size;
+}
+
+bool sp_ring_put(enum sp_urgency urgency, const struct sp_record *header, const void *rest,
+		 size_t rest_size)
+{
+	size_t span = SP_RECORD_SPAN(rest_size), first;
+	unsigned long start;
+	u64 header_word;
+
+	/* The reader cannot pass an unfinished record, so finish it without a break. */
+	preempt_disable_notrace();
+	do {
+		start = READ_ONCE(ring.head);
+		if (!has_room(urgency, span)) {
+			preempt_enable_notrace();
+			return false;
+		}
+	} while (cmpxchg(&ring.head, start, start + span) != start);
+
+	first = before_wrap(start + sizeof(*header), rest_size);
+	memcpy(at(start + sizeof(*header)), rest, first);
+	if (unlikely(first < rest_size))
+		memcpy(ring.bytes, (const char *)rest + first, rest_size - first);
+	memcpy(&header_word, header, sizeof(header_word));
+	/* Pairs with the acquire in complete_bytes(). */
+	smp_store_release((u64 *)at(start), header_word);
+	preempt_enable_notrace();
+
+	/* The cmpxchg orders this against the reader's store of wake_level. */
+	if (unlikely(used() >= READ_ONCE(ring.wake_level)))
+		sp_ring_wake_reader();
+	return true;
+}
+
+bool sp_ring_put_waiting(const struct sp_record *header, const void *rest, size_t rest_size)
+{
+	size_t span = SP_RECORD_SPAN(rest_size);
+
+	while (!sp_ring_put(SP_URGENCY_OUTPUT, header, rest, rest_size))
+		if (READ_ONCE(ring.abandoned) ||
+		    wait_event_killable(writer_queue, has_room(SP_URGENCY_OUTPUT, span) ||
+							      READ_ONCE(ring.abandoned)))
+			return false;
+	return true;
+}
+
+static bool is_crowded(void)
+{
+	return used() > ring.size - ring.size / 4;
+}
+
+void sp_ring_throttle(void)
+{
+	while (unlikely(is_crowded()) && sp_session_is_running()) {
+		unsigned long tail = READ_ONCE(ring.tail);
+		long left;
+
+		if (READ_ONCE(ring.stalled_at) == tail + 1)
+			return;
+		left = wait_event_killable_timeout(
+			writer_queue, READ_ONCE(ring.tail) != tail || READ_ONCE(ring.abandoned),
+			READER_PATIENCE);
+		if (left < 0 || READ_ONCE(ring.abandoned))
+			return;
+		if (!left)
+			WRITE_ONCE(ring.stalled_at, tail + 1);
+	}
+}
+
+/* The length of the run of complete records at the tail that fits in `limit`. */
+static size_t complete_bytes(size_t limit)
+{
+	size_t claimed = used(), length = 0;
+
+	while (length < claimed) {
+		/* Pairs with the release in sp_ring_put(). */
+		u64 header_word = smp_load_acquire((u64 *)at(ring.tail + length));
+		struct sp_record header;
+
+		memcpy(&header, &header_word, sizeof(header));
+		if (!header.type || length + SP_RECORD_SPAN(header.size) > limit)
+			break;
+		length += SP_RECORD_SPAN(header.size);
+	}
+	return length;
+}
+
+static int wait_for_batch(void)
+{
+	long left;
+
+	smp_store_mb(ring.wake_level, BATCH_SIZE);
+	left = wait_event_interruptible_timeout(
+		reader_queue, READ_ONCE(ring.reader_called) || used() >= BATCH_SIZE, READER_PAUSE);
+	if (left < 0)
+		return left;
+	/* Pairs with the cmpxchg in sp_ring_put(): the writer sees this, or we see its claim. */
+	smp_store_mb(ring.wake_level, 1);
+	left = wait_event_interruptible(reader_queue, used() || READ_ONCE(ring.reader_called));
+	WRITE_ONCE(ring.wake_level, WAKE_NEVER);
+	/* A call that comes after this is for a record that the coming scan may miss. */
+	smp_store_mb(ring.reader_called, false);
+	return left;
+}
+
+static ssize_t take(char __user *to, size_t length)
+{
+	size_t first = before_wrap(ring.tail, length);
+
+	if (copy_to_user(to, at(ring.tail), first) ||
+	    copy_to_user(to + first, ring.bytes, length - first))
+		return -EFAULT;
+	memset(at(ring.tail), 0, first);
+	memset(ring.bytes, 0, length - first);
+	/* Pairs with the acquire in used(). */
+	smp_store_release(&ring.tail, ring.tail + length);
+	wake_up_all(&writer_queue);
+	return length;
+}
+
+ssize_t sp_ring_read(char __user *to, size_t size)
+{
+	ssize_t result = 0;
+
+	if (size < SP_READ_SIZE)
+		return -EINVAL;
+	if (mutex_lock_interruptible(&reader_mutex))
+		return -ERESTARTSYS;
+	while (!result) {
+		size_t length;
+
+		result = wait_for_batch();
+		length = result ? 0 : complete_bytes(SP_READ_SIZE);
+		if (length)
+			result = take(to, length);
+	}
+	mutex_unlock(&reader_mutex);
+	return result;
+}
