@@ -201,25 +201,34 @@ static __always_inline void run(struct sp_invocation *invocation)
 		sp_release_locks(invocation);
 }
 
-bool sp_fire_alone(const struct sp_probe *probe)
+static struct sp_invocation *enter_alone(const struct sp_probe *probe, sp_long actions)
 {
 	struct sp_invocation *invocation = contexts[0];
-	struct sp_context *c = &invocation->context;
-	bool is_scripts = probe->name;
 
 	claim(invocation);
-	enter(invocation, probe, NULL, is_scripts ? sp_script.limits.session_actions : S64_MAX);
-	c->stack_limit = task_stack_limit();
-	c->may_sleep = true;
-	c->locked = true;
-	if (is_scripts) {
-		run(invocation);
-	} else {
-		probe->handler(c);
-		settle(c);
-	}
+	enter(invocation, probe, NULL, actions);
+	invocation->context.stack_limit = task_stack_limit();
+	invocation->context.may_sleep = true;
+	invocation->context.locked = true;
+	return invocation;
+}
+
+void sp_fire_alone(const struct sp_probe *probe)
+{
+	struct sp_invocation *invocation = enter_alone(probe, sp_script.limits.session_actions);
+
+	run(invocation);
 	give_back(invocation);
-	return c->status != SP_FAILED;
+}
+
+bool sp_run_set_up(const struct sp_probe *probe)
+{
+	struct sp_invocation *invocation = enter_alone(probe, S64_MAX);
+
+	probe->handler(&invocation->context);
+	settle(&invocation->context);
+	give_back(invocation);
+	return !sp_stopped(&invocation->context);
 }
 
 static __always_inline void run_atomic(struct sp_invocation *invocation,

@@ -28,10 +28,9 @@ static inline bool sp_is_session_context(const struct sp_context *c)
 int sp_contexts_create(void);
 void sp_contexts_destroy(void);
 
-/*
- * Runs a handler in staprun's task while no other can run; false if it failed. A probe without a
- * name is the runtime's own, and is neither limited nor timed.
- */
-bool sp_fire_alone(const struct sp_probe *probe);
+/* Runs a handler in staprun's task while no other can run. */
+void sp_fire_alone(const struct sp_probe *probe);
+/* The same for work before the begin probes, which is neither limited nor timed. */
+bool sp_run_set_up(const struct sp_probe *probe);
 
 #endif

@@ -155,7 +155,7 @@ static bool set_up_globals(void)
 {
 	struct sp_probe probe = { .handler = sp_script.set_up, .point = "begin" };
 
-	return !probe.handler || sp_fire_alone(&probe);
+	return !probe.handler || sp_run_set_up(&probe);
 }
 
 /* Once there is a ring, failures are told through it and the run winds down as usual. */

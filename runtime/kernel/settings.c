@@ -32,7 +32,7 @@ static bool set_text(const struct sp_setting *setting, const char *value)
 	};
 
 	if (strlen(value) < sp_script.limits.string_size)
-		return sp_fire_alone(&assignment.probe);
+		return sp_run_set_up(&assignment.probe);
 	sp_report_error("the value for '%s' is longer than %u bytes\n"
 			"  hint: build the script with a larger -DMAXSTRINGLEN",
 			setting->name, sp_script.limits.string_size - 1);

@@ -3,12 +3,26 @@
 #ifndef SPILE_STAPRUN_LINK_H
 #define SPILE_STAPRUN_LINK_H
 
+#include <poll.h>
+
 #include <spile/protocol.h>
 
 #include "lib/util/buffer.h"
 #include "lib/util/error.h"
 
 struct link;
+
+/* Forks a core on this machine, or takes over a descriptor that leads to one. */
+struct error *link_open_local(struct link **link);
+struct link *link_open_remote(int fd);
+void link_close(struct link *link);
+
+/* What to poll for, and what to do when poll() returns. False once the core has gone. */
+struct pollfd link_poll_request(const struct link *link);
+bool link_exchange(struct link *link);
+
+/* The next record that has arrived, or NULL. It is valid until the next call. */
+const struct sp_record *link_next(struct link *link);
 
 /* Queues a command for the module, or a request for the core. It never blocks. */
 void link_send(struct link *link, sp_u32 type, const void *payload, size_t size);

@@ -10,8 +10,10 @@ struct module_file {
 	const char *path;
 	struct buffer image;
 	const char *name;
+	struct Elf *elf;
 };
 
+/* module_file_close() follows, even after an error. */
 struct error *module_file_open(struct module_file *module, const char *path);
 void module_file_close(struct module_file *module);
 
@@ -21,5 +23,7 @@ const void *module_file_section(const struct module_file *module, const char *na
 /* The value of the next `key` entry of SP_INFO_SECTION after `previous`, which may be NULL. */
 const char *module_file_info(const struct module_file *module, const char *key,
 			     const char *previous);
+
+bool module_file_needs(const struct module_file *module, const char *capability);
 
 #endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Facts about the kernel that this process runs on. Only libc is needed. */
+#ifndef SPILE_UTIL_RUNNING_KERNEL_H
+#define SPILE_UTIL_RUNNING_KERNEL_H
+
+#include "lib/util/error.h"
+
+/* Why this process cannot load a tracing module, or NULL. */
+struct error *running_kernel_check_loading(void);
+
+bool running_kernel_is_locked_down(void);
+
+/* In hex, for the caller to free; NULL if it is not known. */
+char *running_kernel_build_id(void);
+
+/* The GNU build ID among a run of ELF notes, likewise. */
+char *build_id_from_notes(const void *notes, size_t size);
+
+#endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The part of staprun that runs on the traced machine. It needs only libc. */
+#ifndef SPILE_STAPRUN_CORE_CORE_H
+#define SPILE_STAPRUN_CORE_CORE_H
+
+#include <stdbool.h>
+
+/*
+ * Serves one run over the stream and returns an exit status. With `relay`, the standard streams
+ * of the -c command travel over the stream too; otherwise the command inherits ours.
+ */
+int core_serve(int input, int output, bool relay);
+
+#endif

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The byte stream between staprun's service and its core. It carries the module's commands and
+ * records as they are, and these in the same framing. Both ends come from one build.
+ */
+#ifndef SPILE_STAPRUN_CORE_STREAM_H
+#define SPILE_STAPRUN_CORE_STREAM_H
+
+#include <spile/protocol.h>
+
+#include "lib/util/buffer.h"
+#include "lib/util/error.h"
+
+enum stream_type {
+	STREAM_FIRST = 0x10000,
+
+	/* To the core. A run starts with LOAD and IMAGE. */
+	STREAM_LOAD = STREAM_FIRST, /* the NUL-terminated fields of enum load_field */
+	STREAM_IMAGE,		    /* the module */
+	STREAM_RELEASE,		    /* lets the -c command run */
+	STREAM_SYSTEM,		    /* a shell command */
+	STREAM_READ_FILE,	    /* a path; answered by FILE */
+	STREAM_INPUT,		    /* at most PIPE_BUF bytes for the command; none for the end */
+	STREAM_QUIT,
+
+	/* To the service. */
+	STREAM_LOADED,	    /* the command's PID, as an int, or 0 */
+	STREAM_FAILED,	    /* a message and a remedy, each NUL-terminated */
+	STREAM_REFUSED,	    /* struct stream_refusal */
+	STREAM_FILE,	    /* an errno, as an int; then the contents */
+	STREAM_WANTS_INPUT, /* one INPUT may be sent */
+	STREAM_STDOUT,
+	STREAM_STDERR,
+	STREAM_EXITED, /* the command's wait status, as an int */
+	STREAM_DONE,   /* the module is gone */
+};
+
+enum load_field {
+	LOAD_NAME,
+	LOAD_RELEASE,
+	LOAD_BUILD_ID, /* or empty */
+	LOAD_COMMAND,  /* or empty */
+	LOAD_FIELDS,
+};
+
+struct stream_refusal {
+	sp_u32 command;
+	int code;
+};
+
+/* The core's end. Sending is thread-safe, and ends the process if the service has gone. */
+void stream_open(int input, int output);
+int stream_input(void);
+void stream_send(sp_u32 type, const void *payload, size_t size);
+void stream_forward(const void *records, size_t size);
+void stream_send_error(struct error *error); /* and frees it */
+/* Waits for the record that is being sent, and lets no other start. */
+void stream_seal(void);
+/* The next record, which lives in `storage` and has a NUL after its payload; NULL at the end. */
+struct sp_record *stream_receive(struct buffer *storage);
+
+/* Appends one record. */
+void record_append(struct buffer *records, sp_u32 type, const void *payload, size_t size);
+
+#endif

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Where the script's output goes: standard output, a file, or a series of files. */
+#ifndef SPILE_STAPRUN_OUTPUT_H
+#define SPILE_STAPRUN_OUTPUT_H
+
+#include "lib/util/buffer.h"
+#include "runtime/staprun/options.h"
+
+struct output {
+	const struct run_options *options;
+	struct buffer pending; /* callers append here */
+	int fd;
+	uint64_t file_bytes;
+	struct buffer file_names; /* of the -S files that are kept, each NUL-terminated */
+	long files_opened;
+	struct error *failure; /* once it is set, output is counted and dropped */
+	uint64_t lost_lines, lost_bytes;
+};
+
+struct error *output_open(struct output *output, const struct run_options *options);
+void output_flush(struct output *output);
+/* Returns the failure, if there was one, with the count of what it cost. */
+struct error *output_close(struct output *output);
+
+#endif

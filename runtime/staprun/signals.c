@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "runtime/staprun/signals.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* So many mean that winding down is stuck. The core cleans up without us. */
+#define INSISTENT 3
+
+static volatile sig_atomic_t arrived;
+static int event_fd;
+
+static void on_signal(int number UNUSED)
+{
+	static const char message[] =
+		"ERROR: interrupted before the script had ended; the rest of its output is lost\n";
+	int saved = errno;
+
+	if (++arrived >= INSISTENT) {
+		ssize_t written UNUSED = write(STDERR_FILENO, message, sizeof(message) - 1);
+
+		_exit(1);
+	}
+	eventfd_write(event_fd, 1);
+	errno = saved;
+}
+
+struct error *stop_signals_catch(int *wake_fd)
+{
+	static const int caught[] = { SIGINT, SIGTERM, SIGQUIT, SIGALRM, SIGHUP };
+	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART }, hangup;
+	sigset_t set;
+
+	event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (event_fd < 0)
+		return error_from_errno("cannot make an event descriptor");
+	*wake_fd = event_fd;
+	sigfillset(&action.sa_mask);
+	sigemptyset(&set);
+	sigaction(SIGHUP, NULL, &hangup);
+	for (size_t i = 0; i < COUNT_OF(caught); i++) {
+		/* nohup's choice stands. */
+		if (caught[i] == SIGHUP && hangup.sa_handler == SIG_IGN)
+			continue;
+		sigaction(caught[i], &action, NULL);
+		sigaddset(&set, caught[i]);
+	}
+	sigprocmask(SIG_UNBLOCK, &set, NULL);
+	/* A closed pipe, a file size limit and reading input in the background are plain errors. */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+	signal(SIGTTIN, SIG_IGN);
+	return NULL;
+}
+
+bool stop_signal_arrived(void)
+{
+	return arrived;
+}
