@@ -148,9 +148,10 @@ static __always_inline enum outcome take_accumulating(struct sp_lock *lock, stru
 static __always_inline void put_one(const struct sp_lock_request *request)
 {
 	struct sp_lock *lock = request->lock;
+	int *word = request->accumulates ? this_cpu_ptr(flags_of(lock)) : &lock->holder;
 
 	/* Publishes what the handler stored; pairs with the takers above. */
-	smp_store_release(request->accumulates ? this_cpu_ptr(flags_of(lock)) : &lock->holder, 0);
+	smp_store_release(word, 0);
 }
 
 /* Takes all or none. On success interrupts stay off. */
