@@ -34,6 +34,7 @@ struct sp_array_shape {
 	const char *keys; /* a letter for each: 'l' for long, 's' for string */
 	enum sp_element element;
 	sp_u32 capacity; /* declared, or from -DMAXMAPENTRIES; 0 to grow within the budget */
+	bool capacity_is_default; /* it is MAXMAPENTRIES, which the overflow error then names */
 	bool wraps;
 	struct sp_statistic_shape statistic;
 };

@@ -25,8 +25,6 @@ struct sp_conversion {
 static inline unsigned int sp_conversion_flag(char character)
 {
 	switch (character) {
-	case '0':
-		return SP_FLAG_ZERO;
 	case '+':
 		return SP_FLAG_PLUS;
 	case ' ':
@@ -69,6 +67,9 @@ static inline const char *sp_parse_conversion(const char *text, struct sp_conver
 	*conversion = (struct sp_conversion){ 0, SP_FIELD_ABSENT, SP_FIELD_ABSENT, *text };
 	if (*text == '%' || sp_is_conversion_letter(*text))
 		return text + 1;
+	/* After another flag, SystemTap takes a 0 as part of the width. */
+	for (; *text == '0'; text++)
+		conversion->flags = SP_FLAG_ZERO;
 	for (; sp_conversion_flag(*text); text++)
 		conversion->flags |= sp_conversion_flag(*text);
 	text = sp_parse_field(text, &conversion->width);

@@ -63,14 +63,15 @@ static inline sp_long sp_sum(sp_aggregate aggregate)
 	return aggregate.samples->sum;
 }
 
+/* foreach (i in @hist_log(s)) counts from 0 to below this. */
+sp_long sp_bucket_count(struct sp_context *c, sp_aggregate aggregate);
+
 /* All below can fail: with "empty aggregate" if there are no samples. */
 sp_long sp_min(struct sp_context *c, sp_aggregate aggregate);
 sp_long sp_max(struct sp_context *c, sp_aggregate aggregate);
 sp_long sp_avg(struct sp_context *c, sp_aggregate aggregate);
 sp_long sp_variance(struct sp_context *c, sp_aggregate aggregate);
 
-/* foreach (i in @hist_log(s)) counts from 0 to below this. */
-sp_long sp_bucket_count(struct sp_context *c, sp_aggregate aggregate);
 /* @hist_log(s)[index] */
 sp_long sp_bucket(struct sp_context *c, sp_aggregate aggregate, sp_long index);
 

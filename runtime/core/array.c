@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Creating arrays, and reading, setting and deleting their elements. */
+#include "array.h"
+
+#include "samples.h"
+
+static struct sp_layout layout_of(const struct sp_array *array)
+{
+	const struct sp_array_shape *shape = array->shape;
+	struct sp_layout layout = { .value_size = sizeof(union sp_value) };
+
+	/* The kernel randomises both addresses, so traced programs cannot choose colliding keys. */
+	layout.seed = sp_hash_word(sp_hash_word(0, (sp_size)array), (sp_size)shape);
+	for (; shape->keys[layout.key_count]; layout.key_count++)
+		if (shape->keys[layout.key_count] == 's')
+			layout.string_keys |= 1 << layout.key_count;
+	if (shape->element == SP_ELEMENT_STATISTIC)
+		layout.value_size = sp_samples_size(&shape->statistic);
+	return layout;
+}
+
+struct sp_array *sp_new_array(struct sp_context *c, const struct sp_array_shape *shape)
+{
+	struct sp_layout layout;
+	struct sp_array *array;
+
+	if (!sp_check_shape(c, &shape->statistic))
+		return NULL;
+	array = sp_alloc_unshared(c, sizeof(*array));
+	if (!array)
+		return NULL;
+	array->shape = shape;
+	layout = layout_of(array);
+	sp_table_init(&array->table, &layout);
+	if (shape->element == SP_ELEMENT_STATISTIC)
+		array->per_cpu =
+			sp_alloc_unshared(c, sp_cpu_count() * sizeof(struct sp_cpu_table *));
+	return sp_stopped(c) ? NULL : array;
+}
+
+static void free_element(struct sp_context *c, struct sp_array *array, struct sp_entry *entry)
+{
+	if (array->shape->element == SP_ELEMENT_STRING)
+		sp_store_string(c, sp_value_of(&array->table, entry), SP_EMPTY);
+	sp_free_entry(&array->table.layout, entry);
+}
+
+static void free_elements(struct sp_context *c, struct sp_array *array, struct sp_link *list)
+{
+	sp_u32 turns = 0;
+
+	while (list) {
+		struct sp_entry *entry = sp_entry_at(list);
+
+		list = list->next;
+		free_element(c, array, entry);
+		sp_pace(c, &turns);
+	}
+}
+
+static void remove_element(struct sp_array *array, struct sp_table *table, struct sp_entry *entry)
+{
+	sp_table_remove(table, entry);
+	if (table == &array->table)
+		array->deletions++;
+}
+
+bool sp_has_room(struct sp_context *c, const struct sp_array_shape *shape, sp_u32 count)
+{
+	if (shape->wraps || !shape->capacity || count < shape->capacity)
+		return true;
+	if (shape->capacity_is_default)
+		sp_fail(c, "Array overflow, check MAXMAPENTRIES");
+	else
+		sp_fail(c, "Array overflow, check size limit (%u)", shape->capacity);
+	return false;
+}
+
+void sp_admit(struct sp_context *c, struct sp_array *array, struct sp_table *table,
+	      struct sp_entry *entry)
+{
+	sp_u32 capacity = array->shape->capacity ? array->shape->capacity : SP_WRAP_CAPACITY;
+
+	if (array->shape->wraps && table->count >= capacity) {
+		struct sp_entry *oldest = sp_entry_at(table->head.next);
+
+		remove_element(array, table, oldest);
+		free_element(c, array, oldest);
+	}
+	sp_table_add(c, table, entry);
+}
+
+static struct sp_entry *new_element(struct sp_context *c, struct sp_array *array,
+				    const union sp_value *keys)
+{
+	if (!sp_has_room(c, array->shape, array->table.count))
+		return NULL;
+	return sp_new_entry(c, &array->table.layout, keys);
+}
+
+static struct sp_entry *find(struct sp_context *c, struct sp_array *array,
+			     const union sp_value *keys)
+{
+	sp_gather(c, array);
+	return sp_table_find(c, &array->table, keys);
+}
+
+void *sp_element_at(struct sp_context *c, struct sp_array *array, const union sp_value *keys)
+{
+	struct sp_entry *entry = find(c, array, keys);
+
+	if (!entry) {
+		entry = new_element(c, array, keys);
+		if (!entry)
+			return NULL;
+		sp_admit(c, array, &array->table, entry);
+	}
+	return sp_value_of(&array->table, entry);
+}
+
+sp_long sp_array_number(struct sp_context *c, struct sp_array *array, const union sp_value *keys)
+{
+	struct sp_entry *entry = find(c, array, keys);
+
+	return entry ? *(sp_long *)sp_value_of(&array->table, entry) : 0;
+}
+
+sp_string sp_array_string(struct sp_context *c, struct sp_array *array, const union sp_value *keys)
+{
+	struct sp_entry *entry = find(c, array, keys);
+
+	return entry ? *(sp_string *)sp_value_of(&array->table, entry) : SP_EMPTY;
+}
+
+sp_aggregate sp_array_aggregate(struct sp_context *c, struct sp_array *array,
+				const union sp_value *keys)
+{
+	struct sp_entry *entry = find(c, array, keys);
+
+	return (sp_aggregate){ entry ? sp_value_of(&array->table, entry) : &sp_no_samples,
+			       &array->shape->statistic };
+}
+
+bool sp_array_has(struct sp_context *c, struct sp_array *array, const union sp_value *keys)
+{
+	return find(c, array, keys);
+}
+
+void sp_array_set_number(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
+			 sp_long value)
+{
+	sp_long *number = sp_element_at(c, array, keys);
+
+	if (number)
+		*number = value;
+}
+
+sp_long sp_array_add(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
+		     sp_long amount)
+{
+	sp_long *number = sp_element_at(c, array, keys);
+
+	if (!number)
+		return 0;
+	*number = (sp_long)((sp_u64)*number + amount);
+	return *number;
+}
+
+void sp_array_set_string(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
+			 sp_string value)
+{
+	struct sp_entry *entry = find(c, array, keys);
+
+	if (entry) {
+		sp_store_string(c, sp_value_of(&array->table, entry), value);
+		return;
+	}
+	entry = new_element(c, array, keys);
+	if (!entry)
+		return;
+	/* The value is copied first, since it may belong to the element that this one displaces. */
+	if (sp_store_string(c, sp_value_of(&array->table, entry), value))
+		sp_admit(c, array, &array->table, entry);
+	else
+		free_element(c, array, entry);
+}
+
+void sp_array_delete(struct sp_context *c, struct sp_array *array, const union sp_value *keys)
+{
+	struct sp_entry *entry = find(c, array, keys);
+
+	if (entry) {
+		remove_element(array, &array->table, entry);
+		free_element(c, array, entry);
+	}
+}
+
+void sp_array_clear(struct sp_context *c, struct sp_array *array)
+{
+	sp_gather(c, array);
+	array->deletions++;
+	free_elements(c, array, sp_table_take_all(&array->table));
+}
+
+bool sp_array_has_slice(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
+			unsigned int given)
+{
+	sp_gather(c, array);
+	return sp_table_search(c, &array->table, array->table.head.next, keys, given);
+}
+
+void sp_array_delete_slice(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
+			   unsigned int given)
+{
+	struct sp_link *rest, *removed = NULL;
+	struct sp_entry *entry;
+	sp_u32 turns = 0;
+
+	sp_gather(c, array);
+	rest = array->table.head.next;
+	while ((entry = sp_table_search(c, &array->table, rest, keys, given))) {
+		rest = entry->link.next;
+		remove_element(array, &array->table, entry);
+		entry->link.next = removed;
+		removed = &entry->link;
+		sp_pace(c, &turns);
+	}
+	/* Only now, since the keys may be borrowed from one of them. */
+	free_elements(c, array, removed);
+}

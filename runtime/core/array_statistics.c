@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Accumulating into an array on several CPUs at once. Meanwhile nothing changes the shared table,
+ * so it may be read; `scattered` is the only shared word that is written, and only once.
+ */
+#include "array.h"
+#include "samples.h"
+
+static struct sp_cpu_table *own_table(struct sp_context *c, struct sp_array *array)
+{
+	struct sp_cpu_table *own = array->per_cpu[c->cpu];
+
+	if (own)
+		return own;
+	own = sp_alloc_unshared(c, sizeof(*own));
+	if (own) {
+		sp_table_init(&own->table, &array->table.layout);
+		array->per_cpu[c->cpu] = own;
+	}
+	return own;
+}
+
+/* CPUs do not see each other's new keys, so together they may pass a declared size a little. */
+static struct sp_entry *add_own_entry(struct sp_context *c, struct sp_array *array,
+				      struct sp_cpu_table *own, const union sp_value *keys)
+{
+	bool is_new = array->shape->capacity && !sp_table_find(c, &array->table, keys);
+	struct sp_entry *entry;
+
+	if (is_new && !sp_has_room(c, array->shape, array->table.count + own->new_keys))
+		return NULL;
+	entry = sp_new_entry(c, &own->table.layout, keys);
+	if (!entry)
+		return NULL;
+	own->new_keys += is_new;
+	sp_admit(c, array, &own->table, entry);
+	if (!__atomic_load_n(&array->scattered, __ATOMIC_RELAXED))
+		__atomic_store_n(&array->scattered, true, __ATOMIC_RELAXED);
+	return entry;
+}
+
+static __attribute__((__noinline__)) struct sp_samples *
+find_or_add_samples(struct sp_context *c, struct sp_array *array, const union sp_value *keys)
+{
+	struct sp_cpu_table *own;
+	struct sp_entry *entry;
+
+	/* A handler that uses a global and may still sleep holds no lock, because it runs alone. */
+	if (c->may_sleep)
+		return sp_element_at(c, array, keys);
+	own = own_table(c, array);
+	if (!own)
+		return NULL;
+	entry = sp_table_find(c, &own->table, keys);
+	if (!entry)
+		entry = add_own_entry(c, array, own, keys);
+	return entry ? sp_value_of(&own->table, entry) : NULL;
+}
+
+void sp_array_accumulate(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
+			 sp_long value)
+{
+	struct sp_cpu_table *own = array->per_cpu[c->cpu];
+	struct sp_entry *entry = own ? sp_table_find_same(&own->table, keys) : NULL;
+	struct sp_samples *samples = sp_likely(entry) ? sp_value_of(&own->table, entry)
+						      : find_or_add_samples(c, array, keys);
+
+	if (samples)
+		sp_add_sample(samples, &array->shape->statistic, value);
+}
+
+static void absorb(struct sp_context *c, struct sp_array *array, struct sp_entry *entry)
+{
+	struct sp_table *table = &array->table;
+	struct sp_entry *total = sp_table_find(c, table, entry->keys);
+
+	if (!total) {
+		sp_admit(c, array, table, entry);
+		return;
+	}
+	sp_merge_samples(sp_value_of(table, total), sp_value_of(table, entry),
+			 &array->shape->statistic);
+	sp_free_entry(&table->layout, entry);
+}
+
+void sp_gather_statistics(struct sp_context *c, struct sp_array *array)
+{
+	sp_u32 turns = 0;
+
+	for (sp_u32 cpu = 0, count = sp_cpu_count(); cpu < count; cpu++) {
+		struct sp_cpu_table *part = array->per_cpu[cpu];
+
+		if (!part || !part->table.count)
+			continue;
+		part->new_keys = 0;
+		for (struct sp_link *list = sp_table_take_all(&part->table); list;) {
+			struct sp_entry *entry = sp_entry_at(list);
+
+			list = list->next;
+			absorb(c, array, entry);
+			sp_pace(c, &turns);
+		}
+	}
+	array->scattered = false;
+}

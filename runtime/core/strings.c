@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The language's operations on strings, and the three places that hold them. */
+#include <spile/strings.h>
+
+#include "backtrace.h"
+#include "bytes.h"
+
+/* A stored string is rewritten in place while its length stays within one multiple of this. */
+#define STORAGE_UNIT 16
+
+/* Room for a few addresses, which mostly settle how a backtrace compares. */
+#define PREFIX_SIZE 80
+
+static sp_u32 lesser(sp_u32 left, sp_u32 right)
+{
+	return left < right ? left : right;
+}
+
+sp_string sp_backtrace_as_text(struct sp_context *c, sp_string backtrace)
+{
+	char *text = sp_scratch(c, c->string_capacity);
+	sp_u32 length;
+
+	if (!text)
+		return SP_EMPTY;
+	length = sp_backtrace_text(backtrace.backtrace, text, c->string_capacity);
+	c->scratch = text + sp_round_up(length, SP_WORD);
+	return SP_BYTES(text, length);
+}
+
+sp_string sp_copy(struct sp_context *c, sp_string string)
+{
+	return sp_return_string(c, c->scratch, string);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the mark becomes the next free scratch */
+sp_string sp_return_string(struct sp_context *c, char *mark, sp_string result)
+{
+	char *copy;
+
+	c->scratch = mark;
+	if (!result.length)
+		return result.stack ? result : SP_EMPTY;
+	copy = sp_scratch(c, result.length);
+	if (!copy)
+		return SP_EMPTY;
+	memmove(copy, result.bytes, result.length);
+	return SP_BYTES(copy, result.length);
+}
+
+/* Adds as much of `string` as fits to the `length` bytes in `buffer`. */
+static sp_string extend(struct sp_context *c, char *buffer, sp_u32 length, sp_string string)
+{
+	char *mark = c->scratch;
+	sp_string text = sp_text(c, string);
+	sp_u32 added = lesser(text.length, c->string_capacity - length);
+
+	sp_move_bytes(buffer + length, text.bytes, added);
+	c->scratch = mark;
+	return SP_BYTES(buffer, length + added);
+}
+
+static bool is_empty(sp_string string)
+{
+	return !string.length && !string.stack;
+}
+
+sp_string sp_concatenate(struct sp_context *c, sp_string left, sp_string right)
+{
+	sp_string result;
+	char *buffer;
+
+	/* Adding "" to a backtrace leaves it one. */
+	if (is_empty(left) || is_empty(right))
+		return sp_copy(c, is_empty(left) ? right : left);
+	buffer = sp_scratch(c, c->string_capacity);
+	if (!buffer)
+		return SP_EMPTY;
+	result = extend(c, buffer, extend(c, buffer, 0, left).length, right);
+	c->scratch = buffer + sp_round_up(result.length, SP_WORD);
+	return result;
+}
+
+void sp_assign(struct sp_context *c, struct sp_local *local, sp_string value)
+{
+	if (value.stack)
+		local->value = value;
+	else if (local->buffer)
+		local->value = extend(c, local->buffer, 0, value);
+}
+
+void sp_append(struct sp_context *c, struct sp_local *local, sp_string value)
+{
+	char *mark = c->scratch;
+
+	if (local->buffer && local->value.length && local->value.bytes == local->buffer) {
+		local->value = extend(c, local->buffer, local->value.length, value);
+		return;
+	}
+	sp_assign(c, local, sp_concatenate(c, local->value, value));
+	c->scratch = mark;
+}
+
+static int compare_common_part(sp_string left, sp_string right)
+{
+	sp_u32 length = lesser(left.length, right.length);
+
+	return length ? memcmp(left.bytes, right.bytes, length) : 0;
+}
+
+static int compare_texts(sp_string left, sp_string right)
+{
+	int order = compare_common_part(left, right);
+
+	return order ? order : (int)left.length - (int)right.length;
+}
+
+static sp_string prefix_of(const struct sp_context *c, sp_string string, char *buffer)
+{
+	sp_u32 capacity = lesser(PREFIX_SIZE, c->string_capacity);
+
+	if (!string.stack)
+		return string;
+	return SP_BYTES(buffer, sp_backtrace_text(string.backtrace, buffer, capacity));
+}
+
+static int compare_with_backtrace(struct sp_context *c, sp_string left, sp_string right)
+{
+	char left_prefix[PREFIX_SIZE], right_prefix[PREFIX_SIZE];
+	char *mark = c->scratch;
+	int order;
+
+	if (left.stack == right.stack)
+		return 0;
+	order = compare_common_part(prefix_of(c, left, left_prefix),
+				    prefix_of(c, right, right_prefix));
+	if (!order)
+		order = compare_texts(sp_text(c, left), sp_text(c, right));
+	c->scratch = mark;
+	/* Two programs can have different stacks at the same addresses. */
+	if (!order && left.stack && right.stack)
+		return left.stack < right.stack ? -1 : 1;
+	return order;
+}
+
+int sp_compare(struct sp_context *c, sp_string left, sp_string right)
+{
+	if (sp_unlikely(left.stack || right.stack))
+		return compare_with_backtrace(c, left, right);
+	return compare_texts(left, right);
+}
+
+bool sp_equal(struct sp_context *c, sp_string left, sp_string right)
+{
+	if (sp_likely(!left.stack && !right.stack))
+		return left.length == right.length &&
+		       sp_same_bytes(left.bytes, right.bytes, left.length);
+	if (left.stack && right.stack)
+		return left.stack == right.stack;
+	return !is_empty(left) && !is_empty(right) && !compare_with_backtrace(c, left, right);
+}
+
+static sp_size storage_size(sp_string string)
+{
+	return sp_round_up(string.length, STORAGE_UNIT);
+}
+
+bool sp_store_string(struct sp_context *c, sp_string *slot, sp_string value)
+{
+	sp_string old = *slot;
+
+	if (value.stack) {
+		sp_backtrace_hold(value.backtrace);
+		*slot = value;
+	} else if (!value.length) {
+		*slot = SP_EMPTY;
+	} else if (storage_size(value) == storage_size(old)) {
+		memmove((char *)old.bytes, value.bytes, value.length);
+		slot->length = value.length;
+		return true;
+	} else {
+		char *bytes = sp_alloc(c, storage_size(value));
+
+		if (!bytes)
+			return false;
+		memcpy(bytes, value.bytes, value.length);
+		*slot = SP_BYTES(bytes, value.length);
+	}
+	if (old.stack)
+		sp_backtrace_drop(old.backtrace);
+	else if (old.length)
+		sp_free((char *)old.bytes, storage_size(old));
+	return true;
+}
