@@ -11,6 +11,7 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
+#include "translator/build/architecture.h"
 
 #define RELEASE_DEFINITION "#define UTS_RELEASE \""
 
@@ -77,7 +78,7 @@ const char *kernel_boot_file(const struct kernel *kernel)
 	const char *candidates[] = {
 		arena_printf("%s/boot/vmlinuz-%s", kernel->root, kernel->release),
 		arena_printf("%s/vmlinuz", kernel->modules_dir),
-		arena_printf("%s/arch/x86/boot/bzImage", kernel->build_dir),
+		arena_printf("%s/" KERNEL_BOOT_FILE, kernel->build_dir),
 	};
 
 	for (size_t i = 0; i < COUNT_OF(candidates); i++)

@@ -15,7 +15,7 @@ struct module_section {
 
 struct module_source {
 	struct buffer code;
-	bool has_embedded_c; /* needs kernel headers, and so kbuild itself */
+	bool has_embedded_c; /* needs kernel headers */
 	string_list info;    /* "key=value" entries for SP_INFO_SECTION; see <spile/protocol.h> */
 	VECTOR(struct module_section) sections;
 };

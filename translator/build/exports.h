@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The symbols that the kernel and its modules export, from Module.symvers. */
+#ifndef SPILE_BUILD_EXPORTS_H
+#define SPILE_BUILD_EXPORTS_H
+
+#include "translator/build/build.h"
+
+struct export
+{
+	uint32_t crc;
+	const char *module;    /* the name of the module that has it, or NULL for the kernel */
+	const char *namespace; /* or NULL */
+};
+
+struct error *exports_load(struct build *build);
+
+/* False if nothing exports `symbol`. `export` may be NULL. */
+bool exports_find(const struct build *build, const char *symbol, struct export *export);
+
+#endif
