@@ -63,7 +63,7 @@ void modinfo_copy_without(struct buffer *copy, const char *entries, size_t size,
 		size_t length = strnlen(entries + at, size - at);
 
 		if (length > 0 && !starts_with(entries + at, prefix))
-			buffer_printf(copy, "%.*s%c", (int)length, entries + at, '\0');
+			put_entry(copy, "", arena_strndup(entries + at, length));
 		at += length + 1;
 	}
 }
@@ -89,7 +89,7 @@ static void add_import(const struct build *build, struct imports *imports, const
 
 	buffer_append(&imports->versions, &version, sizeof(version));
 	if (is_first_mention(imports, "namespace", export.namespace))
-		buffer_printf(&imports->modinfo, "import_ns=%s%c", export.namespace, '\0');
+		put_entry(&imports->modinfo, "import_ns=", export.namespace);
 	if (is_first_mention(imports, "module", export.module))
 		buffer_printf(&imports->dependencies, "%s%s",
 			      imports->dependencies.length > 0 ? "," : "", export.module);
@@ -113,7 +113,7 @@ static struct error *record_imports(const struct build *build, const char *path)
 	append_strings(&symbols.needed, &symbols.optional);
 	vector_each(symbol, &symbols.needed)
 		add_import(build, &imports, *symbol);
-	buffer_printf(&imports.modinfo, "depends=%s%c", buffer_text(&imports.dependencies), '\0');
+	put_entry(&imports.modinfo, "depends=", buffer_text(&imports.dependencies));
 	elf_file_set_section(&module, MODINFO_SECTION, imports.modinfo.bytes,
 			     imports.modinfo.length);
 	if (elf_file_section(&module, VERSIONS_SECTION, &size))

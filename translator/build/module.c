@@ -113,7 +113,7 @@ static struct error *set_name(struct elf_file *module, const char *name, struct 
 	memcpy(memset(field, 0, MODULE_NAME_SIZE), name, strlen(name) + 1);
 	bytes = elf_file_section(module, MODINFO_SECTION, &size);
 	modinfo_copy_without(modinfo, bytes, size, "name=");
-	buffer_printf(modinfo, "name=%s%c", name, '\0');
+	put_entry(modinfo, "name=", name);
 	elf_file_set_section(module, MODINFO_SECTION, modinfo->bytes, modinfo->length);
 	return NULL;
 }
@@ -122,12 +122,12 @@ static void describe(const struct build *build, struct buffer *info)
 {
 	const char *build_id = kernel_build_id(build->kernel);
 
-	buffer_printf(info, "protocol=%d%c", SP_PROTOCOL_VERSION, '\0');
-	buffer_printf(info, "kernel_release=%s%c", build->kernel->release, '\0');
+	put_entry(info, "protocol=", arena_printf("%d", SP_PROTOCOL_VERSION));
+	put_entry(info, "kernel_release=", build->kernel->release);
 	if (build_id)
-		buffer_printf(info, "kernel_build_id=%s%c", build_id, '\0');
+		put_entry(info, "kernel_build_id=", build_id);
 	vector_each(entry, &build->source->info)
-		buffer_printf(info, "%s%c", *entry, '\0');
+		put_entry(info, "", *entry);
 }
 
 static struct error *complete(const struct build *build, const char *path, const char *name)

@@ -21,7 +21,8 @@ static const char stub_source[] =
 	"static int start(void) { return 0; }\n"
 	"static void stop(void) {}\n"
 	"int init_module(void) __attribute__((__alias__(\"start\")));\n"
-	"void cleanup_module(void) __attribute__((__alias__(\"stop\")));\n";
+	"void cleanup_module(void) __attribute__((__alias__(\"stop\")));\n"
+	"static void *const taken[] __attribute__((__used__)) = { init_module, cleanup_module };\n";
 
 static const char stub_makefile[] =
 	"obj-m = " PLACEHOLDER_NAME ".o\n" PLACEHOLDER_NAME "-y = stub.o\n";
@@ -202,7 +203,7 @@ static struct error *learn(struct build *build, const char *folder)
 static void save_field(struct buffer *saved, enum field field, const string_list *words)
 {
 	vector_each(word, words)
-		buffer_printf(saved, "%c%s%c", field, *word, '\0');
+		put_entry(saved, (char[]){ field, 0 }, *word);
 }
 
 static void save(const struct build *build)
@@ -215,7 +216,7 @@ static void save(const struct build *build)
 	save_field(&saved, FIELD_OBJTOOL, &recipe->objtool);
 	save_field(&saved, FIELD_LINK, &recipe->link);
 	if (recipe->obstacle)
-		buffer_printf(&saved, "%c%s%c", FIELD_OBSTACLE, recipe->obstacle, '\0');
+		put_entry(&saved, (char[]){ FIELD_OBSTACLE, 0 }, recipe->obstacle);
 	cache_store("recipe", &build->kernel_key, saved.bytes, saved.length);
 }
 

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Small questions about NUL-terminated text. */
+/* Small operations on NUL-terminated text. */
 #ifndef SPILE_BUILD_TEXT_H
 #define SPILE_BUILD_TEXT_H
 
 #include <ctype.h>
 #include <stdbool.h>
 #include <string.h>
+
+#include "lib/util/buffer.h"
 
 static inline bool starts_with(const char *text, const char *prefix)
 {
@@ -34,6 +36,13 @@ static inline size_t identifier_length(const char *text)
 	while (isalnum((unsigned char)text[length]) || text[length] == '_')
 		length++;
 	return length;
+}
+
+/* Appends `key` and `value` as one entry of a list in which each entry ends with a NUL. */
+static inline void put_entry(struct buffer *list, const char *key, const char *value)
+{
+	buffer_puts(list, key);
+	buffer_append(list, value, strlen(value) + 1);
 }
 
 #endif
