@@ -51,7 +51,10 @@ struct sp_event {
 	u32 flags;
 	/* In a return probe, the entry address of the function that returned. */
 	unsigned long function;
-	void *data; /* the provider's own */
+	/* Where @entry keeps its values, in a return probe and at its entry; else NULL. */
+	struct sp_call **call;
+	const struct sp_provider *owner; /* of `data`; tapset functions check it */
+	void *data;
 };
 
 #define SP_EVENT_RETURN 0x1

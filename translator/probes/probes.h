@@ -43,4 +43,10 @@ struct diagnostic *probes_resolve(struct session *session, const struct probe_po
 /* Every form of probe point, such as "timer.ms(number)". */
 string_list probes_forms(void);
 
+/* Appends the aliases that are made from tables, if `pattern` matches their first component. */
+void probes_find_aliases(struct session *session, const char *pattern, script_list *scripts);
+
+/* The first components of those aliases. */
+string_list probes_alias_names(void);
+
 #endif

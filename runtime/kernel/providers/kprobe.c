@@ -1,0 +1,308 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Probes on the kernel's instructions. Those in a module are armed for as long as it is loaded. */
+#include <linux/kprobes.h>
+#include <linux/module.h>
+#include <linux/mutex.h>
+
+#include "arming.h"
+#include "calls.h"
+#include "x86.h"
+#include <spile/providers/kprobe.h>
+
+/* Calls that a return probe can follow at once, unless .maxactive says. Many tasks may sleep. */
+#define RETURN_BUDGET 65536
+#define MOST_RETURNS 1024
+#define FEWEST_RETURNS 16
+
+struct kernel_probe {
+	struct kretprobe returns; /* a plain probe uses only its `kp` */
+	const struct sp_kprobe_point *point;
+	const struct sp_probe *entry;
+	unsigned long nested, unfollowed; /* events that the kernel missed */
+	bool is_armed;
+};
+
+static DEFINE_MUTEX(probes_lock);
+static struct kernel_probe *probes;
+static u32 probe_count;
+static void **batch; /* room for a pointer to each probe */
+static struct sp_refusals refusals;
+
+static bool is_right_caller(const struct kernel_probe *probe, unsigned long caller)
+{
+	unsigned long expected = (unsigned long)probe->returns.kp.addr + probe->point->caller;
+
+	return !probe->point->caller || expected - caller <= SP_ENTRY_SKID;
+}
+
+static bool has_right_caller(const struct kernel_probe *probe, struct pt_regs *regs)
+{
+	return !probe->point->caller ||
+	       is_right_caller(probe, *(unsigned long *)sp_return_slot(regs, false));
+}
+
+static int on_hit(struct kprobe *kprobe, struct pt_regs *regs)
+{
+	const struct kernel_probe *probe = container_of(kprobe, struct kernel_probe, returns.kp);
+	struct sp_event event = { .regs = regs, .address = (unsigned long)kprobe->addr };
+
+	if (has_right_caller(probe, regs))
+		sp_fire(&probe->point->probe, &event);
+	return 0;
+}
+NOKPROBE_SYMBOL(on_hit);
+
+/* NULL once the probe is unregistered. */
+static const struct kernel_probe *probe_of(struct kretprobe_instance *instance)
+{
+	struct kretprobe *returns = get_kretprobe(instance);
+
+	return returns ? container_of(returns, struct kernel_probe, returns) : NULL;
+}
+
+/* Returns 0 to follow the call to its return. */
+static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	const struct kernel_probe *probe = probe_of(instance);
+	struct sp_event event = { .regs = regs, .call = (struct sp_call **)instance->data };
+
+	if (!probe || !sp_session_is_running() || !has_right_caller(probe, regs))
+		return 1;
+	if (!probe->entry)
+		return 0;
+	/* The instance's last call may have ended with its task, and never have returned. */
+	sp_call_free(*event.call);
+	*event.call = NULL;
+	event.address = (unsigned long)probe->returns.kp.addr;
+	sp_fire(probe->entry, &event);
+	return !*event.call;
+}
+NOKPROBE_SYMBOL(on_entry);
+
+static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	const struct kernel_probe *probe = probe_of(instance);
+	struct sp_event event = {
+		.regs = regs,
+		.flags = SP_EVENT_RETURN,
+		.call = (struct sp_call **)instance->data,
+	};
+
+	if (!probe)
+		return 0;
+	event.function = (unsigned long)probe->returns.kp.addr;
+	sp_fire(&probe->point->probe, &event);
+	sp_call_free(*event.call);
+	*event.call = NULL;
+	return 0;
+}
+NOKPROBE_SYMBOL(on_return);
+
+static bool is_return(const struct kernel_probe *probe)
+{
+	return probe->point->pairing.role == SP_ROLE_RETURN;
+}
+
+static int default_max_active(void)
+{
+	return max(clamp_t(int, RETURN_BUDGET / probe_count, FEWEST_RETURNS, MOST_RETURNS),
+		   2 * (int)num_possible_cpus());
+}
+
+static int register_probe(struct kernel_probe *probe)
+{
+	const struct sp_kprobe_point *point = probe->point;
+	struct kretprobe *returns = &probe->returns;
+	int error;
+
+	memset(returns, 0, sizeof(*returns));
+	if (point->symbol) {
+		returns->kp.symbol_name = point->symbol;
+		returns->kp.offset = point->offset;
+	} else {
+		returns->kp.addr = (kprobe_opcode_t *)point->offset;
+	}
+	if (is_return(probe)) {
+		returns->entry_handler = on_entry;
+		returns->handler = on_return;
+		returns->data_size = sizeof(struct sp_call *);
+		returns->maxactive = point->max_active ?: default_max_active();
+		error = register_kretprobe(returns);
+	} else {
+		returns->kp.pre_handler = on_hit;
+		error = register_kprobe(&returns->kp);
+	}
+	probe->is_armed = !error;
+	cond_resched();
+	return error;
+}
+
+static const char *reason_for(int error)
+{
+	switch (error) {
+	case -ENOENT:
+		return "it has no such function";
+	case -EINVAL:
+		return "probing there is unsafe, or the code was discarded after start-up";
+	case -EILSEQ:
+		return "no instruction starts there";
+	case -EADDRNOTAVAIL:
+		return "several functions have that name";
+	case -EBUSY:
+		return "the instruction is being patched by something else";
+	case -ENOMEM:
+		return "there is not enough memory";
+	default:
+		return "it could not write the breakpoint";
+	}
+}
+
+/* `module` is NULL when the run starts. Returns an error only if the run cannot go on. */
+static int arm_probe(struct kernel_probe *probe, const struct module *module)
+{
+	const struct sp_kprobe_point *point = probe->point;
+	int error;
+
+	if (probe->is_armed || point->pairing.role == SP_ROLE_ENTRY)
+		return 0;
+	if (module && !(point->module && !strcmp(point->module, module->name)))
+		return 0;
+	error = register_probe(probe);
+	if (!error || (error == -ENOENT && point->module && !module))
+		return 0;
+	if (point->from_wildcard || module) {
+		sp_refusals_add(&refusals, &point->probe, reason_for(error));
+		return 0;
+	}
+	sp_report_refusal(&point->probe, reason_for(error));
+	return error;
+}
+
+static int arm_probes(const struct module *module)
+{
+	int error = 0;
+
+	/* Backwards, because the probe that was added last at a place runs first. */
+	for (u32 i = probe_count; !error && i--;)
+		error = arm_probe(&probes[i], module);
+	return error;
+}
+
+/* Takes out the plain or the return probes, all or a module's, with one wait for the lot. */
+static void disarm_batch(const struct module *module, bool returns)
+{
+	int count = 0;
+
+	for (struct kernel_probe *probe = probes; probe < probes + probe_count; probe++) {
+		if (!probe->is_armed || is_return(probe) != returns ||
+		    (module && !within_module((unsigned long)probe->returns.kp.addr, module)))
+			continue;
+		probe->is_armed = false;
+		probe->nested += probe->returns.kp.nmissed;
+		probe->unfollowed += probe->returns.nmissed;
+		batch[count++] = returns ? (void *)&probe->returns : &probe->returns.kp;
+	}
+	if (returns)
+		unregister_kretprobes((struct kretprobe **)batch, count);
+	else
+		unregister_kprobes((struct kprobe **)batch, count);
+}
+
+static void disarm_probes(const struct module *module)
+{
+	disarm_batch(module, false);
+	disarm_batch(module, true);
+}
+
+static int on_module(struct notifier_block *block, unsigned long state, void *module)
+{
+	mutex_lock(&probes_lock);
+	if (state == MODULE_STATE_COMING)
+		arm_probes(module);
+	else if (state == MODULE_STATE_GOING)
+		disarm_probes(module);
+	mutex_unlock(&probes_lock);
+	return NOTIFY_DONE;
+}
+
+/* It runs after the kprobe core's notifier, which notes the module's forbidden places. */
+static struct notifier_block module_watcher = { .notifier_call = on_module, .priority = -1 };
+
+static void release(const struct sp_probe_group *group)
+{
+	kvfree(batch);
+	kvfree(probes);
+}
+
+static int prepare(const struct sp_probe_group *group)
+{
+	const struct sp_kprobe_point *points = group->points;
+
+	probes = sp_probes_new(group, sizeof(*probes));
+	batch = probes ? sp_probes_new(group, sizeof(*batch)) : NULL;
+	if (!batch) {
+		release(group);
+		return -ENOMEM;
+	}
+	probe_count = group->count;
+	for (u32 i = 0; i < probe_count; i++) {
+		probes[i].point = &points[i];
+		probes[i].entry = sp_entry_probe(group, &points[i], sizeof(*points));
+	}
+	return 0;
+}
+
+static void disarm(const struct sp_probe_group *group)
+{
+	/* From here on the kprobe core deals with a module that goes. */
+	unregister_module_notifier(&module_watcher);
+	disarm_probes(NULL);
+}
+
+static int arm(const struct sp_probe_group *group)
+{
+	int error = register_module_notifier(&module_watcher);
+
+	if (error) {
+		sp_report_error("cannot watch for modules (error %d)", error);
+		return error;
+	}
+	mutex_lock(&probes_lock);
+	error = arm_probes(NULL);
+	sp_refusals_report(&refusals);
+	mutex_unlock(&probes_lock);
+	if (error)
+		disarm(group);
+	return error;
+}
+
+static void report(const struct sp_probe_group *group)
+{
+	const struct kernel_probe *worst = probes;
+	u64 nested = 0, unfollowed = 0;
+
+	sp_refusals_report(&refusals);
+	for (const struct kernel_probe *probe = probes; probe < probes + probe_count; probe++) {
+		nested += probe->nested;
+		unfollowed += probe->unfollowed;
+		if (probe->unfollowed > worst->unfollowed)
+			worst = probe;
+	}
+	if (nested)
+		sp_report_warning(
+			"%llu kernel events were missed because they came while another kernel probe was running; probe fewer functions",
+			nested);
+	if (unfollowed)
+		sp_report_warning(
+			"%llu returns were missed, most at %s, because over %d calls were under way; raise that with .maxactive(N) or -DKRETACTIVE=N",
+			unfollowed, worst->point->probe.point, worst->returns.maxactive);
+}
+
+const struct sp_provider sp_kprobe_provider = {
+	.fires = SP_FIRES_ATOMIC,
+	.prepare = prepare,
+	.arm = arm,
+	.disarm = disarm,
+	.report = report,
+	.release = release,
+};

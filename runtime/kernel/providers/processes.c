@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Which processes a probe applies to. The target set is a bit for each process ID, which every
+ * fork writes anew. So it keeps orphans, forgets an ID that is used again, and needs no lock.
+ */
+#include <linux/pid.h>
+#include <linux/rcupdate.h>
+
+#include "hook.h"
+#include "processes.h"
+
+static unsigned long *members;
+static unsigned int users;
+
+bool sp_target_set_has(const struct task_struct *task)
+{
+	return members && test_bit(task->tgid, members);
+}
+
+static void on_fork(void *hook, struct task_struct *parent, struct task_struct *child)
+{
+	if (!thread_group_leader(child))
+		return;
+	/* In this order, a bit that add_present_members() sets meanwhile is not lost. */
+	clear_bit(child->tgid, members);
+	smp_mb__after_atomic();
+	if (test_bit(parent->tgid, members))
+		set_bit(child->tgid, members);
+}
+
+static struct sp_hook hooks[] = { { "sched_process_fork", on_fork }, {} };
+
+/* The list of processes is in order of birth, so a parent is seen before its children. */
+static void add_present_members(void)
+{
+	struct task_struct *process;
+
+	rcu_read_lock();
+	for_each_process(process) {
+		if (task_tgid(process) == sp_target_process() ||
+		    sp_target_set_has(rcu_dereference(process->real_parent))) {
+			set_bit(process->tgid, members);
+			smp_mb__after_atomic();
+		}
+	}
+	rcu_read_unlock();
+}
+
+int sp_target_set_start(void)
+{
+	int error;
+
+	if (users++ || !sp_target_process())
+		return 0;
+	members = sp_task_bitmap_new();
+	if (!members)
+		sp_report_error("there is not enough memory to follow the target's descendants");
+	error = members ? sp_hooks_attach(hooks) : -ENOMEM;
+	if (error)
+		sp_target_set_stop();
+	else
+		add_present_members();
+	return error;
+}
+
+void sp_target_set_stop(void)
+{
+	if (--users)
+		return;
+	sp_hooks_detach(hooks);
+	vfree(members);
+	members = NULL;
+}
+
+int sp_process_filter_open(struct sp_process_filter *filter, const struct sp_process_choice *choice,
+			   struct sp_file **files)
+{
+	if (choice->program) {
+		const struct sp_file *program = sp_file_open(files, choice->program, NULL);
+
+		if (IS_ERR(program))
+			return PTR_ERR(program);
+		filter->program = program;
+	}
+	if (!choice->pid)
+		return 0;
+	filter->pid = find_get_pid(choice->pid);
+	if (filter->pid)
+		return 0;
+	sp_report_error("process(%u) is not running", choice->pid);
+	return -ESRCH;
+}
+
+void sp_process_filter_close(struct sp_process_filter *filter)
+{
+	put_pid(filter->pid);
+	filter->pid = NULL;
+}
+
+static bool runs(struct mm_struct *mm, const struct sp_file *program)
+{
+	struct file *file;
+	bool matches;
+
+	rcu_read_lock();
+	file = mm ? rcu_dereference(mm->exe_file) : NULL;
+	matches = file && sp_file_is(program, file);
+	rcu_read_unlock();
+	return matches;
+}
+
+bool sp_process_filter_takes(const struct sp_process_filter *filter, struct task_struct *task,
+			     struct mm_struct *mm)
+{
+	if (filter->pid)
+		return task_tgid(task) == filter->pid;
+	if (members && !test_bit(task->tgid, members))
+		return false;
+	return !filter->program || runs(mm, filter->program);
+}
+
+static int prepare(const struct sp_probe_group *group)
+{
+	return sp_target_set_start();
+}
+
+static void release(const struct sp_probe_group *group)
+{
+	sp_target_set_stop();
+}
+
+/* For tapset functions that call sp_target_set_has(). */
+const struct sp_provider sp_target_set_provider = { .prepare = prepare, .release = release };

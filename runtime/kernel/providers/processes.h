@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Which processes a probe applies to. */
+#ifndef SPILE_KERNEL_PROVIDERS_PROCESSES_H
+#define SPILE_KERNEL_PROVIDERS_PROCESSES_H
+
+#include <linux/mm_types.h>
+#include <linux/sched/signal.h>
+#include <linux/vmalloc.h>
+
+#include "files.h"
+
+/* A bit for every task ID there can be, all clear; or NULL. vfree() frees it. */
+static inline unsigned long *sp_task_bitmap_new(void)
+{
+	return vzalloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long));
+}
+
+/* The target set is the -c or -x process and all its descendants. Each start needs a stop. */
+int sp_target_set_start(void);
+void sp_target_set_stop(void);
+/* False if there is no target. Any context. */
+bool sp_target_set_has(const struct task_struct *task);
+
+/* Whether `task` is the -c child, still running staprun's code. */
+static inline bool sp_is_held_target(struct task_struct *task)
+{
+	return (task->flags & PF_FORKNOEXEC) && sp_target_is_held() &&
+	       task_tgid(task) == sp_target_process();
+}
+
+struct sp_process_filter {
+	struct pid *pid;
+	const struct sp_file *program;
+};
+
+/* Reports its own errors. The target set must be started for as long as a filter is used. */
+int sp_process_filter_open(struct sp_process_filter *filter, const struct sp_process_choice *choice,
+			   struct sp_file **files);
+void sp_process_filter_close(struct sp_process_filter *filter);
+
+/* Whether it chooses `task`, whose memory is `mm`. Any context. */
+bool sp_process_filter_takes(const struct sp_process_filter *filter, struct task_struct *task,
+			     struct mm_struct *mm);
+
+#endif

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What a kind of probe implements, and what it may use.
+ *
+ * To add one:
+ * 1. Define its struct probe_kind in a file here, and list it in registry.c and local.mk.
+ * 2. Describe its points in runtime/include/spile/providers/NAME.h.
+ * 3. Define sp_NAME_provider in runtime/kernel/providers/NAME.c.
+ * 4. Add it to docs/probes.md, and cases to testsuite/cases/probes.
+ */
+#ifndef SPILE_PROBES_KIND_H
+#define SPILE_PROBES_KIND_H
+
+#include "translator/probes/probes.h"
+
+/* A probe point that fits one form. No component's name holds a wildcard any more. */
+struct request {
+	struct session *session;
+	struct probe_point point;
+	site_list *sites;
+};
+
+struct probe_kind {
+	/* Ends with NULL. Braces expand as in a shell; an argument is (number) or (string). */
+	const char *const *forms;
+	/* Adds sites to the request. If it adds none it returns why; else the result is unused. */
+	struct diagnostic *(*resolve)(const struct request *request);
+};
+
+/* The first component called `name`, or NULL. */
+const struct component *request_component(const struct request *request, const char *name);
+bool request_has(const struct request *request, const char *name);
+/* A component's argument; NULL or `fallback` if it has none of that type. */
+const char *request_string(const struct request *request, const char *name);
+int64_t request_number(const struct request *request, const char *name, int64_t fallback);
+/* The value of -D NAME=NUMBER, or `fallback`. */
+int64_t request_define(const struct request *request, const char *name, int64_t fallback);
+
+/* A copy in which the component `name` has another argument, for naming sites exactly. */
+struct request request_with(const struct request *request, const char *name, const char *argument);
+
+/* Why nothing matched, placed at the component `name`. */
+struct diagnostic *request_problem(const struct request *request, const char *name, const char *tag,
+				   const char *format, ...) PRINTF_LIKE(4, 5);
+/* The same from an error of a lower layer, which is freed. */
+struct diagnostic *request_error(const struct request *request, const char *name, const char *tag,
+				 struct error *error);
+/* Reports a fault that "?" does not excuse, and returns it. */
+struct diagnostic *refuse(struct diagnostic *problem);
+/* Sets *first to `problem` unless it is set. */
+void keep_first(struct diagnostic **first, struct diagnostic *problem);
+/* Adds the nearest of `candidates` to `problem` as a hint. False if none is near. */
+bool suggest(struct diagnostic *problem, const char *name, const string_list *candidates);
+
+/* These two return NULL if all is well, and else what they refused. */
+struct diagnostic *require_range(const struct request *request, const char *name, int64_t least,
+				 int64_t most);
+struct diagnostic *require_guru(const struct request *request, const char *name);
+/* Returns why the kernel cannot serve the request, if it lacks the CONFIG_ option. */
+struct diagnostic *require_config(const struct request *request, const char *option);
+
+/* Appends a site that is named as the request is. `fields` is a format for site.fields. */
+struct site *add_site(const struct request *request, const char *provider,
+		      enum site_context context, const char *fields, ...) PRINTF_LIKE(4, 5);
+
+/*
+ * Makes `site` a return probe, whose point has a struct sp_pairing, and gives it an entry site
+ * with the same fields and `entry_scope`.
+ */
+void pair_with_entry(struct site *site, const struct scope *entry_scope);
+
+bool is_pattern(const char *text);
+bool pattern_matches(const char *pattern, const char *text);
+
+/* `text` as a string literal that C and scripts read alike; "0" for NULL. */
+const char *quoted(const char *text);
+
+#endif

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The kernel, or the modules, that a probe point is about. */
+#include "translator/probes/modules.h"
+
+#include <libiberty/libiberty.h>
+#include <string.h>
+
+#include "translator/build/kernel.h"
+
+static char *with_underscores(const char *name)
+{
+	char *copy = arena_strdup(name);
+
+	for (char *dash = copy; (dash = strpbrk(dash, "-,"));)
+		*dash = '_';
+	return copy;
+}
+
+const char *module_name(const struct debuginfo *info)
+{
+	if (info->kind != DEBUGINFO_MODULE)
+		return NULL;
+
+	char *name = with_underscores(lbasename(info->name));
+
+	name[strcspn(name, ".")] = '\0';
+	return name;
+}
+
+static struct diagnostic *visit_module(const struct request *request, const char *name,
+				       module_visitor *visit)
+{
+	struct debuginfo *info;
+	struct error *error = name ? debuginfo_open_module(request->session, name, &info)
+				   : debuginfo_open_kernel(request->session, &info);
+
+	if (error)
+		return request_error(request, name ? "module" : "kernel",
+				     name ? "unknown-module" : "no-debuginfo", error);
+	if (!name || !request_has(request, "module"))
+		return visit(request, info);
+
+	struct request exact = request_with(request, "module", name);
+
+	return visit(&exact, info);
+}
+
+static string_list modules_matching(const struct request *request, const char *pattern)
+{
+	string_list installed = kernel_module_names(request->session->kernel), matching = { 0 };
+
+	if (!strchr(pattern, '['))
+		pattern = with_underscores(pattern);
+	vector_each(name, &installed)
+		if (pattern_matches(pattern, *name))
+			vector_push(&matching, *name);
+	return matching;
+}
+
+void for_each_installed_module(const struct request *request, const char *pattern,
+			       module_visitor *visit)
+{
+	string_list names = modules_matching(request, pattern);
+
+	vector_each(name, &names)
+		visit_module(request, *name, visit);
+}
+
+static struct diagnostic *no_such_module(const struct request *request, const char *pattern)
+{
+	struct kernel *kernel = request->session->kernel;
+	string_list installed = kernel_module_names(kernel);
+	struct diagnostic *problem =
+		request_problem(request, "module", "unknown-module",
+				"no module of kernel %s matches '%s'", kernel->release, pattern);
+
+	if (!suggest(problem, pattern, &installed))
+		diagnostic_hint(problem, "if it is built in, write kernel in place of module(...); "
+					 "if it is not installed, give the path of its .ko file");
+	return problem;
+}
+
+struct diagnostic *for_each_module(const struct request *request, module_visitor *visit)
+{
+	const char *pattern = request_string(request, "module");
+	struct diagnostic *first_problem = NULL;
+
+	if (!pattern || strchr(pattern, '/'))
+		return visit_module(request, pattern, visit);
+	if (strcmp(pattern, "kernel") == 0)
+		return visit_module(request, NULL, visit);
+
+	string_list names = modules_matching(request, pattern);
+
+	vector_each(name, &names)
+		keep_first(&first_problem, visit_module(request, *name, visit));
+	return names.count ? first_problem : no_such_module(request, pattern);
+}

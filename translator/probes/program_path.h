@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* From what a script calls a program to a path that staprun can open from any folder. */
+#ifndef SPILE_PROBES_PROGRAM_PATH_H
+#define SPILE_PROBES_PROGRAM_PATH_H
+
+#include <stdint.h>
+
+#include "lib/util/error.h"
+#include "lib/util/vector.h"
+
+/* Absolute and without links, but that /proc/PID/root stays. NULL with errno set. */
+const char *canonical_path(const char *path);
+
+/* Searches $PATH as a shell does. For a script it gives the interpreter. */
+struct error *path_of_named_program(const char *name, const char **path);
+struct error *path_of_command(const char *command, const char **path);
+struct error *path_of_process(int pid, const char **path);
+
+/* The ELF files that a shell pattern matches, each once. */
+string_list paths_matching(const char *pattern);
+
+struct mapping {
+	uint64_t start, end, offset;
+	const char *path;
+};
+
+typedef VECTOR(struct mapping) mapping_list;
+
+/* The code that a running process has mapped from files. */
+struct error *process_mappings(int pid, mapping_list *mappings);
+
+#endif

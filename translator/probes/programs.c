@@ -1,0 +1,242 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The files and processes that "process" and "library" stand for, and uprobes in those files. */
+#include "translator/probes/programs.h"
+
+#include <inttypes.h>
+#include <libiberty/libiberty.h>
+#include <limits.h>
+#include <spile/providers/file.h>
+#include <string.h>
+
+#include "lib/object/libraries.h"
+#include "lib/util/name_table.h"
+#include "translator/probes/program_path.h"
+
+/* The process that the request names, or else the -x process, or else 0. */
+static int running_process(const struct request *request)
+{
+	return (int)request_number(request, "process", request->session->options.target_pid);
+}
+
+struct diagnostic *find_program_paths(const struct request *request, string_list *paths)
+{
+	const char *command = request->session->options.command;
+	const char *name = request_string(request, "process");
+	struct diagnostic *problem = require_range(request, "process", 1, INT_MAX);
+	const char *path = NULL;
+	struct error *error;
+
+	if (problem)
+		return problem;
+	if (name && is_pattern(name) && !canonical_path(name)) {
+		*paths = paths_matching(name);
+		if (paths->count)
+			return NULL;
+		error = error_advise(error_new("no program or library matches '%s'", name),
+				     "a pattern is not sought in $PATH; give its folder");
+	} else if (name) {
+		error = path_of_named_program(name, &path);
+	} else if (running_process(request)) {
+		error = path_of_process(running_process(request), &path);
+	} else if (command) {
+		error = path_of_command(command, &path);
+	} else {
+		error = error_advise(error_new("this probe point does not say which program"),
+				     "write process(\"PATH\"), or pass -c or -x");
+	}
+	if (error)
+		return request_error(request, "process", "unknown-program", error);
+	vector_push(paths, path);
+	return NULL;
+}
+
+static struct diagnostic *open_object(const struct request *request, const char *path,
+				      struct object **object)
+{
+	static struct name_table objects;
+
+	*object = name_table_get(&objects, path);
+	if (*object)
+		return NULL;
+
+	struct error *error = object_open(path, object);
+
+	if (error)
+		return request_error(request, "process", "bad-program", error);
+	name_table_put(&objects, path, *object);
+	return NULL;
+}
+
+/* The part of the file that tells builds apart: its build ID, or else its code. */
+static struct sp_fingerprint fingerprint_of(const struct object *object)
+{
+	const struct build_id *id = object_build_id(object);
+	struct sp_fingerprint fingerprint = { id->offset, id->size, SP_FINGERPRINT_SEED };
+	size_t file_size = 0;
+	const char *bytes = elf_rawfile(object_elf(object), &file_size);
+	GElf_Phdr segment;
+
+	for (int i = 0; !fingerprint.size && gelf_getphdr(object_elf(object), i, &segment); i++)
+		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
+			fingerprint = (struct sp_fingerprint){ segment.p_offset, segment.p_filesz,
+							       SP_FINGERPRINT_SEED };
+	if (fingerprint.offset > file_size || fingerprint.size > file_size - fingerprint.offset)
+		fingerprint.offset = fingerprint.size = 0;
+	fingerprint.hash = sp_fingerprint_add(
+		fingerprint.hash, (const sp_u8 *)bytes + fingerprint.offset, fingerprint.size);
+	return fingerprint;
+}
+
+const char *process_choice(const struct request *request, const char *program)
+{
+	return arena_printf("{ %s, %" PRId64 " }", quoted(program),
+			    request_number(request, "process", 0));
+}
+
+struct diagnostic *open_program(const struct request *request, const char *path,
+				struct program *program)
+{
+	struct diagnostic *problem = open_object(request, path, &program->object);
+
+	if (problem)
+		return problem;
+
+	struct error *error = debuginfo_open_program(request->session, path, &program->info);
+
+	if (error)
+		return request_error(request, "process", "bad-program", error);
+
+	struct sp_fingerprint fingerprint = fingerprint_of(program->object);
+	const char *user =
+		request_has(request, "library") ? request_string(request, "process") : NULL;
+
+	program->request = *request;
+	program->fields =
+		arena_printf(".path = %s, .fingerprint = { %llu, %llu, %#llx }, .processes = %s",
+			     quoted(path), fingerprint.offset, fingerprint.size, fingerprint.hash,
+			     process_choice(request, user));
+	return NULL;
+}
+
+static struct diagnostic *visit_program(const struct request *request, const char *path,
+					program_visitor *visit)
+{
+	struct program program;
+	struct diagnostic *problem = open_program(request, path, &program);
+
+	return problem ? problem : visit(&program);
+}
+
+static void add_if_matching(const char *pattern, const char *name, const char *path,
+			    string_list *paths)
+{
+	if (!pattern_matches(pattern, name) && !pattern_matches(pattern, path) &&
+	    !pattern_matches(pattern, lbasename(path)))
+		return;
+	vector_each(other, paths)
+		if (strcmp(*other, path) == 0)
+			return;
+	vector_push(paths, arena_strdup(path));
+}
+
+/* Among the libraries that the program links, or that the process has mapped. */
+static string_list libraries_matching(const struct request *request, struct object *program,
+				      const char *pattern)
+{
+	mapping_list mappings = { 0 };
+	string_list paths = { 0 };
+
+	if (running_process(request))
+		error_free(process_mappings(running_process(request), &mappings));
+	vector_each(mapping, &mappings)
+		if (strcmp(mapping->path, object_name(program)) != 0)
+			add_if_matching(pattern, lbasename(mapping->path), mapping->path, &paths);
+	if (paths.count)
+		return paths;
+
+	struct library *libraries = object_libraries(program);
+
+	for (const struct library *library = libraries; library; library = library->next)
+		if (library->path)
+			add_if_matching(pattern, library->name, library->path, &paths);
+	libraries_free(libraries);
+	return paths;
+}
+
+static struct diagnostic *find_library_paths(const struct request *request, const char *program,
+					     string_list *paths)
+{
+	const char *name = request_string(request, "library");
+	struct object *object;
+	struct diagnostic *problem = open_object(request, program, &object);
+
+	if (problem)
+		return problem;
+	if (strchr(name, '/') && canonical_path(name)) {
+		vector_push(paths, canonical_path(name));
+		return NULL;
+	}
+
+	const char *const patterns[] = { name, arena_printf("%s[.-]*", name),
+					 arena_printf("*%s*", name) };
+
+	for (size_t i = 0; !paths->count && i < COUNT_OF(patterns); i++)
+		*paths = libraries_matching(request, object, patterns[i]);
+	if (!paths->count && strchr(name, '/'))
+		*paths = paths_matching(name);
+	if (paths->count)
+		return NULL;
+	return diagnostic_hint(request_problem(request, "library", "unknown-library",
+					       "%s uses no library that matches '%s'", program,
+					       name),
+			       "for one that it loads with dlopen(), give the path");
+}
+
+static struct diagnostic *visit_libraries(const struct request *request, const char *program,
+					  program_visitor *visit)
+{
+	string_list paths = { 0 };
+	struct diagnostic *first_problem = find_library_paths(request, program, &paths);
+
+	vector_each(path, &paths) {
+		struct request exact = request_with(request, "library", *path);
+
+		keep_first(&first_problem, visit_program(&exact, *path, visit));
+	}
+	return first_problem;
+}
+
+struct diagnostic *for_each_program(const struct request *request, program_visitor *visit)
+{
+	struct diagnostic *first_problem = require_config(request, "CONFIG_UPROBES");
+	string_list paths = { 0 };
+
+	if (!first_problem)
+		first_problem = find_program_paths(request, &paths);
+	vector_each(path, &paths) {
+		struct request exact = request_number(request, "process", 0)
+					       ? *request
+					       : request_with(request, "process", *path);
+
+		keep_first(&first_problem, request_has(request, "library")
+						   ? visit_libraries(&exact, *path, visit)
+						   : visit_program(&exact, *path, visit));
+	}
+	return first_problem;
+}
+
+struct site *add_uprobe_site(const struct program *program, const struct request *request,
+			     uint64_t address, bool is_one_of_many, const char *more_fields)
+{
+	uint64_t offset;
+
+	if (!object_address_to_offset(program->object, address, &offset))
+		return NULL;
+
+	struct site *site = add_site(request, "uprobe", SITE_SLEEPABLE,
+				     "%s, .offset = %#" PRIx64 "%s%s", program->fields, offset,
+				     is_one_of_many ? ", .from_wildcard = 1" : "", more_fields);
+
+	site->object = program->info->name;
+	return site;
+}
