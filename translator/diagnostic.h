@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "lib/util/buffer.h"
 #include "lib/util/error.h"
 #include "lib/util/vector.h"
 
@@ -16,8 +17,9 @@ struct source {
 	const char *name; /* as shown: the path, or "<input>" */
 	const char *text;
 	size_t length;
-	bool is_library; /* from the tapset or an -I folder */
-	bool is_trusted; /* may hold embedded C and @runtime bindings */
+	bool is_library;	      /* from the tapset or an -I folder */
+	bool is_trusted;	      /* may hold embedded C and @runtime bindings */
+	VECTOR(uint32_t) line_starts; /* filled when a position is first asked for */
 };
 
 struct span {
@@ -53,7 +55,12 @@ void diagnostic_report(const struct diagnostic *diagnostic);
 /* How many errors were reported; under -W, warnings count too. */
 unsigned int diagnostic_error_count(void);
 
+void diagnostic_configure(bool hide_warnings, bool warnings_are_errors);
+
+/* Lines and columns count from 1, and a column is a character, not a byte. */
 struct position span_position(struct span span);
+/* Appends the line that `span` starts in and a line of carets beneath it, each after `indent`. */
+void span_show(struct span span, const char *indent, struct buffer *text);
 
 /* The candidate that `name` is most likely a misspelling of, or NULL. */
 const char *nearest_name(const char *name, const string_list *candidates);

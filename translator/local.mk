@@ -1,0 +1,8 @@
+libtranslator_a_SOURCES += \
+	translator/diagnostic.c translator/diagnostic.h \
+	translator/flags.c translator/flags.h \
+	translator/options.c translator/options.h \
+	translator/passes.c translator/passes.h \
+	translator/session.c translator/session.h \
+	translator/span.c \
+	translator/suggest.c

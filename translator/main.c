@@ -1,10 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include <stdio.h>
+/* stap: translates a script, builds it into a kernel module and runs it. */
+#include <locale.h>
+#include <stdlib.h>
 
-#include "config.h"
+#include "translator/passes.h"
 
-int main(void)
+int main(int count, char **arguments)
 {
-	puts(PACKAGE_STRING);
-	return 0;
+	static struct session session;
+
+	/* Only for the width of characters in quoted lines; nothing else follows the locale. */
+	setlocale(LC_CTYPE, "C.UTF-8");
+	switch (options_parse(&session.options, count, arguments)) {
+	case OPTIONS_PROCEED:
+		return run_passes(&session);
+	case OPTIONS_DONE:
+		return EXIT_SUCCESS;
+	default:
+		return EXIT_FAILURE;
+	}
 }

@@ -34,6 +34,8 @@ struct options {
 	int verbosity[PASS_RUN + 1];  /* -v, --vp; by pass */
 	enum listing listing;
 	const char *listed_point;
+	bool is_example; /* --example; script_file is already its path */
+	bool wants_help, wants_version;
 
 	bool guru;	     /* -g */
 	bool unoptimized;    /* -u */
@@ -43,6 +45,7 @@ struct options {
 	bool skip_bad_variables;
 	bool suppress_handler_errors;
 	bool suppress_time_limits;
+	bool no_global_display; /* unread globals are not printed at exit */
 	const char *compatible; /* what systemtap_v answers */
 	string_list defines;	/* -D, as NAME or NAME=VALUE */
 
@@ -62,5 +65,13 @@ struct options {
 	string_list staprun_arguments; /* the flags that only staprun acts on, ready to pass */
 	string_list global_settings;   /* -G, as NAME=VALUE */
 };
+
+enum options_outcome {
+	OPTIONS_PROCEED,
+	OPTIONS_DONE,	 /* help or the version was printed */
+	OPTIONS_INVALID, /* and the error was reported */
+};
+
+enum options_outcome options_parse(struct options *options, int count, char **arguments);
 
 #endif

@@ -24,7 +24,10 @@ script_list library_find(struct session *session, enum library_name_kind kind, c
 /* Every public name of a kind, for suggestions. */
 string_list library_names(struct session *session, enum library_name_kind kind);
 
-/* Parses script text that the translator made itself. NULL after reporting errors. */
+/* The tokens of a macro from a .stpm file; see translator/syntax/preprocess.h. Or NULL. */
+const struct macro *library_macro(struct session *session, const char *name);
+
+/* Parses text that the translator made, as trusted library code. NULL after reporting errors. */
 struct script *library_parse_generated(struct session *session, const char *name, const char *text);
 
 #endif

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Builds probes, globals and functions for the grammar, and multiplies out braces in points. */
+#include <limits.h>
+
+#include "translator/syntax/actions.h"
+
+#define MAX_POINT_STEPS 1000000
+
+point_list make_point(const struct token *name, struct node *argument)
+{
+	struct probe_point *point = arena_new(struct probe_point);
+	point_list points = { 0 };
+
+	point->span = name->span;
+	vector_push(&point->components,
+		    (struct component){ token_text(name), argument, name->span });
+	vector_push(&points, point);
+	return points;
+}
+
+point_list join_points(point_list left, point_list right)
+{
+	vector_each(point, &right)
+		vector_push(&left, *point);
+	return left;
+}
+
+point_list brace_points(point_list points)
+{
+	vector_each(point, &points)
+		(*point)->from_braces = true;
+	return points;
+}
+
+static void refuse_early_qualifier(const struct probe_point *point)
+{
+	refuse("probe-point", point->span, "'?', '!' and 'if' can only end a probe point",
+	       "move it after the last component, and give it once");
+}
+
+static struct probe_point *concatenate(const struct probe_point *head,
+				       const struct probe_point *tail)
+{
+	struct probe_point *point = arena_new(struct probe_point);
+
+	*point = (struct probe_point){ .optional = tail->optional,
+				       .sufficient = tail->sufficient,
+				       .from_braces = head->from_braces || tail->from_braces,
+				       .condition = tail->condition,
+				       .span = head->span };
+	vector_each(component, &head->components)
+		vector_push(&point->components, *component);
+	vector_each(component, &tail->components)
+		vector_push(&point->components, *component);
+	if (!point->from_braces && tail->span.source == head->span.source &&
+	    tail->span.origin == head->span.origin && tail->span.offset > head->span.offset)
+		point->span.length = tail->span.offset + tail->span.length - head->span.offset;
+	return point;
+}
+
+point_list extend_points(struct parser *parser, point_list heads, point_list tails)
+{
+	point_list points = { 0 };
+
+	vector_each(head, &heads) {
+		if ((*head)->optional || (*head)->condition)
+			refuse_early_qualifier(*head);
+		vector_each(tail, &tails) {
+			if (parser->point_steps > MAX_POINT_STEPS)
+				return tails;
+			vector_push(&points, concatenate(*head, *tail));
+			parser->point_steps += points.items[points.count - 1]->components.count;
+			if (parser->point_steps > MAX_POINT_STEPS)
+				refuse("too-large", (*head)->span,
+				       "the probe points have more than a million components",
+				       "each pair of braces multiplies the number of points");
+		}
+	}
+	return points;
+}
+
+point_list qualify_points(point_list points, const struct token *mark, struct node *condition)
+{
+	vector_each(each, &points) {
+		struct probe_point *point = *each;
+
+		if ((mark && point->optional) || ((mark || condition) && point->condition))
+			refuse_early_qualifier(point);
+		point->optional |= mark != NULL;
+		point->sufficient |= mark && mark->kind == '!';
+		if (condition)
+			point->condition = condition;
+	}
+	return points;
+}
+
+static void check_alias_names(const point_list *names)
+{
+	const struct probe_point *name = names->items[0];
+
+	if (names->count > 1)
+		refuse("alias-name", names->items[1]->span, "an alias has only one name",
+		       "define another alias in terms of the first");
+	else if (name->optional)
+		refuse("alias-name", name->span, "the name of an alias cannot be optional",
+		       "put '?' or '!' after the points that it stands for");
+}
+
+void add_probe(struct parser *parser, const struct token *keyword, const point_list *names,
+	       point_list points, struct node *body, struct node *epilogue)
+{
+	struct probe *probe = arena_new(struct probe);
+
+	*probe = (struct probe){
+		.points = points, .body = body, .epilogue = epilogue, .span = keyword->span
+	};
+	if (!names) {
+		vector_push(&parser->script->probes, probe);
+		return;
+	}
+	check_alias_names(names);
+	probe->names = *names;
+	vector_push(&parser->script->aliases, probe);
+}
+
+void add_global(struct parser *parser, bool is_private, const struct token *name, bool wraps,
+		const struct node *size, struct node *initial)
+{
+	struct global *global = arena_new(struct global);
+
+	*global = (struct global){ .name = token_text(name),
+				   .initial = initial,
+				   .size = size ? size->number : 0,
+				   .wraps = wraps,
+				   .is_private = is_private,
+				   .span = name->span };
+
+	const struct global *earlier = name_table_get(&parser->globals, global->name);
+
+	if (earlier)
+		diagnostic_report(diagnostic_note(
+			diagnostic_new(PARSE_ERROR, "duplicate-global", global->span,
+				       "global '%s' is declared twice", global->name),
+			earlier->span, "this is the first declaration"));
+	if (size && (size->number < 1 || size->number > INT_MAX))
+		refuse("array-size", size->span, "an array's size must be from 1 to 2147483647",
+		       "without a size, the array grows as needed");
+	if (size && initial)
+		refuse("array-initializer", initial->span, "an array cannot have an initial value",
+		       "fill it in a begin probe");
+	name_table_put(&parser->globals, global->name, global);
+	vector_push(&parser->script->globals, global);
+}
+
+bool last_global_is_private(const struct parser *parser)
+{
+	return parser->script->globals.items[parser->script->globals.count - 1]->is_private;
+}
+
+int64_t checked_priority(const struct node *priority)
+{
+	if (priority->number < 1)
+		refuse("function-priority", priority->span, "a priority must be 1 or more",
+		       "overloads are tried from the lowest number up");
+	return priority->number;
+}
+
+void add_function(struct parser *parser, struct function *function, bool is_private,
+		  const struct token *name, enum value_type type, int64_t priority,
+		  struct node *body)
+{
+	function->name = token_text(name);
+	function->type = type;
+	function->priority = priority;
+	function->is_private = is_private;
+	function->body = body;
+	function->span = name->span;
+	vector_push(&parser->script->functions, function);
+}
