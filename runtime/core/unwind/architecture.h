@@ -57,7 +57,8 @@ enum sp_frame_state {
 
 #define SP_CODE_SAMPLE 8
 
-/* Judges by the SP_CODE_SAMPLE bytes from the next instruction on. */
+/* These two judge by the SP_CODE_SAMPLE bytes from an instruction on. */
+bool sp_unwind_is_prologue(enum sp_unwind_machine machine, const sp_u8 *code);
 enum sp_frame_state sp_unwind_frame_state(enum sp_unwind_machine machine, const sp_u8 *code);
 
 /* Whether these SP_CODE_SAMPLE bytes can end with a call instruction. */

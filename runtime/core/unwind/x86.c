@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The walker's facts about x86-64 and i386. */
+#include "architecture.h"
+
+const struct sp_unwind_architecture sp_unwind_architectures[SP_UNWIND_MACHINES] = {
+	[SP_UNWIND_X86_64] = {
+		.word_size = 8,
+		.register_count = SP_X86_64_IP + 1,
+		.pc = SP_X86_64_IP,
+		.sp = SP_X86_64_SP,
+		.fp = SP_X86_64_BP,
+		.preserved_count = 5,
+		.preserved = { SP_X86_64_BX, SP_X86_64_R12, SP_X86_64_R13, SP_X86_64_R14,
+			       SP_X86_64_R15 },
+	},
+	[SP_UNWIND_I386] = {
+		.word_size = 4,
+		.register_count = SP_I386_IP + 1,
+		.pc = SP_I386_IP,
+		.sp = SP_I386_SP,
+		.fp = SP_I386_BP,
+		.preserved_count = 3,
+		.preserved = { SP_I386_BX, SP_I386_SI, SP_I386_DI },
+	},
+};
+
+#define PUSH_BP 0x55
+#define REX_W 0x48
+
+static bool is_endbr(const sp_u8 *code)
+{
+	return code[0] == 0xf3 && code[1] == 0x0f && code[2] == 0x1e && (code[3] | 1) == 0xfb;
+}
+
+/* "mov %sp, %bp" has two encodings. */
+static bool links_frame(enum sp_unwind_machine machine, const sp_u8 *code)
+{
+	if (machine == SP_UNWIND_X86_64 && *code++ != REX_W)
+		return false;
+	return (code[0] == 0x89 && code[1] == 0xe5) || (code[0] == 0x8b && code[1] == 0xec);
+}
+
+static bool returns(const sp_u8 *code)
+{
+	return code[0] == 0xc3 || code[0] == 0xc2 || (code[0] == 0xf3 && code[1] == 0xc3);
+}
+
+bool sp_unwind_is_prologue(enum sp_unwind_machine machine, const sp_u8 *code)
+{
+	if (is_endbr(code))
+		code += 4;
+	return code[0] == PUSH_BP && links_frame(machine, code + 1);
+}
+
+enum sp_frame_state sp_unwind_frame_state(enum sp_unwind_machine machine, const sp_u8 *code)
+{
+	if (returns(code) || sp_unwind_is_prologue(machine, code))
+		return SP_FRAME_ABSENT;
+	return links_frame(machine, code) ? SP_FRAME_PUSHED : SP_FRAME_LINKED;
+}
+
+/* The length of an indirect call with this ModRM byte and, if it has one, this SIB byte. */
+static int indirect_call_length(sp_u8 modrm, sp_u8 sib)
+{
+	int mode = modrm >> 6, base = modrm & 7, length = 2;
+
+	if (mode == 3)
+		return length;
+	if (base == 4) {
+		base = sib & 7;
+		length++;
+	}
+	if (mode == 1)
+		return length + 1;
+	return mode == 2 || base == 5 ? length + 4 : length;
+}
+
+bool sp_unwind_ends_with_call(const sp_u8 *code)
+{
+	const sp_u8 *end = code + SP_CODE_SAMPLE;
+
+	if (end[-5] == 0xe8)
+		return true;
+	for (int length = 2; length <= 7; length++) {
+		const sp_u8 *call = end - length;
+
+		if (call[0] == 0xff && (call[1] & 0x38) == 0x10 &&
+		    indirect_call_length(call[1], length > 2 ? call[2] : 0) == length)
+			return true;
+	}
+	return false;
+}
