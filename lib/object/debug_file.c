@@ -180,6 +180,15 @@ int object_debug_file(struct object *object, enum debug_search search)
 	return file->fd;
 }
 
+Elf *object_debug_elf(struct object *object)
+{
+	struct debug_file *file = &object->debug_file;
+
+	if (!file->elf && object_debug_file(object, DEBUG_SEARCH_LOCAL) >= 0)
+		file->elf = elf_begin(file->fd, ELF_C_READ_MMAP, NULL);
+	return file->elf;
+}
+
 const char *object_rejected_debug_file(const struct object *object)
 {
 	return object->debug_file.fd < 0 ? object->debug_file.rejected_path : NULL;

@@ -15,7 +15,8 @@ enum debug_search {
 
 struct debug_file {
 	enum debug_search searched;
-	int fd; /* -1 if none was found */
+	int fd;	  /* -1 if none was found */
+	Elf *elf; /* NULL until it is needed */
 	char *path;
 	char *rejected_path;
 };
@@ -36,6 +37,9 @@ struct object {
 	struct source_index *source_index;
 };
 
+/* An error unless it is a program or a shared library. */
+struct error *object_check_loadable(const struct object *object);
+
 /* The first segment of that type, or NULL. */
 const GElf_Phdr *object_segment(const struct object *object, uint32_t type);
 
@@ -46,6 +50,9 @@ uint64_t object_dynamic_value(const struct object *object, int64_t tag);
 
 /* The descriptor of the separate debug file, which the object keeps, or -1. */
 int object_debug_file(struct object *object, enum debug_search search);
+
+/* The debug file that has been found so far or lies on this machine, or NULL. */
+Elf *object_debug_elf(struct object *object);
 
 /* For a Dwfl whose module has its object as user data. */
 const Dwfl_Callbacks *debug_file_callbacks(void);

@@ -1,8 +1,12 @@
 libspile_a_SOURCES += \
 	lib/object/array.h \
+	lib/object/cursor.h \
 	lib/object/debug_file.c \
 	lib/object/demangle.c \
 	lib/object/demangle.h \
+	lib/object/elf_symbols.c \
+	lib/object/go.c \
+	lib/object/go.h \
 	lib/object/internal.h \
 	lib/object/layout.c \
 	lib/object/libraries.c \
@@ -11,9 +15,26 @@ libspile_a_SOURCES += \
 	lib/object/object.h \
 	lib/object/perf_map.c \
 	lib/object/perf_map.h \
+	lib/object/plt.c \
+	lib/object/plt.h \
 	lib/object/source_lines.c \
 	lib/object/source_lines.h \
+	lib/object/symbols.c \
+	lib/object/symbols.h \
+	lib/object/tables.c \
 	lib/object/tables.h \
+	lib/object/unwind/bare_code.c \
+	lib/object/unwind/cfi.c \
+	lib/object/unwind/compile.c \
+	lib/object/unwind/compiler.h \
+	lib/object/unwind/dwarf_rule.c \
+	lib/object/unwind/fde_list.c \
+	lib/object/unwind/fde_list.h \
+	lib/object/unwind/go_rules.c \
+	lib/object/unwind/rows.c \
+	lib/object/unwind/rules.c \
+	lib/object/unwind/x86_code.c \
+	lib/object/unwind/x86_code.h \
 	runtime/core/unwind/symbols.c \
 	runtime/core/unwind/table.c \
 	runtime/core/unwind/x86.c

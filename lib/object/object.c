@@ -176,12 +176,22 @@ struct error *object_open_memory(const void *bytes, size_t size, const char *nam
 	return object_open_fd(fd, name, object);
 }
 
+struct error *object_check_loadable(const struct object *object)
+{
+	if (object->header.e_type == ET_EXEC || object->header.e_type == ET_DYN)
+		return NULL;
+	return error_advise(
+		error_new("'%s' is neither a program nor a shared library", object->name),
+		"name the file that it is linked into; a kernel module goes by its name");
+}
+
 void object_close(struct object *object)
 {
 	if (!object)
 		return;
 	source_index_free(object->source_index);
 	dwfl_end(object->session);
+	elf_end(object->debug_file.elf);
 	cleanup_close(&object->debug_file.fd);
 	free(object->debug_file.path);
 	free(object->debug_file.rejected_path);

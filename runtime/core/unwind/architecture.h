@@ -57,11 +57,13 @@ enum sp_frame_state {
 
 #define SP_CODE_SAMPLE 8
 
-/* These two judge by the SP_CODE_SAMPLE bytes from an instruction on. */
-bool sp_unwind_is_prologue(enum sp_unwind_machine machine, const sp_u8 *code);
+/* Judges by the SP_CODE_SAMPLE bytes from the next instruction on. */
 enum sp_frame_state sp_unwind_frame_state(enum sp_unwind_machine machine, const sp_u8 *code);
 
 /* Whether these SP_CODE_SAMPLE bytes can end with a call instruction. */
 bool sp_unwind_ends_with_call(const sp_u8 *code);
+
+/* The length of an operand with this ModRM byte and, if it has one, this SIB byte. */
+int sp_x86_operand_length(sp_u8 modrm, sp_u8 sib);
 
 #endif

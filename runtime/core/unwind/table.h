@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * An object's compiled unwind table: one relocation-free block, aligned to 8 and keyed by file
+ * An object's compiled unwind table: one relocation-free block, aligned to 4 and keyed by file
  * offset, so that it holds at any load address. docs/unwind-tables.md describes the format.
  */
 #ifndef SPILE_CORE_UNWIND_TABLE_H
@@ -46,6 +46,7 @@ enum sp_unwind_rule_kind {
 	SP_RULE_SIGNAL,	       /* the same, and the caller was interrupted rather than calling */
 	SP_RULE_ROOT,	       /* there is no caller */
 	SP_RULE_FRAME_POINTER, /* no unwind data, but the code keeps a frame pointer */
+	SP_RULE_STACK_SWITCH,  /* the same, and that pointer may lead to another stack */
 	SP_RULE_UNUSABLE,      /* the unwind data is damaged or beyond the format */
 	SP_RULE_KINDS,
 };

@@ -63,7 +63,7 @@ struct sp_unwind_cache {
 struct sp_unwind_walk {
 	/* Set by the host before each walk, which overwrites `registers`. */
 	enum sp_unwind_machine machine;
-	sp_u32 first_flags; /* SP_FRAME_EXACT, or 0 if the pc is a return address (return probes) */
+	sp_u32 first_flags; /* SP_FRAME_EXACT, or 0 to have the pc named as a return address */
 	sp_u64 registers[SP_UNWIND_REGISTERS];
 	struct sp_unwind_cache *cache;
 	struct sp_unwind_frame *frames; /* receives the frames, innermost first */
@@ -78,12 +78,13 @@ struct sp_unwind_walk {
 	struct sp_unwind_mapping mapping;
 
 	/* The walker's own. */
-	sp_u32 flags;	    /* of the frame at hand */
-	sp_u32 unknown;	    /* bit N: registers[N] is lost */
-	sp_u32 in_memory;   /* bit N: registers[N] holds the address of the value */
-	sp_u32 log_length;  /* frames whose saved registers are not yet noted in `registers` */
-	sp_u64 return_slot; /* where the pc was read from */
-	sp_u64 window_start, window_size;
+	sp_u32 flags;	   /* of the frame at hand */
+	sp_u32 unknown;	   /* bit N: registers[N] is lost, unless it is in memory */
+	sp_u32 in_memory;  /* bit N: registers[N] holds the address of the value */
+	sp_u32 log_length; /* frames whose saved registers are not yet noted in `registers` */
+	sp_u32 descents;   /* steps that did not lead up the stack */
+	sp_u64 window_start;
+	sp_u64 window_reach; /* a word can be read at any lesser distance from window_start */
 	struct sp_unwind_log_entry {
 		sp_u64 cfa;
 		const struct sp_unwind_rule *rule;
@@ -108,7 +109,7 @@ enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 ad
 /*
  * Called for an `address` outside every object. If it is a return probe's trampoline that was
  * planted at the stack address `slot`, gives the return address that it replaced, else `address`.
- * For an exact pc, `slot` is where a return instruction would just have taken it from.
+ * `slot` is the word below the frame's sp, where a return instruction has taken the address from.
  */
 sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk, sp_u64 address, sp_u64 slot);
 

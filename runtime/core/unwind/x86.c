@@ -45,7 +45,7 @@ static bool returns(const sp_u8 *code)
 	return code[0] == 0xc3 || code[0] == 0xc2 || (code[0] == 0xf3 && code[1] == 0xc3);
 }
 
-bool sp_unwind_is_prologue(enum sp_unwind_machine machine, const sp_u8 *code)
+static bool is_prologue(enum sp_unwind_machine machine, const sp_u8 *code)
 {
 	if (is_endbr(code))
 		code += 4;
@@ -54,15 +54,14 @@ bool sp_unwind_is_prologue(enum sp_unwind_machine machine, const sp_u8 *code)
 
 enum sp_frame_state sp_unwind_frame_state(enum sp_unwind_machine machine, const sp_u8 *code)
 {
-	if (returns(code) || sp_unwind_is_prologue(machine, code))
+	if (returns(code) || is_prologue(machine, code))
 		return SP_FRAME_ABSENT;
 	return links_frame(machine, code) ? SP_FRAME_PUSHED : SP_FRAME_LINKED;
 }
 
-/* The length of an indirect call with this ModRM byte and, if it has one, this SIB byte. */
-static int indirect_call_length(sp_u8 modrm, sp_u8 sib)
+int sp_x86_operand_length(sp_u8 modrm, sp_u8 sib)
 {
-	int mode = modrm >> 6, base = modrm & 7, length = 2;
+	int mode = modrm >> 6, base = modrm & 7, length = 1;
 
 	if (mode == 3)
 		return length;
@@ -85,7 +84,7 @@ bool sp_unwind_ends_with_call(const sp_u8 *code)
 		const sp_u8 *call = end - length;
 
 		if (call[0] == 0xff && (call[1] & 0x38) == 0x10 &&
-		    indirect_call_length(call[1], length > 2 ? call[2] : 0) == length)
+		    1 + sp_x86_operand_length(call[1], length > 2 ? call[2] : 0) == length)
 			return true;
 	}
 	return false;

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Decodes x86 procedure linkage tables, which have no symbols and, from some linkers, no CFI. */
+#ifndef SPILE_OBJECT_PLT_H
+#define SPILE_OBJECT_PLT_H
+
+#include "lib/object/array.h"
+#include "lib/object/object.h"
+
+/* The code from one change of the stack, or one jump, to the next. */
+struct plt_piece {
+	uint64_t start, end; /* addresses */
+	uint64_t entry;	     /* where its stub starts, after any padding */
+	uint64_t got_slot;   /* the address that it finally jumps through, or 0 */
+	int words;	     /* on the stack, the return address included */
+};
+
+typedef VECTOR(struct plt_piece) plt_pieces;
+
+/* In the order of the sections. The caller frees the items. */
+plt_pieces decode_plt(const struct object *object);
+
+#endif

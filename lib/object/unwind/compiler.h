@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The unwind table compiler. Each source of knowledge about an object's code yields a list of
+ * rows; a list from a lesser source only fills the gaps that the better ones have left.
+ */
+#ifndef SPILE_OBJECT_UNWIND_COMPILER_H
+#define SPILE_OBJECT_UNWIND_COMPILER_H
+
+#include "lib/object/array.h"
+#include "lib/object/internal.h"
+#include "runtime/core/unwind/architecture.h"
+
+/* The file offsets from `start` to `end` have that rule. */
+struct row {
+	uint32_t start, end, rule;
+};
+
+typedef VECTOR(struct row) row_list; /* sorted, and without overlaps */
+
+#define MAX_PROGRAM_LENGTH 256
+
+struct program {
+	struct sp_unwind_operation operations[MAX_PROGRAM_LENGTH];
+	size_t length; /* above the maximum if it has overflowed */
+	size_t clause; /* where the last one starts */
+};
+
+struct compiler {
+	struct object *object;
+	enum sp_unwind_machine machine;
+	const struct sp_unwind_architecture *architecture;
+	VECTOR(struct sp_unwind_rule) rules;
+	VECTOR(struct sp_unwind_operation) operations;
+	struct htab *rule_numbers;
+};
+
+/* Rules, in rules.c. Equal ones get one number; when numbers run out, that of "unusable". */
+void rules_begin(struct compiler *compiler);
+void rules_end(struct compiler *compiler);
+uint32_t rule_number(struct compiler *compiler, const struct sp_unwind_rule *rule);
+uint32_t rule_of_kind(struct compiler *compiler, enum sp_unwind_rule_kind kind);
+/* For code that has `size` bytes on the stack, the return address included, and saves nothing. */
+uint32_t rule_of_frame_size(struct compiler *compiler, int size);
+uint32_t rule_of_program(struct compiler *compiler, enum sp_unwind_rule_kind kind,
+			 struct program *program);
+
+void program_begin_clause(struct program *program, enum sp_unwind_opcode code, unsigned reg);
+void program_add(struct program *program, enum sp_unwind_opcode code, unsigned reg, int operand);
+
+/* Rows, in rows.c. What lies before the end of the list is dropped from a new row. */
+void rows_add(row_list *rows, uint64_t start, uint64_t end, uint32_t rule);
+/* Fills the gaps of `rows` from `lesser`, which it frees. */
+void rows_fill(row_list *rows, row_list *lesser);
+struct sp_unwind_table *rows_to_table(const struct compiler *compiler, const row_list *rows);
+
+/* The sources. Each returns an empty list if the object has no such data. */
+row_list rows_from_go(struct compiler *compiler);
+row_list rows_from_eh_frame(struct compiler *compiler);
+row_list rows_from_debug_frame(struct compiler *compiler);
+row_list rows_from_plt(struct compiler *compiler);
+row_list rows_from_bare_code(struct compiler *compiler, const row_list *known);
+
+/* The rule for one of libdw's frames, in dwarf_rule.c. */
+uint32_t rule_of_frame(struct compiler *compiler, Dwarf_Frame *frame);
+
+#endif

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Recognises prologues and system call stubs in x86 code. */
+#include "lib/object/unwind/x86_code.h"
+
+#include <string.h>
+
+#define PUSH_BP 0x55
+#define LONGEST_INSTRUCTION 15
+#define MAX_INTERVENING 4
+
+bool unwind_machine(const GElf_Ehdr *header, enum sp_unwind_machine *machine)
+{
+	bool wide = header->e_ident[EI_CLASS] == ELFCLASS64;
+
+	*machine = wide ? SP_UNWIND_X86_64 : SP_UNWIND_I386;
+	return header->e_machine == (wide ? EM_X86_64 : EM_386) &&
+	       header->e_ident[EI_DATA] == ELFDATA2LSB;
+}
+
+/* The length of a common move or sum that leaves sp alone, or 0 for any other instruction. */
+static size_t harmless_length(enum sp_unwind_machine machine, const uint8_t *code)
+{
+	static const char with_modrm[] = "\x01\x03\x29\x2b\x31\x39\x3b\x63\x83\x85\x89\x8b\x8d";
+	unsigned prefix = machine == SP_UNWIND_X86_64 && (*code & 0xf0) == 0x40 ? *code : 0;
+	const uint8_t *opcode = code + !!prefix;
+
+	if ((*opcode & 0xf8) == 0xb8)
+		return !!prefix + (prefix & 8 ? 9 : 5);
+	if (!*opcode || !strchr(with_modrm, *opcode))
+		return 0;
+
+	bool names_sp = (opcode[1] & 0xc7) == 0xc4 || (opcode[1] & 0x38) == 0x20;
+
+	return names_sp ? 0
+			: !!prefix + 1 + sp_x86_operand_length(opcode[1], opcode[2]) +
+				  (*opcode == 0x83);
+}
+
+/* Compilers put other work between "push %bp" and "mov %sp, %bp". 0 if the second is missing. */
+static size_t distance_to_link(enum sp_unwind_machine machine, const uint8_t *push, size_t size)
+{
+	uint8_t code[(MAX_INTERVENING + 2) * LONGEST_INSTRUCTION] = { 0 };
+	size_t at = 1;
+
+	memcpy(code, push, size < sizeof(code) ? size : sizeof(code));
+	for (int i = 0; i <= MAX_INTERVENING; i++) {
+		if (sp_unwind_frame_state(machine, code + at) == SP_FRAME_PUSHED)
+			return at;
+
+		size_t length = harmless_length(machine, code + at);
+
+		if (!length)
+			break;
+		at += length;
+	}
+	return 0;
+}
+
+size_t find_prologue(const struct compiler *compiler, const uint8_t *code, size_t size)
+{
+	const uint8_t *end = code + size;
+
+	for (const uint8_t *push = code; (push = memchr(push, PUSH_BP, end - push)); push++) {
+		size_t distance = distance_to_link(compiler->machine, push, end - push);
+
+		if (distance)
+			return push - code + distance;
+	}
+	return size;
+}
+
+size_t entry_length(const uint8_t *code, size_t size)
+{
+	return size > 4 && !memcmp(code, "\xf3\x0f\x1e", 3) ? 5 : 1;
+}
+
+/* The kernel's struct ucontext lies at sp, with the registers in this order from byte 40 on. */
+static uint32_t rule_of_signal_return(struct compiler *compiler)
+{
+	static const uint8_t order[] = {
+		SP_X86_64_R8,  SP_X86_64_R9,  SP_X86_64_R10, SP_X86_64_R11, SP_X86_64_R12,
+		SP_X86_64_R13, SP_X86_64_R14, SP_X86_64_R15, SP_X86_64_DI,  SP_X86_64_SI,
+		SP_X86_64_BP,  SP_X86_64_BX,  SP_X86_64_DX,  SP_X86_64_AX,  SP_X86_64_CX,
+		SP_X86_64_SP,  SP_X86_64_IP,
+	};
+	struct program program = { 0 };
+
+	program_begin_clause(&program, SP_OP_CLAUSE_CFA, 0);
+	program_add(&program, SP_OP_REGISTER, SP_X86_64_SP, 40);
+	for (size_t i = 0; i < COUNT_OF(order); i++) {
+		program_begin_clause(&program, SP_OP_CLAUSE_SAVED_AT, order[i]);
+		program_add(&program, SP_OP_CFA, 0, (int)i * 8);
+	}
+	return rule_of_program(compiler, SP_RULE_SIGNAL, &program);
+}
+
+/* The parent has its return address at sp. The child, where %rax is 0, has none: that gives 0. */
+static uint32_t rule_of_clone_return(struct compiler *compiler)
+{
+	struct program program = { 0 };
+
+	program_begin_clause(&program, SP_OP_CLAUSE_CFA, 0);
+	program_add(&program, SP_OP_REGISTER, SP_X86_64_SP, 8);
+	program_begin_clause(&program, SP_OP_CLAUSE_VALUE, SP_X86_64_IP);
+	program_add(&program, SP_OP_REGISTER, SP_X86_64_AX, 0);
+	program_add(&program, SP_OP_JUMP_IF, 0, 4);
+	program_add(&program, SP_OP_CONSTANT, 0, 0);
+	program_add(&program, SP_OP_JUMP, 0, 6);
+	program_add(&program, SP_OP_CFA, 0, -8);
+	program_add(&program, SP_OP_LOAD, 0, 8);
+	return rule_of_program(compiler, SP_RULE_PROGRAM, &program);
+}
+
+void add_system_call_rows(struct compiler *compiler, row_list *rows, uint64_t start, uint64_t end)
+{
+	/* glibc ends clone()'s CFI before "syscall; test %rax, %rax; jl error; jz child; ret". */
+	static const char clone_return[] = "\x0f\x05\x48\x85\xc0\x7c";
+	static const size_t clone_return_length = 10;
+	/* "mov $SYS_rt_sigreturn, %rax; syscall", as in musl and Go. */
+	static const char signal_return[] = "\x48\xc7\xc0\x0f\0\0\0\x0f\x05";
+	const uint8_t *image = compiler->object->image;
+
+	if (compiler->machine != SP_UNWIND_X86_64)
+		return;
+	if (end - start == clone_return_length &&
+	    !memcmp(image + start, clone_return, sizeof(clone_return) - 1))
+		rows_add(rows, start, end, rule_of_clone_return(compiler));
+
+	const uint8_t *found =
+		memmem(image + start, end - start, signal_return, sizeof(signal_return) - 1);
+
+	/* It is looked up as a return address, one byte early, and after its system call. */
+	if (found && found > image)
+		rows_add(rows, found - image - 1, found - image + sizeof(signal_return),
+			 rule_of_signal_return(compiler));
+}

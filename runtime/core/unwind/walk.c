@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The walk itself. Nearly every frame is a return address in its callee's mapping, with a rule made
+ * of slots; walk_plain_frames() takes runs of those, and everything else is met one at a time.
+ */
+#include "step.h"
+
+static const struct sp_unwind_rule frame_pointer_rule = { .kind = SP_RULE_FRAME_POINTER };
+static const struct sp_unwind_rule no_rule = { .kind = SP_RULE_NONE };
+
+/* A table covers less than 4 GB of its file, so its ID and an offset fit in one word. */
+static inline sp_u64 cache_key(const struct sp_unwind_mapping *mapping, sp_u64 offset)
+{
+	return ((sp_u64)mapping->table_id << 32) + offset;
+}
+
+static SP_ALWAYS_INLINE const struct sp_unwind_rule *find_rule(struct sp_unwind_walk *walk,
+							       sp_u64 key)
+{
+	struct sp_unwind_cache_entry *entry =
+		&walk->cache->entries[key * 0x9e3779b97f4a7c15ULL /
+				      (~0ULL / SP_UNWIND_CACHE_SIZE + 1)];
+
+	if (sp_unlikely(entry->key != key)) {
+		entry->rule = sp_unwind_table_find(walk->mapping.table, (sp_u32)key);
+		entry->key = key;
+	}
+	return entry->rule;
+}
+
+static inline bool has_slots(const struct sp_unwind_rule *rule)
+{
+	return rule->kind == SP_RULE_FROM_SP || rule->kind == SP_RULE_FROM_FP;
+}
+
+/* `fp` and `word_size` are constants where speed matters. */
+static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *walk,
+							 const struct sp_unwind_rule *rule,
+							 sp_u32 fp, sp_long word_size, sp_u64 *pc,
+							 sp_u64 *sp)
+{
+	sp_u64 cfa = *sp;
+
+	if (rule->kind == SP_RULE_FROM_FP) {
+		cfa = walk->registers[fp];
+		if (walk->in_memory & 1U << fp) {
+			if (sp_unwind_read_word(walk, cfa, word_size, &cfa))
+				return SP_UNWIND_UNREADABLE;
+		} else if (walk->unknown & 1U << fp) {
+			return SP_UNWIND_BAD_FRAME;
+		}
+	}
+	cfa = sp_unwind_wrap(cfa + rule->offset, word_size);
+	if (sp_unlikely(cfa <= *sp) &&
+	    (rule->kind == SP_RULE_FROM_SP || ++walk->descents > SP_UNWIND_MAX_DESCENTS))
+		return SP_UNWIND_BAD_FRAME;
+	*sp = cfa;
+	if (rule->fp_slot) {
+		walk->registers[fp] = cfa + rule->fp_slot * word_size;
+		walk->in_memory |= 1U << fp;
+	}
+	if (rule->saved) {
+		if (sp_unlikely(walk->log_length == SP_UNWIND_LOG_SIZE))
+			sp_unwind_apply_log(walk);
+		walk->log[walk->log_length++] = (struct sp_unwind_log_entry){ cfa, rule };
+	}
+	return sp_unwind_read_word(walk, cfa + rule->return_slot * word_size, word_size, pc);
+}
+
+/* Records frames and steps past them for as long as they are plain. */
+static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_walk *walk, sp_u32 fp,
+							     sp_u32 word_size)
+{
+	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
+	const struct sp_unwind_mapping *mapping = &walk->mapping;
+	sp_u64 pc = walk->registers[architecture->pc], sp = walk->registers[architecture->sp];
+	sp_u64 to_offset = mapping->offset - mapping->start, to_key = cache_key(mapping, 0) - 1;
+	struct sp_unwind_frame *frame = walk->frames + walk->depth;
+	const struct sp_unwind_frame *limit = walk->frames + walk->capacity;
+	sp_u64 *address = walk->addresses + walk->depth;
+
+	while (pc > mapping->start && pc < mapping->end && frame < limit) {
+		const struct sp_unwind_rule *rule = find_rule(walk, pc + to_offset + to_key);
+
+		if (sp_unlikely(!has_slots(rule)))
+			break;
+		*frame++ = (struct sp_unwind_frame){ pc + to_offset, mapping->object, 0 };
+		*address++ = pc;
+
+		enum sp_unwind_end end = step_by_slots(walk, rule, fp, word_size, &pc, &sp);
+
+		if (sp_unlikely(end)) {
+			walk->depth = frame - walk->frames;
+			return end;
+		}
+	}
+	walk->depth = frame - walk->frames;
+	walk->registers[architecture->pc] = pc;
+	walk->registers[architecture->sp] = sp;
+	return SP_UNWIND_CONTINUES;
+}
+
+static enum sp_unwind_end find_mapping(struct sp_unwind_walk *walk, sp_u64 address)
+{
+	struct sp_unwind_mapping *mapping = &walk->mapping;
+	enum sp_unwind_end end = sp_unwind_host_mapping(walk, address);
+
+	if (end) {
+		*mapping = (struct sp_unwind_mapping){ 0 };
+	} else if (mapping->table && (mapping->table->machine != walk->machine ||
+				      (mapping->offset + (mapping->end - mapping->start)) >> 32)) {
+		mapping->table = NULL;
+	}
+	return end;
+}
+
+/* Finds the pc's mapping, after putting back a return address that a return probe has taken. */
+static enum sp_unwind_end locate(struct sp_unwind_walk *walk, bool interrupted)
+{
+	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
+	const struct sp_unwind_mapping *mapping = &walk->mapping;
+	sp_u64 *pc = &walk->registers[architecture->pc];
+	enum sp_unwind_end end = SP_UNWIND_CONTINUES;
+
+	if (*pc < mapping->start || *pc >= mapping->end)
+		end = find_mapping(walk, *pc);
+	if (!mapping->object) {
+		sp_u64 slot = walk->registers[architecture->sp] - architecture->word_size;
+		sp_u64 original = sp_unwind_host_return_address(walk, *pc, slot);
+
+		if (original != *pc) {
+			*pc = original;
+			end = find_mapping(walk, original);
+		}
+	}
+	/* A call that never returns can be the very last instruction of a mapping. */
+	if (!interrupted && (end ? end == SP_UNWIND_BAD_ADDRESS : *pc == mapping->start))
+		end = find_mapping(walk, *pc - 1);
+	return end;
+}
+
+/* NULL if the object has no table. */
+static const struct sp_unwind_rule *choose_rule(struct sp_unwind_walk *walk, sp_u64 offset,
+						bool interrupted)
+{
+	const struct sp_unwind_mapping *mapping = &walk->mapping;
+
+	if (!mapping->object)
+		return mapping->end ? &frame_pointer_rule : &no_rule;
+	if (!mapping->table)
+		return NULL;
+
+	const struct sp_unwind_rule *rule =
+		find_rule(walk, cache_key(mapping, offset - !interrupted));
+
+	/* During rt_sigreturn the pc lies just past the end of the trampoline. */
+	if (interrupted && rule->kind == SP_RULE_NONE) {
+		const struct sp_unwind_rule *before =
+			sp_unwind_table_find(mapping->table, offset - 1);
+
+		if (before->kind == SP_RULE_SIGNAL)
+			return before;
+	}
+	return rule;
+}
+
+static enum sp_unwind_end step(struct sp_unwind_walk *walk, const struct sp_unwind_rule *rule,
+			       bool interrupted)
+{
+	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
+	const struct sp_unwind_operation *operations;
+
+	walk->flags = 0;
+	switch (rule->kind) {
+	case SP_RULE_FROM_SP:
+	case SP_RULE_FROM_FP:
+		return step_by_slots(walk, rule, architecture->fp, architecture->word_size,
+				     &walk->registers[architecture->pc],
+				     &walk->registers[architecture->sp]);
+	case SP_RULE_SIGNAL:
+		walk->frames[walk->depth - 1].flags |= SP_FRAME_SIGNAL | SP_FRAME_EXACT;
+		walk->flags = SP_FRAME_EXACT;
+		__attribute__((__fallthrough__));
+	case SP_RULE_PROGRAM:
+		operations = SP_UNWIND_PART(walk->mapping.table, operations);
+		return sp_unwind_run_program(walk, operations + rule->offset);
+	case SP_RULE_ROOT:
+		return SP_UNWIND_ROOT;
+	case SP_RULE_UNUSABLE:
+		return SP_UNWIND_BAD_FRAME;
+	default:
+		walk->flags = SP_FRAME_BY_FRAME_POINTER;
+		return sp_unwind_without_rule(walk, rule->kind, interrupted);
+	}
+}
+
+/* The kernel and language runtimes plant the return addresses of trampolines and roots. */
+static bool is_credible(struct sp_unwind_walk *walk, const struct sp_unwind_rule *rule, sp_u64 pc)
+{
+	return (rule && (rule->kind == SP_RULE_SIGNAL || rule->kind == SP_RULE_ROOT)) ||
+	       sp_unwind_follows_call(walk, pc);
+}
+
+static enum sp_unwind_end walk_any_frame(struct sp_unwind_walk *walk)
+{
+	const sp_u64 *pc = &walk->registers[sp_unwind_architecture(walk)->pc];
+	const struct sp_unwind_mapping *mapping = &walk->mapping;
+	bool interrupted = !walk->depth || (walk->flags & SP_FRAME_EXACT);
+	bool guessed = walk->flags & SP_FRAME_BY_FRAME_POINTER;
+
+	/* Coroutine libraries end their stacks with a return address of 0. */
+	if (!*pc && !interrupted)
+		return SP_UNWIND_ROOT;
+
+	enum sp_unwind_end end = locate(walk, interrupted);
+
+	if (end == SP_UNWIND_BAD_ADDRESS && !interrupted)
+		return guessed ? SP_UNWIND_NO_RULE : end;
+
+	sp_u64 offset = *pc - mapping->start + mapping->offset;
+	const struct sp_unwind_rule *rule = choose_rule(walk, offset, interrupted);
+
+	if (guessed && (end || !is_credible(walk, rule, *pc)))
+		return end ? end : SP_UNWIND_NO_RULE;
+	if (walk->depth == walk->capacity)
+		return SP_UNWIND_TOO_DEEP;
+	walk->frames[walk->depth] =
+		(struct sp_unwind_frame){ offset, mapping->object, walk->flags };
+	walk->addresses[walk->depth++] = *pc;
+	if (end == SP_UNWIND_MAPPINGS_BUSY)
+		return end;
+	return rule ? step(walk, rule, interrupted) : SP_UNWIND_NO_TABLE;
+}
+
+enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
+{
+	enum sp_unwind_end end;
+
+	walk->depth = walk->unknown = walk->in_memory = walk->log_length = walk->descents = 0;
+	walk->window_start = walk->window_reach = 0;
+	walk->mapping = (struct sp_unwind_mapping){ 0 };
+	walk->flags = walk->first_flags;
+	do {
+		end = walk_any_frame(walk);
+		if (end || walk->flags || !walk->mapping.table)
+			continue;
+		if (walk->machine == SP_UNWIND_X86_64)
+			end = walk_plain_frames(walk, SP_X86_64_BP, 8);
+		else
+			end = walk_plain_frames(walk, sp_unwind_architecture(walk)->fp,
+						sp_unwind_architecture(walk)->word_size);
+	} while (!end);
+	return end;
+}
