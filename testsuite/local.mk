@@ -1,5 +1,9 @@
 include testsuite/unit/local.mk
 
+noinst_PROGRAMS = spile-guest
+spile_guest_SOURCES = testsuite/tools/guest.c
+spile_guest_LDADD = $(stap_LDADD)
+
 SAMPLES = testsuite/programs
 
 .PHONY: samples unit-tests

@@ -43,6 +43,9 @@ static bool redirect_stdio(int output_fd)
 static void become(const struct command *command, int output_fd, pid_t parent)
 {
 	reset_signals();
+	/* First, because a change of credentials would undo the next step. */
+	if (command->prepare)
+		command->prepare();
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
 		return;
 	if (command->is_detached && setsid() < 0)

@@ -19,6 +19,7 @@ struct command {
 	bool shares_stdio;
 	/* In a session of its own, where the terminal's signals do not reach it. */
 	bool is_detached;
+	void (*prepare)(void); /* runs in the child */
 };
 
 struct process {

@@ -10,7 +10,7 @@
 #define QEMU_PACKAGE "qemu-system-x86"
 /* Little beyond the baseline, which is the fastest to emulate, but with the kernel's protections.
  */
-#define QEMU_EMULATED_CPU "qemu64,+smap,+smep,+rdrand,+rdtscp,+ssse3,+sse4.1,+sse4.2,+popcnt"
+#define QEMU_EMULATED_CPU "qemu64,+smap,+smep,+rdrand,+rdtscp,+ssse3,+sse4.1,+sse4.2,+popcnt,+cx16"
 #define GUEST_CONSOLE "ttyS0"
 
 #endif

@@ -13,6 +13,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/decompress.h"
 #include "lib/util/file.h"
+#include "lib/util/running_kernel.h"
 
 #define SECTOR_SIZE 512
 #define BOOT_MAGIC 0x53726448 /* "HdrS" */
@@ -105,23 +106,9 @@ static const char *hex_text(const unsigned char *bytes, size_t size)
 
 static const char *running_build_id(void)
 {
-	AUTO_BUFFER struct buffer notes = { 0 };
-	Elf64_Nhdr note;
+	AUTO_FREE char *text = running_kernel_build_id();
 
-	error_free(file_read("/sys/kernel/notes", &notes));
-	for (size_t offset = 0; offset + sizeof(note) <= notes.length;) {
-		memcpy(&note, notes.bytes + offset, sizeof(note));
-
-		size_t name = offset + sizeof(note);
-		size_t description = name + (((size_t)note.n_namesz + 3) & ~3UL);
-
-		offset = description + (((size_t)note.n_descsz + 3) & ~3UL);
-		if (offset <= notes.length && note.n_type == NT_GNU_BUILD_ID &&
-		    note.n_namesz == sizeof(ELF_NOTE_GNU) &&
-		    memcmp(notes.bytes + name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU)) == 0)
-			return hex_text((unsigned char *)notes.bytes + description, note.n_descsz);
-	}
-	return NULL;
+	return text ? arena_strdup(text) : NULL;
 }
 
 /*

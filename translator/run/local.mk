@@ -1,0 +1,14 @@
+libtranslator_a_SOURCES += \
+	translator/run/guest.c translator/run/guest.h \
+	translator/run/initramfs.c translator/run/initramfs.h \
+	translator/run/local.c \
+	translator/run/run.c translator/run/run.h \
+	translator/run/share.c translator/run/share.h \
+	translator/run/target.h \
+	translator/run/vm.c
+
+# It runs before any other file can be read, so it is linked statically.
+pkglibexec_PROGRAMS += spile-init
+spile_init_SOURCES = translator/run/init/job.h translator/run/init/main.c
+spile_init_LDFLAGS = $(AM_LDFLAGS) -static
+spile_init_LDADD = libspile.a

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * QEMU and its daemons are given everything as descriptors, so a guest leaves no file behind, and
+ * they die with this process however it ends.
+ */
+#include "translator/run/guest.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/sysinfo.h>
+
+#include "lib/util/cleanup.h"
+#include "lib/util/file.h"
+#include "translator/build/architecture.h"
+#include "translator/build/text.h"
+#include "translator/run/init/job.h"
+#include "translator/run/initramfs.h"
+#include "translator/run/share.h"
+
+#define DEFAULT_MEMORY_MB 2048
+#define DEFAULT_CPUS_MIN 2
+#define DEFAULT_CPUS_MAX 4
+#define CONSOLE_LINES 60
+
+/* An oops ends the guest. The rest skips work that only slows an emulated boot. */
+#define KERNEL_ARGUMENTS                                                                           \
+	"console=" GUEST_CONSOLE " loglevel=5 panic=-1 oops=panic mitigations=off tsc=reliable "   \
+	"no_timer_check cryptomgr.notests init_on_alloc=0 audit=0"
+
+enum channel {
+	CHANNEL_STREAM,
+	CHANNEL_INITRAMFS,
+	CHANNEL_ROOT,
+	CHANNEL_WORK,
+	CHANNELS,
+};
+
+static long setting(const char *name, long fallback)
+{
+	const char *text = getenv(name);
+	long value = text ? strtol(text, NULL, 10) : 0;
+
+	return value > 0 ? value : fallback;
+}
+
+static bool can_use_kvm(void)
+{
+	AUTO_BUFFER struct buffer cpus = { 0 };
+
+	error_free(file_read("/proc/cpuinfo", &cpus));
+	return (strstr(buffer_text(&cpus), " vmx ") || strstr(buffer_text(&cpus), " svm ")) &&
+	       access("/dev/kvm", R_OK | W_OK) == 0;
+}
+
+static void add_option(string_list *words, const char *option, const char *value)
+{
+	vector_push(words, option);
+	vector_push(words, value);
+}
+
+static void add_processor(string_list *words, const struct guest_job *job)
+{
+	int cpus = get_nprocs();
+	const char *acceleration = getenv("SPILE_VM_ACCEL");
+	bool is_emulated = job->counts_instructions ||
+			   (acceleration && strcmp(acceleration, "tcg") == 0) || !can_use_kvm();
+
+	if (cpus < DEFAULT_CPUS_MIN || cpus > DEFAULT_CPUS_MAX)
+		cpus = cpus < DEFAULT_CPUS_MIN ? DEFAULT_CPUS_MIN : DEFAULT_CPUS_MAX;
+	add_option(words, "-accel", is_emulated ? "tcg" : "kvm");
+	add_option(words, "-cpu", is_emulated ? QEMU_EMULATED_CPU : "host");
+	if (job->counts_instructions)
+		add_option(words, "-icount", "shift=0,sleep=off");
+	else
+		add_option(words, "-smp", arena_printf("%ld", setting("SPILE_VM_CPUS", cpus)));
+}
+
+static void add_share(string_list *words, const char *tag, int fd)
+{
+	add_option(words, "-chardev", arena_printf("socket,id=%s,fd=%d", tag, fd));
+	add_option(words, "-device", arena_printf("vhost-user-fs-pci,chardev=%s,tag=%s", tag, tag));
+}
+
+static string_list emulator_command(const struct guest_job *job, const char *image, const int *fds)
+{
+	long megabytes = setting("SPILE_VM_MEMORY_MB", DEFAULT_MEMORY_MB);
+	string_list words = { 0 };
+
+	vector_push(&words, QEMU_PROGRAM);
+	vector_push(&words, "-nodefaults");
+	vector_push(&words, "-no-user-config");
+	vector_push(&words, "-no-reboot");
+	add_option(&words, "-display", "none");
+	add_option(&words, "-serial", "stdio");
+	add_processor(&words, job);
+	add_option(&words, "-m", arena_printf("%ldM", megabytes));
+	add_option(&words, "-object",
+		   arena_printf("memory-backend-memfd,id=memory,size=%ldM,share=on", megabytes));
+	add_option(&words, "-machine", "memory-backend=memory");
+	add_share(&words, JOB_ROOT_TAG, fds[CHANNEL_ROOT]);
+	add_share(&words, JOB_WORK_TAG, fds[CHANNEL_WORK]);
+	add_option(&words, "-chardev", arena_printf("socket,id=stream,fd=%d", fds[CHANNEL_STREAM]));
+	add_option(&words, "-device", "virtio-serial-pci,max_ports=2");
+	add_option(&words, "-device", "virtserialport,chardev=stream");
+	add_option(&words, "-kernel", image);
+	add_option(&words, "-initrd", arena_printf("/proc/self/fd/%d", fds[CHANNEL_INITRAMFS]));
+	add_option(&words, "-append", KERNEL_ARGUMENTS);
+	vector_push(&words, NULL);
+	return words;
+}
+
+/* With PVH, QEMU boots the decompressed image, which saves an emulated decompression. */
+static struct error *find_image(struct kernel *kernel, const char **image)
+{
+	*image = kernel_boot_file(kernel);
+	if (*image && access(*image, R_OK) == 0 && !*kernel_config(kernel, "CONFIG_PVH"))
+		return NULL;
+	return kernel_image(kernel, image);
+}
+
+static struct error *open_channels(struct guest *guest, const struct guest_job *job, int *fds)
+{
+	AUTO_FREE char *folder = getcwd(NULL, 0);
+	int pair[2];
+
+	if (!folder)
+		return error_from_errno("cannot share the current folder with the guest");
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0)
+		return error_from_errno("cannot make a socket");
+	guest->stream = pair[0];
+	fds[CHANNEL_STREAM] = pair[1];
+
+	/* Starting in "/" must not hand the guest the whole machine. */
+	enum share_kind work_kind = strcmp(folder, "/") == 0 ? SHARE_READ_ONLY : SHARE_WRITABLE;
+	struct error *error = initramfs_make(job, folder, &fds[CHANNEL_INITRAMFS]);
+
+	if (!error)
+		error = share_start(&guest->root_daemon, "/", SHARE_READ_ONLY, &fds[CHANNEL_ROOT]);
+	if (!error)
+		error = share_start(&guest->work_daemon, folder, work_kind, &fds[CHANNEL_WORK]);
+	return error;
+}
+
+struct error *guest_start(struct guest *guest, const struct guest_job *job)
+{
+	AUTO_FREE char *emulator = process_find_program(QEMU_PROGRAM);
+	int fds[CHANNELS] = { -1, -1, -1, -1 };
+	const char *image;
+
+	*guest = (struct guest){ .stream = -1 };
+	if (!emulator)
+		return error_advise(error_new("--vm needs " QEMU_PROGRAM ", which is not in PATH"),
+				    "install " QEMU_PACKAGE);
+
+	struct error *error = find_image(job->kernel, &image);
+
+	if (!error)
+		error = open_channels(guest, job, fds);
+	if (!error) {
+		struct command command = {
+			.arguments = emulator_command(job, image, fds).items,
+			.passed_fds = fds,
+			.passed_fd_count = CHANNELS,
+			.is_detached = true,
+		};
+
+		error = process_start(&guest->emulator, &command);
+	}
+	for (size_t i = 0; i < CHANNELS; i++)
+		cleanup_close(&fds[i]);
+	if (error)
+		error_free(guest_stop(guest));
+	return error;
+}
+
+/* The emulator's end of the stream closes only when it exits. */
+static bool has_died(const struct guest *guest)
+{
+	struct pollfd stream = { .fd = guest->stream, .events = POLLRDHUP };
+
+	return guest->emulator.pid != 0 && poll(&stream, 1, 0) > 0;
+}
+
+static void quote_last_lines(struct buffer *quotation, const struct buffer *output)
+{
+	const char *line = buffer_text(output);
+	size_t count = 0;
+
+	for (const char *counted = line; *counted; counted = next_line(counted))
+		count++;
+	for (; *line; line = next_line(line), count--) {
+		int length = (int)strcspn(line, "\r\n");
+
+		if (count <= CONSOLE_LINES && length > 0)
+			buffer_printf(quotation, "\n  | %.*s", length, line);
+	}
+}
+
+struct error *guest_stop(struct guest *guest)
+{
+	AUTO_BUFFER struct buffer output = { 0 };
+	AUTO_BUFFER struct buffer quotation = { 0 };
+	bool is_dead = has_died(guest);
+
+	process_kill(&guest->emulator, &output);
+	process_kill(&guest->root_daemon, &output);
+	process_kill(&guest->work_daemon, &output);
+	cleanup_close(&guest->stream);
+	if (!is_dead)
+		return NULL;
+	quote_last_lines(&quotation, &output);
+	return error_advise(error_new("the guest stopped before its work was done%s%s",
+				      quotation.length > 0 ? "; its last messages were:" : "",
+				      buffer_text(&quotation)),
+			    "%s", share_advice(buffer_text(&output)));
+}
