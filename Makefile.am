@@ -53,6 +53,7 @@ include translator/semantics/local.mk
 include translator/probes/local.mk
 include translator/debuginfo/local.mk
 include translator/variables/local.mk
+include translator/regex/local.mk
 include translator/emit/local.mk
 include translator/embed/local.mk
 include translator/build/local.mk

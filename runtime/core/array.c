@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /* Creating arrays, and reading, setting and deleting their elements. */
 #include "array.h"
 

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Accumulating into an array on several CPUs at once. Meanwhile nothing changes the shared table,
  * so it may be read; `scattered` is the only shared word that is written, and only once.

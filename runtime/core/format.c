@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * printf and sprintf. Where SystemTap differs from C, this follows SystemTap: zero has its prefix
  * and always a digit, zeros pad even with a precision, a negative "*" counts as 0, and the 0 flag

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /* Histograms as text, laid out as SystemTap does: people have scripts that parse them. */
 #include "samples.h"
 #include "writer.h"

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * foreach. Sorting rearranges the array itself, as in SystemTap, unless another loop is on its way
  * through it: then the inner one sorts proxies, and the outer one still sees each element once.

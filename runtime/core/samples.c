@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * The arithmetic of statistics. The variance is Welford's, in scaled integers that wrap: its
  * rounding is part of the language, since scripts choose a shift to suit it.

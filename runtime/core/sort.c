@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * A merge sort that keeps only the best entries so far, and passes over those that cannot displace
  * one. It takes candidates in batches, whose size decides the order of the entries past the limit.

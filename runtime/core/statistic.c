@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /* A statistic that is not in an array: samples for each CPU, made when it first has one. */
 #include "samples.h"
 

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /* The language's operations on strings, and the three places that hold them. */
 #include <spile/strings.h>
 

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /* Growing and changing a hash table, and the look-up that equates a backtrace with its text. */
 #include "table.h"
 

@@ -54,7 +54,4 @@ void sp_put_format(struct sp_writer *writer, const char *format, const union sp_
 /* How C would write `byte` between two `quote` characters. Returns the length. */
 sp_u32 sp_escape_byte(char escape[static SP_ESCAPE_MAX], sp_u8 byte, char quote);
 
-/* text_strn() of `text`, which here may hold NULs. */
-sp_string sp_text_strn(struct sp_context *c, sp_string text, sp_long limit, sp_long quoted);
-
 #endif

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
+// SPDX-License-Identifier: GPL-2.0-or-later
 /* The platform for unit tests. It aborts when the core breaks a rule that the kernel's relies on.
  */
 #include "testsuite/unit/platform.h"

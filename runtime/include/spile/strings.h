@@ -19,7 +19,7 @@
 #include <spile/context.h>
 
 #define SP_STRING_SCRATCH(maxstringlen) (((sp_size)(maxstringlen) + 7) & ~(sp_size)7)
-#define SP_CALL_SCRATCH(maxstringlen) (9 * SP_STRING_SCRATCH(maxstringlen))
+#define SP_CALL_SCRATCH(maxstringlen) (9 * SP_STRING_SCRATCH(maxstringlen) + 1024)
 
 /* An array's key or a format's argument: SP_VALUES({ .text = name }, { .number = 5 }). */
 union sp_value {
