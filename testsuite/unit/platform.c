@@ -104,7 +104,7 @@ static void lock_blocks(void)
 
 void *sp_try_alloc(SP_UNUSED struct sp_context *c, sp_size size)
 {
-	struct block *block;
+	struct block *block = NULL;
 
 	require(size > 0 && size <= SP_ALLOC_MAX, "allocation of a bad size");
 	if (__atomic_load_n(&unit_allocated, __ATOMIC_RELAXED) + size > unit_budget)
