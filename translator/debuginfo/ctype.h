@@ -50,7 +50,8 @@ struct ctype {
 	/* Members are read on demand; see ctype_members(). */
 	void (*read_members)(struct ctype *type);
 	ctype_member_list members;
-	uintptr_t origin; /* the DIE or the BTF ID */
+	bool has_nontrivial_copy; /* C++; known once the members are */
+	void *origin;		  /* the DIE or the BTF record */
 };
 
 extern const struct ctype ctype_void;
@@ -62,7 +63,8 @@ const struct ctype *ctype_pointer_to(const struct ctype *target, struct debuginf
 const struct ctype *ctype_resolve(const struct ctype *type);
 const ctype_member_list *ctype_members(const struct ctype *type);
 uint64_t ctype_size(const struct ctype *type);
-bool ctype_is_record(const struct ctype *resolved); /* a struct, class or union */
+bool ctype_is_record(const struct ctype *resolved);	     /* a struct, class or union */
+bool ctype_is_passed_by_reference(const struct ctype *type); /* though declared by value */
 bool ctype_same(const struct ctype *left, const struct ctype *right);
 
 /* As -L shows it, such as "char const*". */

@@ -1,0 +1,22 @@
+libtranslator_a_SOURCES += \
+	translator/debuginfo/abi.h \
+	translator/debuginfo/abi_x86.c \
+	translator/debuginfo/btf.c translator/debuginfo/btf.h \
+	translator/debuginfo/callees.c \
+	translator/debuginfo/code.h \
+	translator/debuginfo/ctype.c translator/debuginfo/ctype.h \
+	translator/debuginfo/ctype_find.c \
+	translator/debuginfo/debuginfo.c translator/debuginfo/debuginfo.h \
+	translator/debuginfo/die.c translator/debuginfo/die.h \
+	translator/debuginfo/dwarf_index.c translator/debuginfo/dwarf_index.h \
+	translator/debuginfo/dwarf_index_build.c \
+	translator/debuginfo/dwarf_types.c translator/debuginfo/dwarf_types.h \
+	translator/debuginfo/functions.c \
+	translator/debuginfo/pattern.c \
+	translator/debuginfo/places.h \
+	translator/debuginfo/remedy.c \
+	translator/debuginfo/sources.h \
+	translator/debuginfo/statements.c \
+	translator/debuginfo/suggest.c \
+	translator/debuginfo/symbols.c translator/debuginfo/symbols.h \
+	translator/debuginfo/tracepoints.c

@@ -1,0 +1,3 @@
+libtranslator_a_SOURCES += \
+	translator/variables/lower.h \
+	translator/variables/scope.h

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * All that the translator knows about a processor's registers and calling convention. Registers
+ * have the runtime's numbers, which are those of the kernel's own DWARF.
+ */
+#ifndef SPILE_DEBUGINFO_ABI_H
+#define SPILE_DEBUGINFO_ABI_H
+
+#include "translator/debuginfo/ctype.h"
+
+#define ABI_NO_REGISTER (-1)
+
+/* Where an argument is at a function's first instruction, or a result just after its return. */
+struct abi_slot {
+	enum {
+		ABI_UNKNOWN,
+		ABI_REGISTERS, /* a word in each */
+		ABI_STACK,     /* `offset` bytes above the stack pointer */
+	} kind;
+	int registers[2];
+	unsigned int register_count;
+	uint64_t offset;
+	bool is_indirect; /* the slot holds the value's address */
+};
+
+struct abi {
+	unsigned int word_size;
+	int stack_pointer, instruction_pointer, thread_pointer;
+
+	/* The register with that DWARF number, or ABI_NO_REGISTER. */
+	int (*dwarf_register)(uint64_t number);
+	/* The register that assembly calls `name`, and the bit at which that part of it starts. */
+	int (*named_register)(const char *name, unsigned int *shift);
+
+	struct abi_slot (*argument)(const struct ctype *prototype, size_t index);
+	struct abi_slot (*result)(const struct ctype *prototype);
+
+	/* Whether the code starts by setting up a frame pointer. */
+	bool (*builds_frame)(const uint8_t *code, size_t size);
+	/* Whether anything in it may be a jump to `target`, an offset into it. */
+	bool (*may_jump_to)(const uint8_t *code, size_t size, size_t target);
+
+	/* Dynamic relocations that leave a thread-local block's offset, or its module's number. */
+	unsigned int tls_offset_relocation, tls_module_relocation;
+};
+
+/* NULL for a processor that is not supported. */
+const struct abi *abi_for_machine(unsigned int elf_machine);
+const struct abi *abi_for_kernel(const char *architecture);
+
+#endif

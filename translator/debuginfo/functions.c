@@ -1,0 +1,298 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds functions by pattern: in DWARF, then among the symbols, and in BTF if it must. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "lib/object/demangle.h"
+#include "lib/util/cleanup.h"
+#include "translator/debuginfo/btf.h"
+#include "translator/debuginfo/dwarf_index.h"
+#include "translator/debuginfo/places.h"
+#include "translator/debuginfo/sources.h"
+#include "translator/debuginfo/symbols.h"
+
+static void set_address(struct code_place *place, uint64_t address, const struct symbol *symbol)
+{
+	place->address = address;
+	place->symbol = symbol ? symbol->name : NULL;
+	place->offset = symbol ? address - symbol->address : 0;
+	place->is_init = symbol && symbol->is_init;
+}
+
+/* The linker leaves the DWARF of functions that it discards, at or near address 0. */
+static bool was_discarded(struct debuginfo *info, uint64_t address)
+{
+	GElf_Phdr segment;
+
+	if (info->kind != DEBUGINFO_PROGRAM)
+		return !symbol_at(info, address, NULL);
+	for (int i = 0; gelf_getphdr(object_elf(info->sources->object), i, &segment); i++)
+		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X && address &&
+		    address - segment.p_vaddr < segment.p_memsz)
+			return false;
+	return true;
+}
+
+/* Everything but the file, which costs a pass over the unit's line table. */
+static struct code_place *bare_place_of_die(struct debuginfo *info, Dwarf_Die *die)
+{
+	struct code_place place = { .info = info, .function = dwarf_diename(die) };
+	uint64_t address;
+
+	if (!place.function || !die_entry_address(die, &address) || was_discarded(info, address))
+		return NULL;
+	set_address(&place, address, symbol_at(info, address, place.function));
+	place.qualified_name = place.function;
+	place.line = die_declared_line(die);
+	place.is_inlined = dwarf_tag(die) == DW_TAG_inlined_subroutine;
+	place.is_entry = !place.is_inlined;
+	place.is_exported = die_flag(die, DW_AT_external);
+	/* clang keeps the name of a function whose arguments it changes, and may say "nocall". */
+	place.is_clone = (place.symbol && symbol_is_clone(place.symbol)) ||
+			 die_number(die, DW_AT_calling_convention, DW_CC_normal) != DW_CC_normal;
+	place.die = die_keep(die);
+	return arena_copy(&place, sizeof(place));
+}
+
+struct code_place *place_of_die(struct debuginfo *info, Dwarf_Die *die)
+{
+	struct code_place *place = bare_place_of_die(info, die);
+
+	if (place)
+		place->file = die_declared_file(die);
+	return place;
+}
+
+struct code_place *place_within(const struct code_place *function, uint64_t address)
+{
+	struct code_place *place = arena_copy(function, sizeof(*function));
+
+	set_address(place, address, symbol_at(place->info, address, function->symbol));
+	place->is_entry = function->is_entry && address == function->address;
+	return place;
+}
+
+void places_append_distinct(code_list *found, const code_list *places)
+{
+	struct name_table seen = { 0 };
+
+	vector_each(place, places) {
+		/* Inlined instances of different functions may start at one instruction. */
+		const char *key = arena_printf("%" PRIx64 " %s", (*place)->address,
+					       (*place)->is_inlined ? (*place)->function : "");
+
+		if (!name_table_get(&seen, key))
+			vector_push(found, *place);
+		name_table_put(&seen, key, *place);
+	}
+}
+
+/*
+ * gcc may split a function into a head and a ".part", and then inline the part again, as if it
+ * were called where the function is declared. A call passes the head first, so parts do not count.
+ */
+static bool is_split_off(const struct code_place *place)
+{
+	Dwarf_Die *die = place->die;
+
+	if (!place->is_inlined)
+		return place->symbol && symbol_is_fragment(place->symbol);
+	return die_number(die, DW_AT_call_line, 0) == (uint64_t)place->line &&
+	       die_number(die, DW_AT_call_column, 0) == die_number(die, DW_AT_decl_column, 1) &&
+	       die_number(die, DW_AT_call_file, 0) == die_number(die, DW_AT_decl_file, 0);
+}
+
+struct search {
+	struct debuginfo *info;
+	const struct code_pattern *pattern;
+	code_list whole, parts;
+};
+
+static void search_dwarf(struct search *search, enum index_kind kind)
+{
+	match_list matches = index_search(search->info, search->pattern->function, kind);
+
+	vector_each(match, &matches) {
+		const char *file = die_declared_file(&match->die);
+		struct code_place *place = pattern_matches_file(search->pattern, file)
+						   ? bare_place_of_die(search->info, &match->die)
+						   : NULL;
+
+		if (!place)
+			continue;
+		place->file = file;
+		place->qualified_name = match->qualified_name;
+		vector_push(is_split_off(place) ? &search->parts : &search->whole, place);
+	}
+}
+
+static const char *source_name(const char *symbol)
+{
+	size_t length = symbol_stem_length(symbol);
+	const char *stem = symbol[length] ? arena_strndup(symbol, length) : symbol;
+	AUTO_FREE char *readable = *stem == '_' ? demangle_name_only(stem) : NULL;
+
+	return readable ? arena_strdup(readable) : stem;
+}
+
+static bool symbol_matches(const char *pattern, const struct symbol *symbol)
+{
+	/* Most symbols can be ruled out without demangling them. */
+	if (!is_glob(pattern) && !strstr(symbol->name, unqualified_name(pattern)) &&
+	    !strstr(pattern, "operator") && !strchr(pattern, '~') && !strchr(pattern, '<'))
+		return false;
+	if (!strcmp(pattern, symbol->name))
+		return true;
+	return !symbol_is_fragment(symbol->name) &&
+	       (qualified_name_matches(pattern, source_name(symbol->name)) ||
+		(!strncmp(pattern, "_Z", 2) && glob_matches(pattern, symbol->name)));
+}
+
+/* An alias, or a mangled name, still leads to the function's DWARF. */
+static struct code_place *place_of_symbol(struct debuginfo *info, const struct symbol *symbol)
+{
+	struct code_place *place = NULL;
+	Dwarf_Die die;
+
+	if (die_function_at(info, symbol->address, &die))
+		place = place_of_die(info, &die);
+	if (!place || place->address != symbol->address) {
+		place = arena_new(struct code_place);
+		place->info = info;
+		place->is_entry = true;
+		place->is_clone = symbol_is_clone(symbol->name);
+	}
+	set_address(place, symbol->address, symbol);
+	place->qualified_name = source_name(symbol->name);
+	place->function = unqualified_name(place->qualified_name);
+	place->is_exported = symbol->is_global;
+	return place;
+}
+
+static const struct ctype *btf_prototype(struct debuginfo *info, const char *name)
+{
+	btf_match_list matches = btf_search(info, name, BTF_FUNCTIONS);
+
+	return matches.count == 1 ? matches.items[0].type : NULL;
+}
+
+static void search_symbols(struct search *search)
+{
+	struct debuginfo *info = search->info;
+	struct name_table described = { 0 };
+
+	vector_each(place, &search->whole)
+		name_table_put(&described, arena_printf("%" PRIx64, (*place)->address), *place);
+	vector_each(symbol, symbols_of(info)) {
+		struct code_place *place;
+
+		if (!symbol->is_function || !symbol_matches(search->pattern->function, symbol) ||
+		    name_table_get(&described, arena_printf("%" PRIx64, symbol->address)))
+			continue;
+		place = place_of_symbol(info, symbol);
+		if (info->kind == DEBUGINFO_MODULE && !place->die && !place->is_clone)
+			place->prototype = btf_prototype(info, symbol->name);
+		vector_push(&search->whole, place);
+	}
+}
+
+/* Static functions may share a name. BTF cannot tell which is which, so none gets a prototype. */
+static void search_btf(struct debuginfo *info, const char *pattern, code_list *found)
+{
+	btf_match_list matches = btf_search(info, pattern, BTF_FUNCTIONS);
+	struct name_table seen = { 0 };
+
+	vector_each(match, &matches) {
+		struct code_place *place = name_table_get(&seen, match->name);
+
+		if (place) {
+			place->prototype = NULL;
+			continue;
+		}
+		place = arena_new(struct code_place);
+		*place = (struct code_place){ .info = info,
+					      .function = match->name,
+					      .qualified_name = match->name,
+					      .symbol = match->name,
+					      .is_entry = true,
+					      .is_exported = true,
+					      .prototype = match->type };
+		name_table_put(&seen, match->name, place);
+		vector_push(found, place);
+	}
+}
+
+code_list places_of_functions(struct debuginfo *info, const struct code_pattern *pattern,
+			      enum code_instances instances)
+{
+	struct search search = { .info = info, .pattern = pattern };
+
+	if (instances & CODE_OUT_OF_LINE)
+		search_dwarf(&search, INDEX_FUNCTION);
+	if (instances & CODE_OUT_OF_LINE && !pattern->file)
+		search_symbols(&search);
+	if (instances & CODE_INLINED)
+		search_dwarf(&search, INDEX_INLINED);
+	/* Statements lie in parts too, and a part may be all that is out of line. */
+	if (pattern->lines.count || !search.whole.count)
+		vector_each(part, &search.parts)
+			vector_push(&search.whole, *part);
+	return search.whole;
+}
+
+struct error *code_find_functions(struct debuginfo *info, const struct code_pattern *pattern,
+				  enum code_instances instances, code_list *found)
+{
+	code_list candidates, places = { 0 };
+
+	if (pattern->file || instances == CODE_INLINED) {
+		struct error *error = debuginfo_require_dwarf(
+			info, pattern->file ? "finding code by its source file"
+					    : "finding inlined functions");
+
+		if (error)
+			return error;
+	}
+	if (!debuginfo_object(info)) {
+		if (btf_absence(info))
+			return error_advise(error_new("the kernel's functions are unknown: %s",
+						      btf_absence(info)),
+					    "%s, or use kprobe.function", debuginfo_remedy(info));
+		search_btf(info, pattern->function, found);
+		return NULL;
+	}
+	candidates = places_of_functions(info, pattern, instances);
+	vector_each(place, &candidates)
+		if (!pattern->lines.count ||
+		    (!is_split_off(*place) && pattern_touches(pattern, *place)))
+			vector_push(&places, *place);
+	places_append_distinct(found, &places);
+	return NULL;
+}
+
+struct error *code_find_address(struct debuginfo *info, uint64_t address, code_list *found)
+{
+	const struct symbol *symbol = symbol_at(info, address, NULL);
+	struct code_place *place;
+	struct error *error;
+
+	if (symbol && symbol->is_function && symbol->address == address) {
+		vector_push(found, place_of_symbol(info, symbol));
+		return NULL;
+	}
+	error = debuginfo_require_dwarf(info, "probing an address inside a function");
+	if (error)
+		return error;
+	place = statement_at(info, address);
+	if (!place)
+		return error_new("no statement of %s starts at %#" PRIx64, info->name, address);
+	vector_push(found, place);
+	return NULL;
+}
+
+const char *code_place_text(const struct code_place *place)
+{
+	if (!place->file)
+		return place->function;
+	return arena_printf("%s@%s:%d", place->function, place->file, place->line);
+}

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads an object's symbols once, since libdwfl searches them all at each look-up. */
+#include "translator/debuginfo/symbols.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "translator/debuginfo/sources.h"
+
+struct symbol_table {
+	symbol_list symbols;
+};
+
+static const char *section_name(Elf *elf, GElf_Word index)
+{
+	GElf_Shdr header;
+	size_t names;
+
+	if (elf_getshdrstrndx(elf, &names) || !gelf_getshdr(elf_getscn(elf, index), &header))
+		return "";
+	return elf_strptr(elf, names, header.sh_name) ?: "";
+}
+
+static void read_symbol(struct debuginfo *info, Dwfl_Module *module, int index, symbol_list *list)
+{
+	GElf_Sym entry;
+	GElf_Addr address;
+	GElf_Word section;
+	Elf *elf;
+	const char *name =
+		dwfl_module_getsym_info(module, index, &entry, &address, &section, &elf, NULL);
+	int type = name ? GELF_ST_TYPE(entry.st_info) : STT_NOTYPE;
+	struct symbol symbol = { .is_function = type == STT_FUNC || type == STT_GNU_IFUNC,
+				 .is_thread_local = type == STT_TLS };
+
+	if (!name || !*name || section == SHN_UNDEF || type == STT_SECTION || type == STT_FILE)
+		return;
+	symbol.name = strchr(name, '@') ? arena_strndup(name, strcspn(name, "@")) : name;
+	symbol.address = symbol.is_thread_local ? entry.st_value : address;
+	symbol.size = entry.st_size;
+	symbol.is_global = GELF_ST_BIND(entry.st_info) != STB_LOCAL;
+	if (info->kind != DEBUGINFO_PROGRAM) {
+		const char *holder = section_name(elf, section);
+
+		symbol.is_init = !strncmp(holder, ".init", 5) ||
+				 (info->kind == DEBUGINFO_KERNEL && !strncmp(holder, ".exit", 5));
+		symbol.is_per_cpu = !strcmp(holder, ".data..percpu");
+	}
+	vector_push(list, symbol);
+}
+
+/* Among aliases the best name comes first: global, and with the fewest leading underscores. */
+static int compare_symbols(const void *left_item, const void *right_item)
+{
+	const struct symbol *left = left_item, *right = right_item;
+
+	if (left->address != right->address)
+		return left->address < right->address ? -1 : 1;
+	if (!left->size != !right->size)
+		return left->size ? -1 : 1;
+	if (left->is_global != right->is_global)
+		return left->is_global ? -1 : 1;
+	return (int)strspn(left->name, "_") - (int)strspn(right->name, "_")
+		       ?: strcmp(left->name, right->name);
+}
+
+const symbol_list *symbols_of(struct debuginfo *info)
+{
+	struct object *object = debuginfo_object(info);
+	symbol_list *list;
+	int count;
+
+	if (info->sources->symbols)
+		return &info->sources->symbols->symbols;
+	info->sources->symbols = arena_new(struct symbol_table);
+	list = &info->sources->symbols->symbols;
+	count = object ? dwfl_module_getsymtab(object_module(object)) : 0;
+	for (int i = 1; i < count; i++)
+		read_symbol(info, object_module(object), i, list);
+	if (list->count)
+		qsort(list->items, list->count, sizeof(*list->items), compare_symbols);
+	return list;
+}
+
+const struct symbol *symbol_named(struct debuginfo *info, const char *name)
+{
+	const struct symbol *local = NULL;
+
+	vector_each(symbol, symbols_of(info)) {
+		if (strcmp(symbol->name, name) != 0)
+			continue;
+		if (symbol->is_global)
+			return symbol;
+		local = local ?: symbol;
+	}
+	return local;
+}
+
+const struct symbol *symbol_at(struct debuginfo *info, uint64_t address, const char *preferred)
+{
+	const symbol_list *list = symbols_of(info);
+	const struct symbol *found = NULL;
+	size_t low = 0, high = list->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (list->items[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	/* Labels have no size, and do not end the symbol that they lie in. */
+	while (low && !list->items[low - 1].size && list->items[low - 1].address != address)
+		low--;
+	for (size_t i = low; i-- && list->items[i].address == list->items[low - 1].address;) {
+		const struct symbol *symbol = &list->items[i];
+
+		if (symbol->is_thread_local || address - symbol->address >= (symbol->size ?: 1))
+			continue;
+		if (preferred && !strcmp(symbol->name, preferred))
+			return symbol;
+		found = symbol;
+	}
+	return found;
+}
+
+bool debuginfo_symbol_address(struct debuginfo *info, const char *name, uint64_t *address)
+{
+	const struct symbol *symbol = symbol_named(info, name);
+
+	if (symbol)
+		*address = symbol->address;
+	return symbol;
+}
+
+/* Whether `dot` starts a suffix such as ".isra.0". Go's names have dots of their own. */
+static bool is_suffix(const char *dot, const char *word)
+{
+	size_t length = strlen(word);
+
+	return !strncmp(dot + 1, word, length) && (!dot[1 + length] || dot[1 + length] == '.');
+}
+
+static bool has_suffix(const char *name, const char *word)
+{
+	for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
+		if (is_suffix(dot, word))
+			return true;
+	return false;
+}
+
+size_t symbol_stem_length(const char *name)
+{
+	static const char *const words[] = { "isra",	 "constprop", "part",	   "cold",
+					     "lto_priv", "llvm",      "localalias" };
+
+	for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
+		for (size_t i = 0; i < COUNT_OF(words); i++)
+			if (is_suffix(dot, words[i]))
+				return (size_t)(dot - name);
+	return strlen(name);
+}
+
+bool symbol_is_fragment(const char *name)
+{
+	return has_suffix(name, "cold") || has_suffix(name, "part") || !strncmp(name, "__pfx_", 6);
+}
+
+bool symbol_is_clone(const char *name)
+{
+	return has_suffix(name, "isra") || has_suffix(name, "constprop") ||
+	       has_suffix(name, "part");
+}

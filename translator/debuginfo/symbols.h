@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* An object's ELF symbols, with every alias, in order of address. */
+#ifndef SPILE_DEBUGINFO_SYMBOLS_H
+#define SPILE_DEBUGINFO_SYMBOLS_H
+
+#include "translator/debuginfo/debuginfo.h"
+
+struct symbol {
+	const char *name; /* with no version */
+	uint64_t address, size;
+	bool is_function;
+	bool is_thread_local; /* `address` is an offset into the object's thread-local block */
+	bool is_global;
+	bool is_init;	 /* in a section that the kernel discards */
+	bool is_per_cpu; /* in the kernel's template of per-CPU data */
+};
+
+typedef VECTOR(struct symbol) symbol_list;
+
+const symbol_list *symbols_of(struct debuginfo *info);
+const struct symbol *symbol_named(struct debuginfo *info, const char *name);
+
+/* The symbol that holds `address`, or NULL. Among aliases, one called `preferred` wins. */
+const struct symbol *symbol_at(struct debuginfo *info, uint64_t address, const char *preferred);
+
+/* How much of `name` is left without the suffixes that compilers give to copies and parts. */
+size_t symbol_stem_length(const char *name);
+
+/* Whether it is a piece that the compiler split off, which no call of the function starts at. */
+bool symbol_is_fragment(const char *name);
+bool symbol_is_clone(const char *name);
+
+#endif
