@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Finds an object's separate debug file without reading it, so that the table cache can afford to
- * ask each time. libdwfl searches by build ID and on servers. Debug links are followed here,
- * because libdwfl cannot follow them without going on to the servers.
+ * ask each time. Folders are searched here, because libdwfl cannot search them without going on
+ * to the debuginfod servers, and a probe that waits for an unwind table must not wait for those.
  */
 #include "lib/object/internal.h"
 
@@ -71,26 +71,6 @@ static void limit_waiting(Dwfl *session UNUSED)
 #endif
 }
 
-/* libdwfl's searches change the module that they are given, so they get a stand-in. */
-static void search_by_build_id(struct object *object, enum debug_search search)
-{
-	const struct build_id *id = &object->build_id;
-	Dwfl *session = id->size ? dwfl_begin(debug_file_callbacks()) : NULL;
-	Dwfl_Module *module = session ? dwfl_report_module(session, object->name, 0, 1) : NULL;
-	__auto_type find = search == DEBUG_SEARCH_SERVERS ? dwfl_standard_find_debuginfo
-							  : dwfl_build_id_find_debuginfo;
-	struct debug_file *file = &object->debug_file;
-
-	if (module && !dwfl_module_report_build_id(module, id->bytes, id->size, 0)) {
-		if (search == DEBUG_SEARCH_SERVERS)
-			limit_waiting(session);
-		file->fd = find(module, NULL, object->name, 0, NULL, NULL, 0, &file->path);
-		if (file->fd >= 0)
-			fcntl(file->fd, F_SETFD, FD_CLOEXEC);
-	}
-	dwfl_end(session);
-}
-
 static bool belongs_to(const struct object *object, int fd, uint32_t checksum)
 {
 	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
@@ -112,53 +92,95 @@ static bool belongs_to(const struct object *object, int fd, uint32_t checksum)
 	return belongs;
 }
 
-static void try_link(struct object *object, const char *root, const char *directory,
-		     const char *link, uint32_t checksum)
+/* Takes over both `fd`, which may be -1, and `path`. */
+static void consider(struct object *object, int fd, char *path, uint32_t checksum)
 {
 	struct debug_file *file = &object->debug_file;
+	struct stat status;
+	bool is_candidate =
+		fd >= 0 && !fstat(fd, &status) && S_ISREG(status.st_mode) &&
+		(status.st_dev != object->status.st_dev || status.st_ino != object->status.st_ino);
 
-	if (file->fd >= 0)
+	if (is_candidate && belongs_to(object, fd, checksum)) {
+		file->fd = take_fd(&fd);
+		file->path = take_pointer(path);
+	} else if (is_candidate && !file->rejected_path) {
+		file->rejected_path = take_pointer(path);
+	}
+	cleanup_close(&fd);
+	free(path);
+}
+
+static void try_file(struct object *object, const char *root, const char *directory,
+		     const char *name, uint32_t checksum)
+{
+	if (object->debug_file.fd >= 0)
 		return;
 
 	const char *separator = *directory && *directory != '/' ? "/" : "";
-	AUTO_FREE char *path = must_printf("%s%s%s/%s", root, separator, directory, link);
-	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-	struct stat status;
+	char *path = must_printf("%s%s%s/%s", root, separator, directory, name);
 
-	if (fd < 0 || fstat(fd, &status) || !S_ISREG(status.st_mode))
-		return;
-	if (status.st_dev == object->status.st_dev && status.st_ino == object->status.st_ino)
-		return;
-	if (belongs_to(object, fd, checksum)) {
-		file->fd = take_fd(&fd);
-		file->path = take_pointer(path);
-	} else if (!file->rejected_path) {
-		file->rejected_path = take_pointer(path);
+	consider(object, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), path, checksum);
+}
+
+static void search_tree(struct object *object, const char *root, const char *home, const char *link,
+			uint32_t checksum)
+{
+	const char *id = object->build_id.text;
+
+	if (*id) {
+		AUTO_FREE char *name = must_printf("%.2s/%s.debug", id, id + 2);
+
+		try_file(object, root, ".build-id", name, 0);
+	}
+	if (link) {
+		try_file(object, root, home, link, checksum);
+		try_file(object, root, "", link, checksum);
 	}
 }
 
 /* An entry of the search path is a tree that mirrors the root, or a folder beside the object. */
-static void search_by_link(struct object *object, const char *object_path)
+static void search_locally(struct object *object, const char *object_path)
 {
-	GElf_Word checksum;
+	GElf_Word checksum = 0;
 	const char *link = dwelf_elf_gnu_debuglink(object->elf, &checksum);
-
-	if (!link || !object_path)
-		return;
-
 	AUTO_FREE char *home = must_printf("%s%s", *object_path == '/' ? "" : "./", object_path);
 	AUTO_FREE char *entries = must_strdup(search_path);
 
 	*strrchr(home, '/') = '\0';
 	for (char *rest = entries, *entry; (entry = strsep(&rest, ":"));) {
 		entry += strspn(entry, "+-");
-		if (*entry == '/') {
-			try_link(object, entry, home, link, checksum);
-			try_link(object, entry, "", link, checksum);
-		} else {
-			try_link(object, home, entry, link, checksum);
-		}
+		if (*entry == '/')
+			search_tree(object, entry, home, link, checksum);
+		else if (link)
+			try_file(object, home, entry, link, checksum);
 	}
+}
+
+/*
+ * libdwfl is given a stand-in for the module, and no folders: if it found a file in one, it would
+ * attach that to the module without a descriptor, and later close descriptor 0.
+ */
+static void ask_servers(struct object *object)
+{
+	static char *no_folders = "";
+	static const Dwfl_Callbacks callbacks = { .debuginfo_path = &no_folders };
+	const struct build_id *id = &object->build_id;
+	Dwfl *session = id->size ? dwfl_begin(&callbacks) : NULL;
+	Dwfl_Module *module = session ? dwfl_report_module(session, object->name, 0, 1) : NULL;
+	char *path = NULL;
+
+	if (module && !dwfl_module_report_build_id(module, id->bytes, id->size, 0)) {
+		limit_waiting(session);
+
+		int fd = dwfl_standard_find_debuginfo(module, NULL, object->name, 0, NULL, NULL, 0,
+						      &path);
+
+		if (fd >= 0)
+			fcntl(fd, F_SETFD, FD_CLOEXEC);
+		consider(object, fd, path, 0);
+	}
+	dwfl_end(session);
 }
 
 int object_debug_file(struct object *object, enum debug_search search)
@@ -169,13 +191,13 @@ int object_debug_file(struct object *object, enum debug_search search)
 		AUTO_FREE char *real_path = realpath(object->name, NULL);
 
 		file->searched = DEBUG_SEARCH_LOCAL;
-		search_by_build_id(object, DEBUG_SEARCH_LOCAL);
-		search_by_link(object, real_path);
-		search_by_link(object, object->name);
+		search_locally(object, object->name);
+		if (real_path && strcmp(real_path, object->name) != 0)
+			search_locally(object, real_path);
 	}
 	if (file->fd < 0 && file->searched < search && has_servers()) {
 		file->searched = search;
-		search_by_build_id(object, search);
+		ask_servers(object);
 	}
 	return file->fd;
 }
