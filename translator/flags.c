@@ -5,12 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "config.h"
 
 #define FIELD(member) .field = offsetof(struct options, member)
 #define IDENTIFIER "[A-Za-z_][A-Za-z0-9_]*"
 #define POSITIVE "0*[1-9][0-9]{0,8}"
+#define UP_TO_4095 "[1-9][0-9]{0,2}|[1-3][0-9]{3}|40[0-8][0-9]|409[0-5]"
 #define LONGEST_MODULE_NAME 55
 #define HELP_COLUMN 28
 
@@ -103,10 +105,9 @@ static struct error *name_module(struct options *options, UNUSED const struct fl
 {
 	size_t length = strcspn(value, ".");
 
+	options->module_name = arena_strndup(value, MIN(length, LONGEST_MODULE_NAME));
 	if (length > LONGEST_MODULE_NAME)
-		return error_advise(error_new("the module name '%s' is too long", value),
-				    "the kernel allows %d characters", LONGEST_MODULE_NAME);
-	options->module_name = arena_strndup(value, length);
+		error_warn(error_new("the module's name is cut to '%s'", options->module_name));
 	return NULL;
 }
 
@@ -121,6 +122,7 @@ static struct error *list(struct options *options, const struct flag *flag, cons
 }
 
 #define NO_SERVER "build with -r RELEASE -p4 -m NAME, copy NAME.ko and run it with staprun"
+#define WHEN "never|always|auto"
 #define ONLY_KERNEL "the kernel runtime is the only one"
 #define ONLY_ROOT "loading a module needs root; --vm needs no privilege"
 #define USE_ULIMIT "set the limit with ulimit or prlimit"
@@ -143,8 +145,8 @@ const struct flag flags[] = {
 	  .advice = "give a file name" },
 	{ 'S', NULL, "MB[,COUNT]", "rotate the -o file at this size", pass_on,
 	  .pattern = POSITIVE "(," POSITIVE ")?", .advice = "write -S 100 or -S 100,5" },
-	{ 's', NULL, "MB", "size of the output buffer", pass_on, .pattern = POSITIVE,
-	  .advice = "give a whole number of megabytes" },
+	{ 's', NULL, "MB", "size of the output buffer", pass_on, .pattern = UP_TO_4095,
+	  .advice = "give a number of megabytes from 1 to 4095" },
 	{ 0, "vm", NULL, "run in a throwaway QEMU guest", turn_on, FIELD(vm) },
 	{ 'd', NULL, "OBJECT", "embed its symbols and unwind tables", append, FIELD(unwind_objects),
 	  ".+", "give a program, a library, a module or 'kernel'" },
@@ -199,16 +201,18 @@ const struct flag flags[] = {
 	/* These ask for what Spile does anyway, or for what makes no difference to a script. */
 	{ 0, "poison-cache", .apply = turn_on, FIELD(disable_cache) },
 	{ 'P', .apply = ignore },
+	{ 'q', .apply = ignore },
 	{ 0, "prologue-searching", "[WHEN]", .apply = ignore },
-	{ 0, "color", "[WHEN]", .apply = ignore },
-	{ 0, "colour", "[WHEN]", .apply = ignore },
+	{ 0, "color", "[WHEN]", .apply = ignore, .pattern = WHEN, .advice = "give one of " WHEN },
+	{ 0, "colour", "[WHEN]", .apply = ignore, .pattern = WHEN, .advice = "give one of " WHEN },
 	{ 0, "check-version", .apply = ignore },
 	{ 0, "save-uprobes", .apply = ignore },
+	{ 'a', NULL, "ARCH", .apply = ignore, .pattern = "x86_64",
+	  .advice = "cross-compiling is not supported" },
 	{ 0, "runtime", "MODE", .apply = ignore, .pattern = "kernel", .advice = ONLY_KERNEL },
 	{ 0, "privilege", "LEVEL", .apply = ignore, .pattern = "stapdev",
 	  .advice = "stapusr and stapsys are not supported; " ONLY_ROOT },
 
-	{ 'a', NULL, "ARCH", .apply = unsupported, .advice = "build on a machine of that kind" },
 	{ 'b', .apply = unsupported,
 	  .advice = "all output arrives in one order; raise -s for more" },
 	{ 'F', .apply = unsupported, .advice = "run stap -o FILE in the background" },

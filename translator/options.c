@@ -132,7 +132,7 @@ static struct error *read_flags(struct options *options, string_list words)
 
 		if (!flag)
 			return misused_flag(code, words.items[optind - 1]);
-		if (flag->pattern && !matches(flag->pattern, optarg))
+		if (flag->pattern && optarg && !matches(flag->pattern, optarg))
 			return error_advise(
 				error_new("'%s' is not valid for %s", optarg, flag_spelling(flag)),
 				"%s", flag->advice);
@@ -183,6 +183,10 @@ static struct error *check_combination(const struct options *options)
 	if (options->command && options->target_pid)
 		return error_advise(error_new("-c and -x cannot both be given"),
 				    "-c starts the target and -x names one that is running");
+	if (strtol(options->compatible, NULL, 10) > strtol(SYSTEMTAP_VERSION, NULL, 10))
+		return error_advise(
+			error_new("--compatible names the future version %s", options->compatible),
+			"the newest language is that of SystemTap " SYSTEMTAP_VERSION);
 	if (options->no_warnings && options->warnings_fatal)
 		return error_new("-w and -W cannot both be given");
 	if (options->suppress_time_limits && !options->guru)

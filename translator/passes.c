@@ -107,6 +107,10 @@ static bool parse(struct translation *translation)
 		is_parsed &= add_script_text(translation, *extra);
 	if (!is_parsed || (!session->options.listing && !defines_something(&translation->scripts)))
 		return false;
+	/* This is early so that a guest boots while the module is built. */
+	if (is_last(translation, PASS_RUN) && session->options.vm &&
+	    error_report(run_check_target(session)))
+		return false;
 	translation->summary = "parsed user script and indexed the library";
 	if (!is_last(translation, PASS_PARSE))
 		return true;
@@ -180,8 +184,10 @@ static bool compile(struct translation *translation)
 {
 	struct session *session = translation->session;
 
-	if ((is_last(translation, PASS_RUN) && error_report(run_check_target(session))) ||
-	    !session_work_dir(session) ||
+	if (is_last(translation, PASS_RUN) && !session->options.vm &&
+	    error_report(run_check_target(session)))
+		return false;
+	if (!session_work_dir(session) ||
 	    error_report(module_build(session, &translation->module, &translation->module_path)))
 		return false;
 	translation->summary =

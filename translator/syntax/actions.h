@@ -10,6 +10,7 @@ node_list append_node(node_list list, struct node *node);
 struct node *make_negative_literal(const struct token *number);
 struct node *join_strings(struct parser *parser, struct node *left, const struct node *right);
 struct node *make_name(const struct token *name);
+struct node *make_variable(const struct token *name);
 struct node *make_target(const struct token *name);
 struct node *make_embedded(const struct token *code);
 struct node *make_member(struct node *base, const struct token *name);
@@ -38,11 +39,13 @@ point_list join_points(point_list left, point_list right);
 point_list brace_points(point_list points);
 point_list extend_points(struct parser *parser, point_list heads, point_list tails);
 point_list qualify_points(point_list points, const struct token *mark, struct node *condition);
-void add_probe(struct parser *parser, const struct token *keyword, const point_list *names,
-	       point_list points, struct node *body, struct node *epilogue);
+struct probe *name_alias(struct probe *alias, point_list names, const struct token *sign);
+void add_probe(struct parser *parser, const struct token *keyword, struct probe *probe,
+	       point_list points, struct node *body, struct node *second_body);
 void add_global(struct parser *parser, bool is_private, const struct token *name, bool wraps,
 		const struct node *size, struct node *initial);
 bool last_global_is_private(const struct parser *parser);
+struct function *add_parameter(struct function *function, struct parameter parameter);
 int64_t checked_priority(const struct node *priority);
 void add_function(struct parser *parser, struct function *function, bool is_private,
 		  const struct token *name, enum value_type type, int64_t priority,

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Builds probes, globals and functions for the grammar, and multiplies out braces in points. */
 #include <limits.h>
+#include <string.h>
 
 #include "translator/syntax/actions.h"
 
 #define MAX_POINT_STEPS 1000000
+#define MAX_PARAMETERS 1000
 
 point_list make_point(const struct token *name, struct node *argument)
 {
@@ -84,7 +86,7 @@ point_list qualify_points(point_list points, const struct token *mark, struct no
 	vector_each(each, &points) {
 		struct probe_point *point = *each;
 
-		if ((mark && point->optional) || ((mark || condition) && point->condition))
+		if ((mark && point->optional) || (condition && point->condition))
 			refuse_early_qualifier(point);
 		point->optional |= mark != NULL;
 		point->sufficient |= mark && mark->kind == '!';
@@ -94,33 +96,36 @@ point_list qualify_points(point_list points, const struct token *mark, struct no
 	return points;
 }
 
-static void check_alias_names(const point_list *names)
+/* After "+=" the alias has an empty epilogue, which add_probe() replaces with the body. */
+struct probe *name_alias(struct probe *alias, point_list names, const struct token *sign)
 {
-	const struct probe_point *name = names->items[0];
-
-	if (names->count > 1)
-		refuse("alias-name", names->items[1]->span, "an alias has only one name",
-		       "define another alias in terms of the first");
-	else if (name->optional)
-		refuse("alias-name", name->span, "the name of an alias cannot be optional",
+	if (names.count > 1)
+		refuse("alias-name", names.items[1]->span, "only one name can stand before '='",
+		       "to give an alias two names, write: probe first = second = POINT { ... }");
+	else if (names.items[0]->optional)
+		refuse("alias-name", names.items[0]->span,
+		       "the name of an alias cannot be optional",
 		       "put '?' or '!' after the points that it stands for");
+	if (sign->kind == TOKEN_ADD_ASSIGN)
+		alias->epilogue = node_new(NODE_BLOCK, sign->span, 0);
+	vector_push(&alias->names, names.items[0]);
+	return alias;
 }
 
-void add_probe(struct parser *parser, const struct token *keyword, const point_list *names,
-	       point_list points, struct node *body, struct node *epilogue)
+void add_probe(struct parser *parser, const struct token *keyword, struct probe *probe,
+	       point_list points, struct node *body, struct node *second_body)
 {
-	struct probe *probe = arena_new(struct probe);
-
-	*probe = (struct probe){
-		.points = points, .body = body, .epilogue = epilogue, .span = keyword->span
-	};
-	if (!names) {
+	if (probe->epilogue && second_body)
+		refuse("syntax", second_body->span, "an alias with '+=' has only one block",
+		       "write '=' to give it a prologue and an epilogue");
+	probe->span = keyword->span;
+	probe->points = points;
+	probe->body = probe->epilogue ? NULL : body;
+	probe->epilogue = probe->epilogue ? body : second_body;
+	if (probe->names.count)
+		vector_push(&parser->script->aliases, probe);
+	else
 		vector_push(&parser->script->probes, probe);
-		return;
-	}
-	check_alias_names(names);
-	probe->names = *names;
-	vector_push(&parser->script->aliases, probe);
 }
 
 void add_global(struct parser *parser, bool is_private, const struct token *name, bool wraps,
@@ -155,6 +160,21 @@ void add_global(struct parser *parser, bool is_private, const struct token *name
 bool last_global_is_private(const struct parser *parser)
 {
 	return parser->script->globals.items[parser->script->globals.count - 1]->is_private;
+}
+
+struct function *add_parameter(struct function *function, struct parameter parameter)
+{
+	if (function->parameters.count == MAX_PARAMETERS) {
+		refuse("too-large", parameter.span, "a function has at most 1000 parameters", NULL);
+		return function;
+	}
+	vector_each(earlier, &function->parameters)
+		if (!strcmp(earlier->name, parameter.name))
+			refuse("duplicate-parameter", parameter.span,
+			       arena_printf("there are two parameters named '%s'", parameter.name),
+			       "rename one of them");
+	vector_push(&function->parameters, parameter);
+	return function;
 }
 
 int64_t checked_priority(const struct node *priority)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "translator/syntax/actions.h"
+#include "translator/syntax/operators.h"
 
 node_list append_node(node_list list, struct node *node)
 {
@@ -44,6 +45,17 @@ struct node *join_strings(struct parser *parser, struct node *left, const struct
 struct node *make_name(const struct token *name)
 {
 	return node_name(name->span, token_text(name));
+}
+
+struct node *make_variable(const struct token *name)
+{
+	struct node *node = make_name(name);
+
+	if (is_print_function(node->text))
+		refuse("syntax", name->span,
+		       arena_printf("'%s' is a built-in function, not a variable", node->text),
+		       arena_printf("put its arguments in parentheses: %s(...)", node->text));
+	return node;
 }
 
 struct node *make_embedded(const struct token *code)

@@ -136,6 +136,7 @@ const char *opcode_text(enum opcode op)
 		[OP_MODULO] = "%",
 		[OP_SHIFT_LEFT] = "<<",
 		[OP_SHIFT_RIGHT] = ">>",
+		[OP_SHIFT_RIGHT_UNSIGNED] = ">>>",
 		[OP_BIT_AND] = "&",
 		[OP_BIT_OR] = "|",
 		[OP_BIT_XOR] = "^",

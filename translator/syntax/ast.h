@@ -66,6 +66,7 @@ enum opcode {
 	OP_MODULO,
 	OP_SHIFT_LEFT,
 	OP_SHIFT_RIGHT,
+	OP_SHIFT_RIGHT_UNSIGNED, /* ">>>" */
 	OP_BIT_AND,
 	OP_BIT_OR,
 	OP_BIT_XOR,

@@ -45,7 +45,7 @@ static void check_operator(const struct node *node, bool is_function_body)
 		       is_binding ? "'@runtime' can only be the body of a function"
 				  : "a function's body must be in braces",
 		       NULL);
-	else if (is_binding || !strcmp(node->text, "@const"))
+	else if (is_guru_operator(node->text))
 		check_trust(node, arena_printf("'%s'", node->text));
 }
 

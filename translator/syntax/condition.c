@@ -10,11 +10,11 @@
 enum operand_kind {
 	OPERAND_NUMBER,
 	OPERAND_STRING,
-	OPERAND_VERSION,   /* ordered by strverscmp */
-	OPERAND_SETTING,   /* only equal to a pattern, or not */
-	OPERAND_CONFIG,	   /* a setting that may also be compared as a number */
-	OPERAND_PRIVILEGE, /* a setting with three possible values */
-	OPERAND_FLAG,	   /* only equal to 0 or 1 */
+	OPERAND_VERSION, /* ordered by strverscmp */
+	OPERAND_SETTING, /* only equal to a pattern, or not */
+	OPERAND_CONFIG,	 /* a setting that may also be compared as a number */
+
+	OPERAND_FLAG, /* only equal to 0 or 1 */
 };
 
 struct operand {
@@ -37,7 +37,7 @@ static bool read_fact(struct session *session, const char *name, struct operand 
 		{ "systemtap_v", OPERAND_VERSION, session->options.compatible },
 		{ "arch", OPERAND_SETTING, session->kernel->architecture },
 		{ "runtime", OPERAND_SETTING, "kernel" },
-		{ "systemtap_privilege", OPERAND_PRIVILEGE, "stapdev" },
+		{ "systemtap_privilege", OPERAND_SETTING, "stapdev" },
 		{ "guru_mode", OPERAND_FLAG, session->options.guru ? "1" : "0" },
 	};
 
@@ -91,9 +91,12 @@ static int number_order(const struct operand *left, const struct operand *right)
 	return (left->number > right->number) - (left->number < right->number);
 }
 
-static bool is_privilege(const char *text)
+static bool holds_number(const struct operand *setting)
 {
-	return !strcmp(text, "stapusr") || !strcmp(text, "stapsys") || !strcmp(text, "stapdev");
+	char *end;
+
+	(void)strtoll(setting->text, &end, 0);
+	return !*end;
 }
 
 /* Sets *order as strcmp would, and returns NULL; or returns what `left` can be compared with. */
@@ -112,19 +115,18 @@ static const char *compare(const struct operand *left, bool tests_equality,
 		*order = strcmp(left->text, right->text);
 		return is_string ? NULL : "a string";
 	case OPERAND_VERSION:
-		if (!tests_equality || !strpbrk(right->text, "*?["))
-			*order = strverscmp(left->text, right->text);
+		if (strpbrk(right->text, "*?["))
+			return is_string && tests_equality ? NULL : "a pattern by '==' or '!='";
+		*order = strverscmp(left->text, right->text);
 		return is_string ? NULL : "a version in quotes";
 	case OPERAND_CONFIG:
-		if (right->kind == OPERAND_CONFIG)
+		if (right->kind == OPERAND_CONFIG) {
 			*order = strverscmp(left->text, right->text);
-		if (is_number || right->kind == OPERAND_CONFIG || (is_string && tests_equality))
 			return NULL;
-		return "a number, another CONFIG_ option, or a string by '==' or '!='";
-	case OPERAND_PRIVILEGE:
-		if (is_string && tests_equality && is_privilege(right->text))
+		}
+		if (is_number ? holds_number(left) : is_string && tests_equality)
 			return NULL;
-		return "\"stapusr\", \"stapsys\" or \"stapdev\", by '==' or '!='";
+		return "a string by '==' or '!=', another option, or a number if it holds one";
 	case OPERAND_FLAG:
 		if (is_number && tests_equality && (uint64_t)right->number <= 1)
 			return NULL;
@@ -163,9 +165,12 @@ static struct diagnostic *evaluate_comparison(struct session *session, struct to
 	return NULL;
 }
 
-struct diagnostic *evaluate_condition(struct session *session, struct token_cursor *cursor,
+struct diagnostic *evaluate_condition(struct session *session, const token_list *tokens,
 				      bool *result)
 {
+	struct token_cursor *cursor =
+		&(struct token_cursor){ tokens->items, tokens->items + tokens->count };
+
 	*result = false;
 	do {
 		bool all_hold = true;

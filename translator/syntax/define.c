@@ -65,9 +65,8 @@ static struct diagnostic *check_name(const struct token *token, const struct nam
 			diagnostic_new(PARSE_ERROR, "macro-redefined", token->span,
 				       "macro '@%s' is defined twice", name);
 
-		diagnostic_note(problem, earlier->name->span, "this is the first definition");
-		return diagnostic_hint(problem, "to choose between bodies, put the conditional "
-						"inside one definition");
+		return diagnostic_note(problem, earlier->name->span,
+				       "this is the first definition");
 	}
 	if (token_is(token, "define"))
 		return diagnostic_new(PARSE_ERROR, "macro-definition", token->span,
@@ -83,7 +82,7 @@ struct diagnostic *define_macro(struct token_cursor *cursor, struct name_table *
 {
 	struct macro *macro = arena_new(struct macro);
 
-	macro->name = cursor_take(cursor, TOKEN_NAME);
+	macro->name = cursor_take(cursor, TOKEN_NAME) ?: cursor_take(cursor, TOKEN_TARGET);
 	if (!macro->name)
 		return malformed(cursor, "the name of a macro");
 
@@ -95,23 +94,5 @@ struct diagnostic *define_macro(struct token_cursor *cursor, struct name_table *
 		problem = read_body(cursor, macro);
 	if (!problem)
 		name_table_put(macros, token_text(macro->name), macro);
-	return problem;
-}
-
-struct diagnostic *define_library_macros(struct session *session, const struct source *source,
-					 struct name_table *macros)
-{
-	token_list tokens = tokenize(session, source);
-	struct diagnostic *problem = choose_conditionals(session, &tokens, true);
-	struct token_cursor cursor = cursor_over(&tokens);
-
-	while (!problem && cursor.next < cursor.end) {
-		if (!token_is(*cursor.next, "@define"))
-			return diagnostic_hint(
-				cursor_expected(&cursor, "macro-library", "'@define'"),
-				"a .stpm file holds only macros; put the rest in a .stp file");
-		cursor.next++;
-		problem = define_macro(&cursor, macros);
-	}
 	return problem;
 }

@@ -31,7 +31,7 @@ static const char *describe_expectation(const struct expectation *expected)
 		return expects(expected, "'}'") ? "a statement or '}'" : "a statement";
 	if (expected->definition)
 		return "'probe', 'function', 'global' or 'private'";
-	if (expected->expression && !expected->infix)
+	if (expects(expected, "embedded C") && expects(expected, "a number"))
 		return "an expression";
 	vector_each(name, &expected->names)
 		if (is_worth_naming(expected, *name))
@@ -177,6 +177,12 @@ struct diagnostic *explain_syntax_error(const struct parser *parser, size_t at,
 
 	if (found->kind == TOKEN_INVALID)
 		return token_problem(found);
+	if (found->kind == TOKEN_PP_THEN || found->kind == TOKEN_PP_ELSE ||
+	    found->kind == TOKEN_PP_END)
+		return diagnostic_hint(diagnostic_new(PARSE_ERROR, "conditional", found->span,
+						      "%s has no '%%(' before it",
+						      token_description(found)),
+				       "if '%%' is the remainder operator, put a space after it");
 	if (previous->kind == TOKEN_AT_WORD && !is_operator(token_text(previous)))
 		return unknown_operator(previous->span, token_text(previous));
 	if (found->kind == TOKEN_AT_WORD && !is_operator(token_text(found)))

@@ -27,6 +27,7 @@ struct token;
 	int direction;
 	int64_t number;
 	enum value_type type;
+	struct probe *probe;
 	struct function *function;
 	struct parameter parameter;
 	point_list points;
@@ -68,7 +69,7 @@ static void grammar_error(struct parser *parser, UNUSED const char *message)
 /* Made by feed.c from the words of a probe point, after "->", and after an error. */
 %token <token> COMPONENT "a probe point" MEMBER "the name of a member" RESUME
 /* These never fit: the preprocessor removes those that are in order. */
-%token INVALID ARGUMENT PP_IF PP_THEN PP_ELSE PP_END
+%token INVALID OPEN_COMMENT ARGUMENT PP_IF PP_THEN PP_ELSE PP_END
 
 %precedence GREEDY
 %precedence ELSE ';' '(' '[' '+' '-' '&' INCREMENT STRING DOLLARS
@@ -77,7 +78,8 @@ static void grammar_error(struct parser *parser, UNUSED const char *message)
 %type <direction> direction
 %type <number> priority
 %type <type> type
-%type <token> identifier function_name assignment_operator product_operator
+%type <token> identifier function_name alias_sign assignment_operator product_operator
+%type <probe> alias
 %type <function> parameters parameter_list
 %type <parameter> parameter
 %type <points> points point path step
@@ -139,11 +141,11 @@ type:
 ;
 parameters:
 	parameter_list
-|	parameter_list parameter	{ vector_push(&$1->parameters, $2); $$ = $1; }
+|	parameter_list parameter	{ $$ = add_parameter($1, $2); }
 ;
 parameter_list:
 	%empty				{ $$ = arena_new(struct function); }
-|	parameter_list parameter ','	{ vector_push(&$1->parameters, $2); $$ = $1; }
+|	parameter_list parameter ','	{ $$ = add_parameter($1, $2); }
 ;
 parameter: identifier type		{ $$ = (struct parameter){ token_text($1), $2, $1->span }; } ;
 priority:	%empty { $$ = 1; } | ':' number { $$ = checked_priority($2); } ;
@@ -152,11 +154,15 @@ function_body:	block | operator | EMBEDDED { $$ = make_embedded($1); } ;
 /* Probes and aliases */
 
 probe:
-	PROBE points block			{ add_probe(parser, $1, NULL, $2, $3, NULL); }
-|	PROBE points '=' points block		{ add_probe(parser, $1, &$2, $4, $5, NULL); }
-|	PROBE points '=' points block ',' block	{ add_probe(parser, $1, &$2, $4, $5, $7); }
-|	PROBE points ADD_ASSIGN points block	{ add_probe(parser, $1, &$2, $4, NULL, $5); }
+	PROBE points block		{ add_probe(parser, $1, arena_new(struct probe), $2, $3, NULL); }
+|	PROBE alias points block	{ add_probe(parser, $1, $2, $3, $4, NULL); }
+|	PROBE alias points block ',' block { add_probe(parser, $1, $2, $3, $4, $6); }
 ;
+alias:
+	points alias_sign		{ $$ = name_alias(arena_new(struct probe), $1, $2); }
+|	alias points alias_sign		{ $$ = name_alias($1, $2, $3); }
+;
+alias_sign: '=' | ADD_ASSIGN ;
 points:
 	point
 |	points ',' point		{ $$ = join_points($1, $3); }
@@ -305,7 +311,7 @@ access:
 value:
 	NUMBER				{ $$ = token_literal($1); }
 |	string %prec GREEDY
-|	NAME %prec GREEDY		{ $$ = make_name($1); }
+|	NAME %prec GREEDY		{ $$ = make_variable($1); }
 |	NAME '(' arguments ')'		{ $$ = make_call(NODE_CALL, $1, $3); }
 |	TARGET				{ $$ = make_target($1); }
 |	DOLLARS				{ $$ = make_target($1); }

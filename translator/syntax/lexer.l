@@ -48,7 +48,7 @@ C_START		"%{"([^%]|%+[^%}])*
 [ \t\r\n\f\v]+			|
 ("#"|"//").*			|
 {COMMENT_START}\*+"/"		skip_space(&yyextra->token);
-{COMMENT_START}\**		return invalid(&yyextra->token, 2, "this comment has no closing '*/'");
+{COMMENT_START}\**		return TOKEN_OPEN_COMMENT;
 {C_START}%+"}"			return TOKEN_EMBEDDED;
 {C_START}%*			return invalid(&yyextra->token, 2, "this embedded C has no closing '%}'");
 {STRING_START}\"		return TOKEN_STRING;
@@ -118,6 +118,7 @@ C_START		"%{"([^%]|%+[^%}])*
 "!="				OPERATOR(TOKEN_COMPARE, OP_NOT_EQUAL);
 "<<"				OPERATOR(TOKEN_SHIFT, OP_SHIFT_LEFT);
 ">>"				OPERATOR(TOKEN_SHIFT, OP_SHIFT_RIGHT);
+">>>"				OPERATOR(TOKEN_SHIFT, OP_SHIFT_RIGHT_UNSIGNED);
 "."				OPERATOR('.', OP_CONCATENATE);
 "+"				OPERATOR('+', OP_ADD);
 "-"				OPERATOR('-', OP_SUBTRACT);

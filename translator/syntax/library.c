@@ -70,6 +70,19 @@ static bool is_new_file(struct library *library, const struct stat *status)
 	return is_new;
 }
 
+static struct diagnostic *load_macros(struct session *session, const struct source *source)
+{
+	token_list rest = { 0 };
+	struct diagnostic *problem = preprocess(session, source, &session->library->macros, &rest);
+
+	if (problem || !rest.count)
+		return problem;
+	problem = diagnostic_new(PARSE_ERROR, "macro-library", rest.items[0]->span,
+				 "expected '@define', found %s", token_description(rest.items[0]));
+	return diagnostic_hint(problem,
+			       "a .stpm file holds only macros; put the rest in a .stp file");
+}
+
 static void load_file(struct session *session, const char *path, bool holds_macros)
 {
 	struct source *source;
@@ -79,8 +92,7 @@ static void load_file(struct session *session, const char *path, bool holds_macr
 	if (error)
 		problem = diagnostic_from_error("library-file", (struct span){ 0 }, error);
 	else if (holds_macros)
-		problem = define_library_macros(session, as_library(source),
-						&session->library->macros);
+		problem = load_macros(session, as_library(source));
 	else
 		add_file(session->library, source);
 	if (problem)

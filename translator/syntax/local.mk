@@ -9,18 +9,16 @@ libtranslator_a_SOURCES += \
 	translator/syntax/ast.c translator/syntax/ast.h \
 	translator/syntax/check.c \
 	translator/syntax/condition.c \
-	translator/syntax/conditionals.c \
 	translator/syntax/define.c \
 	translator/syntax/explain.c \
 	translator/syntax/feed.c \
 	translator/syntax/grammar.y \
 	translator/syntax/lexer.l \
 	translator/syntax/library.c translator/syntax/library.h \
-	translator/syntax/macros.c \
 	translator/syntax/operators.c translator/syntax/operators.h \
 	translator/syntax/parse.c translator/syntax/parse.h \
 	translator/syntax/parser.h \
-	translator/syntax/preprocess.h \
+	translator/syntax/preprocess.c translator/syntax/preprocess.h \
 	translator/syntax/print.c translator/syntax/print.h \
 	translator/syntax/print_expression.c \
 	translator/syntax/skim.c translator/syntax/skim.h \

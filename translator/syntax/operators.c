@@ -5,49 +5,55 @@
 #include <ctype.h>
 #include <string.h>
 
+#include <spile/conversion.h>
+
 /*
- * A shape has a letter for each argument: an Expression, a String literal, a Number literal or an
- * Identifier. Those in lower case may be left out, and "*" repeats the one before it.
+ * A shape has a letter for each argument: an Expression, a String literal, one that is not
+ * empty (T), a Number literal or an Identifier. Those in lower case may be left out, and "*"
+ * repeats the one before it.
  */
 static const struct form {
 	const char *name;
 	const char *shape;
 	const char *usage;
-	bool sorts;
+	enum {
+		PLAIN,
+		SORTS,
+		NEEDS_GURU
+	} trait;
 } forms[] = {
-	{ "@avg", "E", "STATISTIC", true },
-	{ "@cast", "ESs", "POINTER, \"TYPE\"[, \"MODULE\"]", false },
-	{ "@const", "S", "\"NAME\"", false },
-	{ "@count", "E", "STATISTIC", true },
-	{ "@defined", "E", "EXPRESSION", false },
-	{ "@entry", "E", "EXPRESSION", false },
-	{ "@enum", "S", "\"NAME\"", false },
-	{ "@errno", "", "", false },
-	{ "@hist_linear", "ENNN", "STATISTIC, LOW, HIGH, WIDTH", false },
-	{ "@hist_log", "E", "STATISTIC", false },
-	{ "@kderef", "NE", "SIZE, ADDRESS", false },
-	{ "@kregister", "N", "NUMBER", false },
-	{ "@max", "E", "STATISTIC", true },
-	{ "@min", "E", "STATISTIC", true },
-	{ "@perf", "S", "\"COUNTER\"", false },
-	{ "@probewrite", "I", "VARIABLE", false },
-	{ "@runtime", "Ss*", "\"ENTRY\"[, \"TRAIT\"...]", false },
-	{ "@sum", "E", "STATISTIC", true },
-	{ "@uderef", "NE", "SIZE, ADDRESS", false },
-	{ "@uregister", "N", "NUMBER", false },
-	{ "@var", "Ss", "\"NAME\"[, \"MODULE\"]", false },
-	{ "@variance", "En", "STATISTIC[, SHIFT]", true },
-	{ "print", "Ee*", "VALUE...", false },
-	{ "printd", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", false },
-	{ "printdln", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", false },
-	{ "printf", "Se*", "\"FORMAT\"[, VALUE...]", false },
-	{ "println", "e*", "[VALUE...]", false },
-	{ "print_char", "E", "NUMBER", false },
-	{ "sprint", "Ee*", "VALUE...", false },
-	{ "sprintd", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", false },
-	{ "sprintdln", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", false },
-	{ "sprintf", "Se*", "\"FORMAT\"[, VALUE...]", false },
-	{ "sprintln", "e*", "[VALUE...]", false },
+	{ "@avg", "E", "STATISTIC", SORTS },
+	{ "@cast", "ETs", "POINTER, \"TYPE\"[, \"MODULE\"]", PLAIN },
+	{ "@const", "T", "\"NAME\"", NEEDS_GURU },
+	{ "@count", "E", "STATISTIC", SORTS },
+	{ "@defined", "E", "EXPRESSION", PLAIN },
+	{ "@entry", "E", "EXPRESSION", PLAIN },
+	{ "@enum", "S", "\"NAME\"", PLAIN },
+	{ "@errno", "", "", PLAIN },
+	{ "@hist_linear", "ENNN", "STATISTIC, LOW, HIGH, WIDTH", PLAIN },
+	{ "@hist_log", "E", "STATISTIC", PLAIN },
+	{ "@kderef", "NE", "SIZE, ADDRESS", NEEDS_GURU },
+	{ "@kregister", "N", "NUMBER", NEEDS_GURU },
+	{ "@max", "E", "STATISTIC", SORTS },
+	{ "@min", "E", "STATISTIC", SORTS },
+	{ "@perf", "T", "\"COUNTER\"", PLAIN },
+	{ "@probewrite", "I", "VARIABLE", PLAIN },
+	{ "@runtime", "Ss*", "\"ENTRY\"[, \"TRAIT\"...]", NEEDS_GURU },
+	{ "@sum", "E", "STATISTIC", SORTS },
+	{ "@uderef", "NE", "SIZE, ADDRESS", NEEDS_GURU },
+	{ "@uregister", "N", "NUMBER", NEEDS_GURU },
+	{ "@var", "Ss", "\"NAME\"[, \"MODULE\"]", PLAIN },
+	{ "@variance", "En", "STATISTIC[, SHIFT]", SORTS },
+	{ "print", "Ee*", "VALUE...", PLAIN },
+	{ "printd", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", PLAIN },
+	{ "printdln", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", PLAIN },
+	{ "printf", "Se*", "\"FORMAT\"[, VALUE...]", PLAIN },
+	{ "println", "e*", "[VALUE...]", PLAIN },
+	{ "sprint", "Ee*", "VALUE...", PLAIN },
+	{ "sprintd", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", PLAIN },
+	{ "sprintdln", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", PLAIN },
+	{ "sprintf", "Se*", "\"FORMAT\"[, VALUE...]", PLAIN },
+	{ "sprintln", "e*", "[VALUE...]", PLAIN },
 };
 
 static const struct form *find_form(const char *name)
@@ -67,7 +73,14 @@ bool is_sorting_operator(const char *name)
 {
 	const struct form *form = find_form(name);
 
-	return form && form->sorts;
+	return form && form->trait == SORTS;
+}
+
+bool is_guru_operator(const char *name)
+{
+	const struct form *form = find_form(name);
+
+	return form && form->trait == NEEDS_GURU;
 }
 
 bool is_histogram(const struct node *node)
@@ -76,9 +89,14 @@ bool is_histogram(const struct node *node)
 	       (!strcmp(node->text, "@hist_log") || !strcmp(node->text, "@hist_linear"));
 }
 
+bool is_print_function(const char *name)
+{
+	return strstr(name, "print") && find_form(name);
+}
+
 bool is_print_call(const struct node *node)
 {
-	return node->kind == NODE_CALL && find_form(node->text);
+	return node->kind == NODE_CALL && is_print_function(node->text);
 }
 
 struct diagnostic *unknown_operator(struct span span, const char *name)
@@ -106,6 +124,10 @@ static const char *misfit(const struct node *argument, char letter)
 	switch (toupper((unsigned char)letter)) {
 	case 'S':
 		return argument->kind == NODE_STRING ? NULL : "a string literal";
+	case 'T':
+		return argument->kind == NODE_STRING && argument->number
+			       ? NULL
+			       : "a string literal that is not empty";
 	case 'N':
 		return argument->kind == NODE_NUMBER ? NULL : "a number literal";
 	case 'I':
@@ -137,6 +159,29 @@ static struct diagnostic *check_shape(const struct node *node, const char *shape
 			      "too few arguments for '%s'", node->text);
 }
 
+static struct diagnostic *check_format(const struct node *format)
+{
+	struct sp_conversion conversion;
+
+	for (const char *rest = format->text; (rest = strchr(rest, '%'));) {
+		const char *start = rest;
+
+		rest = sp_parse_conversion(start + 1, &conversion);
+		if (rest)
+			continue;
+
+		size_t length = 1 + strspn(start + 1, "0123456789+-# *.l");
+
+		length += isgraph((unsigned char)start[length]) != 0;
+		return diagnostic_hint(
+			diagnostic_new(PARSE_ERROR, "bad-format", format->span,
+				       "'%.*s' in this format is no conversion", (int)length,
+				       start),
+			"the conversions are %%d %%i %%u %%o %%x %%X %%p %%c %%s %%b %%m and %%M; write %%%% for a '%%'");
+	}
+	return NULL;
+}
+
 struct diagnostic *check_arguments(const struct node *node)
 {
 	const struct form *form = find_form(node->text);
@@ -146,5 +191,7 @@ struct diagnostic *check_arguments(const struct node *node)
 
 	struct diagnostic *problem = check_shape(node, form->shape);
 
-	return problem ? diagnostic_hint(problem, "write %s(%s)", form->name, form->usage) : NULL;
+	if (problem)
+		return diagnostic_hint(problem, "write %s(%s)", form->name, form->usage);
+	return strstr(form->name, "printf") ? check_format(node->kids.items[0]) : NULL;
 }

@@ -6,8 +6,10 @@
 #include "translator/syntax/ast.h"
 
 bool is_operator(const char *name); /* with its "@" */
+bool is_guru_operator(const char *name);
 bool is_sorting_operator(const char *name);
 bool is_histogram(const struct node *node);
+bool is_print_function(const char *name);
 bool is_print_call(const struct node *node);
 
 struct diagnostic *unknown_operator(struct span span, const char *name);

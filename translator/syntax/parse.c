@@ -136,9 +136,9 @@ void parser_syntax_error(struct parser *parser, const struct expectation *expect
 struct script *parse_source(struct session *session, const struct source *source)
 {
 	unsigned int errors = diagnostic_error_count();
-	token_list tokens = tokenize(session, source);
+	token_list tokens = { 0 };
 	struct diagnostic *problem =
-		expand_macros(session, &tokens) ?: choose_conditionals(session, &tokens, false);
+		preprocess(session, source, &(struct name_table){ 0 }, &tokens);
 
 	if (problem) {
 		diagnostic_report(problem);

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * The preprocessor: two filters over a list of tokens. In a script, macros are expanded first and
- * conditionals chosen after, as in SystemTap. Each function returns the first fault, or NULL.
- */
+/* The preprocessor, a filter over tokens. Each function returns the first fault, or NULL. */
 #ifndef SPILE_SYNTAX_PREPROCESS_H
 #define SPILE_SYNTAX_PREPROCESS_H
 
@@ -45,18 +42,13 @@ struct macro {
 
 /* Reads what follows "@define" into `macros`. */
 struct diagnostic *define_macro(struct token_cursor *cursor, struct name_table *macros);
-/* Reads a .stpm file into `macros`. */
-struct diagnostic *define_library_macros(struct session *session, const struct source *source,
-					 struct name_table *macros);
 
-struct diagnostic *expand_macros(struct session *session, token_list *tokens);
-
-/* In a macro library, conditionals inside a definition are left for when it is used. */
-struct diagnostic *choose_conditionals(struct session *session, token_list *tokens,
-				       bool is_macro_library);
-
-/* Reads a condition, up to its "%?". */
-struct diagnostic *evaluate_condition(struct session *session, struct token_cursor *cursor,
+/* `tokens` is a condition with its "%?". */
+struct diagnostic *evaluate_condition(struct session *session, const token_list *tokens,
 				      bool *result);
+
+/* Expands macros and chooses the arms of conditionals. Definitions are added to `macros`. */
+struct diagnostic *preprocess(struct session *session, const struct source *source,
+			      struct name_table *macros, token_list *output);
 
 #endif

@@ -37,23 +37,23 @@ static bool skim_globals(struct lexer *lexer, string_list *names)
 	return true;
 }
 
-/* Stops after the name, so that a keyword among the points that follow is met after a ".". */
+/* Reads each name that "=" or "+=" follows, and the start of the points after them. */
 static bool skim_probe(struct lexer *lexer, string_list *aliases)
 {
-	if (!token_is_word(lexer_next(lexer)))
-		return false;
+	while (token_is_word(lexer_next(lexer))) {
+		struct token first = lexer->token;
 
-	struct token first = lexer->token;
-
-	for (lexer_next(lexer); lexer->token.kind == '.' || lexer->token.kind == '(';) {
-		if (lexer->token.kind == '(')
-			skip_group(lexer, '(', ')');
-		else if (token_is_word(lexer_next(lexer)))
-			lexer_next(lexer);
-	}
-	if (lexer->token.kind == '=' || lexer->token.kind == TOKEN_ADD_ASSIGN)
+		for (lexer_next(lexer); lexer->token.kind == '.' || lexer->token.kind == '(';) {
+			if (lexer->token.kind == '(')
+				skip_group(lexer, '(', ')');
+			else if (token_is_word(lexer_next(lexer)))
+				lexer_next(lexer);
+		}
+		if (lexer->token.kind != '=' && lexer->token.kind != TOKEN_ADD_ASSIGN)
+			break;
 		vector_push(aliases, token_text(&first));
-	return true;
+	}
+	return lexer->token.kind != TOKEN_ARGUMENT;
 }
 
 /* Reads at least one token. */
@@ -121,7 +121,8 @@ struct defined_names script_names(const struct script *script)
 		if (!(*global)->is_private)
 			vector_push(&names.of_kind[LIBRARY_GLOBAL], (*global)->name);
 	vector_each(alias, &script->aliases)
-		vector_push(&names.of_kind[LIBRARY_ALIAS],
-			    (*alias)->names.items[0]->components.items[0].name);
+		vector_each(name, &(*alias)->names)
+			vector_push(&names.of_kind[LIBRARY_ALIAS],
+				    (*name)->components.items[0].name);
 	return names;
 }

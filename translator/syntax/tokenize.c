@@ -21,7 +21,7 @@ static void invalidate(struct token *token, const char *problem)
 	token->length = strlen(problem);
 }
 
-static void check_token(struct token *token)
+static void check_token(const struct session *session, struct token *token)
 {
 	const char *problem = token->kind == TOKEN_NUMBER ? number_problem(token) : NULL;
 
@@ -29,6 +29,9 @@ static void check_token(struct token *token)
 		problem = "a script argument cannot refer to another one";
 	if (problem)
 		invalidate(token, problem);
+	if (token->kind == TOKEN_PRIVATE && !token->span.source->is_library &&
+	    strverscmp(session->options.compatible, "3.0") < 0)
+		token->kind = TOKEN_NAME;
 }
 
 /* The text that `reference` stands for, or NULL if there is no such argument. */
@@ -77,7 +80,7 @@ static void substitute(struct session *session, const struct token *reference, t
 		token->follows_space |= is_first && reference->follows_space;
 		token->starts_line = is_first && reference->starts_line;
 		token->span = reference->span;
-		check_token(token);
+		check_token(session, token);
 	}
 	lexer_close(&lexer);
 }
@@ -91,8 +94,12 @@ token_list tokenize(struct session *session, const struct source *source)
 	while (lexer_next(&lexer)->kind != TOKEN_END && tokens.count <= MAX_TOKENS) {
 		if (lexer.token.kind == TOKEN_ARGUMENT)
 			substitute(session, &lexer.token, &tokens);
+		else if (lexer.token.kind == TOKEN_OPEN_COMMENT)
+			diagnostic_report(diagnostic_new(
+				WARNING, "open-comment", lexer.token.span,
+				"this comment has no closing '*/', so it runs to the end"));
 		else
-			check_token(keep(&tokens, &lexer.token));
+			check_token(session, keep(&tokens, &lexer.token));
 	}
 	lexer_close(&lexer);
 	return tokens;

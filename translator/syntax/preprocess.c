@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Expands macros. An argument is a run of tokens with the call that it was written in, and is
+ * Expands macros and conditionals in one pass, so that an arm that is not chosen neither defines
+ * nor calls a macro. An argument is a run of tokens with the call that it was written in, and is
  * expanded each time that its parameter is used.
  */
 #include <string.h>
@@ -17,7 +18,7 @@ struct call {
 
 struct expander {
 	struct session *session;
-	struct name_table macros;
+	struct name_table *macros;
 	token_list output;
 	size_t steps; /* tokens read, which bounds even macros that expand to nothing */
 	unsigned int depth;
@@ -118,10 +119,10 @@ static struct diagnostic *expand_word(struct expander *expander, const struct to
 		return diagnostic_new(PARSE_ERROR, "macro-definition", span_within(word, caller),
 				      "a macro cannot be defined inside another one");
 	if (!strcmp(name, "define"))
-		return define_macro(cursor, &expander->macros);
+		return define_macro(cursor, expander->macros);
 
 	struct call call = {
-		.macro = name_table_get(&expander->macros, name)
+		.macro = name_table_get(expander->macros, name)
 				 ?: library_macro(expander->session, name),
 		.caller = caller,
 	};
@@ -141,13 +142,78 @@ static struct diagnostic *expand_word(struct expander *expander, const struct to
 	return expand(expander, call.macro->body, &call);
 }
 
+static bool ends_part(const struct token_cursor *cursor)
+{
+	return cursor_sees(cursor, TOKEN_PP_THEN) || cursor_sees(cursor, TOKEN_PP_ELSE) ||
+	       cursor_sees(cursor, TOKEN_PP_END);
+}
+
+/* Takes a condition or an arm, with any conditionals inside it. */
+static struct token_cursor take_part(struct expander *expander, struct token_cursor *cursor)
+{
+	struct token_cursor part = { .next = cursor->next };
+
+	for (size_t depth = 0; cursor->next < cursor->end && (depth || !ends_part(cursor));
+	     cursor->next++) {
+		depth += cursor_sees(cursor, TOKEN_PP_IF);
+		depth -= cursor_sees(cursor, TOKEN_PP_END);
+	}
+	part.end = cursor->next;
+	expander->steps += part.end - part.next;
+	return part;
+}
+
+static struct diagnostic *decide(struct expander *expander, struct token_cursor condition,
+				 const struct call *call, bool *holds)
+{
+	struct expander inner = *expander;
+
+	inner.output = (token_list){ 0 };
+
+	struct diagnostic *problem = expand(&inner, condition, call);
+
+	expander->steps = inner.steps;
+	emit(&inner, *condition.end, call);
+	return problem ?: evaluate_condition(expander->session, &inner.output, holds);
+}
+
+static struct diagnostic *unfinished(const struct token_cursor *cursor, struct span opening,
+				     const char *wanted)
+{
+	struct diagnostic *problem = cursor_expected(cursor, "conditional", wanted);
+
+	diagnostic_note(problem, opening, "the conditional starts here");
+	return diagnostic_hint(problem, "write %%( CONDITION %%? TOKENS %%: TOKENS %%)");
+}
+
+static struct diagnostic *expand_conditional(struct expander *expander, const struct token *opening,
+					     struct token_cursor *cursor, const struct call *call)
+{
+	struct token_cursor condition = take_part(expander, cursor);
+
+	if (!cursor_take(cursor, TOKEN_PP_THEN))
+		return unfinished(cursor, span_within(opening, call), "'%?'");
+
+	struct token_cursor then = take_part(expander, cursor);
+	struct token_cursor otherwise = { cursor->next, cursor->next };
+	bool holds = false;
+
+	if (cursor_take(cursor, TOKEN_PP_ELSE))
+		otherwise = take_part(expander, cursor);
+	if (!cursor_take(cursor, TOKEN_PP_END))
+		return unfinished(cursor, span_within(opening, call), "'%)'");
+	return decide(expander, condition, call, &holds)
+		       ?: expand(expander, holds ? then : otherwise, call);
+}
+
 static struct diagnostic *check_limits(const struct expander *expander, struct span span)
 {
 	if (expander->depth > MAX_PREPROCESSOR_NESTING)
-		return diagnostic_hint(diagnostic_new(PARSE_ERROR, "macro-recursion", span,
-						      "macros are nested more than %d deep",
-						      MAX_PREPROCESSOR_NESTING),
-				       "a macro cannot use itself, even inside a conditional");
+		return diagnostic_hint(
+			diagnostic_new(PARSE_ERROR, "too-deep", span,
+				       "macros and conditionals are nested more than %d deep",
+				       MAX_PREPROCESSOR_NESTING),
+			"look for a macro that uses itself");
 	if (expander->steps > MAX_TOKENS)
 		return diagnostic_hint(
 			diagnostic_new(PARSE_ERROR, "too-large", span,
@@ -167,8 +233,12 @@ static struct diagnostic *expand(struct expander *expander, struct token_cursor 
 
 		expander->steps++;
 		problem = check_limits(expander, span_within(token, call));
-		if (!problem && token->kind == TOKEN_AT_WORD)
+		if (problem)
+			break;
+		if (token->kind == TOKEN_AT_WORD)
 			problem = expand_word(expander, token, &cursor, call);
+		else if (token->kind == TOKEN_PP_IF)
+			problem = expand_conditional(expander, token, &cursor, call);
 		else
 			emit(expander, token, call);
 	}
@@ -176,17 +246,19 @@ static struct diagnostic *expand(struct expander *expander, struct token_cursor 
 	return problem;
 }
 
-struct diagnostic *expand_macros(struct session *session, token_list *tokens)
+struct diagnostic *preprocess(struct session *session, const struct source *source,
+			      struct name_table *macros, token_list *output)
 {
-	struct expander expander = { .session = session };
+	struct expander expander = { .session = session, .macros = macros };
+	token_list tokens = tokenize(session, source);
 
-	if (tokens->count > MAX_TOKENS) {
-		expander.steps = tokens->count;
-		return check_limits(&expander, tokens->items[MAX_TOKENS]->span);
+	if (tokens.count > MAX_TOKENS) {
+		expander.steps = tokens.count;
+		return check_limits(&expander, tokens.items[MAX_TOKENS]->span);
 	}
 
-	struct diagnostic *problem = expand(&expander, cursor_over(tokens), NULL);
+	struct diagnostic *problem = expand(&expander, cursor_over(&tokens), NULL);
 
-	*tokens = expander.output;
+	*output = expander.output;
 	return problem;
 }
