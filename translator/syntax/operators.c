@@ -45,6 +45,7 @@ static const struct form {
 	{ "@var", "Ss", "\"NAME\"[, \"MODULE\"]", PLAIN },
 	{ "@variance", "En", "STATISTIC[, SHIFT]", SORTS },
 	{ "print", "Ee*", "VALUE...", PLAIN },
+	{ "print_char", "Ee*", "NUMBER", PLAIN },
 	{ "printd", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", PLAIN },
 	{ "printdln", "SEEe*", "\"DELIMITER\", VALUE, VALUE...", PLAIN },
 	{ "printf", "Se*", "\"FORMAT\"[, VALUE...]", PLAIN },
