@@ -8,9 +8,13 @@ libspile_a_SOURCES += \
 	lib/object/go.c \
 	lib/object/go.h \
 	lib/object/internal.h \
+	lib/object/identity.c \
+	lib/object/identity.h \
 	lib/object/layout.c \
 	lib/object/libraries.c \
 	lib/object/libraries.h \
+	lib/object/lines.c \
+	lib/object/lines.h \
 	lib/object/object.c \
 	lib/object/object.h \
 	lib/object/perf_map.c \

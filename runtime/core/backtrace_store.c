@@ -15,6 +15,7 @@
 
 static struct sp_store_entry **buckets;
 static sp_u64 bytes_added, bytes_kept;
+static bool memory_is_short;
 
 void sp_backtraces_open(struct sp_store_entry **empty_buckets)
 {
@@ -225,15 +226,18 @@ sp_string sp_backtrace_intern(struct sp_context *c, const struct sp_stack *stack
 
 	if (!backtrace)
 		backtrace = add_backtrace(c, hash, stack, origin);
-	if (!backtrace)
+	if (!backtrace) {
+		__atomic_store_n(&memory_is_short, true, __ATOMIC_RELAXED);
 		return SP_EMPTY;
+	}
 	return (sp_string){ .backtrace = backtrace, .stack = backtrace->frames->id };
 }
 
 bool sp_backtraces_need_collecting(void)
 {
-	return __atomic_load_n(&bytes_added, __ATOMIC_RELAXED) >
-	       COLLECTION_THRESHOLD + bytes_kept / 8;
+	return __atomic_load_n(&memory_is_short, __ATOMIC_RELAXED) ||
+	       __atomic_load_n(&bytes_added, __ATOMIC_RELAXED) >
+		       COLLECTION_THRESHOLD + bytes_kept / 8;
 }
 
 /* Marks what is unreferenced and lists it through `next_dead`. */
@@ -307,6 +311,7 @@ static void collect_once(void)
 void sp_backtraces_collect(void)
 {
 	__atomic_store_n(&bytes_added, 0, __ATOMIC_RELAXED);
+	__atomic_store_n(&memory_is_short, false, __ATOMIC_RELAXED);
 	collect_once();
 	/* The frames that the first round's backtraces were holding. */
 	collect_once();

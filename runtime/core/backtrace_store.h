@@ -27,6 +27,8 @@ enum sp_stack_end {
 	SP_STACK_IN_GUEST,
 	SP_STACK_KERNEL_LOST,
 	SP_STACK_TASK_RUNNING,
+	SP_STACK_TOO_LONG, /* its text does not fit a string */
+	SP_STACK_SLICED,   /* the script asked for no more */
 	SP_STACK_ENDS,
 };
 

@@ -6,8 +6,10 @@
 #ifndef SPILE_KERNEL_COMPAT_H
 #define SPILE_KERNEL_COMPAT_H
 
+#include <linux/fs.h>
 #include <linux/hrtimer.h>
 #include <linux/mm_types.h>
+#include <linux/task_work.h>
 #include <linux/uprobes.h>
 
 static inline void sp_hrtimer_setup(struct hrtimer *timer,
@@ -29,6 +31,44 @@ static inline struct task_struct *sp_mm_owner(struct mm_struct *mm)
 	return rcu_dereference(mm->owner);
 #else
 	return NULL;
+#endif
+}
+
+static inline struct timespec64 sp_inode_mtime(const struct inode *inode)
+{
+#ifdef SP_HAVE_INODE_GET_MTIME
+	return inode_get_mtime(inode);
+#else
+	return inode->i_mtime;
+#endif
+}
+
+static inline struct timespec64 sp_inode_ctime(const struct inode *inode)
+{
+#ifdef SP_HAVE_INODE_GET_CTIME
+	return inode_get_ctime(inode);
+#else
+	return inode->i_ctime;
+#endif
+}
+
+/* The path that a mapped file was opened by, rather than the one beneath an overlay. */
+static inline const struct path *sp_file_user_path(struct file *file)
+{
+#ifdef SP_HAVE_FILE_USER_PATH
+	return file_user_path(file);
+#else
+	return &file->f_path;
+#endif
+}
+
+/* Has the current task run `work` on its way to user mode. False if that cannot be arranged. */
+static inline bool sp_run_before_user_mode(struct callback_head *work)
+{
+#ifdef SP_HAVE_TASK_WORK_ADD
+	return !task_work_add(current, work, TWA_RESUME);
+#else
+	return false;
 #endif
 }
 

@@ -1,0 +1,1 @@
+libtranslator_a_SOURCES += translator/embed/embed.c translator/embed/embed.h

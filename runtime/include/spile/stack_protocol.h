@@ -20,6 +20,7 @@
 #define SP_OBJECTS_FOLDER "/proc/spile."
 #define SP_NEW_OBJECTS_FILE "new"
 
+#define SP_FIRST_OBJECT 2 /* those below are the module's own, and never described */
 #define SP_MAX_OBJECTS 65536
 #define SP_MAX_TABLES 65536
 #define SP_OBJECT_HEAD_SIZE 4096
@@ -44,7 +45,7 @@ struct sp_object_description {
 
 enum sp_stack_record_type {
 	SP_RECORD_NEW_OBJECTS = SP_RECORD_STACKS,
-	SP_RECORD_USER_FRAMES,	/* struct sp_user_frames */
+	SP_RECORD_USER_FRAME,	/* struct sp_user_frame */
 	SP_RECORD_KERNEL_FRAME, /* struct sp_kernel_frame */
 };
 
@@ -52,21 +53,17 @@ enum sp_frame_style {
 	SP_STYLE_FULL,	   /* " 0xADDRESS : name+0xOFFSET/0xSIZE [/path]" */
 	SP_STYLE_BRIEF,	   /* "name+0xOFFSET" */
 	SP_STYLE_FILELINE, /* as SP_STYLE_FULL, with " at file:line" and inlined functions */
-	SP_STYLE_SIMPLE,   /* "name+0xOFFSET [file name]" */
 };
 
 #define SP_PRINTED_EXACT 0x1   /* an instruction's own address, not a return address */
 #define SP_PRINTED_GUESSED 0x2 /* found through a frame pointer */
 
-struct sp_user_frames {
-	sp_u32 style;
-	sp_u32 count;
-	struct sp_printed_frame {
-		sp_u64 address;
-		sp_u64 offset; /* in the object's file */
-		sp_u32 object; /* 0 if it lies in none */
-		sp_u32 flags;
-	} frames[];
+struct sp_user_frame {
+	sp_u64 address;
+	sp_u64 offset; /* in the object's file */
+	sp_u32 object; /* 0 if it lies in none */
+	sp_u16 flags;
+	sp_u16 style;
 };
 
 /* A kernel frame for SP_STYLE_FILELINE. The module prints the other styles itself. */
@@ -89,8 +86,8 @@ enum sp_stack_command_type {
 	SP_COMMAND_BIND_OBJECT, /* struct sp_object_binding */
 };
 
-/* Learn of user-space objects before a walk meets them. */
-#define SP_STACKS_WATCH 0x1
+#define SP_STACKS_USER 0x1  /* the script takes user stacks, or names user addresses */
+#define SP_STACKS_NAMES 0x2 /* it calls functions that return names */
 
 struct sp_stack_configuration {
 	sp_u64 table_memory; /* bytes */
@@ -129,6 +126,36 @@ struct sp_object_binding {
 	sp_u32 verdict;
 	sp_u32 tables[SP_TABLE_KINDS]; /* 0 for none */
 	sp_u32 reserved;
+	sp_u64 base; /* for generated code, the address that its table's offsets count from */
+};
+
+/* Info entries: -DMAXTABLEMEMORY in kilobytes, and the folder that the kernel was unpacked in. */
+#define SP_TABLE_MEMORY_KEY "table_memory"
+#define SP_KERNEL_ROOT_KEY "kernel_root"
+
+/*
+ * A section that staprun reads and the kernel does not keep: an sp_embedded_header, and for each
+ * object an sp_embedded_object followed by its parts, in order and without padding.
+ */
+#define SP_EMBEDDED_SECTION ".spile.objects"
+#define SP_EMBEDDED_VERSION 1
+
+struct sp_embedded_header {
+	sp_u32 version;
+	sp_u32 count;
+};
+
+enum sp_embedded_part {
+	SP_PART_PATH,	  /* with its NUL */
+	SP_PART_IDENTITY, /* the build ID, or else a digest of the whole file */
+	SP_PART_UNWIND,
+	SP_PART_SYMBOLS, /* not demangled */
+	SP_PARTS,
+};
+
+struct sp_embedded_object {
+	sp_u64 build_id_offset; /* in the file; 0 if it has none */
+	sp_u32 sizes[SP_PARTS];
 };
 
 #endif

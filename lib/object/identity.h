@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What makes two files the same object. */
+#ifndef SPILE_OBJECT_IDENTITY_H
+#define SPILE_OBJECT_IDENTITY_H
+
+#include "lib/object/object.h"
+#include "lib/util/buffer.h"
+
+/* Appends its build ID or, if it has none, a digest of the whole file. */
+void object_identity(const struct object *object, struct buffer *identity);
+
+#endif

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Describes objects and serves their bytes. All that may sleep about an object happens here, in
+ * staprun's read, and from the very file that is mapped: its path may by now name another, or none.
+ */
+#include <linux/file.h>
+#include <linux/fs_struct.h>
+#include <linux/module.h>
+#include <linux/pid_namespace.h>
+#include <linux/proc_fs.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "../compat.h"
+#include "folder.h"
+
+#define READ_SIZE (64 * 1024)
+#define DELETED_SUFFIX " (deleted)"
+
+static struct proc_dir_entry *folder;
+
+/* Guards these, and every object's `contents`. */
+static DEFINE_MUTEX(folder_mutex);
+static struct sp_object_description *description;
+static size_t description_left;
+
+static pid_t innermost_pid(const struct pid *process)
+{
+	return process->numbers[process->level].nr;
+}
+
+/* Whoever owns the process chooses what lies at that name, so it must be a plain file. */
+static struct file *open_perf_map(const struct sp_object *object)
+{
+	char name[sizeof("perf-4294967295.map")];
+	struct file *file;
+	struct path path;
+
+	snprintf(name, sizeof(name), "perf-%d.map", innermost_pid(object->process));
+	file = file_open_root(&object->file->f_path, name, O_PATH | O_NOFOLLOW, 0);
+	if (IS_ERR(file))
+		return file;
+	path = file->f_path;
+	path_get(&path);
+	fput(file);
+	file = d_is_reg(path.dentry) ? dentry_open(&path, O_RDONLY | O_LARGEFILE, current_cred())
+				     : ERR_PTR(-EINVAL);
+	path_put(&path);
+	return file;
+}
+
+static ssize_t read_object(const struct sp_object *object, void *to, size_t size, loff_t *position)
+{
+	struct file *perf_map;
+	ssize_t result;
+
+	if (object->identity.kind == SP_OBJECT_FILE)
+		return kernel_read(object->file, to, size, position);
+	if (object->identity.kind == SP_OBJECT_VDSO)
+		return memory_read_from_buffer(to, size, position,
+					       (const void *)(unsigned long)object->identity.number,
+					       object->identity.size);
+	perf_map = open_perf_map(object);
+	if (IS_ERR(perf_map))
+		return PTR_ERR(perf_map);
+	result = kernel_read(perf_map, to, size, position);
+	fput(perf_map);
+	return result;
+}
+
+static ssize_t read_contents(struct file *file, char __user *to, size_t size, loff_t *position)
+{
+	void *bounce = kvmalloc(READ_SIZE, GFP_KERNEL);
+	ssize_t result;
+
+	if (!bounce)
+		return -ENOMEM;
+	result = read_object(pde_data(file_inode(file)), bounce, min_t(size_t, size, READ_SIZE),
+			     position);
+	if (result > 0 && copy_to_user(to, bounce, result))
+		result = -EFAULT;
+	kvfree(bounce);
+	return result;
+}
+
+static const struct proc_ops contents_operations = {
+	.proc_read = read_contents,
+	.proc_lseek = default_llseek,
+};
+
+static bool get_root(struct pid *process, struct path *root)
+{
+	struct task_struct *task = get_pid_task(process, PIDTYPE_PID);
+	bool found;
+
+	if (!task)
+		return false;
+	task_lock(task);
+	found = task->fs;
+	if (found)
+		get_fs_root(task->fs, root);
+	task_unlock(task);
+	put_task_struct(task);
+	return found;
+}
+
+/* Held, so that the perf map can be read after the process and its mount namespace are gone. */
+static struct file *open_temporary_folder(struct pid *process)
+{
+	const int flags = O_PATH | O_DIRECTORY;
+	struct file *file = NULL;
+	struct path root;
+
+	if (get_root(process, &root)) {
+		file = file_open_root(&root, "tmp", flags, 0);
+		path_put(&root);
+	} else if (ns_of_pid(process) == task_active_pid_ns(current)) {
+		file = filp_open("/tmp", flags, 0);
+	}
+	return IS_ERR(file) ? NULL : file;
+}
+
+static void describe_path(struct file *file, char *path, size_t size)
+{
+	const struct path *shown = sp_file_user_path(file);
+	const char *text = d_path(shown, path, size);
+	size_t length, suffix = strlen(DELETED_SUFFIX);
+
+	if (IS_ERR(text))
+		return;
+	length = strlen(text);
+	if (d_unlinked(shown->dentry) && length > suffix &&
+	    !strcmp(text + length - suffix, DELETED_SUFFIX))
+		length -= suffix;
+	memmove(path, text, length);
+	memset(path + length, 0, size - length);
+}
+
+static void describe(struct sp_object *object)
+{
+	char name[sizeof("4294967295")];
+	loff_t position = 0;
+
+	memset(description, 0, sizeof(*description));
+	description->number = object->number;
+	description->kind = object->identity.kind;
+	description->pid = pid_vnr(object->process);
+	description->size = object->identity.size;
+	description->modified_seconds = object->identity.modified.tv_sec;
+	description->modified_nanoseconds = object->identity.modified.tv_nsec;
+	strscpy(description->path, object->name, sizeof(description->path));
+	if (object->identity.kind == SP_OBJECT_GENERATED) {
+		object->file = open_temporary_folder(object->process);
+		if (!object->file)
+			return;
+		snprintf(description->path, sizeof(description->path), "/tmp/perf-%d.map",
+			 innermost_pid(object->process));
+	} else {
+		if (object->file)
+			describe_path(object->file, description->path, sizeof(description->path));
+		description->head_size = max_t(
+			ssize_t, 0,
+			read_object(object, description->head, SP_OBJECT_HEAD_SIZE, &position));
+	}
+	/* Pairs with sp_object_path(). */
+	smp_store_release(&object->path, kstrdup(description->path, GFP_KERNEL));
+	snprintf(name, sizeof(name), "%u", object->number);
+	object->contents = proc_create_data(name, 0400, folder, &contents_operations, object);
+}
+
+static ssize_t read_description(char __user *to, size_t size)
+{
+	if (!description_left) {
+		struct sp_object *object = sp_objects_next_new();
+
+		if (!object)
+			return 0;
+		describe(object);
+		description_left = sizeof(*description);
+	}
+	size = min(size, description_left);
+	if (copy_to_user(to, (char *)(description + 1) - description_left, size))
+		return -EFAULT;
+	description_left -= size;
+	return size;
+}
+
+static ssize_t read_new_objects(struct file *file, char __user *to, size_t size, loff_t *position)
+{
+	ssize_t result;
+
+	sp_objects_top_up();
+	if (!sp_current_is_staprun())
+		return -EBUSY;
+	if (mutex_lock_killable(&folder_mutex))
+		return -EINTR;
+	result = read_description(to, size);
+	mutex_unlock(&folder_mutex);
+	return result;
+}
+
+static const struct proc_ops new_objects_operations = {
+	.proc_read = read_new_objects,
+	.proc_lseek = noop_llseek,
+};
+
+void sp_folder_withdraw(struct sp_object *object)
+{
+	if (object->identity.kind == SP_OBJECT_GENERATED)
+		return;
+	mutex_lock(&folder_mutex);
+	/* This waits for readers, which take no lock. */
+	proc_remove(object->contents);
+	object->contents = NULL;
+	if (object->file)
+		fput(object->file);
+	object->file = NULL;
+	mutex_unlock(&folder_mutex);
+}
+
+int sp_folder_open(void)
+{
+	char name[sizeof(SP_OBJECTS_FOLDER) + MODULE_NAME_LEN];
+
+	snprintf(name, sizeof(name), "%s%s", kbasename(SP_OBJECTS_FOLDER), THIS_MODULE->name);
+	description = kvmalloc(sizeof(*description), GFP_KERNEL);
+	folder = description ? proc_mkdir_mode(name, 0500, NULL) : NULL;
+	if (folder && proc_create(SP_NEW_OBJECTS_FILE, 0400, folder, &new_objects_operations))
+		return 0;
+	sp_folder_close();
+	return -ENOMEM;
+}
+
+void sp_folder_close(void)
+{
+	proc_remove(folder);
+	folder = NULL;
+	kvfree(description);
+	description = NULL;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* From a user address to its object, in any context. */
+#ifndef SPILE_KERNEL_STACKS_MAPPINGS_H
+#define SPILE_KERNEL_STACKS_MAPPINGS_H
+
+#include "spaces.h"
+
+void sp_mappings_open(void);
+void sp_mappings_close(void);
+
+/*
+ * Finds the current task's executable mapping at `address`, and waits for its tables if the
+ * handler may. Gives SP_UNWIND_CONTINUES, SP_UNWIND_BAD_ADDRESS or SP_UNWIND_MAPPINGS_BUSY.
+ */
+enum sp_unwind_end sp_find_mapping(struct sp_context *c, unsigned long address,
+				   struct sp_mapping *mapping);
+
+/* These two make objects of what is mapped, and remember it. They need the mm's lock. */
+void sp_learn_mapping(const struct vm_area_struct *vma, struct pid *process,
+		      struct sp_mapping *mapping);
+void sp_learn_mappings(struct mm_struct *mm, struct pid *process, unsigned int most_areas);
+
+#endif

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The register of objects. It only grows, so lookups take no lock. */
+#include <linux/file.h>
+#include <linux/hash.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+#include <linux/wait.h>
+
+#include "../compat.h"
+#include "objects.h"
+#include "x86.h"
+
+#define CHUNK_SIZE 256
+#define SPARE_OBJECTS 512
+#define BUCKET_BITS 10
+
+static struct sp_object *chunks[SP_MAX_OBJECTS / CHUNK_SIZE];
+static struct sp_object *buckets[1 << BUCKET_BITS];
+static u32 count, capacity, described;
+static struct sp_spinlock add_lock;
+static DEFINE_MUTEX(chunks_mutex);
+static atomic_t announced;
+
+static DECLARE_WAIT_QUEUE_HEAD(binding_queue);
+static bool may_wait, service_is_stuck;
+static struct pid *core_process, *service_process;
+
+u32 sp_object_count(void)
+{
+	/* Pairs with add(). */
+	return smp_load_acquire(&count);
+}
+
+struct sp_object *sp_object(u32 number)
+{
+	return &chunks[number / CHUNK_SIZE][number % CHUNK_SIZE];
+}
+
+void sp_objects_top_up(void)
+{
+	mutex_lock(&chunks_mutex);
+	while (capacity < SP_MAX_OBJECTS && capacity < READ_ONCE(count) + SPARE_OBJECTS) {
+		struct sp_object *chunk = kvcalloc(CHUNK_SIZE, sizeof(*chunk), GFP_KERNEL);
+
+		if (!chunk)
+			break;
+		chunks[capacity / CHUNK_SIZE] = chunk;
+		/* Pairs with add(). */
+		smp_store_release(&capacity, capacity + CHUNK_SIZE);
+	}
+	mutex_unlock(&chunks_mutex);
+}
+
+int sp_objects_open(void)
+{
+	struct sp_object *unknown;
+
+	sp_objects_top_up();
+	if (!capacity)
+		return -ENOMEM;
+	sp_object(SP_KERNEL_OBJECT)->end = SP_UNWIND_NO_TABLE;
+	unknown = sp_object(SP_UNKNOWN_OBJECT);
+	unknown->number = SP_UNKNOWN_OBJECT;
+	unknown->end = SP_STACK_UNUSABLE_FILE;
+	strscpy(unknown->name, "unknown", sizeof(unknown->name));
+	count = SP_FIRST_OBJECT;
+	described = count;
+	core_process = get_pid(task_tgid(current));
+	return 0;
+}
+
+void sp_objects_close(void)
+{
+	while (count) {
+		struct sp_object *object = sp_object(--count);
+
+		if (object->file)
+			fput(object->file);
+		put_pid(object->process);
+		kfree(object->path);
+	}
+	for (; capacity; capacity -= CHUNK_SIZE)
+		kvfree(chunks[capacity / CHUNK_SIZE - 1]);
+	put_pid(core_process);
+	put_pid(service_process);
+}
+
+void sp_objects_announce(void)
+{
+	if (READ_ONCE(described) == sp_object_count() || atomic_xchg(&announced, 1))
+		return;
+	if (!sp_send_record(SP_RECORD_NEW_OBJECTS, "", 0))
+		atomic_set(&announced, 0);
+}
+
+struct sp_object *sp_objects_next_new(void)
+{
+	/* A full barrier: an object that is added after the test below is announced anew. */
+	atomic_xchg(&announced, 0);
+	if (described == sp_object_count())
+		return NULL;
+	WRITE_ONCE(described, described + 1);
+	return sp_object(described - 1);
+}
+
+/* Deleting or linking a file touches its ctime too, and leaves its contents as they were. */
+static inline bool same_identity(const struct sp_identity *known, const struct sp_identity *seen)
+{
+	return known->number == seen->number && known->device == seen->device &&
+	       known->kind == seen->kind && known->generation == seen->generation &&
+	       known->size == seen->size && timespec64_equal(&known->modified, &seen->modified) &&
+	       (timespec64_equal(&known->changed, &seen->changed) || known->links != seen->links);
+}
+
+static inline struct sp_object **bucket_of(const struct sp_identity *identity)
+{
+	return &buckets[hash_64(identity->number + identity->modified.tv_nsec, BUCKET_BITS)];
+}
+
+static inline struct sp_object *find(const struct sp_identity *identity)
+{
+	/* Pairs with add(). */
+	struct sp_object *object = smp_load_acquire(bucket_of(identity));
+
+	while (object && !same_identity(&object->identity, identity))
+		object = object->next;
+	return object;
+}
+
+/* The name that serves until the object is described. A rename may free it meanwhile. */
+static void copy_file_name(char *name, const struct file *file)
+{
+	const char *from = (const char *)READ_ONCE(file->f_path.dentry->d_name.name);
+	u32 i;
+
+	for (i = 0; i < SP_OBJECT_NAME_SIZE - 1; i++)
+		if (!sp_read_kernel(&name[i], (unsigned long)from + i, 1) || !name[i])
+			break;
+	name[i] = '\0';
+}
+
+static struct sp_object *append(const struct sp_identity *identity, struct file *file,
+				struct pid *process)
+{
+	struct sp_object *object = sp_object(count);
+
+	object->identity = *identity;
+	object->number = count;
+	object->end = SP_UNWIND_NO_TABLE;
+	object->met_at = jiffies;
+	object->process = get_pid(process);
+	if (file) {
+		object->file = get_file(file);
+		copy_file_name(object->name, file);
+	} else if (identity->kind == SP_OBJECT_VDSO) {
+		strscpy(object->name, "vdso", sizeof(object->name));
+	}
+	object->next = *bucket_of(identity);
+	/* These pair with sp_object_count() and find(). */
+	smp_store_release(&count, count + 1);
+	smp_store_release(bucket_of(identity), object);
+	return object;
+}
+
+static noinline struct sp_object *add(const struct sp_identity *identity, struct file *file,
+				      struct pid *process)
+{
+	struct sp_object *object;
+
+	if (!sp_spin_lock(&add_lock))
+		return sp_object(SP_UNKNOWN_OBJECT);
+	object = find(identity);
+	/* Pairs with sp_objects_top_up(). */
+	if (!object && count < smp_load_acquire(&capacity))
+		object = append(identity, file, process);
+	sp_spin_unlock(&add_lock);
+	sp_objects_announce();
+	return object ?: sp_object(SP_UNKNOWN_OBJECT);
+}
+
+struct sp_object *sp_object_of_file(struct file *file, const struct inode *inode,
+				    struct pid *process)
+{
+	struct sp_identity identity = {
+		.kind = SP_OBJECT_FILE,
+		.device = inode->i_sb->s_dev,
+		.number = inode->i_ino,
+		.size = i_size_read(inode),
+		.generation = inode->i_generation,
+		.links = inode->i_nlink,
+		.modified = sp_inode_mtime(inode),
+		.changed = sp_inode_ctime(inode),
+	};
+
+	return find(&identity) ?: add(&identity, file, process);
+}
+
+struct sp_object *sp_object_of_vdso(const struct mm_struct *mm)
+{
+	struct sp_identity identity = { .kind = SP_OBJECT_VDSO };
+
+	identity.number = (unsigned long)sp_vdso_image(mm, &identity.size);
+	return find(&identity) ?: add(&identity, NULL, NULL);
+}
+
+struct sp_object *sp_object_of_generated_code(void)
+{
+	struct sp_identity identity = {
+		.kind = SP_OBJECT_GENERATED,
+		.number = sp_address_space_id(current->mm),
+	};
+
+	return find(&identity) ?: add(&identity, NULL, task_tgid(current));
+}
+
+void sp_object_settle(struct sp_object *object, u32 end)
+{
+	/* Pairs with sp_object_end(). */
+	smp_store_release(&object->end, end);
+	WRITE_ONCE(service_is_stuck, false);
+	wake_up_all(&binding_queue);
+}
+
+bool sp_process_is_staprun(const struct pid *process)
+{
+	return process == core_process || process == READ_ONCE(service_process);
+}
+
+static bool wait_is_over(const struct sp_object *object)
+{
+	return !sp_object_is_pending(object) || !READ_ONCE(may_wait) || READ_ONCE(service_is_stuck);
+}
+
+void sp_object_wait(const struct sp_object *object, unsigned long patience)
+{
+	long left = object->met_at + patience - jiffies;
+
+	if (left <= 0 || wait_is_over(object) || sp_current_is_staprun())
+		return;
+	/* A staprun that is stopped, or blocked on its output, costs one delay and not many. */
+	if (!wait_event_killable_timeout(binding_queue, wait_is_over(object), left) &&
+	    patience == SP_PATIENCE)
+		WRITE_ONCE(service_is_stuck, true);
+}
+
+void sp_objects_allow_waiting(struct pid *service)
+{
+	WRITE_ONCE(service_process, service);
+	WRITE_ONCE(may_wait, true);
+}
+
+void sp_objects_end_waiting(void)
+{
+	WRITE_ONCE(may_wait, false);
+	wake_up_all(&binding_queue);
+}

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The objects that user frames lie in: mapped files, vDSOs and each process's generated code. An
+ * object keeps its number and its tables until the module is released, whatever becomes of its
+ * file.
+ */
+#ifndef SPILE_KERNEL_STACKS_OBJECTS_H
+#define SPILE_KERNEL_STACKS_OBJECTS_H
+
+#include <linux/fs.h>
+#include <linux/sched/signal.h>
+
+#include "../provider.h"
+#include "../../core/backtrace_store.h"
+#include <spile/stack_protocol.h>
+
+/* Stands in for any object that there is no room for. */
+#define SP_UNKNOWN_OBJECT 1
+
+#define SP_OBJECT_NAME_SIZE 48
+
+/* By value, because inodes are reused and evicted, and files are overwritten in place. */
+struct sp_identity {
+	enum sp_object_kind kind;
+	dev_t device;
+	u64 number; /* of the inode or the address space, or the vDSO image's address */
+	loff_t size;
+	u32 generation, links;
+	struct timespec64 modified, changed;
+};
+
+struct sp_object {
+	struct sp_object *next;
+	struct sp_identity identity;
+	u32 number;
+	/* How a walk ends here: SP_UNWIND_NO_TABLE until it is bound, or SP_UNWIND_CONTINUES. */
+	u32 end;
+	const void *tables[SP_TABLE_KINDS];
+	u32 table_id;
+	u64 base;	      /* of the symbols of generated code */
+	unsigned long met_at; /* in jiffies */
+	struct pid *process;  /* the first that was seen to map it */
+	/* The file, until it is bound; for generated code, the process's /tmp. Or NULL. */
+	struct file *file;
+	struct proc_dir_entry *contents;
+	const char *path; /* NULL until it is described */
+	char name[SP_OBJECT_NAME_SIZE];
+};
+
+int sp_objects_open(void);
+void sp_objects_close(void);
+/* Keeps room at hand for objects that are met where nothing can be allocated. May sleep. */
+void sp_objects_top_up(void);
+
+u32 sp_object_count(void);
+/* `number` must be below sp_object_count(). */
+struct sp_object *sp_object(u32 number);
+
+/* Any context; never NULL. `process` may be NULL. The caller keeps `file` alive meanwhile. */
+struct sp_object *sp_object_of_file(struct file *file, const struct inode *inode,
+				    struct pid *process);
+struct sp_object *sp_object_of_vdso(const struct mm_struct *mm);
+struct sp_object *sp_object_of_generated_code(void);
+
+/* Tells staprun that there are new objects, unless it knows. Any context. */
+void sp_objects_announce(void);
+/* The next that staprun has not been told of, or NULL. One caller at a time. */
+struct sp_object *sp_objects_next_new(void);
+
+/* Publishes an object's tables and wakes whoever waits for them. */
+void sp_object_settle(struct sp_object *object, u32 end);
+
+/* Sleeps until it is bound, for at most `patience` jiffies from when it was met. */
+void sp_object_wait(const struct sp_object *object, unsigned long patience);
+#define SP_PATIENCE (10 * HZ)
+
+/* Nobody waits before the first of these or after the second, nor ever in staprun. */
+void sp_objects_allow_waiting(struct pid *service);
+void sp_objects_end_waiting(void);
+bool sp_process_is_staprun(const struct pid *process);
+
+static inline bool sp_current_is_staprun(void)
+{
+	return sp_process_is_staprun(task_tgid(current));
+}
+
+static inline u32 sp_object_end(const struct sp_object *object)
+{
+	/* Pairs with sp_object_settle(). */
+	return smp_load_acquire(&object->end);
+}
+
+static inline bool sp_object_is_pending(const struct sp_object *object)
+{
+	return sp_object_end(object) == SP_UNWIND_NO_TABLE;
+}
+
+static inline const void *sp_object_table(const struct sp_object *object, enum sp_table_kind kind)
+{
+	/* Pairs with sp_tables_bind(). */
+	return sp_object_is_pending(object) ? NULL : smp_load_acquire(&object->tables[kind]);
+}
+
+static inline const char *sp_object_path(const struct sp_object *object)
+{
+	/* Pairs with the store when it is described. */
+	return smp_load_acquire(&object->path) ?: object->name;
+}
+
+#endif

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Receives tables within a budget, validates them, and binds them to objects. */
+#include <linux/slab.h>
+#include <linux/xarray.h>
+
+#include "folder.h"
+#include "tables.h"
+#include "../memory.h"
+#include "../../core/line_table.h"
+#include "../../core/unwind/symbols.h"
+
+struct table {
+	u32 number, kind, size, received;
+	void *bytes; /* NULL if it was refused */
+	bool is_damaged;
+};
+
+/* Commands come one at a time, so none of this needs a lock. */
+static DEFINE_XARRAY(tables);
+static struct table *arriving;
+static u64 budget, used;
+static u32 refused_name_tables;
+
+void sp_tables_set_budget(u64 bytes)
+{
+	budget = bytes;
+}
+
+static const char *check(const struct table *table)
+{
+	switch (table->kind) {
+	case SP_TABLE_UNWIND:
+		return sp_unwind_table_check(table->bytes, table->size);
+	case SP_TABLE_SYMBOLS:
+		return sp_symbol_table_check(table->bytes, table->size);
+	default:
+		return sp_line_table_check(table->bytes, table->size);
+	}
+}
+
+static int begin_table(const struct sp_table_part *part)
+{
+	struct table *table;
+
+	if (part->kind >= SP_TABLE_KINDS || !part->number || part->number >= SP_MAX_TABLES)
+		return -EINVAL;
+	table = kzalloc(sizeof(*table), GFP_KERNEL);
+	if (!table)
+		return -ENOMEM;
+	*table = (struct table){ .number = part->number, .kind = part->kind, .size = part->size };
+	if (xa_insert(&tables, table->number, table, GFP_KERNEL)) {
+		kfree(table);
+		return -EINVAL;
+	}
+	if (used + table->size <= budget && table->size <= INT_MAX)
+		table->bytes = sp_allocate_gently(table->size);
+	if (table->bytes)
+		used += table->size;
+	else if (table->kind != SP_TABLE_UNWIND)
+		refused_name_tables++;
+	arriving = table;
+	return 0;
+}
+
+static void finish_table(struct table *table)
+{
+	const char *fault = table->bytes ? check(table) : NULL;
+
+	arriving = NULL;
+	if (!fault)
+		return;
+	sp_report_warning("the module refused a table from staprun: %s\n"
+			  "  hint: build the module again, with this version of stap",
+			  fault);
+	kvfree(table->bytes);
+	table->bytes = NULL;
+	table->is_damaged = true;
+	used -= table->size;
+}
+
+int sp_tables_take_part(const struct sp_table_part *part, size_t size)
+{
+	struct table *table;
+	int error = arriving ? 0 : begin_table(part);
+
+	if (error)
+		return error;
+	table = arriving;
+	size -= sizeof(*part);
+	if (part->number != table->number || part->offset != table->received ||
+	    size > table->size - table->received)
+		return -EINVAL;
+	if (table->bytes)
+		memcpy(table->bytes + table->received, part->bytes, size);
+	table->received += size;
+	if (table->received == table->size)
+		finish_table(table);
+	return 0;
+}
+
+static const struct table *find(const struct sp_object_binding *binding, enum sp_table_kind kind)
+{
+	const struct table *table = xa_load(&tables, binding->tables[kind]);
+
+	return table && table != arriving && table->kind == kind ? table : NULL;
+}
+
+static u32 end_of_walks(const struct sp_object_binding *binding)
+{
+	const struct table *table = find(binding, SP_TABLE_UNWIND);
+
+	if (binding->verdict == SP_VERDICT_NOT_EMBEDDED)
+		return SP_STACK_NOT_EMBEDDED;
+	if (!table || table->is_damaged)
+		return SP_STACK_UNUSABLE_FILE;
+	return table->bytes ? SP_UNWIND_CONTINUES : SP_STACK_OVER_BUDGET;
+}
+
+int sp_tables_bind(const struct sp_object_binding *binding)
+{
+	struct sp_object *object;
+	int kind;
+
+	if (binding->object >= sp_object_count())
+		return -EINVAL;
+	object = sp_object(binding->object);
+	/* A perf map grows, so generated code may be bound again. The old table stays valid. */
+	if (!sp_object_is_pending(object) && object->identity.kind != SP_OBJECT_GENERATED)
+		return -EINVAL;
+	/* Readers take the base and the table separately, so the first base stays. */
+	if (object->tables[SP_TABLE_SYMBOLS] && object->base != binding->base)
+		return 0;
+	object->base = binding->base;
+	for (kind = 0; kind < SP_TABLE_KINDS; kind++) {
+		const struct table *table = find(binding, kind);
+
+		/* Pairs with sp_object_table(). */
+		if (table && table->bytes)
+			smp_store_release(&object->tables[kind], table->bytes);
+	}
+	object->table_id = binding->tables[SP_TABLE_UNWIND];
+	sp_object_settle(object, end_of_walks(binding));
+	sp_folder_withdraw(object);
+	return 0;
+}
+
+void sp_tables_report(void)
+{
+	if (refused_name_tables)
+		sp_report_warning(
+			"%u symbol or line tables did not fit the memory for tables, so some functions returned addresses for names\n"
+			"  hint: raise -DMAXTABLEMEMORY, which is in kilobytes",
+			refused_name_tables);
+}
+
+void sp_tables_free(void)
+{
+	struct table *table;
+	unsigned long number;
+
+	xa_for_each(&tables, number, table)
+	{
+		kvfree(table->bytes);
+		kfree(table);
+	}
+	xa_destroy(&tables);
+}

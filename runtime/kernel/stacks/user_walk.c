@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Runs the walker over the current task, and undoes what uprobes have done to it. */
+#include <linux/uaccess.h>
+#include <linux/uprobes.h>
+
+#include "capture.h"
+#include "mappings.h"
+#include "x86.h"
+
+/* The kernel's own limit on a task's pending return probes. */
+#define MOST_RETURN_INSTANCES 64
+
+static struct sp_user_walk *user_walk_of(struct sp_unwind_walk *walk)
+{
+	return container_of(walk, struct sp_user_walk, walk);
+}
+
+bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, sp_u32 size)
+{
+	return sp_read_user(user_walk_of(walk)->c, to, address, size);
+}
+
+static void describe_mapping(const struct sp_mapping *found, struct sp_unwind_mapping *mapping)
+{
+	const struct sp_object *object = found->object;
+
+	mapping->start = found->start;
+	mapping->end = found->end;
+	mapping->offset = object ? found->offset : found->start;
+	mapping->table = object ? sp_object_table(object, SP_TABLE_UNWIND) : NULL;
+	mapping->table_id = object ? object->table_id : 0;
+	mapping->object = object ? object->number : 0;
+}
+
+enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address)
+{
+	struct sp_user_walk *user = user_walk_of(walk);
+	struct sp_mapping found;
+	enum sp_unwind_end end;
+	u32 i;
+
+	for (i = min_t(u32, user->mapping_count, SP_WALK_MAPPINGS); i--;) {
+		if (address >= user->mappings[i].start && address < user->mappings[i].end) {
+			walk->mapping = user->mappings[i];
+			return SP_UNWIND_CONTINUES;
+		}
+	}
+	end = sp_find_mapping(user->c, address, &found);
+	if (end != SP_UNWIND_CONTINUES)
+		return end;
+	describe_mapping(&found, &walk->mapping);
+	user->mappings[user->mapping_count++ % SP_WALK_MAPPINGS] = walk->mapping;
+	user->met_generated_code |= !found.object;
+	return SP_UNWIND_CONTINUES;
+}
+
+/* By slot, since longjmp leaves stale entries. An interrupt can find the list half freed. */
+static u64 replaced_return_address(u64 slot)
+{
+	const struct return_instance *next = current->utask->return_instances;
+	struct return_instance instance;
+	u32 i;
+
+	for (i = 0; next && i < MOST_RETURN_INSTANCES; i++, next = instance.next) {
+		if (!sp_read_kernel(&instance, (unsigned long)next, sizeof(instance)))
+			break;
+		if (instance.stack == slot)
+			return instance.orig_ret_vaddr;
+	}
+	return 0;
+}
+
+/* An instruction under a breakpoint runs from a copy. Gives the place that `address` stands for. */
+static u64 undo_step_out_of_line(u64 address)
+{
+	const struct uprobe_task *task = current->utask;
+	u64 progress = address - task->xol_vaddr;
+
+	return task->active_uprobe && progress < UPROBE_XOL_SLOT_BYTES ? task->vaddr + progress
+								       : address;
+}
+
+sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk, sp_u64 address, sp_u64 slot)
+{
+	if (!current->utask)
+		return address;
+	/* The trampoline opens a page of its own. */
+	if (PAGE_ALIGNED(address))
+		return replaced_return_address(slot) ?: address;
+	return undo_step_out_of_line(address);
+}
+
+static bool is_in_system_call_trampoline(struct sp_context *c, u64 pc)
+{
+	struct sp_mapping mapping;
+	u8 first;
+
+	return sp_trampoline_pushed(offset_in_page(pc)) &&
+	       sp_find_mapping(c, pc, &mapping) == SP_UNWIND_CONTINUES && !mapping.object &&
+	       mapping.end - mapping.start == PAGE_SIZE &&
+	       sp_read_user(c, &first, mapping.start, 1) && first == SP_TRAMPOLINE_PUSH;
+}
+
+/* The function has returned, so the stack starts in its caller. */
+static void leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk, u64 *pc, u64 *sp)
+{
+	const u32 word_size = sp_unwind_architectures[walk->machine].word_size;
+	u64 caller = 0, pushed = 0;
+
+	if (is_in_system_call_trampoline(c, *pc))
+		pushed = sp_trampoline_pushed(offset_in_page(*pc));
+	else if (offset_in_page(*pc) > SP_BREAKPOINT_SIZE)
+		return;
+	caller = replaced_return_address(*sp + pushed - word_size);
+	if (!caller && offset_in_page(*pc) >= SP_TRAMPOLINE_RESUMES_AT)
+		sp_read_user(c, &caller, *sp + pushed - word_size, word_size);
+	if (!caller)
+		return;
+	*pc = caller;
+	*sp += pushed;
+	walk->first_flags = 0;
+}
+
+static void set_start(struct sp_user_walk *user, struct pt_regs *regs,
+		      const struct sp_start_override *override)
+{
+	const struct sp_event *event = sp_event_of(user->c);
+	struct sp_unwind_walk *walk = &user->walk;
+	const struct sp_unwind_architecture *architecture;
+	u64 *registers = walk->registers;
+
+	sp_load_registers(walk, regs);
+	architecture = &sp_unwind_architectures[walk->machine];
+	walk->first_flags = event->regs == regs && event->function ? 0 : SP_FRAME_EXACT;
+	if (override) {
+		registers[architecture->pc] = override->pc;
+		registers[architecture->sp] = override->sp;
+		registers[architecture->fp] = override->fp;
+		walk->first_flags = SP_FRAME_EXACT;
+	} else if (current->utask && !(event->regs == regs && in_task())) {
+		registers[architecture->pc] = undo_step_out_of_line(registers[architecture->pc]);
+		leave_trampoline(user->c, walk, &registers[architecture->pc],
+				 &registers[architecture->sp]);
+	}
+}
+
+/* Between a breakpoint's trap and its handler, the saved pc is one past the instruction's start. */
+static bool may_have_just_trapped(struct sp_context *c, struct pt_regs *regs)
+{
+	u8 before;
+
+	return regs != sp_event_of(c)->regs && !sp_is_in_system_call(regs) &&
+	       sp_read_user(c, &before, instruction_pointer(regs) - SP_BREAKPOINT_SIZE, 1) &&
+	       before == SP_BREAKPOINT;
+}
+
+/* A return probe's stack starts at the function, as at its entry. */
+static u32 add_returning_function(struct sp_user_walk *user, u64 function,
+				  const struct sp_frame_buffer *buffer)
+{
+	const struct sp_unwind_mapping *mapping = &user->walk.mapping;
+
+	if (buffer->capacity < 2 ||
+	    sp_unwind_host_mapping(&user->walk, function) != SP_UNWIND_CONTINUES)
+		return 0;
+	buffer->addresses[0] = function;
+	buffer->frames[0] = (struct sp_unwind_frame){ function - mapping->start + mapping->offset,
+						      mapping->object, SP_FRAME_EXACT };
+	return 1;
+}
+
+/* The same address in two processes' generated code is not the same frame. */
+static void claim_generated_frames(struct sp_context *c, struct sp_unwind_frame *frames, u32 depth)
+{
+	const struct sp_object *object = NULL;
+	u32 i;
+
+	for (i = 0; i < depth; i++) {
+		if (frames[i].object)
+			continue;
+		object = object ?: sp_object_of_generated_code();
+		frames[i].object = object->number;
+	}
+	if (object && c->may_sleep)
+		sp_object_wait(object, SP_PATIENCE);
+}
+
+void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
+			const struct sp_start_override *override,
+			const struct sp_frame_buffer *buffer, struct sp_stack *stack)
+{
+	const struct sp_event *event = sp_event_of(c);
+	struct pt_regs *regs = sp_user_registers(c);
+	struct sp_unwind_walk *walk = &user->walk;
+	u32 first = 0;
+
+	*stack = (struct sp_stack){ buffer->frames, buffer->addresses, 0, SP_UNWIND_ROOT };
+	if (!regs)
+		return;
+	user->c = c;
+	user->mapping_count = 0;
+	user->met_generated_code = false;
+	if (event->function && event->regs == regs && !override)
+		first = add_returning_function(user, event->function, buffer);
+	walk->frames = buffer->frames + first;
+	walk->addresses = buffer->addresses + first;
+	walk->capacity = buffer->capacity - first;
+	set_start(user, regs, override);
+	stack->end = sp_unwind(walk);
+	if (stack->end != SP_UNWIND_ROOT && !override && may_have_just_trapped(c, regs)) {
+		set_start(user, regs, NULL);
+		walk->registers[sp_unwind_architectures[walk->machine].pc] -= SP_BREAKPOINT_SIZE;
+		stack->end = sp_unwind(walk);
+	}
+	stack->depth = first + walk->depth;
+	if (stack->end == SP_UNWIND_NO_TABLE && stack->depth)
+		stack->end = sp_object_end(sp_object(stack->frames[stack->depth - 1].object))
+				     ?: SP_UNWIND_NO_TABLE;
+	if (user->met_generated_code)
+		claim_generated_frames(c, buffer->frames, stack->depth);
+}

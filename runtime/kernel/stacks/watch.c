@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * A kprobe on the function that reports each new mapping to perf. A process that maps a file whose
+ * tables are not loaded is held on its way back to user mode, before it can run that code.
+ */
+#include <linux/file.h>
+#include <linux/kprobes.h>
+#include <linux/mm.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/rt.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "../compat.h"
+#include "mappings.h"
+#include "watch.h"
+#include "x86.h"
+#include "../providers/processes.h"
+
+/* How long a process that the user did not name may be held, once for each new file. */
+#define BYSTANDER_PATIENCE (HZ / 4)
+
+#define HOLDS 64
+
+/* With no target, what is loaded before the start; the rest comes on demand. */
+#define FIRST_OBJECTS 100
+#define FIRST_PROCESSES 256
+
+struct hold {
+	struct callback_head work;
+	const struct sp_object *object; /* NULL while the hold is free */
+	unsigned long patience;
+};
+
+static struct hold holds[HOLDS];
+static bool is_watching, has_held;
+
+static void run_hold(struct callback_head *work)
+{
+	struct hold *hold = container_of(work, struct hold, work);
+	struct mm_struct *mm = current->mm;
+
+	if (mm) {
+		/* After exec, that is the first moment at which the vDSO is known. */
+		const struct sp_object *vdso = sp_has_vdso(mm) ? sp_object_of_vdso(mm) : NULL;
+
+		sp_object_wait(hold->object, hold->patience);
+		if (vdso)
+			sp_object_wait(vdso, hold->patience);
+	}
+	/* Pairs with sp_watch_stop() and hold_current(). */
+	smp_store_release(&hold->object, NULL);
+}
+
+static void hold_current(const struct sp_object *object, unsigned long patience)
+{
+	struct hold *hold;
+
+	for (hold = holds; hold < holds + HOLDS; hold++) {
+		if (cmpxchg(&hold->object, NULL, object))
+			continue;
+		hold->patience = patience;
+		init_task_work(&hold->work, run_hold);
+		WRITE_ONCE(has_held, true);
+		if (!sp_run_before_user_mode(&hold->work))
+			WRITE_ONCE(hold->object, NULL);
+		return;
+	}
+}
+
+/* The caller has the mm locked for writing. */
+static int note_mapping(struct kprobe *probe, struct pt_regs *regs)
+{
+	const struct vm_area_struct *vma = (void *)regs_get_kernel_argument(regs, 0);
+	bool is_target = sp_target_process() && sp_target_set_has(current);
+	struct sp_mapping mapping;
+
+	if (!(vma->vm_flags & VM_EXEC))
+		return 0;
+	/* A special mapping, such as the vDSO, cannot be told from generated code yet. */
+	if ((sp_target_process() && !is_target) || sp_current_is_staprun() ||
+	    (!vma->vm_file && vma->vm_ops)) {
+		sp_space_forget(vma->vm_mm, vma->vm_start, vma->vm_end);
+		return 0;
+	}
+	sp_learn_mapping(vma, task_tgid(current), &mapping);
+	if (mapping.object && sp_object_is_pending(mapping.object) &&
+	    (is_target || !rt_prio(current->prio)))
+		hold_current(mapping.object, is_target ? SP_PATIENCE : BYSTANDER_PATIENCE);
+	return 0;
+}
+
+static struct kprobe mapping_probe = {
+	.symbol_name = "perf_event_mmap",
+	.pre_handler = note_mapping,
+};
+
+int sp_watch_start(void)
+{
+	int error = sp_target_set_start();
+
+	if (error)
+		return error;
+	/* Without the probe, walks still find every object; more of the first ones are cut. */
+	if (register_kprobe(&mapping_probe)) {
+		sp_target_set_stop();
+		return 0;
+	}
+	is_watching = true;
+	return sp_spaces_open();
+}
+
+void sp_watch_stop(void)
+{
+	const struct hold *hold;
+
+	if (!is_watching)
+		return;
+	is_watching = false;
+	unregister_kprobe(&mapping_probe);
+	sp_target_set_stop();
+	/* Task work cannot be cancelled, and has yet to leave this module when it frees its hold.
+	 */
+	for (hold = holds; hold < holds + HOLDS; hold++)
+		while (smp_load_acquire(&hold->object))
+			schedule_timeout_idle(1);
+	if (has_held)
+		synchronize_rcu_tasks();
+}
+
+static void meet_process(struct pid *process)
+{
+	struct task_struct *task = get_pid_task(process, PIDTYPE_PID);
+	struct mm_struct *mm = task ? get_task_mm(task) : NULL;
+
+	if (mm && !mmap_read_lock_killable(mm)) {
+		sp_learn_mappings(mm, process, UINT_MAX);
+		mmap_read_unlock(mm);
+	}
+	if (mm)
+		mmput(mm);
+	if (task)
+		put_task_struct(task);
+	sp_objects_top_up();
+}
+
+static bool is_worth_meeting(struct task_struct *task, bool is_running)
+{
+	if ((task->flags & PF_KTHREAD) || sp_process_is_staprun(task_tgid(task)) ||
+	    task_is_running(task) != is_running)
+		return false;
+	return !sp_target_process() || sp_target_set_has(task);
+}
+
+/* The youngest first: they are the likeliest to be what the user is after. */
+static void meet_processes(struct pid **processes, bool running)
+{
+	struct task_struct *task;
+	u32 count = 0, i;
+
+	rcu_read_lock();
+	for_each_process(task) {
+		if (!is_worth_meeting(task, running))
+			continue;
+		if (count >= FIRST_PROCESSES)
+			put_pid(processes[count % FIRST_PROCESSES]);
+		processes[count++ % FIRST_PROCESSES] = get_pid(task_tgid(task));
+	}
+	rcu_read_unlock();
+	for (i = 1; i <= min_t(u32, count, FIRST_PROCESSES); i++) {
+		struct pid *process = processes[(count - i) % FIRST_PROCESSES];
+
+		if (sp_target_process() || sp_object_count() < FIRST_OBJECTS)
+			meet_process(process);
+		put_pid(process);
+	}
+}
+
+void sp_meet_running_processes(void)
+{
+	struct pid **processes;
+
+	if (sp_has_vdso(current->mm))
+		sp_object_of_vdso(current->mm);
+	if (sp_target_is_held())
+		return;
+	meet_process(sp_target_process());
+	processes = is_watching ? kcalloc(FIRST_PROCESSES, sizeof(*processes), GFP_KERNEL) : NULL;
+	if (!processes)
+		return;
+	meet_processes(processes, true);
+	meet_processes(processes, false);
+	kfree(processes);
+}
+
+void sp_meet_file(const char *path)
+{
+	struct file *file = filp_open(path, O_RDONLY | O_LARGEFILE | O_NONBLOCK, 0);
+
+	if (IS_ERR(file))
+		return;
+	/* Beneath an overlay, that is the inode which a mapping of the file will have. */
+	if (S_ISREG(file_inode(file)->i_mode))
+		sp_object_of_file(file, d_real_inode(file->f_path.dentry), NULL);
+	fput(file);
+	sp_objects_top_up();
+}

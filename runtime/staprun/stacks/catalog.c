@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Answers each new object with tables: embedded ones if they match, else ones made from its file.
+ */
+#include "runtime/staprun/stacks/catalog.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include "lib/object/identity.h"
+#include "lib/object/lines.h"
+#include "lib/util/cleanup.h"
+
+/* A perf map that is larger is reread for no more than a tenth of the time. */
+#define SMALL_PERF_MAP (16 * 1024)
+#define REREAD_PAUSE_FACTOR 10
+/* So is one that was missing this often. */
+#define MOST_MISSES 16
+
+/* Frees `error`. The module warns if a stack suffers from it; this gives the details. */
+static void explain(const struct catalog *catalog, struct error *error)
+{
+	if (error && catalog->options->verbosity)
+		fprintf(stderr, "staprun: %s\n", error->message);
+	error_free(error);
+}
+
+const struct sp_symbol_table *image_symbols(const struct catalog *catalog, struct image *image)
+{
+	if (image->embedded)
+		return image->embedded->symbols;
+	if (!image->sought_symbols) {
+		struct object *object = origin_object(&image->origin);
+
+		image->sought_symbols = true;
+		if (object)
+			explain(catalog, object_symbol_table(object, false, &image->symbols));
+		else if (!catalog->options->no_warnings)
+			error_warn(error_advise(
+				error_new(
+					"'%s' was overwritten during the run, so its frames have no names",
+					object_name(image->origin.object)),
+				"name it with -d, which keeps its symbols"));
+	}
+	return image->symbols;
+}
+
+static void upload_unwind_table(struct catalog *catalog, struct image *image)
+{
+	AUTO_FREE struct sp_unwind_table *compiled = NULL;
+	const struct sp_unwind_table *table = image->embedded ? image->embedded->unwind : NULL;
+
+	if (!table && catalog->options->no_on_demand) {
+		image->binding.verdict = SP_VERDICT_NOT_EMBEDDED;
+		return;
+	}
+	if (!table) {
+		explain(catalog, object_unwind_table(image->origin.object, &compiled));
+		table = compiled;
+	}
+	if (table)
+		image->binding.tables[SP_TABLE_UNWIND] =
+			upload_table(&catalog->uploader, SP_TABLE_UNWIND, table, table->size);
+	else
+		image->binding.verdict = SP_VERDICT_UNUSABLE;
+}
+
+static void upload_tables(struct catalog *catalog, struct image *image)
+{
+	AUTO_BUFFER struct buffer lines = { 0 };
+	const struct sp_symbol_table *symbols;
+
+	upload_unwind_table(catalog, image);
+	if (image->binding.verdict != SP_VERDICT_LOADED)
+		return;
+	if (catalog->uploads_names && (symbols = image_symbols(catalog, image)))
+		image->binding.tables[SP_TABLE_SYMBOLS] =
+			upload_symbols(&catalog->uploader, symbols, !catalog->options->no_demangle);
+	if (catalog->uploads_lines && image->origin.object &&
+	    object_line_table(image->origin.object, 0, &lines))
+		image->binding.tables[SP_TABLE_LINES] =
+			upload_table(&catalog->uploader, SP_TABLE_LINES, lines.bytes, lines.length);
+}
+
+static void image_free(struct image *image)
+{
+	origin_close(&image->origin);
+	buffer_free(&image->identity);
+	free(image->symbols);
+	free(image);
+}
+
+/* False if the file is neither embedded nor readable. */
+static bool identify(struct catalog *catalog, const struct sp_object_description *description,
+		     struct image *image)
+{
+	image->embedded = embedded_find_by_head(catalog->embedded, description);
+	if (!image->embedded || catalog->keeps_files)
+		explain(catalog, origin_open(&image->origin, &catalog->folder, description));
+	if (image->embedded) {
+		buffer_append(&image->identity, image->embedded->identity,
+			      image->embedded->identity_size);
+	} else if (image->origin.object) {
+		object_identity(image->origin.object, &image->identity);
+		image->embedded = embedded_find(catalog->embedded, &image->identity);
+	}
+	return image->identity.length;
+}
+
+/* A stripped copy shares its build ID with the whole file, but not its symbols. */
+static bool same_image(const struct image *left, const struct image *right)
+{
+	if (left->embedded || right->embedded)
+		return left->embedded == right->embedded;
+	return left->size == right->size && left->identity.length == right->identity.length &&
+	       !memcmp(left->identity.bytes, right->identity.bytes, left->identity.length);
+}
+
+static struct image *find_image(struct catalog *catalog,
+				const struct sp_object_description *description)
+{
+	struct image *image = must_alloc(sizeof(*image)), *known = NULL;
+
+	image->size = description->size;
+	if (identify(catalog, description, image)) {
+		for (known = catalog->images; known && !same_image(known, image);)
+			known = known->next;
+		if (!known) {
+			upload_tables(catalog, image);
+			image->next = catalog->images;
+			catalog->images = image;
+			return image;
+		}
+	}
+	image_free(image);
+	return known;
+}
+
+static double seconds_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+/* Whether it has grown. Most processes have none, and that is no error. */
+static bool read_perf_map(struct catalog *catalog, struct catalog_entry *entry)
+{
+	AUTO_BUFFER struct buffer contents = { 0 };
+	double start = seconds_now();
+
+	error_free(object_folder_read_object(&catalog->folder, entry->number, &contents));
+	if (contents.length > SMALL_PERF_MAP || (!contents.length && ++entry->misses > MOST_MISSES))
+		entry->reread_at = start + (seconds_now() - start) * REREAD_PAUSE_FACTOR;
+	if (contents.length <= entry->perf_map_size)
+		return false;
+	perf_map_append(entry->perf_map, contents.bytes + entry->perf_map_size,
+			contents.length - entry->perf_map_size);
+	entry->perf_map_size = contents.length;
+	return true;
+}
+
+const struct perf_map_symbol *catalog_find_generated(struct catalog *catalog,
+						     struct catalog_entry *entry, uint64_t address)
+{
+	const struct perf_map_symbol *symbol = perf_map_find(entry->perf_map, address);
+
+	if (symbol || catalog->is_settled || seconds_now() < entry->reread_at ||
+	    !read_perf_map(catalog, entry))
+		return symbol;
+	return perf_map_find(entry->perf_map, address);
+}
+
+static void bind_object(struct catalog *catalog, uint32_t number, struct sp_object_binding binding)
+{
+	binding.object = number;
+	link_send(catalog->folder.link, SP_COMMAND_BIND_OBJECT, &binding, sizeof(binding));
+}
+
+static void bind_generated_code(struct catalog *catalog, struct catalog_entry *entry)
+{
+	struct sp_object_binding binding = { 0 };
+
+	read_perf_map(catalog, entry);
+	bind_object(catalog, entry->number, binding);
+}
+
+static void add_object(struct catalog *catalog, const struct sp_object_description *description)
+{
+	struct catalog_entry *entry = must_alloc(sizeof(*entry));
+	const struct sp_object_binding unusable = { .verdict = SP_VERDICT_UNUSABLE };
+
+	catalog->entries[description->number] = entry;
+	entry->number = description->number;
+	entry->path = must_strdup(description->path);
+	if (description->kind == SP_OBJECT_GENERATED) {
+		entry->perf_map = perf_map_new();
+		bind_generated_code(catalog, entry);
+		return;
+	}
+	entry->image = find_image(catalog, description);
+	bind_object(catalog, entry->number, entry->image ? entry->image->binding : unusable);
+	if (catalog->options->verbosity > 1 && entry->image)
+		fprintf(stderr, "staprun: %s: %s\n", entry->path,
+			entry->image->embedded ? "embedded tables"
+			: entry->image->binding.verdict == SP_VERDICT_LOADED
+				? "tables loaded on demand"
+				: "no tables");
+}
+
+static bool is_sound(const struct catalog *catalog, const struct sp_object_description *description)
+{
+	return description->number < SP_MAX_OBJECTS && !catalog->entries[description->number] &&
+	       description->head_size <= SP_OBJECT_HEAD_SIZE &&
+	       memchr(description->path, '\0', sizeof(description->path));
+}
+
+void catalog_update(struct catalog *catalog)
+{
+	AUTO_BUFFER struct buffer contents = { 0 };
+	const struct sp_object_description *descriptions;
+
+	/* This fails only if the module could not start or has gone, which is reported elsewhere.
+	 */
+	explain(catalog, object_folder_read(&catalog->folder, SP_NEW_OBJECTS_FILE, &contents));
+	descriptions = (const struct sp_object_description *)contents.bytes;
+	for (size_t i = 0; i < contents.length / sizeof(*descriptions); i++)
+		if (is_sound(catalog, &descriptions[i]))
+			add_object(catalog, &descriptions[i]);
+}
+
+void catalog_settle(struct catalog *catalog)
+{
+	for (size_t i = 0; i < SP_MAX_OBJECTS; i++)
+		if (catalog->entries[i] && catalog->entries[i]->perf_map)
+			bind_generated_code(catalog, catalog->entries[i]);
+	catalog_update(catalog);
+	catalog->is_settled = true;
+}
+
+struct catalog_entry *catalog_find(struct catalog *catalog, uint32_t number)
+{
+	if (number < SP_FIRST_OBJECT || number >= SP_MAX_OBJECTS)
+		return NULL;
+	/* A frame can arrive before the news of its object. */
+	if (!catalog->entries[number] && !catalog->is_settled)
+		catalog_update(catalog);
+	return catalog->entries[number];
+}
+
+void catalog_free(struct catalog *catalog)
+{
+	for (size_t i = 0; i < SP_MAX_OBJECTS; i++) {
+		if (!catalog->entries[i])
+			continue;
+		perf_map_free(catalog->entries[i]->perf_map);
+		free(catalog->entries[i]->path);
+		free(catalog->entries[i]);
+	}
+	while (catalog->images) {
+		struct image *next = catalog->images->next;
+
+		image_free(catalog->images);
+		catalog->images = next;
+	}
+	embedded_free(catalog->embedded);
+}

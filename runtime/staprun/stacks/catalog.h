@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The objects that the module has met, and what staprun keeps in order to name their frames. */
+#ifndef SPILE_STAPRUN_STACKS_CATALOG_H
+#define SPILE_STAPRUN_STACKS_CATALOG_H
+
+#include "lib/object/perf_map.h"
+#include "runtime/staprun/stacks/embedded.h"
+#include "runtime/staprun/stacks/origin.h"
+#include "runtime/staprun/stacks/service.h"
+#include "runtime/staprun/stacks/upload.h"
+
+/* The contents of a file, shared by all its copies. */
+struct image {
+	struct image *next;
+	struct buffer identity;
+	uint64_t size;
+	const struct embedded_object *embedded; /* or NULL */
+	struct origin origin;
+	struct sp_symbol_table *symbols; /* unless it is embedded; read on first use */
+	bool sought_symbols;
+	struct sp_object_binding binding;
+};
+
+struct catalog_entry {
+	uint32_t number;
+	char *path;
+	struct image *image; /* NULL if the file could not be read, and for generated code */
+
+	struct perf_map *perf_map; /* only for generated code */
+	size_t perf_map_size, misses;
+	double reread_at; /* not before then, in seconds */
+	uint64_t perf_map_base;
+};
+
+struct catalog {
+	const struct stack_options *options;
+	struct object_folder folder;
+	struct uploader uploader;
+	bool uploads_names, uploads_lines, keeps_files;
+	bool is_settled; /* the traced processes have written all that matters */
+	struct embedded_object *embedded;
+	struct image *images;
+	struct catalog_entry *entries[SP_MAX_OBJECTS];
+};
+
+/* Takes in the objects that are new, and gives the module their tables. */
+void catalog_update(struct catalog *catalog);
+/* The same for the last time, with what perf maps have gained. */
+void catalog_settle(struct catalog *catalog);
+void catalog_free(struct catalog *catalog);
+
+/* NULL if the module has no such object. */
+struct catalog_entry *catalog_find(struct catalog *catalog, uint32_t number);
+
+/* These two give NULL if there is none. */
+const struct sp_symbol_table *image_symbols(const struct catalog *catalog, struct image *image);
+const struct perf_map_symbol *catalog_find_generated(struct catalog *catalog,
+						     struct catalog_entry *entry, uint64_t address);
+
+#endif

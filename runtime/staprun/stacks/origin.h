@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Getting at the very file that a process mapped, wherever it lies and whatever happens to it. */
+#ifndef SPILE_STAPRUN_STACKS_ORIGIN_H
+#define SPILE_STAPRUN_STACKS_ORIGIN_H
+
+#include <spile/stack_protocol.h>
+#include <sys/stat.h>
+
+#include "lib/object/object.h"
+#include "runtime/staprun/link.h"
+
+/* The module's folder in /proc. */
+struct object_folder {
+	struct link *link;
+	const char *module_name;
+};
+
+struct error *object_folder_read(const struct object_folder *folder, const char *name,
+				 struct buffer *contents);
+struct error *object_folder_read_object(const struct object_folder *folder, uint32_t number,
+					struct buffer *contents);
+
+/* Zero-filled is closed. */
+struct origin {
+	struct object *object;
+	bool is_shared; /* read in place, through `fd`, and so open to change */
+	int fd;
+	struct stat status;
+};
+
+struct error *origin_open(struct origin *origin, const struct object_folder *folder,
+			  const struct sp_object_description *description);
+void origin_close(struct origin *origin);
+
+/* NULL if it is closed, or if the file has been overwritten since it was opened. */
+struct object *origin_object(const struct origin *origin);
+
+#endif

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Cuts tables into commands. */
+#include "runtime/staprun/stacks/upload.h"
+
+#include <string.h>
+
+#include "lib/object/demangle.h"
+#include "lib/util/cleanup.h"
+
+#define PART_SIZE (256 * 1024)
+
+uint32_t upload_table(struct uploader *uploader, enum sp_table_kind kind, const void *table,
+		      size_t size)
+{
+	AUTO_BUFFER struct buffer command = { 0 };
+	struct sp_table_part part = { uploader->count + 1, kind, size, 0 };
+
+	if (part.number >= SP_MAX_TABLES)
+		return 0;
+	while (part.offset < size) {
+		size_t length = size - part.offset < PART_SIZE ? size - part.offset : PART_SIZE;
+
+		buffer_resize(&command, 0);
+		buffer_append(&command, &part, sizeof(part));
+		buffer_append(&command, (const char *)table + part.offset, length);
+		link_send(uploader->link, SP_COMMAND_TABLE_PART, command.bytes, command.length);
+		part.offset += length;
+	}
+	uploader->bytes += size;
+	return ++uploader->count;
+}
+
+uint32_t upload_symbols(struct uploader *uploader, const struct sp_symbol_table *table,
+			bool demangled)
+{
+	AUTO_BUFFER struct buffer copy = { 0 };
+
+	if (!demangled || !table->count)
+		return upload_table(uploader, SP_TABLE_SYMBOLS, table, table->size);
+	buffer_append(&copy, table, sizeof(*table) + table->count * sizeof(table->symbols[0]));
+	for (uint32_t i = 0; i < table->count; i++) {
+		const char *name = sp_symbol_name(table, &table->symbols[i]);
+		AUTO_FREE char *readable = demangle(name);
+
+		((struct sp_symbol_table *)copy.bytes)->symbols[i].name = copy.length;
+		buffer_puts(&copy, readable ? readable : name);
+		buffer_putc(&copy, '\0');
+	}
+	if (copy.length > UINT32_MAX)
+		return upload_table(uploader, SP_TABLE_SYMBOLS, table, table->size);
+	((struct sp_symbol_table *)copy.bytes)->size = copy.length;
+	return upload_table(uploader, SP_TABLE_SYMBOLS, copy.bytes, copy.length);
+}
