@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The walker's facts about x86-64 and i386. */
 #include "architecture.h"
+#include "../platform.h"
 
 const struct sp_unwind_architecture sp_unwind_architectures[SP_UNWIND_MACHINES] = {
 	[SP_UNWIND_X86_64] = {
