@@ -16,9 +16,11 @@ static bool continues_character(char byte)
 static void index_lines(struct source *source)
 {
 	vector_push(&source->line_starts, 0);
-	for (size_t offset = 0; offset < source->length; offset++)
+	for (size_t offset = 0; offset < source->length; offset++) {
 		if (source->text[offset] == '\n')
 			vector_push(&source->line_starts, offset + 1);
+		source->has_multibyte |= continues_character(source->text[offset]);
+	}
 }
 
 static size_t line_index(struct span span)
@@ -46,10 +48,11 @@ struct position span_position(struct span span)
 		return (struct position){ 0, 0 };
 
 	size_t line = line_index(span);
-	struct position position = { line + 1, 1 };
+	size_t offset = span.source->line_starts.items[line];
+	struct position position = { line + 1, span.offset - offset + 1 };
 
-	for (size_t offset = span.source->line_starts.items[line]; offset < span.offset; offset++)
-		position.column += !continues_character(span.source->text[offset]);
+	for (; span.source->has_multibyte && offset < span.offset; offset++)
+		position.column -= continues_character(span.source->text[offset]);
 	return position;
 }
 

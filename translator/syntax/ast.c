@@ -125,6 +125,11 @@ bool node_is_statement(const struct node *node)
 	return node->kind >= NODE_BLOCK;
 }
 
+int64_t default_priority(const struct source *source)
+{
+	return source->is_library ? 1 : 0;
+}
+
 const char *opcode_text(enum opcode op)
 {
 	static const char *const texts[] = {

@@ -151,7 +151,7 @@ struct function {
 	const char *name;
 	enum value_type type;
 	VECTOR(struct parameter) parameters;
-	int64_t priority;
+	int64_t priority; /* overloads are tried from the lowest up */
 	bool is_private;
 	/* A NODE_BLOCK, a NODE_EMBEDDED, or the NODE_OPERATOR @runtime("entry", "trait"...). */
 	struct node *body;
@@ -189,6 +189,7 @@ struct node *node_invalid(struct span span, struct diagnostic *problem);
 struct node *node_clone(const struct node *node);		    /* deep; NULL gives NULL */
 bool node_equal(const struct node *left, const struct node *right); /* spans do not count */
 bool node_is_statement(const struct node *node);
+int64_t default_priority(const struct source *source); /* the user's functions come first */
 const char *opcode_text(enum opcode op);
 const char *probe_point_text(const struct probe_point *point); /* without "?", "!" or "if" */
 

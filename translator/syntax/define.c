@@ -3,6 +3,8 @@
 #include "translator/syntax/operators.h"
 #include "translator/syntax/preprocess.h"
 
+#define MAX_MACRO_PARAMETERS 100
+
 struct diagnostic *cursor_expected(const struct token_cursor *cursor, const char *tag,
 				   const char *wanted)
 {
@@ -29,6 +31,10 @@ static struct diagnostic *read_parameters(struct token_cursor *cursor, struct ma
 
 		if (!name)
 			return malformed(cursor, "the name of a parameter");
+		if (macro->parameters.count == MAX_MACRO_PARAMETERS)
+			return diagnostic_new(PARSE_ERROR, "too-large", name->span,
+					      "a macro has at most %d parameters",
+					      MAX_MACRO_PARAMETERS);
 		vector_push(&macro->parameters, token_text(name));
 	} while (cursor_take(cursor, ','));
 	return cursor_take(cursor, ')') ? NULL : malformed(cursor, "',' or ')'");

@@ -122,17 +122,16 @@ static const char *misspelt_definition(const struct token *found)
 static const char *find_hint(const struct token *previous, const struct token *found,
 			     const struct expectation *expected)
 {
-	bool found_keyword =
-		token_is_word(found) && found->kind != TOKEN_NAME && found->kind != TOKEN_TARGET;
-
 	if (expected->definition)
 		return misspelt_definition(found);
 	if (found->kind == TOKEN_ELSE)
 		return "no 'if' is open here; look for a stray ';' or a missing '{' before it";
 	if (expects(expected, "'catch'"))
 		return "write try { ... } catch { ... }";
-	if (found_keyword && expects(expected, "a name"))
+	if (token_is_keyword(found) && expects(expected, "a name"))
 		return arena_printf("'%s' is a keyword and cannot be a name", token_text(found));
+	if (token_is_keyword(previous) && (found->kind == '=' || found->kind == TOKEN_ADD_ASSIGN))
+		return arena_printf("'%s' is a keyword and cannot be a name", token_text(previous));
 	if (previous->kind == TOKEN_MATCH)
 		return "a regular expression must be a string literal";
 	if (previous->kind == ':' && expects(expected, "'long'"))
@@ -147,11 +146,15 @@ static const char *find_hint(const struct token *previous, const struct token *f
 		return "a probe looks like: probe timer.s(1), process(\"ls\").function(\"main\") { ... }";
 	if (expects(expected, "a number") && !expected->expression)
 		return "only a literal can stand here, or a script argument such as $1 or @1";
+	if (found->kind == ',' && expected->infix && !expects(expected, "','"))
+		return "there is no comma operator; write separate statements";
 	if (expected->infix && !expected->statement)
 		return "an operator, a ',' or a closing bracket is missing before this";
 	if (expected->expression && !expected->statement)
 		return arena_printf("%s needs a value after it", token_description(previous));
-	return NULL;
+	if (expected->statement)
+		return "no statement starts like this; look for a stray or missing token before it";
+	return "'man stap' gives the form of each statement and definition";
 }
 
 static void note_open_bracket(struct diagnostic *problem, const struct parser *parser, size_t at,
@@ -195,7 +198,5 @@ struct diagnostic *explain_syntax_error(const struct parser *parser, size_t at,
 				 describe_expectation(expected), token_description(found));
 	note_open_bracket(problem, parser, at, expected);
 
-	const char *hint = find_hint(previous, found, expected);
-
-	return hint ? diagnostic_hint(problem, "%s", hint) : problem;
+	return diagnostic_hint(problem, "%s", find_hint(previous, found, expected));
 }

@@ -148,7 +148,7 @@ parameter_list:
 |	parameter_list parameter ','	{ $$ = add_parameter($1, $2); }
 ;
 parameter: identifier type		{ $$ = (struct parameter){ token_text($1), $2, $1->span }; } ;
-priority:	%empty { $$ = 1; } | ':' number { $$ = checked_priority($2); } ;
+priority:	%empty { $$ = default_priority(parser->script->source); } | ':' number { $$ = checked_priority($2); } ;
 function_body:	block | operator | EMBEDDED { $$ = make_embedded($1); } ;
 
 /* Probes and aliases */

@@ -127,7 +127,7 @@ void parser_syntax_error(struct parser *parser, const struct expectation *expect
 	if (!may_follow_from_skipping(parser, at))
 		diagnostic_report(explain_syntax_error(parser, at, expected));
 	skip_after_error(parser, at);
-	if (diagnostic_error_count() > MAX_SYNTAX_ERRORS) {
+	if (++parser->syntax_errors > MAX_SYNTAX_ERRORS) {
 		parser->next = parser->tokens.count - 1;
 		parser->recovery = RECOVERY_DEFINITION;
 	}

@@ -21,6 +21,7 @@ struct parser {
 	size_t start;		 /* where parsing last went on after an error */
 	size_t definition_start; /* where the grammar was last entered */
 	enum recovery recovery;
+	unsigned int syntax_errors;
 	struct name_table globals;
 	size_t point_steps; /* components made by multiplying braces out */
 	struct node *joined_string;

@@ -224,7 +224,8 @@ static const char *type_suffix(enum value_type type)
 	return type == TYPE_STRING ? ":string" : ":long";
 }
 
-static void print_function(struct buffer *text, const struct function *function)
+static void print_function(struct buffer *text, const struct function *function,
+			   const struct source *source)
 {
 	buffer_printf(text, "%sfunction %s%s (", function->is_private ? "private " : "",
 		      function->name, type_suffix(function->type));
@@ -232,7 +233,7 @@ static void print_function(struct buffer *text, const struct function *function)
 		buffer_printf(text, "%s%s%s", parameter == function->parameters.items ? "" : ", ",
 			      parameter->name, type_suffix(parameter->type));
 	buffer_putc(text, ')');
-	if (function->priority != 1)
+	if (function->priority != default_priority(source))
 		buffer_printf(text, ":%" PRId64, function->priority);
 	print_optional(text, " ", function->body, "\n");
 }
@@ -257,5 +258,5 @@ void print_script(struct buffer *text, const struct script *script)
 	vector_each(probe, &script->probes)
 		print_probe(text, *probe);
 	vector_each(function, &script->functions)
-		print_function(text, *function);
+		print_function(text, *function, script->source);
 }

@@ -15,14 +15,14 @@ bool token_is(const struct token *token, const char *text)
 	return token->length == strlen(text) && !memcmp(token->text, text, token->length);
 }
 
-static bool is_keyword(const struct token *token)
+bool token_is_keyword(const struct token *token)
 {
 	return token->kind >= TOKEN_BREAK && token->kind <= TOKEN_WHILE;
 }
 
 bool token_is_word(const struct token *token)
 {
-	return token->kind == TOKEN_NAME || token->kind == TOKEN_TARGET || is_keyword(token);
+	return token->kind == TOKEN_NAME || token->kind == TOKEN_TARGET || token_is_keyword(token);
 }
 
 const char *token_text(const struct token *token)
@@ -38,7 +38,7 @@ const char *token_description(const struct token *token)
 		return "embedded C";
 	if (token->kind == TOKEN_STRING)
 		return "a string";
-	return arena_printf("%s'%.*s'", is_keyword(token) ? "keyword " : "",
+	return arena_printf("%s'%.*s'", token_is_keyword(token) ? "keyword " : "",
 			    (int)MIN(token->length, LONGEST_QUOTE), token->text);
 }
 

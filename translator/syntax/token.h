@@ -37,6 +37,7 @@ void lexer_close(struct lexer *lexer);
 token_list tokenize(struct session *session, const struct source *source);
 
 bool token_is(const struct token *token, const char *text);
+bool token_is_keyword(const struct token *token);
 bool token_is_word(const struct token *token); /* a name, a $name or a keyword */
 const char *token_text(const struct token *token);
 /* For messages: "'+'", "keyword 'next'", "the end of the script". */
