@@ -10,7 +10,11 @@ SAMPLES = testsuite/programs
 unit-tests: $(UNIT_TESTS)
 samples:
 	@$(MKDIR_P) $(SAMPLES)
-	$(AM_V_GEN)$(MAKE) -s -C $(SAMPLES) -f '$(abs_srcdir)/testsuite/samples/samples.mk' CC='$(CC)'
+	$(AM_V_GEN)$(MAKE) -s -C $(SAMPLES) -f '$(abs_srcdir)/testsuite/samples/samples.mk' CC='$(CC)' \
+		$(SAMPLE_NAMES)
 
 clean-local:
-	rm -rf $(SAMPLES) $(SANITIZED) $(UNIT_TESTS)
+	rm -rf $(SAMPLES) testsuite/results $(SANITIZED) $(UNIT_TESTS)
+
+check-local: all
+	+bash '$(srcdir)/testsuite/run' $(RUNFLAGS)

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
 #include "lib/util/cleanup.h"
@@ -12,6 +13,9 @@
 #include "translator/build/elf_file.h"
 #include "translator/build/text.h"
 #include "translator/run/init/job.h"
+
+#define SIGNATURE_MARK "~Module signature appended~\n"
+#define SIGNATURE_SEARCH 128
 
 struct archive {
 	struct kernel *kernel;
@@ -50,9 +54,18 @@ static struct error *add_file(struct archive *archive, const char *name, const c
 	AUTO_BUFFER struct buffer contents = { 0 };
 	struct error *error = file_read(path, &contents);
 
-	if (!error)
-		add_member(archive, name, &contents);
-	return error;
+	if (error)
+		return error;
+
+	/* A signature counts only at the very end, and a cached copy has a few bytes after it. */
+	size_t tail = MIN(contents.length, SIGNATURE_SEARCH);
+	const char *mark = memmem(contents.bytes + contents.length - tail, tail, SIGNATURE_MARK,
+				  strlen(SIGNATURE_MARK));
+
+	if (mark)
+		buffer_resize(&contents, mark + strlen(SIGNATURE_MARK) - contents.bytes);
+	add_member(archive, name, &contents);
+	return NULL;
 }
 
 static void add_to_job(struct archive *archive, enum job_field field, const char *value)

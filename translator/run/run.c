@@ -35,8 +35,6 @@ static string_list staprun_command(const struct options *options, const char *mo
 		vector_push(&words, arena_printf("--connect=%d", stream));
 	for (int level = 1; level < options->verbosity[PASS_RUN]; level++)
 		vector_push(&words, "-v");
-	if (options->no_warnings)
-		vector_push(&words, "-w");
 	if (options->command) {
 		vector_push(&words, "-c");
 		vector_push(&words, options->command);

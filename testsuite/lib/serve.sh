@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Runs in the guest. For each line "SECONDS FOLDER" it runs FOLDER/run.sh, saves what the kernel
+# logged, and answers "done STATUS", followed by any of our modules that are still loaded.
+
+find_leftovers() {
+	local name rest
+	leftovers=()
+	while read -r name rest; do
+		[[ $rest != *\(*O*\) ]] || leftovers+=("$name")
+	done </proc/modules
+}
+
+dmesg --read-clear >"$RESULTS/boot.log"
+echo ready
+while read -r limit folder; do
+	timeout -k 5 "$limit" env --default-signal bash "$folder/run.sh" \
+		</dev/null >>"$folder/stdout" 2>>"$folder/stderr" &
+	job=$!
+	wait "$job" 2>/dev/null
+	status=$?
+	# After a killed staprun, its guardian needs a moment.
+	for ((tries = 0; tries < 50; tries++)); do
+		find_leftovers
+		((${#leftovers[@]} > 0)) || break
+		sleep 0.1
+	done
+	kill -KILL -- "-$job" 2>/dev/null
+	dmesg --read-clear --level=emerg,alert,crit,err,warn >"$folder/kernel.log"
+	echo "done $status ${leftovers[*]}"
+done
