@@ -21,7 +21,7 @@ stap_SOURCES = translator/main.c
 stap_LDADD = libtranslator.a libspile.a $(SYSTEM_LIBS)
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = dev
 
 # Shell words for the files that stap reads when it runs, relative to the top of the sources.
 DATA_FILES = $$(cd $(srcdir) && find tapset runtime/include runtime/core runtime/kernel \
@@ -40,6 +40,15 @@ install-data-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime'
 	@for file in $(DATA_FILES); do \
 		$(INSTALL_DATA) -D "$(srcdir)/$$file" '$(DESTDIR)$(pkgdatadir)'/"$$file" || exit; \
+	done
+
+# These folders are found by scanning, so no local.mk lists their files.
+dist-hook:
+	@for file in $(DATA_FILES) $$(cd $(srcdir) && find docs scripts testsuite -type f \
+			! -path 'testsuite/programs/*' ! -path 'testsuite/results/*' \
+			! -path 'testsuite/sanitized/*' ! -name '*_test' ! -name '*.o' ! -path '*/.*'); do \
+		test -e "$(distdir)/$$file" || { $(MKDIR_P) "$(distdir)/$${file%/*}" && \
+			cp -p "$(srcdir)/$$file" "$(distdir)/$$file"; } || exit; \
 	done
 
 uninstall-local:

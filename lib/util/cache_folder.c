@@ -5,9 +5,9 @@
  */
 #include "lib/util/cache_folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <pthread.h>
 #include <pwd.h>
 #include <string.h>
@@ -24,9 +24,10 @@
 #define IN_USE_SECONDS 600
 
 struct entry {
-	char *name;
+	char *path;
 	time_t used;
 	off_t size;
+	bool is_leftover; /* a draft or a lock, perhaps of an interrupted run */
 };
 
 static bool is_disabled;
@@ -141,15 +142,15 @@ void cache_folder_touch(int fd, const struct stat *status)
 		futimens(fd, times);
 }
 
-static bool trim_is_due(int folder_fd)
+static bool trim_is_due(void)
 {
+	AUTO_FREE char *path = must_printf("%s/" TRIM_STAMP, folder);
 	struct stat status;
 
-	if (fstatat(folder_fd, TRIM_STAMP, &status, 0) == 0 &&
-	    labs(time(NULL) - status.st_mtime) < REFRESH_SECONDS)
+	if (stat(path, &status) == 0 && labs(time(NULL) - status.st_mtime) < REFRESH_SECONDS)
 		return false;
 
-	AUTO_CLOSE int stamp = openat(folder_fd, TRIM_STAMP, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	AUTO_CLOSE int stamp = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
 	return stamp >= 0 && futimens(stamp, NULL) == 0;
 }
@@ -169,29 +170,38 @@ static int compare_use(const void *left, const void *right)
 	return (a->used > b->used) - (a->used < b->used);
 }
 
-/* Fills `list` with struct entry, and returns their total size. */
-static off_t list_entries(DIR *stream, struct buffer *list)
+/* Fills `list` with a struct entry for each file, in subfolders too, and returns their total size.
+ */
+static off_t list_entries(struct buffer *list)
 {
+	char *folders[] = { folder, NULL };
+	FTS *walk = fts_open(folders, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
 	off_t total = 0;
 
-	for (const struct dirent *file; (file = readdir(stream));) {
-		struct stat status;
-
-		if (file->d_name[0] == '.' || fstatat(dirfd(stream), file->d_name, &status, 0) != 0)
+	if (!walk)
+		return 0;
+	for (const FTSENT *file; (file = fts_read(walk));) {
+		if (file->fts_info != FTS_F || file->fts_name[0] == '.')
 			continue;
 
-		struct entry entry = { must_strdup(file->d_name), status.st_atime, status.st_size };
+		struct entry entry = {
+			.path = must_strdup(file->fts_path),
+			.used = file->fts_statp->st_atime,
+			.size = file->fts_statp->st_size,
+			.is_leftover = file->fts_level == 1 && strchr(file->fts_name, '.'),
+		};
 
 		buffer_append(list, &entry, sizeof(entry));
 		total += entry.size;
 	}
+	fts_close(walk);
 	return total;
 }
 
-static void evict(DIR *stream)
+static void evict(void)
 {
 	AUTO_BUFFER struct buffer list = { 0 };
-	off_t excess = list_entries(stream, &list) - size_limit();
+	off_t excess = list_entries(&list) - size_limit();
 	struct entry *entries = (struct entry *)list.bytes;
 	size_t count = list.length / sizeof(*entries);
 	time_t now = time(NULL);
@@ -199,23 +209,15 @@ static void evict(DIR *stream)
 	if (count > 0)
 		qsort(entries, count, sizeof(*entries), compare_use);
 	for (size_t i = 0; i < count; i++) {
-		/* Drafts and locks that an interrupted run left have a suffix. */
-		bool is_leftover = strchr(entries[i].name, '.') != NULL;
-
-		if ((excess > 0 || is_leftover) && now - entries[i].used > IN_USE_SECONDS &&
-		    unlinkat(dirfd(stream), entries[i].name, 0) == 0)
+		if ((excess > 0 || entries[i].is_leftover) &&
+		    now - entries[i].used > IN_USE_SECONDS && unlink(entries[i].path) == 0)
 			excess -= entries[i].size;
-		free(entries[i].name);
+		free(entries[i].path);
 	}
 }
 
 void cache_folder_trim(void)
 {
-	DIR *stream = opendir(cache_folder());
-
-	if (!stream)
-		return;
-	if (trim_is_due(dirfd(stream)))
-		evict(stream);
-	closedir(stream);
+	if (trim_is_due())
+		evict();
 }

@@ -1,5 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# shellcheck shell=bash
 # Helpers for shell cases, which read this file with: . "$TESTLIB"
 
 fail() {

@@ -1,5 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# shellcheck shell=bash
 # Finds the kernels to test on, installed or unpacked by ./dev.
 
 # shellcheck disable=SC2034 # for the scripts that read this file

@@ -1,5 +1,4 @@
 # The guest sees the host's files, can write only where it should, and has no network.
-# shellcheck shell=bash source=testsuite/lib/case.sh
 . "$TESTLIB"
 
 [[ $(uname -r) == "$RELEASE" ]] || fail "the guest runs $(uname -r)"
