@@ -25,6 +25,7 @@ struct abi_slot {
 
 struct abi {
 	unsigned int word_size;
+	const char *compiler_flag; /* that makes gcc compile for it */
 	int stack_pointer, instruction_pointer, thread_pointer;
 
 	/* The register with that DWARF number, or ABI_NO_REGISTER. */

@@ -273,6 +273,7 @@ static bool may_jump_to(const uint8_t *code, size_t size, size_t target)
 
 static const struct abi x86_64 = {
 	.word_size = 8,
+	.compiler_flag = "-m64",
 	.stack_pointer = RSP,
 	.instruction_pointer = RIP,
 	.thread_pointer = FS_BASE,
@@ -288,6 +289,7 @@ static const struct abi x86_64 = {
 
 static const struct abi x86_32 = {
 	.word_size = 4,
+	.compiler_flag = "-m32",
 	.stack_pointer = RSP,
 	.instruction_pointer = RIP,
 	.thread_pointer = GS_BASE,

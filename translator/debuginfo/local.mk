@@ -12,6 +12,8 @@ libtranslator_a_SOURCES += \
 	translator/debuginfo/dwarf_index_build.c \
 	translator/debuginfo/dwarf_types.c translator/debuginfo/dwarf_types.h \
 	translator/debuginfo/functions.c \
+	translator/debuginfo/headers.c translator/debuginfo/headers.h \
+	translator/debuginfo/kallsyms.c translator/debuginfo/kallsyms.h \
 	translator/debuginfo/pattern.c \
 	translator/debuginfo/places.h \
 	translator/debuginfo/remedy.c \

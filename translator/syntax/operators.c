@@ -28,7 +28,7 @@ static const struct form {
 	{ "@count", "E", "STATISTIC", SORTS },
 	{ "@defined", "E", "EXPRESSION", PLAIN },
 	{ "@entry", "E", "EXPRESSION", PLAIN },
-	{ "@enum", "S", "\"NAME\"", PLAIN },
+	{ "@enum", "Ss", "\"NAME\"[, \"MODULE\"]", PLAIN },
 	{ "@errno", "", "", PLAIN },
 	{ "@hist_linear", "ENNN", "STATISTIC, LOW, HIGH, WIDTH", PLAIN },
 	{ "@hist_log", "E", "STATISTIC", PLAIN },

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Values that a return probe takes when its function is called. The provider keeps them. */
+#include <string.h>
+
+#include "translator/variables/lowering.h"
+#include "translator/variables/variables.h"
+
+bool is_taken_at_entry(struct lowering *lowering, const struct node *node)
+{
+	const struct scope *scope;
+	variable_list own;
+
+	while (node->kind == NODE_MEMBER || node->kind == NODE_INDEX || node->kind == NODE_PRETTY ||
+	       node->kind == NODE_ADDRESS)
+		node = node->kids.items[0];
+	if (node->kind != NODE_TARGET)
+		return false;
+	scope = lowering_scope(lowering);
+	if (!scope || !scope->is_return || !lowering->site->entry ||
+	    !strcmp(node->text, "$return") || !strcmp(node->text, "$$return"))
+		return false;
+	own = variables_of(scope);
+	if (roles_of_group(node->text))
+		return !scope->variables.count || scope->place;
+	return !variable_named(&own, node->text + 1);
+}
+
+/* Equal expressions share a slot. */
+static int64_t slot_for(node_list *at_entry, const char *saver, struct node *value)
+{
+	struct node *slot = node_number(value->span, (int64_t)at_entry->count);
+
+	vector_each(save, at_entry)
+		if (node_equal((*save)->kids.items[1], value))
+			return (*save)->kids.items[0]->number;
+	vector_push(at_entry, node_call(value->span, saver, 2, slot, value));
+	return slot->number;
+}
+
+struct value lower_at_entry(struct lowering *lowering, struct node *expression, struct span span)
+{
+	struct lowering at_entry = { .session = lowering->session, .at_entry = lowering->at_entry };
+	struct value value = { .span = span }, saved;
+	struct node *taken;
+	bool is_string;
+	int64_t slot;
+
+	lowering->used_site = true;
+	at_entry.site = lowering->site ? lowering->site->entry : NULL;
+	if (!at_entry.site || !at_entry.at_entry)
+		return value_fail(value, "misplaced-entry",
+				  "@entry is valid only in a .return probe");
+	value = lower_value(&at_entry, expression);
+	taken = value_read(value);
+	if (tree_problem(taken))
+		return value_of_node(node_invalid(span, tree_problem(taken)));
+	is_string = yields_string(lowering->session, taken);
+	slot = slot_for(lowering->at_entry, is_string ? "__entry_save_string" : "__entry_save_long",
+			taken);
+	taken = node_call(span, is_string ? "__entry_string" : "__entry_long", 1,
+			  node_number(span, slot));
+	saved = value_carrying(taken, carried_by(&value));
+	saved.name = arena_printf("@entry(%s)", value.name);
+	return saved;
+}

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* SDT operands: "SIZE@" and then a register, a constant or a memory operand in AT&T syntax. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "translator/variables/location.h"
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
+
+struct parser {
+	const char *next;
+	struct value *value;
+	struct debuginfo *info;
+	bool failed;
+};
+
+static bool take(struct parser *parser, char wanted)
+{
+	if (*parser->next != wanted)
+		return false;
+	parser->next++;
+	return true;
+}
+
+static const char *take_name(struct parser *parser)
+{
+	size_t length = strspn(parser->next, NAME_CHARACTERS);
+
+	parser->next += length;
+	return arena_strndup(parser->next - length, length);
+}
+
+static uint64_t take_number(struct parser *parser)
+{
+	char *end;
+	uint64_t number = strtoull(parser->next, &end, 0);
+
+	parser->failed |= end == parser->next;
+	parser->next = end;
+	return number;
+}
+
+static int take_register(struct parser *parser, unsigned int *shift)
+{
+	int number = parser->info->abi->named_register(take_name(parser), shift);
+
+	parser->failed |= number == ABI_NO_REGISTER;
+	return number;
+}
+
+static struct node *take_symbol(struct parser *parser)
+{
+	struct node *address = NULL;
+	uint64_t linked;
+
+	if (debuginfo_symbol_address(parser->info, take_name(parser), &linked))
+		address = relocated_address(parser->value, parser->info, linked);
+	parser->failed |= !address;
+	return address;
+}
+
+/* Numbers and at most one symbol, joined by signs. An empty sum is 0. */
+static struct node *take_sum(struct parser *parser)
+{
+	struct node *symbol = NULL;
+	uint64_t sum = 0;
+
+	while (!parser->failed && *parser->next && *parser->next != '(') {
+		bool is_negative = !take(parser, '+') && take(parser, '-');
+
+		if (isdigit((unsigned char)*parser->next))
+			sum += is_negative ? -take_number(parser) : take_number(parser);
+		else if (symbol || is_negative)
+			parser->failed = true;
+		else
+			symbol = take_symbol(parser);
+	}
+	return tree_offset(symbol ?: node_number(parser->value->span, 0), sum);
+}
+
+/* DISPLACEMENT(BASE,INDEX,SCALE), where any part may be absent. */
+static struct node *take_address(struct parser *parser)
+{
+	const struct abi *abi = parser->info->abi;
+	struct span span = parser->value->span;
+	struct node *address = take_sum(parser);
+	unsigned int shift;
+
+	if (!take(parser, '('))
+		return address;
+	if (take(parser, '%')) {
+		int base = take_register(parser, &shift);
+
+		/* In "symbol(%rip)", the symbol's address is the whole of it. */
+		if (base != abi->instruction_pointer)
+			address = node_binary(span, OP_ADD, tree_register(span, base), address);
+	}
+	if (take(parser, ',') && take(parser, '%')) {
+		struct node *index = tree_register(span, take_register(parser, &shift));
+		int64_t scale = take(parser, ',') ? (int64_t)take_number(parser) : 1;
+
+		address =
+			node_binary(span, OP_ADD, address, tree_operate(index, OP_MULTIPLY, scale));
+	}
+	parser->failed |= !take(parser, ')');
+	return tree_bits(address, 0, abi->word_size * 8, false);
+}
+
+static const struct ctype *take_type(struct parser *parser)
+{
+	struct ctype floating = { .kind = CTYPE_FLOAT, .name = "double" };
+	size_t length = strspn(parser->next, "-0123456789f");
+	bool is_signed;
+
+	if (parser->next[length] != '@')
+		return ctype_integer(parser->info->abi->word_size, true);
+	is_signed = take(parser, '-');
+	floating.size = take_number(parser);
+	if (take(parser, 'f')) {
+		parser->failed |= !take(parser, '@');
+		return arena_copy(&floating, sizeof(floating));
+	}
+	parser->failed |= !take(parser, '@') || !floating.size || floating.size > 16;
+	return ctype_integer((unsigned int)floating.size, is_signed);
+}
+
+struct value locate_operand(struct value value, struct debuginfo *info, const char *operand)
+{
+	struct parser parser = { operand, &value, info, false };
+	struct piece piece = { .kind = PIECE_MEMORY, .bit_size = PIECE_WHOLE };
+
+	value.type = take_type(&parser);
+	if (take(&parser, '%')) {
+		piece.kind = PIECE_REGISTER;
+		piece.register_number = take_register(&parser, &piece.shift);
+	} else if (take(&parser, '$')) {
+		piece.kind = PIECE_COMPUTED;
+		piece.node = take_sum(&parser);
+	} else {
+		piece.node = take_address(&parser);
+	}
+	if (parser.failed || *parser.next)
+		return value_fail(
+			value, "unreadable-operand",
+			"%s is at '%s', which is of an unknown form or names a stripped symbol",
+			value.name, operand);
+	vector_push(&value.pieces, piece);
+	return value;
+}

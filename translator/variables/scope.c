@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Scopes, as providers build them. */
+#include "translator/variables/scope.h"
+
+#include <string.h>
+
+struct scope *scope_new(struct debuginfo *info)
+{
+	struct scope *scope = arena_new(struct scope);
+
+	scope->info = info;
+	return scope;
+}
+
+struct scope *scope_at(const struct code_place *place)
+{
+	struct scope *scope = scope_new(place->info);
+
+	scope->place = place;
+	return scope;
+}
+
+struct scope *scope_at_return(const struct code_place *function)
+{
+	struct scope *scope = scope_at(function);
+
+	scope->is_return = true;
+	return scope;
+}
+
+void scope_add(struct scope *scope, struct scope_variable variable)
+{
+	variable.is_hidden |= variable.name[0] == '$';
+	vector_push(&scope->variables, variable);
+}
+
+void scope_add_arguments(struct scope *scope, const struct ctype *prototype)
+{
+	unsigned int index = 0;
+
+	vector_each(parameter, ctype_members(prototype)) {
+		scope_add(scope,
+			  (struct scope_variable){
+				  .name = parameter->name ?: arena_printf("arg%u", index + 1),
+				  .type = parameter->type,
+				  .argument = index });
+		index++;
+	}
+}
+
+void scope_add_operands(struct scope *scope, const char *operands)
+{
+	for (unsigned int number = 1; *(operands += strspn(operands, " ")); number++) {
+		size_t length = strcspn(operands, " ");
+
+		scope_add(scope,
+			  (struct scope_variable){ .name = arena_printf("arg%u", number),
+						   .operand = arena_strndup(operands, length) });
+		operands += length;
+	}
+}

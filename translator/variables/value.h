@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Something in the target, described by its type and by where its bits are. Stepping to a member or
+ * an element only changes the description; code is made when it is read or written. A step that
+ * fails leaves a problem in the value, which later steps pass on.
+ */
+#ifndef SPILE_VARIABLES_VALUE_H
+#define SPILE_VARIABLES_VALUE_H
+
+#include "translator/variables/scope.h"
+#include "translator/variables/tree.h"
+
+enum piece_kind {
+	PIECE_MISSING,	/* optimised out */
+	PIECE_MEMORY,	/* at the address `node` */
+	PIECE_REGISTER, /* in `register_number`, from bit `shift` */
+	PIECE_COMPUTED, /* the result of `node` */
+	PIECE_POINTER,	/* a pointer that was optimised out, though `pointee` was not */
+};
+
+#define PIECE_WHOLE UINT64_MAX
+
+struct piece {
+	enum piece_kind kind;
+	uint64_t bit_size; /* or PIECE_WHOLE */
+	struct node *node; /* cloned at each use */
+	int register_number;
+	unsigned int shift;
+	const struct value *pointee;
+};
+
+typedef VECTOR(struct piece) piece_list;
+
+struct value {
+	struct span span;
+	const char *name;	  /* for messages, such as "$file->f_mode" */
+	const struct ctype *type; /* NULL for a plain value of the script's: one computed piece */
+	piece_list pieces;
+	uint64_t bit_offset;   /* into the pieces */
+	unsigned int bit_size; /* of a bit-field, else 0 */
+	bool in_user_space;    /* its memory is, and so is what it points to */
+	bool is_per_cpu;       /* its address is the kernel's offset into each CPU's data */
+	bool is_cast;	       /* it is just @cast(...), which "&" leaves as it is */
+	bool is_script_value;  /* a script's own number, even though it has a type */
+	bool ignores_faults;   /* reading a bad address gives 0 */
+	const struct scope_variable *provided; /* if it is all of a provider's variable */
+	struct diagnostic *problem;
+	struct diagnostic
+		*untyped_because; /* of a plain value: the problem if it is stepped from */
+};
+
+struct value value_of_node(struct node *node);
+/* These keep the name, the span and the address space of `origin`. */
+struct value value_computed(struct value origin, const struct ctype *type, struct node *node);
+struct value value_in_memory(struct value origin, const struct ctype *type, struct node *address);
+struct value value_fail(struct value origin, const char *tag, const char *format, ...)
+	PRINTF_LIKE(3, 4);
+
+/* Suggests the one of `names` that is nearest to `name`, or lists some, each after `prefix`. */
+void hint_at_names(struct diagnostic *problem, const char *name, const string_list *names,
+		   const char *prefix);
+
+/* Pointers and references are followed as need be. */
+struct value value_member(struct value value, const char *name);
+struct value value_field(struct value record, const struct ctype_member *member);
+struct value value_element(struct value value, struct node *index);
+struct value value_pointee(struct value pointer);
+struct value value_referent(struct value value); /* `value` itself, unless it is a reference */
+struct value value_address(struct value value);
+
+/* NULL if it is not in memory. */
+struct node *value_address_node(const struct value *value);
+bool value_is_optimised_out(const struct value *value); /* all of it */
+
+/* A number: floats become a double's bits and arrays their address. Or a NODE_INVALID. */
+struct node *value_read(struct value value);
+
+/*
+ * An expression that stores `number` and yields it. `address` stands for the value's own where that
+ * is evaluated first; see lowering_pin(). It may be NULL.
+ */
+struct node *value_write(struct value value, struct node *address, struct node *number);
+
+#endif

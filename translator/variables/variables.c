@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Lists the variables of a scope and finds their values. */
+#include "translator/variables/variables.h"
+
+#include <string.h>
+
+#include "translator/debuginfo/dwarf_types.h"
+#include "translator/variables/location.h"
+
+const struct variable *variable_named(const variable_list *variables, const char *name)
+{
+	vector_each(variable, variables)
+		if (!strcmp(variable->name, name))
+			return variable;
+	return NULL;
+}
+
+static void declare(variable_list *variables, struct variable variable)
+{
+	struct variable *outer;
+
+	if (!variable.name)
+		return;
+	outer = (struct variable *)variable_named(variables, variable.name);
+	if (outer)
+		*outer = variable;
+	else
+		vector_push(variables, variable);
+}
+
+/* The entry in `block` for a variable of its abstract origin, which is all there is if it is gone.
+ */
+static Dwarf_Die *instance_of(Dwarf_Die *block, Dwarf_Die *abstract)
+{
+	die_each_child(child, block)
+		if (die_origin(child).addr == abstract->addr)
+			return die_keep(child);
+	return die_keep(abstract);
+}
+
+static bool is_variable(Dwarf_Die *die)
+{
+	return (dwarf_tag(die) == DW_TAG_variable || dwarf_tag(die) == DW_TAG_formal_parameter) &&
+	       !dwarf_hasattr(die, DW_AT_declaration);
+}
+
+static void add_block(variable_list *variables, Dwarf_Die *block, uint64_t address, int depth)
+{
+	Dwarf_Die origin = die_origin(block);
+	bool is_instance = origin.addr != block->addr;
+	size_t position = 0;
+
+	die_each_child(child, &origin) {
+		bool is_parameter = dwarf_tag(child) == DW_TAG_formal_parameter;
+
+		if (is_variable(child))
+			declare(variables,
+				(struct variable){ dwarf_diename(child),
+						   is_parameter ? ROLE_PARAMETER : ROLE_LOCAL,
+						   .die = is_instance ? instance_of(block, child)
+								      : die_keep(child),
+						   .position = position });
+		position += is_parameter;
+	}
+	die_each_child(child, block) {
+		if (is_instance && dwarf_tag(child) == DW_TAG_variable && is_variable(child) &&
+		    !variable_named(variables, dwarf_diename(child) ?: ""))
+			declare(variables, (struct variable){ dwarf_diename(child), ROLE_LOCAL,
+							      .die = die_keep(child) });
+	}
+	die_each_child(child, block)
+		if (dwarf_tag(child) == DW_TAG_lexical_block && depth < DIE_DEPTH_LIMIT &&
+		    dwarf_haspc(child, address) > 0)
+			add_block(variables, child, address, depth + 1);
+}
+
+static const struct ctype *prototype_of(const struct code_place *place)
+{
+	return place->die ? ctype_from_die(place->info, place->die) : place->prototype;
+}
+
+static void add_place(variable_list *variables, const struct scope *scope)
+{
+	const struct code_place *place = scope->place;
+	const struct ctype *prototype = prototype_of(place);
+	size_t position = 0;
+
+	if (!prototype)
+		return;
+	if (scope->is_return) {
+		if (ctype_resolve(prototype->target)->kind != CTYPE_VOID)
+			declare(variables,
+				(struct variable){ "return", ROLE_RESULT, .prototype = prototype });
+	} else if (place->die) {
+		add_block(variables, place->die, place->address, 0);
+	} else {
+		vector_each(parameter, ctype_members(prototype))
+			declare(variables, (struct variable){ parameter->name, ROLE_PARAMETER,
+							      .prototype = prototype,
+							      .position = position++ });
+	}
+}
+
+variable_list variables_of(const struct scope *scope)
+{
+	variable_list variables = { 0 };
+
+	if (!scope)
+		return variables;
+	if (scope->place)
+		add_place(&variables, scope);
+	vector_each(provided, &scope->variables) {
+		enum variable_role role =
+			strcmp(provided->name, "return") ? ROLE_PARAMETER : ROLE_RESULT;
+
+		declare(&variables,
+			(struct variable){ provided->name, provided->is_hidden ? ROLE_HIDDEN : role,
+					   .provided = provided });
+	}
+	return variables;
+}
+
+static void move_to_span(struct node *node, struct span span)
+{
+	node->span = span;
+	vector_each(kid, &node->kids)
+		if (*kid)
+			move_to_span(*kid, span);
+}
+
+/* A type that cannot be found still leaves the number. */
+static const struct ctype *provided_type(struct session *session, const struct scope *scope,
+					 const struct scope_variable *provided)
+{
+	struct debuginfo *info = scope->info;
+
+	if (!provided->type_text || !strcmp(provided->type_text, "string"))
+		return provided->type;
+	if (!info)
+		error_free(debuginfo_open_kernel(session, &info));
+	return info ? ctype_find(info, provided->type_text) : NULL;
+}
+
+static struct value provided_value(struct value value, struct session *session,
+				   const struct scope *scope, const struct scope_variable *provided)
+{
+	struct node *node;
+
+	if (provided->operand)
+		return locate_operand(value, scope->info, provided->operand);
+	node = node_clone(provided->value)
+		       ?: node_call(value.span, "__argument", 1,
+				    node_number(value.span, provided->argument));
+	move_to_span(node, value.span);
+	value = value_computed(value, provided_type(session, scope, provided), node);
+	value.provided = provided;
+	return value;
+}
+
+static struct value parameter_by_convention(struct value value, const struct code_place *place,
+					    size_t position)
+{
+	const struct ctype *prototype = prototype_of(place);
+	const struct abi *abi = place->info->abi;
+
+	value.type = ctype_members(prototype)->items[position].type;
+	return locate_by_convention(value, abi, abi->argument(prototype, position));
+}
+
+static struct value described_value(struct value value, const struct code_place *place,
+				    const struct variable *variable)
+{
+	value.type = ctype_of_die(place->info, variable->die);
+	if (!frame_is_unbuilt_for(place, variable->die))
+		return locate_by_dwarf(value, place->info, place, variable->die);
+	if (variable->role == ROLE_PARAMETER && !place->is_clone &&
+	    variable->position < ctype_members(prototype_of(place))->count)
+		return parameter_by_convention(value, place, variable->position);
+	return value_fail(value, "optimised-out",
+			  "%s has no place yet at the first instruction of %s", value.name,
+			  place->function);
+}
+
+struct value variable_value(struct value origin, struct session *session, const struct scope *scope,
+			    const struct variable *variable)
+{
+	struct value value = { .span = origin.span,
+			       .name = arena_printf("$%s", variable->name),
+			       .in_user_space =
+				       scope->info && scope->info->kind == DEBUGINFO_PROGRAM,
+			       .ignores_faults = origin.ignores_faults };
+
+	if (variable->provided)
+		return provided_value(value, session, scope, variable->provided);
+	if (variable->die)
+		return described_value(value, scope->place, variable);
+	if (variable->role == ROLE_PARAMETER)
+		return parameter_by_convention(value, scope->place, variable->position);
+	value.type = variable->prototype->target;
+	return locate_by_convention(value, scope->info->abi,
+				    scope->info->abi->result(variable->prototype));
+}
