@@ -9,6 +9,7 @@
 #include <spile/types.h>
 #include <spile/context.h>
 #include <spile/script.h>
+#include <spile/arithmetic.h>
 #include <spile/values.h>
 
 #endif

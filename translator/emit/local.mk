@@ -1,0 +1,14 @@
+libtranslator_a_SOURCES += \
+	translator/emit/calls.c \
+	translator/emit/embedded.c \
+	translator/emit/emit.c translator/emit/emit.h \
+	translator/emit/emitter.h \
+	translator/emit/expressions.c \
+	translator/emit/frame.c \
+	translator/emit/globals.c \
+	translator/emit/loops.c \
+	translator/emit/places.c \
+	translator/emit/routines.c \
+	translator/emit/statements.c \
+	translator/emit/tables.c \
+	translator/emit/text.c translator/emit/text.h

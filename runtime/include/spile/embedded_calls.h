@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The runtime's side of <spile/embedded.h>. */
+#ifndef SPILE_EMBEDDED_CALLS_H
+#define SPILE_EMBEDDED_CALLS_H
+
+#include <spile/context.h>
+
+struct pt_regs;
+
+/* NULL if the event has none. */
+struct pt_regs *sp_embedded_registers(const struct sp_context *c);
+
+/* Copies a string, with a NUL, to MAXSTRINGLEN bytes at `to`. */
+void sp_embedded_copy(struct sp_context *c, char *to, sp_string string);
+
+/* A temporary copy with a NUL. It can fail, and then gives "". */
+const char *sp_embedded_text(struct sp_context *c, sp_string string);
+
+/* Prints with the kernel's conversions. */
+void sp_embedded_printf(struct sp_context *c, const char *format, ...);
+
+#endif

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Carries strings and output between a script and its embedded C. */
+#include <linux/kernel.h>
+
+#include "provider.h"
+
+#include <spile/embedded_calls.h>
+#include <spile/strings.h>
+
+struct pt_regs *sp_embedded_registers(const struct sp_context *c)
+{
+	return sp_event_of(c)->regs;
+}
+
+void sp_embedded_copy(struct sp_context *c, char *to, sp_string string)
+{
+	char *mark = c->scratch;
+	sp_string text = sp_text(c, string);
+
+	if (text.length)
+		memcpy(to, text.bytes, text.length);
+	to[text.length] = '\0';
+	c->scratch = mark;
+}
+
+const char *sp_embedded_text(struct sp_context *c, sp_string string)
+{
+	char *text = sp_scratch(c, (string.stack ? c->string_capacity : string.length) + 1);
+
+	if (!text)
+		return "";
+	sp_embedded_copy(c, text, string);
+	return text;
+}
+
+/* What does not fit in the scratch that is left is an error, rather than cut short. */
+void sp_embedded_printf(struct sp_context *c, const char *format, ...)
+{
+	size_t room = c->scratch_end - c->scratch;
+	va_list arguments;
+	int length;
+
+	va_start(arguments, format);
+	length = vsnprintf(c->scratch, room, format, arguments);
+	va_end(arguments);
+	if ((size_t)length < room)
+		sp_write(c, c->scratch, length);
+	else
+		sp_fail(c, "STAP_PRINTF of %d bytes is too long; raise -DMAXSTRINGLEN", length);
+}

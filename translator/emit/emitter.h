@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The state of pass 3. An expression becomes statements for whatever has an effect or can fail, and
+ * a value: C that does neither, and that may be evaluated later, as long as nothing that it depends
+ * on has changed. That is how evaluation stays left to right without a temporary for everything.
+ */
+#ifndef SPILE_EMIT_EMITTER_H
+#define SPILE_EMIT_EMITTER_H
+
+#include "translator/emit/text.h"
+#include "translator/semantics/program.h"
+#include "translator/semantics/tree.h"
+
+struct value {
+	const char *code;
+	enum value_type type;
+	unsigned int spoilt_by; /* the EFFECT_WRITES_ bits of what it reads or borrows */
+	bool is_compound;	/* it needs parentheses as an operand */
+	bool is_int;		/* its C type is narrower than sp_long */
+	bool is_constant;
+	bool is_name; /* a variable or a constant, which is cheap to evaluate twice */
+};
+
+typedef VECTOR(struct value) value_list;
+
+struct label {
+	const char *name;
+	bool is_used;
+};
+
+struct precomputed {
+	const struct node *call;
+	struct value value;
+};
+
+/* What is known at the current place in one routine. */
+struct frame {
+	const struct routine *routine;
+	const char *locals_prefix;
+	unsigned int name_count;
+	bool needs_scope; /* the current statement declares something */
+
+	struct label out, next_overload;
+	struct label *on_error;
+	struct label *on_continue; /* NULL if C's own will do */
+
+	const char *scratch_mark; /* where c->scratch stands between statements */
+	size_t held_strings;	  /* temporaries below that mark */
+	size_t strings, most_strings;
+
+	const char *lock_call; /* NULL if it takes no locks */
+	bool is_locked, may_be_locked;
+	string_list preparations; /* the before_lock entries that it needs */
+	VECTOR(struct precomputed) precomputed;
+};
+
+struct emitter {
+	const struct program *program;
+	struct text text;
+	struct frame frame;
+	const char **global_names, **routine_names; /* by index */
+	size_t *scratch_sizes;			    /* of each routine, without its callees */
+	bool has_backtraces;
+};
+
+static inline const char *global_name(const struct emitter *emitter, const struct variable *global)
+{
+	return emitter->global_names[global->index];
+}
+
+static inline const char *routine_name(const struct emitter *emitter, const struct routine *routine)
+{
+	return emitter->routine_names[routine->index];
+}
+
+/* frame.c */
+const char *c_type(enum value_type type);
+const char *new_name(struct emitter *emitter, const char *prefix);
+const char *jump_to(struct label *label);
+void put_label_if_used(struct emitter *emitter, const struct label *label);
+void leave_if(struct emitter *emitter, const char *condition);
+void set_site(struct emitter *emitter, const struct node *node);
+/* Writes a call that can fail, as a statement or into a temporary of `type`. */
+struct value call_checked(struct emitter *emitter, const struct node *node, enum value_type type,
+			  const char *code);
+void need_locks(struct emitter *emitter);
+void take_string(struct emitter *emitter);
+void release_strings(struct emitter *emitter);
+struct value into_temporary(struct emitter *emitter, struct value value);
+/* The same value, whatever is written from now on. */
+struct value pin(struct emitter *emitter, struct value value);
+/* Names a variable, after taking the locks if it needs them. */
+const char *variable_code(struct emitter *emitter, const struct variable *variable);
+
+/* expressions.c */
+struct value number_value(int64_t number);
+const char *operand(struct value value);
+/* A literal is cut to MAXSTRINGLEN, like any other string. */
+size_t literal_length(const struct emitter *emitter, const struct node *string);
+const char *literal_text(const struct emitter *emitter, const struct node *string);
+struct value emit_value(struct emitter *emitter, const struct node *node);
+/* For an expression whose value is not used. */
+void emit_effects(struct emitter *emitter, const struct node *node);
+/* Evaluates the kids of `node` from `first` on, and then `last` unless it is NULL. */
+value_list emit_values(struct emitter *emitter, const struct node *node, size_t first,
+		       const struct node *last);
+struct value combine(struct emitter *emitter, const struct node *node, struct value left,
+		     struct value right);
+struct value read_variable(struct emitter *emitter, const struct variable *variable);
+/* SP_VALUES(...) of the first `count`. */
+struct value pack_values(struct emitter *emitter, const value_list *values, size_t count);
+
+/* places.c */
+struct place {
+	const struct variable *variable;
+	struct value keys;  /* of an array's element */
+	unsigned int given; /* a bit for each key that is not a wildcard */
+	value_list each_key;
+};
+
+/* Evaluates the keys of "x" or "x[...]", and then `last` into *last_value unless it is NULL. */
+struct place emit_place(struct emitter *emitter, const struct node *node, const struct node *last,
+			struct value *last_value);
+void pin_place(struct emitter *emitter, struct place *place);
+struct value read_aggregate(struct emitter *emitter, const struct place *place);
+void store_variable(struct emitter *emitter, const struct node *name, struct value value);
+struct value emit_element(struct emitter *emitter, const struct node *node);
+struct value emit_membership(struct emitter *emitter, const struct node *node);
+struct value emit_extractor(struct emitter *emitter, const struct node *node);
+struct value emit_assignment(struct emitter *emitter, const struct node *node, bool is_used);
+void emit_delete(struct emitter *emitter, const struct node *node);
+
+/* calls.c */
+struct value emit_call(struct emitter *emitter, const struct node *call, bool is_used);
+/* Makes the calls of a statement that may want to sleep before the statement takes the locks. */
+void call_before_locking(struct emitter *emitter, const struct node *statement);
+
+/* statements.c and loops.c */
+void emit_statement(struct emitter *emitter, const struct node *node);
+/* For a statement that has a pair of braces to itself. */
+void emit_body(struct emitter *emitter, const struct node *node);
+struct value emit_condition(struct emitter *emitter, const struct node *node);
+void charge_actions(struct emitter *emitter, const struct node *body);
+void emit_loop(struct emitter *emitter, const struct node *loop);
+void emit_foreach(struct emitter *emitter, const struct node *loop);
+
+/* routines.c */
+const char *parameter_name(const struct variable *parameter);
+void emit_declaration(struct emitter *emitter, const struct routine *routine);
+void emit_routine(struct emitter *emitter, const struct routine *routine);
+
+/* embedded.c */
+bool has_embedded_c(const struct program *program);
+void emit_embedded_preamble(struct emitter *emitter);
+void emit_embedded_declaration(struct emitter *emitter, const struct routine *routine);
+/* Returns the C that runs the current function's code, and notes the scratch that it needs. */
+const char *emit_embedded_call(struct emitter *emitter);
+void emit_embedded_code(struct emitter *emitter);
+
+/* globals.c and tables.c */
+void emit_globals(struct emitter *emitter);
+/* Returns the members of sp_script for which it has defined something of the same name. */
+string_list emit_global_tables(struct emitter *emitter);
+void emit_script_tables(struct emitter *emitter);
+/* The names of the providers that have points. */
+string_list point_providers(const struct program *program);
+void add_once(string_list *list, const char *name);
+
+#endif

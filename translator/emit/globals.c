@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The globals, their locks, and the tables by which the runtime sets them up. */
+#include "translator/emit/emitter.h"
+
+static enum value_type type_of(const struct variable *global)
+{
+	return slot_type(&global->value);
+}
+
+static bool is_allocated(const struct variable *global)
+{
+	return global->arity || type_of(global) == TYPE_STATS;
+}
+
+static bool needs_set_up(const struct variable *global)
+{
+	return is_allocated(global) || (type_of(global) == TYPE_STRING && global->global->initial);
+}
+
+static bool is_settable(const struct variable *global)
+{
+	return !is_allocated(global) &&
+	       !(global->global->is_private && global->span.source->is_library);
+}
+
+static bool has_statistic_lock(const struct variable *global)
+{
+	return global->needs_lock && type_of(global) == TYPE_STATS;
+}
+
+static bool any_global(const struct program *program, bool (*test)(const struct variable *))
+{
+	vector_each(global, &program->globals)
+		if (test(*global))
+			return true;
+	return false;
+}
+
+static void emit_statistic_members(struct text *text, const char *prefix,
+				   const struct sp_statistic_shape *shape)
+{
+	static const char *const histograms[] = { [SP_HISTOGRAM_NONE] = "SP_HISTOGRAM_NONE",
+						  [SP_HISTOGRAM_LOG] = "SP_HISTOGRAM_LOG",
+						  [SP_HISTOGRAM_LINEAR] = "SP_HISTOGRAM_LINEAR" };
+
+	put_line(text, "%s.histogram = %s,", prefix, histograms[shape->histogram]);
+	if (shape->histogram == SP_HISTOGRAM_LINEAR)
+		put_line(text, "%s.low = %s, %s.high = %s, %s.step = %s,", prefix,
+			 c_number(shape->low), prefix, c_number(shape->high), prefix,
+			 c_number(shape->step));
+	if (shape->variance)
+		put_line(text, "%s.variance = 1, %s.variance_shift = %u,", prefix, prefix,
+			 shape->variance_shift);
+}
+
+static void emit_array(struct emitter *emitter, const struct variable *array)
+{
+	static const char *const elements[] = { [TYPE_LONG] = "SP_ELEMENT_NUMBER",
+						[TYPE_STRING] = "SP_ELEMENT_STRING",
+						[TYPE_STATS] = "SP_ELEMENT_STATISTIC" };
+	int64_t capacity =
+		array->global->size ? array->global->size : emitter->program->array_capacity;
+	struct text *text = &emitter->text;
+	char keys[SP_KEYS_MAX + 1] = "";
+
+	for (size_t i = 0; i < array->arity; i++)
+		keys[i] = slot_type(&array->keys[i]) == TYPE_STRING ? 's' : 'l';
+	if (!capacity && array->global->wraps)
+		capacity = SP_WRAP_CAPACITY;
+	put_open(text,
+		 "static const struct sp_array_shape %s_shape =", global_name(emitter, array));
+	put_line(text, ".name = %s, .keys = \"%s\", .element = %s,", c_string(array->name), keys,
+		 elements[type_of(array)]);
+	if (capacity)
+		put_line(text, ".capacity = %s,%s", c_number(capacity),
+			 array->global->wraps ? " .wraps = 1," : "");
+	if (type_of(array) == TYPE_STATS)
+		emit_statistic_members(text, ".statistic", &array->statistic);
+	put_close(text, ";");
+	put_line(text, "static struct sp_array *%s;", global_name(emitter, array));
+}
+
+static void emit_global(struct emitter *emitter, const struct variable *global)
+{
+	const struct node *initial = global->global->initial;
+	const char *name = global_name(emitter, global);
+	struct text *text = &emitter->text;
+
+	put_blank(text);
+	if (global->arity) {
+		emit_array(emitter, global);
+	} else if (type_of(global) == TYPE_STATS) {
+		put_open(text, "static const struct sp_statistic_shape %s_shape =", name);
+		emit_statistic_members(text, "", &global->statistic);
+		put_close(text, ";");
+		put_line(text, "static struct sp_statistic *%s;", name);
+	} else if (initial && type_of(global) == TYPE_LONG) {
+		put_line(text, "static sp_long %s = %s;", name, c_number(initial->number));
+	} else {
+		put_line(text, "static %s %s;", c_type(type_of(global)), name);
+	}
+	if (global->needs_lock)
+		put_line(text, "static struct sp_lock %s_lock;", name);
+}
+
+void emit_globals(struct emitter *emitter)
+{
+	vector_each(global, &emitter->program->globals)
+		emit_global(emitter, *global);
+}
+
+static void emit_set_up(struct emitter *emitter)
+{
+	struct text *text = &emitter->text;
+
+	put_line(text, "static void set_up(struct sp_context *c)");
+	put_open(text, "%s", "");
+	vector_each(each, &emitter->program->globals) {
+		const struct variable *global = *each;
+		const char *name = global_name(emitter, global);
+
+		if (is_allocated(global))
+			put_line(text, "%s = sp_new_%s(c, &%s_shape);", name,
+				 global->arity ? "array" : "statistic", name);
+		else if (needs_set_up(global))
+			put_line(text, "sp_store_string(c, &%s, SP_TEXT(%s));", name,
+				 literal_text(emitter, global->global->initial));
+	}
+	put_close(text, "");
+}
+
+static void emit_settings(struct emitter *emitter)
+{
+	put_open(&emitter->text, "static const struct sp_setting settings[] =");
+	vector_each(global, &emitter->program->globals)
+		if (is_settable(*global))
+			put_line(&emitter->text, "{ %s, .%s = &%s },", c_string((*global)->name),
+				 type_of(*global) == TYPE_STRING ? "text" : "number",
+				 global_name(emitter, *global));
+	put_line(&emitter->text, "{ 0 },");
+	put_close(&emitter->text, ";");
+}
+
+static void emit_statistic_locks(struct emitter *emitter)
+{
+	put_open(&emitter->text, "static struct sp_lock *const statistic_locks[] =");
+	vector_each(global, &emitter->program->globals)
+		if (has_statistic_lock(*global))
+			put_line(&emitter->text, "&%s_lock,", global_name(emitter, *global));
+	put_line(&emitter->text, "0,");
+	put_close(&emitter->text, ";");
+}
+
+string_list emit_global_tables(struct emitter *emitter)
+{
+	static const struct {
+		const char *member;
+		bool (*concerns)(const struct variable *global);
+		void (*emit)(struct emitter *emitter);
+	} tables[] = {
+		{ "set_up", needs_set_up, emit_set_up },
+		{ "settings", is_settable, emit_settings },
+		{ "statistic_locks", has_statistic_lock, emit_statistic_locks },
+	};
+	string_list members = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(tables); i++) {
+		if (!any_global(emitter->program, tables[i].concerns))
+			continue;
+		put_blank(&emitter->text);
+		tables[i].emit(emitter);
+		vector_push(&members, tables[i].member);
+	}
+	return members;
+}

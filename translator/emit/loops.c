@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* while, for and foreach. Every iteration is charged to MAXACTION. */
+#include <string.h>
+
+#include "translator/emit/emitter.h"
+#include "translator/semantics/builtins.h"
+
+/* A later iteration may find the locks taken by an earlier one. */
+static void anticipate_locks(struct emitter *emitter, const struct node *loop)
+{
+	struct frame *frame = &emitter->frame;
+
+	if (frame->lock_call && !frame->may_be_locked)
+		frame->may_be_locked = tree_effects(emitter->program, loop) & EFFECT_NEEDS_LOCKS;
+}
+
+static void emit_iteration(struct emitter *emitter, const struct node *loop,
+			   const struct node *body, struct label *on_continue)
+{
+	struct frame *frame = &emitter->frame;
+	struct label *outer = frame->on_continue;
+	bool was_locked = frame->is_locked;
+
+	frame->on_continue = on_continue;
+	set_site(emitter, loop);
+	charge_actions(emitter, body);
+	if (on_continue)
+		emit_statement(emitter, body);
+	else
+		emit_body(emitter, body);
+	frame->on_continue = outer;
+	frame->is_locked = was_locked;
+}
+
+/* One line of C as an expression; NULL if there are more. */
+static const char *as_expression(const char *lines)
+{
+	size_t length;
+
+	lines += strspn(lines, "\t");
+	length = strcspn(lines, "\n");
+	return length && !lines[length + 1] ? arena_strndup(lines, length - 1) : NULL;
+}
+
+static const char *held_back(struct emitter *emitter, const struct node *statement)
+{
+	size_t start = text_position(&emitter->text);
+	bool was_locked = emitter->frame.is_locked;
+
+	if (statement)
+		emit_statement(emitter, statement);
+	emitter->frame.is_locked = was_locked;
+	return cut_text(&emitter->text, start);
+}
+
+void emit_loop(struct emitter *emitter, const struct node *loop)
+{
+	bool is_for = loop->kind == NODE_FOR;
+	const struct node *condition = kid(loop, is_for), *body = kid(loop, is_for ? 3 : 1);
+	struct label on_continue = { new_name(emitter, "continue_"), false };
+	const char *test = "1", *before_test, *step, *inline_step;
+	struct text *text = &emitter->text;
+	size_t start;
+
+	if (is_for && kid(loop, 0))
+		emit_statement(emitter, kid(loop, 0));
+	anticipate_locks(emitter, loop);
+	start = text_position(text);
+	if (condition)
+		test = emit_condition(emitter, condition).code;
+	before_test = cut_text(text, start);
+	step = held_back(emitter, is_for ? kid(loop, 2) : NULL);
+	inline_step = as_expression(step);
+
+	if (inline_step)
+		put_open(text, "for (; %s; %s)", *before_test ? "" : test, inline_step);
+	else
+		put_open(text, "while (%s)", *before_test ? "1" : test);
+	if (*before_test) {
+		paste_text(text, before_test, 1);
+		put_line(text, "if (!(%s))", test);
+		put_line(text, "\tbreak;");
+	}
+	emit_iteration(emitter, loop, body, *step && !inline_step ? &on_continue : NULL);
+	put_label_if_used(emitter, &on_continue);
+	if (!inline_step)
+		paste_text(text, step, 1);
+	put_close(text, "");
+}
+
+static const char *sort_order(const struct foreach_order *order)
+{
+	const char *sign = order && order->direction < 0 ? "-" : "";
+
+	if (!order)
+		return "SP_UNSORTED";
+	if (order->column)
+		return arena_printf("%s(SP_BY_KEY + %u)", sign, order->column - 1);
+	return arena_printf("%s%s", sign,
+			    order->aggregate ? find_extractor(order->aggregate)->order
+					     : "SP_BY_VALUE");
+}
+
+static struct value member_of(const char *slot, enum value_type type)
+{
+	return (struct value){ .code = arena_printf("%s%s", slot,
+						    type == TYPE_STRING ? "text" : "number"),
+			       .type = type };
+}
+
+static void bind_element(struct emitter *emitter, const struct node *loop, const char *iterator,
+			 const struct place *slice)
+{
+	const struct node *value = kid(loop, FOREACH_VALUE);
+
+	for (size_t i = 0; i < slice->variable->arity; i++) {
+		const struct node *name = kid(loop, FOREACH_KEYS + i);
+
+		store_variable(emitter, name,
+			       member_of(arena_printf("%s.keys[%zu].", iterator, i), name->type));
+	}
+	for (size_t i = 0; i < slice->variable->arity; i++) {
+		enum value_type type = kid(loop, FOREACH_KEYS + i)->type;
+		struct value key = member_of(arena_printf("%s.keys[%zu].", iterator, i), type);
+
+		if (!(slice->given & (1U << i)))
+			continue;
+		put_line(&emitter->text, "if (%s)",
+			 combine(emitter, &(struct node){ .op = OP_NOT_EQUAL }, key,
+				 slice->each_key.items[i])
+				 .code);
+		put_line(&emitter->text, "\tcontinue;");
+	}
+	if (value)
+		store_variable(emitter, value,
+			       member_of(arena_printf("%s.value->", iterator), value->type));
+}
+
+static void emit_array_loop(struct emitter *emitter, const struct node *loop,
+			    const struct place *slice, struct value limit)
+{
+	const char *array = variable_code(emitter, slice->variable);
+	const char *iterator = new_name(emitter, "each");
+
+	set_site(emitter, loop);
+	put_line(&emitter->text, "SP_ITERATOR(%s) = sp_iterate(c, %s, %s, %s);", iterator, array,
+		 sort_order(loop->order), limit.code);
+	put_open(&emitter->text, "while (sp_next(c, &%s))", iterator);
+	bind_element(emitter, loop, iterator, slice);
+	emit_iteration(emitter, loop, kid(loop, FOREACH_BODY), NULL);
+	put_close(&emitter->text, "");
+	leave_if(emitter, "sp_stopped(c)");
+}
+
+static void emit_bucket_loop(struct emitter *emitter, const struct node *loop, struct place *place,
+			     struct value limit)
+{
+	const struct node *histogram = kid(loop, FOREACH_BASE);
+	struct value bucket = { .code = new_name(emitter, "bucket"), .type = TYPE_LONG }, count;
+	const char *aggregate = read_aggregate(emitter, place).code;
+
+	count = call_checked(emitter, histogram, TYPE_LONG,
+			     arena_printf("sp_bucket_count(c, %s)", aggregate));
+	put_open(&emitter->text, "for (sp_long %s = 0; %s < %s && %s < %s; %s++)", bucket.code,
+		 bucket.code, count.code, bucket.code, limit.code, bucket.code);
+	store_variable(emitter, kid(loop, FOREACH_KEYS), bucket);
+	if (kid(loop, FOREACH_VALUE))
+		store_variable(
+			emitter, kid(loop, FOREACH_VALUE),
+			call_checked(emitter, histogram, TYPE_LONG,
+				     arena_printf("sp_bucket(c, %s, %s)", aggregate, bucket.code)));
+	emit_iteration(emitter, loop, kid(loop, FOREACH_BODY), NULL);
+	put_close(&emitter->text, "");
+}
+
+/* The keys of a slice or a histogram are evaluated once, and their strings held to the end. */
+void emit_foreach(struct emitter *emitter, const struct node *loop)
+{
+	struct frame *frame = &emitter->frame;
+	const struct node *base = kid(loop, FOREACH_BASE);
+	const char *outer_mark = frame->scratch_mark;
+	size_t outer_held = frame->held_strings;
+	struct value limit = { .code = "SP_NO_LIMIT", .is_name = true };
+	struct place place = emit_place(emitter, is_histogram(base) ? kid(base, 0) : base,
+					kid(loop, FOREACH_LIMIT), &limit);
+	bool was_locked;
+
+	frame->needs_scope = true;
+	limit = pin(emitter, limit);
+	for (size_t i = 0; place.given && i < place.variable->arity; i++)
+		place.each_key.items[i] = pin(emitter, place.each_key.items[i]);
+	if (is_histogram(base))
+		pin_place(emitter, &place);
+	if (frame->strings > outer_held) {
+		frame->scratch_mark = new_name(emitter, "scratch");
+		frame->held_strings = frame->strings;
+		put_line(&emitter->text, "char *%s = c->scratch;", frame->scratch_mark);
+	}
+	if (place.variable->needs_lock)
+		need_locks(emitter);
+	was_locked = frame->is_locked;
+	anticipate_locks(emitter, loop);
+	if (is_histogram(base))
+		emit_bucket_loop(emitter, loop, &place, limit);
+	else
+		emit_array_loop(emitter, loop, &place, limit);
+	frame->is_locked = was_locked;
+	frame->scratch_mark = outer_mark;
+	frame->held_strings = outer_held;
+}

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The tables of probe points, and sp_script, which tells the runtime what the script needs. */
+#include <string.h>
+
+#include "translator/emit/emitter.h"
+
+#define BASE_RESERVE (2 << 20)
+#define ENTRY_BYTES 64	/* of an array's element, without its keys' and its value's */
+#define STRING_BYTES 48 /* that a stored string is guessed to take */
+
+void add_once(string_list *list, const char *name)
+{
+	vector_each(each, list)
+		if (!strcmp(*each, name))
+			return;
+	vector_push(list, name);
+}
+
+string_list point_providers(const struct program *program)
+{
+	string_list providers = { 0 };
+
+	vector_each(point, &program->points)
+		if ((*point)->site->provider)
+			add_once(&providers, (*point)->site->provider);
+	return providers;
+}
+
+static void emit_points(struct emitter *emitter, const char *provider)
+{
+	struct text *text = &emitter->text;
+
+	put_blank(text);
+	put_open(text, "static const struct sp_%s_point %s_points[] =", provider, provider);
+	vector_each(each, &emitter->program->points) {
+		const struct point *point = *each;
+		const struct site *site = point->site;
+
+		if (!site->provider || strcmp(site->provider, provider) != 0)
+			continue;
+		put_line(text, "{ { %s, %s, %s, %s, %zu },", routine_name(emitter, point->handler),
+			 c_string(site->name), c_string(point->name),
+			 site->function ? c_string(site->function) : "0", point->index);
+		put_line(text, "  %s },", site->fields ? site->fields : "");
+	}
+	put_close(text, ";");
+}
+
+static void emit_groups(struct emitter *emitter)
+{
+	string_list providers = point_providers(emitter->program);
+	size_t with_points = providers.count;
+	struct text *text = &emitter->text;
+
+	vector_each(provider, &providers)
+		emit_points(emitter, *provider);
+	vector_each(routine, &emitter->program->routines)
+		if ((*routine)->binding)
+			vector_each(provider, &(*routine)->binding->providers)
+				add_once(&providers, *provider);
+	put_blank(text);
+	for (size_t i = with_points; i < providers.count; i++)
+		put_line(text, "extern const struct sp_provider sp_%s_provider;",
+			 providers.items[i]);
+	put_open(text, "static const struct sp_probe_group groups[] =");
+	for (size_t i = 0; i < providers.count; i++) {
+		const char *name = providers.items[i];
+
+		if (i < with_points)
+			put_line(
+				text,
+				"{ &sp_%s_provider, %s_points, sizeof(%s_points) / sizeof(*%s_points) },",
+				name, name, name, name);
+		else
+			put_line(text, "{ &sp_%s_provider },", name);
+	}
+	put_line(text, "{ 0 },");
+	put_close(text, ";");
+}
+
+static size_t larger(size_t left, size_t right)
+{
+	return left > right ? left : right;
+}
+
+/* The heaviest chain of calls; with recursion, as many more calls as MAXNESTING allows. */
+static size_t scratch_size(const struct emitter *emitter)
+{
+	const struct program *program = emitter->program;
+	size_t *totals = arena_alloc(program->routines.count * sizeof(*totals));
+	size_t heaviest = 0, recursive = 0, matching = 0;
+	bool recurses = false;
+
+	vector_each(each, &program->routines) {
+		const struct routine *routine = *each;
+		size_t own = emitter->scratch_sizes[routine->index], below = 0;
+
+		vector_each(callee, &routine->callees)
+			below = larger(below, totals[(*callee)->index]);
+		totals[routine->index] = own + below;
+		heaviest = larger(heaviest, own + below);
+		if (routine->function && (routine->effects & EFFECT_RECURSES))
+			recursive = larger(recursive, own);
+		recurses |= routine->effects & EFFECT_RECURSES;
+	}
+	vector_each(pattern, &program->patterns)
+		matching = larger(matching, SP_MATCH_SCRATCH((*pattern)->regex.step_count));
+	/* There is then a chain that leads into the cycles, and another that leads out. */
+	if (recurses)
+		heaviest = 2 * heaviest + recursive * program->limits.nesting;
+	/* One more string is a function's result, on its way to the caller. */
+	return heaviest + matching + SP_CALL_SCRATCH(program->limits.string_size) +
+	       SP_STRING_SCRATCH(program->limits.string_size);
+}
+
+static size_t stored_bytes(const struct type_slot *slot)
+{
+	return slot_type(slot) == TYPE_LONG ? sizeof(sp_long) : STRING_BYTES;
+}
+
+/* An array with a size is expected to fill, and perhaps faster than the reserve is refilled. */
+static sp_u64 reserve_size(const struct program *program)
+{
+	bool stores = program->reads_groups && program->patterns.count;
+	sp_u64 declared = 0;
+
+	vector_each(routine, &program->routines)
+		stores |= (*routine)->binding && (*routine)->binding->stores;
+	vector_each(each, &program->globals) {
+		const struct variable *global = *each;
+		size_t entry = ENTRY_BYTES + stored_bytes(&global->value);
+
+		stores |= global->arity || slot_type(&global->value) != TYPE_LONG;
+		for (size_t i = 0; i < global->arity; i++)
+			entry += stored_bytes(&global->keys[i]);
+		declared += (sp_u64)global->global->size * entry;
+	}
+	if (declared > program->limits.memory / 8)
+		declared = program->limits.memory / 8;
+	return stores ? BASE_RESERVE + declared : 0;
+}
+
+static void emit_limits(struct text *text, const struct sp_limits *limits)
+{
+	put_open(text, ".limits =");
+	put_line(text, ".actions = %s,", c_number(limits->actions));
+	put_line(text, ".session_actions = %s,", c_number(limits->session_actions));
+	put_line(text, ".errors = %s,", c_number(limits->errors));
+	put_line(text, ".skipped = %s,", c_number(limits->skipped));
+	put_line(text, ".memory = %s,", c_number((int64_t)limits->memory));
+	put_line(text, ".string_size = %u,", limits->string_size);
+	put_line(text, ".nesting = %u,", limits->nesting);
+	put_line(text, ".backtrace = %u,", limits->backtrace);
+	put_line(text, ".no_overload = %d,", limits->no_overload);
+	put_close(text, ",");
+}
+
+void emit_script_tables(struct emitter *emitter)
+{
+	const struct program *program = emitter->program;
+	string_list members = emit_global_tables(emitter);
+	struct text *text = &emitter->text;
+
+	emit_groups(emitter);
+	put_blank(text);
+	put_open(text, "const struct sp_script sp_script =");
+	emit_limits(text, &program->limits);
+	put_line(text, ".scratch_size = %zu,", scratch_size(emitter));
+	put_line(text, ".reserve_size = %llu,", reserve_size(program));
+	put_line(text, ".probe_count = %zu,", program->points.count);
+	put_line(text, ".timing = %d,", program->session->options.timing);
+	put_line(text, ".suppress_errors = %d,", program->session->options.suppress_handler_errors);
+	vector_each(member, &members)
+		put_line(text, ".%s = %s,", *member, *member);
+	put_line(text, ".groups = groups,");
+	put_close(text, ";");
+}

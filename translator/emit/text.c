@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Writes lines of C. */
+#include "translator/emit/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "lib/util/arena.h"
+
+/* Beyond this, indentation would only make the file grow with the square of the nesting. */
+#define DEEPEST_INDENT 32
+
+static void put_tabs(struct text *text, int count)
+{
+	for (int i = 0; i < count && i < DEEPEST_INDENT; i++)
+		buffer_putc(text->buffer, '\t');
+}
+
+static void put_words(struct text *text, const char *ending, const char *format, va_list arguments)
+	PRINTF_LIKE(3, 0);
+
+static void put_words(struct text *text, const char *ending, const char *format, va_list arguments)
+{
+	size_t start;
+
+	put_tabs(text, text->depth);
+	start = text_position(text);
+	buffer_vprintf(text->buffer, format, arguments);
+	buffer_puts(text->buffer, ending + (*ending == ' ' && text_position(text) == start));
+}
+
+void put_line(struct text *text, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	put_words(text, "\n", format, arguments);
+	va_end(arguments);
+}
+
+void put_blank(struct text *text)
+{
+	buffer_putc(text->buffer, '\n');
+}
+
+void put_label(struct text *text, const char *name)
+{
+	put_tabs(text, text->depth - 1);
+	buffer_printf(text->buffer, "%s:;\n", name);
+}
+
+void put_open(struct text *text, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	put_words(text, " {\n", format, arguments);
+	va_end(arguments);
+	text->depth++;
+}
+
+void put_else(struct text *text)
+{
+	put_close(text, " else {");
+	text->depth++;
+}
+
+void put_close(struct text *text, const char *suffix)
+{
+	text->depth--;
+	put_line(text, "}%s", suffix);
+}
+
+const char *cut_text(struct text *text, size_t position)
+{
+	const char *lines = arena_strdup(buffer_text(text->buffer) + position);
+
+	if (*lines)
+		buffer_resize(text->buffer, position);
+	return lines;
+}
+
+void paste_text(struct text *text, const char *lines, int deeper)
+{
+	while (*lines) {
+		size_t length = strcspn(lines, "\n") + 1;
+
+		if (length > 1 && strspn(lines, "\t") < DEEPEST_INDENT)
+			put_tabs(text, deeper);
+		buffer_append(text->buffer, lines, length);
+		lines += length;
+	}
+}
+
+const char *c_string(const char *bytes)
+{
+	AUTO_BUFFER struct buffer quoted = { 0 };
+
+	for (const char *at = bytes; *at; at++) {
+		unsigned char byte = (unsigned char)*at;
+		bool may_be_trigraph = byte == '?' && at > bytes && at[-1] == '?';
+
+		if (byte == '\n' || byte == '\t')
+			buffer_puts(&quoted, byte == '\n' ? "\\n" : "\\t");
+		else if (byte < ' ' || byte > '~')
+			buffer_printf(&quoted, "\\%03o", byte);
+		else if (byte == '"' || byte == '\\' || may_be_trigraph)
+			buffer_printf(&quoted, "\\%c", byte);
+		else
+			buffer_putc(&quoted, (char)byte);
+	}
+	return arena_printf("\"%s\"", buffer_text(&quoted));
+}
+
+const char *c_comment(const char *words)
+{
+	char *safe = arena_strdup(words);
+
+	for (char *at = safe; *at; at++) {
+		bool is_special =
+			!strncmp(at, "*/", 2) || !strncmp(at, "/*", 2) || !strncmp(at, "??", 2);
+
+		if (is_special || *at < ' ' || *at > '~')
+			*at = '_';
+	}
+	return arena_printf("/* %s */", safe);
+}
+
+const char *c_number(int64_t number)
+{
+	if (number == INT64_MIN)
+		return "SP_LONG_MIN";
+	return arena_printf("%" PRId64 "%s", number,
+			    number > INT32_MAX || number < -INT32_MAX ? "LL" : "");
+}

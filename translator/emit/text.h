@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Indented lines of C, and the forms in which a script's text may safely appear in them. */
+#ifndef SPILE_EMIT_TEXT_H
+#define SPILE_EMIT_TEXT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/util/buffer.h"
+
+struct text {
+	struct buffer *buffer;
+	int depth;
+};
+
+void put_line(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void put_blank(struct text *text);
+void put_label(struct text *text, const char *name);
+
+/* Writes the line with a brace after it, and indents what follows until put_close(). */
+void put_open(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void put_else(struct text *text);
+void put_close(struct text *text, const char *suffix);
+
+static inline size_t text_position(const struct text *text)
+{
+	return text->buffer->length;
+}
+
+/* Takes back all that was written since `position`, for pasting `deeper` levels further in. */
+const char *cut_text(struct text *text, size_t position);
+void paste_text(struct text *text, const char *lines, int deeper);
+
+const char *c_string(const char *bytes);  /* with its quotes */
+const char *c_comment(const char *words); /* with its delimiters */
+const char *c_number(int64_t number);
+
+#endif

@@ -1,0 +1,386 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Expands probe aliases, with their wildcards, suffixes, optional points and conditions. */
+#include "translator/semantics/aliases.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "translator/semantics/passes.h"
+#include "translator/semantics/scopes.h"
+#include "translator/semantics/tree.h"
+
+#define DEEPEST_ALIAS 100
+#define MOST_EXPANSIONS 100000
+
+struct expansion {
+	struct program *program;
+	derivation_list derivations;
+	size_t steps;
+	bool has_failed; /* in a way that nothing excuses */
+};
+
+/* What has been gathered on the way down. */
+struct path {
+	const struct path *outer;
+	const struct probe *alias; /* whose points are being expanded; NULL at the top */
+	size_t depth;
+	struct derivation derivation;
+	struct node *condition;
+	bool is_excused; /* a point that matches nothing is no error */
+};
+
+struct match {
+	struct alias alias;
+	size_t length; /* how many of the point's components it stands for */
+};
+
+typedef VECTOR(struct match) match_list;
+
+static bool expand_points(struct expansion *expansion, const struct path *path,
+			  const point_list *points);
+
+static bool has_wildcard(const struct probe_point *point, size_t length)
+{
+	for (size_t i = 0; i < length; i++)
+		if (strchr(point->components.items[i].name, '*'))
+			return true;
+	return false;
+}
+
+void check_alias_names(struct program *program, const struct script *script)
+{
+	vector_each(alias, &script->aliases) {
+		vector_each(name, &(*alias)->names) {
+			vector_each(component, &(*name)->components) {
+				if (!component->argument && !strchr(component->name, '*'))
+					continue;
+				report(program,
+				       error_in(
+					       NULL, "alias-name", component->span,
+					       "an alias's name cannot have a wildcard or a parameter"));
+			}
+		}
+	}
+}
+
+static const char *joined_names(const struct probe_point *point, size_t length)
+{
+	const char *text = point->components.items[0].name;
+
+	for (size_t i = 1; i < length; i++)
+		text = arena_printf("%s.%s", text, point->components.items[i].name);
+	return text;
+}
+
+/* How many leading components of `point` match all of an alias's `name`; 0 if none do. */
+static size_t match_length(const struct probe_point *point, const struct probe_point *name)
+{
+	size_t count = point->components.count;
+
+	for (size_t i = 0; i < name->components.count; i++) {
+		const struct component *component = &point->components.items[i];
+
+		if (i == count || component->argument)
+			return 0;
+		if (strstr(component->name, "**")) {
+			bool matches = !point->components.items[count - 1].argument &&
+				       !fnmatch(joined_names(point, count),
+						joined_names(name, name->components.count), 0);
+
+			return matches ? count : 0;
+		}
+		if (fnmatch(component->name, name->components.items[i].name, 0) != 0)
+			return 0;
+	}
+	return name->components.count;
+}
+
+/* In "a.b.c", an alias "a.b" leaves no room for "a" with the suffix "b.c". */
+static match_list find_matches(struct program *program, const struct probe_point *point)
+{
+	const char *first = point->components.items[0].name, *deep = strstr(first, "**");
+	alias_list aliases =
+		find_aliases(program, deep ? arena_strndup(first, deep - first + 1) : first);
+	struct name_table extended = { 0 };
+	match_list matches = { 0 }, kept = { 0 };
+
+	vector_each(alias, &aliases) {
+		size_t length = match_length(point, alias->name);
+
+		if (length)
+			vector_push(&matches, (struct match){ *alias, length });
+		for (size_t i = 1; i < length && i < alias->name->components.count; i++)
+			name_table_put(&extended, joined_names(alias->name, i), alias);
+	}
+	vector_each(match, &matches)
+		if (match->length == point->components.count ||
+		    !name_table_get(&extended, probe_point_text(match->alias.name)))
+			vector_push(&kept, *match);
+	return kept;
+}
+
+static bool writes_to(const struct node *tree, const struct node *variable)
+{
+	if (!tree)
+		return false;
+	if (tree->kind == NODE_ASSIGN || tree->kind == NODE_DELETE || is_increment(tree)) {
+		const struct node *target = kid(tree, 0);
+
+		while (target->kind == NODE_INDEX || target->kind == NODE_MEMBER)
+			target = kid(target, 0);
+		if (node_equal(target, variable))
+			return true;
+	}
+	vector_each(each, &tree->kids)
+		if (writes_to(*each, variable))
+			return true;
+	return false;
+}
+
+static void answer_probewrite(struct node **tree, const struct node *body)
+{
+	if (!*tree)
+		return;
+	if (is_operator_named(*tree, "@probewrite")) {
+		*tree = node_number((*tree)->span, writes_to(body, kid(*tree, 0)));
+		return;
+	}
+	vector_each(each, &(*tree)->kids)
+		answer_probewrite(each, body);
+}
+
+static void add_alias_code(struct node *block, struct node *code, const struct node *body)
+{
+	if (tree_find(code, NODE_OPERATOR, "@probewrite")) {
+		code = node_clone(code);
+		answer_probewrite(&code, body);
+	}
+	if (code)
+		vector_push(&block->kids, code);
+}
+
+static struct node *wrap_in_alias(struct node *body, const struct probe *alias)
+{
+	struct node *block = node_new(NODE_BLOCK, body->span, 0);
+
+	add_alias_code(block, alias->body, body);
+	vector_push(&block->kids, body);
+	add_alias_code(block, alias->epilogue, body);
+	return block;
+}
+
+static const char *condition_fault(struct program *program, const struct node *node)
+{
+	if (node->kind == NODE_ASSIGN || is_increment(node))
+		return "modify a variable";
+	if (node->kind == NODE_CALL)
+		return "call a function";
+	if (node->kind == NODE_TARGET)
+		return "use a context variable";
+	if (node->kind == NODE_EMBEDDED && !has_marker(node->text, "pure"))
+		return "hold embedded C that is not /* pure */";
+	if (node->kind == NODE_NAME && !find_global(program, node->text, node->span))
+		return arena_printf("use '%s', which is not a global", node->text);
+	return NULL;
+}
+
+static void check_condition(struct program *program, const struct node *node)
+{
+	const char *fault = condition_fault(program, node);
+
+	if (fault) {
+		report(program, diagnostic_hint(error_in(NULL, "probe-condition", node->span,
+							 "a probe's condition must not %s", fault),
+						"test it in the handler: if (!(...)) next"));
+		return;
+	}
+	vector_each(each, &node->kids)
+		check_condition(program, *each);
+}
+
+static void add_derivation(struct expansion *expansion, const struct path *path, site_list sites)
+{
+	struct derivation derivation = path->derivation;
+
+	if (path->condition) {
+		struct span span = path->condition->span;
+		struct node *is_false = node_new(NODE_UNARY, span, 1, path->condition);
+		struct node *leave = node_new(NODE_NEXT, span, 0);
+
+		is_false->op = OP_NOT;
+		derivation.body = node_new(NODE_BLOCK, derivation.body->span, 2,
+					   node_new(NODE_IF, span, 3, is_false, leave, NULL),
+					   derivation.body);
+	}
+	derivation.sites = sites;
+	vector_push(&expansion->derivations, derivation);
+}
+
+/* `point`, followed by the components of `source` from `first` on. */
+static struct probe_point *with_suffix(const struct probe_point *point,
+				       const struct probe_point *source, size_t first)
+{
+	struct probe_point *extended = arena_copy(point, sizeof(*point));
+
+	memset(&extended->components, 0, sizeof(extended->components));
+	vector_each(component, &point->components)
+		vector_push(&extended->components, *component);
+	for (size_t i = first; i < source->components.count; i++)
+		vector_push(&extended->components, source->components.items[i]);
+	return extended;
+}
+
+static void report_on_path(const struct expansion *expansion, const struct path *path,
+			   struct diagnostic *error)
+{
+	if (path->alias)
+		diagnostic_note(error, path->derivation.span, "while resolving this probe point");
+	report(expansion->program, error);
+}
+
+static bool may_enter(struct expansion *expansion, const struct path *path,
+		      const struct probe_point *point, const struct alias *alias)
+{
+	struct diagnostic *error = NULL;
+
+	for (const struct path *outer = path; outer && !error; outer = outer->outer)
+		if (outer->alias == alias->definition)
+			error = error_in(NULL, "recursive-alias", point->span,
+					 "recursive loop in the expansion of the alias '%s'",
+					 probe_point_text(alias->name));
+	if (!error && (path->depth >= DEEPEST_ALIAS || ++expansion->steps > MOST_EXPANSIONS))
+		error = error_in(NULL, "alias-limit", point->span,
+				 "aliases nest more than %d deep or expand more than %d times",
+				 DEEPEST_ALIAS, MOST_EXPANSIONS);
+	if (error && !expansion->has_failed)
+		report_on_path(expansion, path, error);
+	expansion->has_failed |= error != NULL;
+	return !expansion->has_failed;
+}
+
+static bool expand_alias(struct expansion *expansion, const struct path *path,
+			 const struct probe_point *point, const struct match *match)
+{
+	const struct probe *alias = match->alias.definition;
+	struct path inner = *path;
+	point_list points = { 0 };
+
+	if (!may_enter(expansion, path, point, &match->alias))
+		return false;
+	inner.outer = path;
+	inner.alias = alias;
+	inner.depth++;
+	inner.derivation.body = wrap_in_alias(path->derivation.body, alias);
+	/* A wildcard selects the aliases that the suffix fits. */
+	inner.is_excused |=
+		match->length < point->components.count && has_wildcard(point, match->length);
+	if (!path->alias) {
+		inner.derivation.name =
+			probe_point_text(with_suffix(match->alias.name, point, match->length));
+		inner.derivation.definition = alias;
+	}
+	vector_each(each, &alias->points)
+		vector_push(&points, with_suffix(*each, point, match->length));
+	use_script(expansion->program, match->alias.script);
+	return expand_points(expansion, &inner, &points);
+}
+
+static bool is_builtin_family(const char *first)
+{
+	string_list forms = probes_forms();
+
+	vector_each(form, &forms)
+		if (strcspn(*form, ".(") == strlen(first) && !strncmp(*form, first, strlen(first)))
+			return true;
+	return false;
+}
+
+/* A misspelt alias is better explained by the aliases than by the built-in probe points. */
+static struct diagnostic *suggest_alias(struct program *program, const struct probe_point *point,
+					struct diagnostic *error)
+{
+	const char *first = point->components.items[0].name, *text = probe_point_text(point);
+	alias_list family = find_aliases(program, first);
+	string_list names = { 0 };
+	const char *suggestion;
+
+	if (is_builtin_family(first))
+		return error;
+	if (!family.count) {
+		names = alias_first_names(program);
+		suggestion = nearest_name(first, &names);
+		return suggestion ? diagnostic_hint(error, "did you mean '%s'?", suggestion)
+				  : error;
+	}
+	vector_each(alias, &family)
+		vector_push(&names, probe_point_text(alias->name));
+	suggestion = nearest_name(text, &names);
+	error = error_in(NULL, "unknown-probe-point", point->span,
+			 "probe point mismatch: no alias matches '%s'", text);
+	if (suggestion)
+		return diagnostic_hint(error, "did you mean '%s'?", suggestion);
+	return diagnostic_hint(error, "stap -l '%s.**' lists the aliases that there are", first);
+}
+
+static bool expand_point(struct expansion *expansion, struct path path,
+			 const struct probe_point *point)
+{
+	struct program *program = expansion->program;
+	match_list matches = find_matches(program, point);
+	unsigned int errors = diagnostic_error_count();
+	struct diagnostic *error = NULL;
+	site_list sites = { 0 };
+	bool is_found = false;
+
+	if (!path.alias)
+		path.derivation.span = point->span;
+	path.is_excused |= point->optional;
+	if (point->condition) {
+		check_condition(program, point->condition);
+		path.condition = path.condition ? node_binary(point->condition->span, OP_AND,
+							      point->condition, path.condition)
+						: point->condition;
+	}
+	vector_each(match, &matches)
+		is_found |= expand_alias(expansion, &path, point, match);
+	if (!matches.count || has_wildcard(point, point->components.count))
+		error = probes_resolve(program->session, point, &sites);
+	if (sites.count)
+		add_derivation(expansion, &path, sites);
+	if (is_found || sites.count)
+		return true;
+	if (path.is_excused || expansion->has_failed || diagnostic_error_count() > errors)
+		return false;
+	if (error && !matches.count)
+		error = suggest_alias(program, point, error);
+	else
+		error = error_in(NULL, "unknown-probe-point", point->span,
+				 "no match for the probe point '%s': its alias leads to no place",
+				 probe_point_text(point));
+	report_on_path(expansion, &path, error);
+	return false;
+}
+
+static bool expand_points(struct expansion *expansion, const struct path *path,
+			  const point_list *points)
+{
+	bool is_any_found = false;
+
+	vector_each(point, points) {
+		bool is_found = expand_point(expansion, *path, *point);
+
+		is_any_found |= is_found;
+		if (is_found && (*point)->sufficient)
+			break;
+	}
+	return is_any_found;
+}
+
+derivation_list derive_probe(struct program *program, const struct probe *probe)
+{
+	struct expansion expansion = { .program = program };
+	struct path path = { .derivation.body = probe->body };
+
+	expand_points(&expansion, &path, &probe->points);
+	return expansion.has_failed ? (derivation_list){ 0 } : expansion.derivations;
+}

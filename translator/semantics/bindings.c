@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Functions whose bodies are not script: @runtime declarations and embedded C. */
+#include <ctype.h>
+#include <string.h>
+
+#include "translator/semantics/instantiate.h"
+#include "translator/semantics/passes.h"
+#include "translator/semantics/tree.h"
+
+static size_t identifier_length(const char *text)
+{
+	size_t length = 0;
+
+	while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$')
+		length++;
+	return length;
+}
+
+static bool is_identifier(const char *text)
+{
+	return *text && !isdigit((unsigned char)*text) && !text[identifier_length(text)];
+}
+
+/* The name in "KEY=NAME", or NULL. */
+static const char *trait_value(const char *trait, const char *key)
+{
+	size_t length = strlen(key);
+
+	if (strncmp(trait, key, length) != 0 || trait[length] != '=')
+		return NULL;
+	return is_identifier(trait + length + 1) ? trait + length + 1 : NULL;
+}
+
+static bool read_trait(struct routine *routine, struct binding *binding, const char *trait)
+{
+	if (!strcmp(trait, "pure"))
+		routine->is_pure = true;
+	else if (!strcmp(trait, "guru"))
+		routine->needs_guru = true;
+	else if (!strcmp(trait, "safe"))
+		binding->is_safe = true;
+	else if (!strcmp(trait, "backtraces"))
+		binding->takes_backtraces = true;
+	else if (!strcmp(trait, "stores"))
+		binding->stores = true;
+	else if (trait_value(trait, "uses"))
+		vector_push(&binding->providers, trait_value(trait, "uses"));
+	else if (trait_value(trait, "needs"))
+		vector_push(&binding->needs, trait_value(trait, "needs"));
+	else if (trait_value(trait, "before_lock"))
+		binding->before_lock = trait_value(trait, "before_lock");
+	else
+		return false;
+	return true;
+}
+
+void describe_binding(struct routine *routine)
+{
+	struct binding *binding = arena_new(struct binding);
+	const struct node *entry = kid(routine->body, 0);
+
+	routine->binding = binding;
+	if (is_identifier(entry->text))
+		binding->entry = entry->text;
+	else
+		report_in(routine, "bad-binding", routine->body->span,
+			  "@runtime must start with the name of a C function");
+	for (size_t i = 1; i < routine->body->kids.count; i++) {
+		const struct node *trait = kid(routine->body, i);
+
+		if (!read_trait(routine, binding, trait->text))
+			report_in(routine, "bad-binding", trait->span, "unknown trait of @runtime");
+	}
+	vector_each(parameter, &routine->function->parameters)
+		if (parameter->type == TYPE_UNKNOWN)
+			report_in(routine, "bad-binding", parameter->span,
+				  "a parameter of a @runtime function must declare its type");
+	routine->body->kids.count = 0;
+}
+
+bool has_marker(const char *code, const char *marker)
+{
+	return strstr(code, arena_printf("/* %s */", marker));
+}
+
+static void add_pragma_globals(struct routine *routine, const char *pragma, enum access access)
+{
+	struct node *body = routine->body;
+
+	for (const char *at = strstr(body->text, pragma); at; at = strstr(at, pragma)) {
+		struct node *name;
+
+		at += strlen(pragma);
+		name = node_name(body->span, arena_strndup(at, identifier_length(at)));
+		name->number = access;
+		name->meaning = find_global(routine->program, name->text, body->span);
+		if (name->meaning)
+			vector_push(&body->kids, name);
+		else
+			report_in(routine, "unknown-global", body->span,
+				  "a pragma of this embedded C names '%s', which is not a global",
+				  name->text);
+	}
+}
+
+void describe_embedded(struct routine *routine)
+{
+	routine->is_pure = has_marker(routine->body->text, "pure");
+	routine->needs_guru = has_marker(routine->body->text, "guru");
+	add_pragma_globals(routine, "/* pragma:read:", ACCESS_READ);
+	add_pragma_globals(routine, "/* pragma:write:", ACCESS_WRITE);
+}
+
+/* The C may use the arguments of the function that it stands in. */
+static void pass_arguments(const struct function *outer, struct function *inner, struct node *call)
+{
+	vector_each(parameter, &outer->parameters) {
+		if (!strstr(inner->body->text, arena_printf("STAP_ARG_%s", parameter->name)))
+			continue;
+		vector_push(&inner->parameters, *parameter);
+		vector_push(&call->kids, node_name(call->span, parameter->name));
+	}
+}
+
+struct function *outline_embedded(const struct routine *routine, struct node *node)
+{
+	const char *code = node->kind == NODE_EMBEDDED
+				   ? node->text
+				   : arena_printf("/* pure */ %s", kid(node, 0)->text);
+	struct function *function = arena_new(struct function);
+
+	function->name = "expression";
+	function->type = has_marker(code, "string") ? TYPE_STRING : TYPE_LONG;
+	function->span = node->span;
+	function->body = node_new(NODE_EMBEDDED, node->span, 0);
+	function->body->text = arena_printf("STAP_RETURN((%s\n));", code);
+	*node = *node_call(node->span, function->name, 0);
+	if (routine->function)
+		pass_arguments(routine->function, function, node);
+	return function;
+}

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Adds an end probe that prints each of the user's globals that is written and never read. */
+#include "translator/semantics/instantiate.h"
+#include "translator/semantics/passes.h"
+#include "translator/semantics/tree.h"
+
+static const char *const shown_extractors[] = { "@count", "@min", "@max", "@sum", "@avg" };
+
+static bool uses_value_of_kid(const struct node *node, size_t index)
+{
+	if (node->kind == NODE_FOR)
+		return index == 1;
+	if (node->kind == NODE_FOREACH)
+		return index != FOREACH_BODY;
+	if (node->kind == NODE_IF || node->kind == NODE_WHILE)
+		return index == 0;
+	return node->kind != NODE_BLOCK && node->kind != NODE_TRY;
+}
+
+/* Stamps the globals that are read. "n++" reads n only if its own value is used. */
+static void mark_read(const struct program *program, const struct node *node, bool is_used)
+{
+	const struct node *name = NULL;
+
+	if (!node)
+		return;
+	if (node->kind == NODE_NAME && node->number != ACCESS_UPDATE)
+		name = node;
+	else if (is_used && (node->kind == NODE_ASSIGN || is_increment(node)))
+		name = named_by(kid(node, 0));
+	if (name && name->meaning && is_read((enum access)name->number))
+		((struct variable *)name->meaning)->visit = program->visit;
+	for (size_t i = 0; i < node->kids.count; i++)
+		mark_read(program, kid(node, i), uses_value_of_kid(node, i));
+}
+
+static struct node *name_of(struct variable *global)
+{
+	struct node *name = node_name(global->span, global->name);
+
+	name->meaning = global;
+	return name;
+}
+
+static struct node *key_name(const struct variable *global, size_t index)
+{
+	return node_name(global->span, arena_printf("__key%zu", index));
+}
+
+static struct node *element_of(struct variable *global)
+{
+	struct node *element;
+
+	if (!global->arity)
+		return name_of(global);
+	element = node_new(NODE_INDEX, global->span, 1, name_of(global));
+	for (size_t i = 0; i < global->arity; i++)
+		vector_push(&element->kids, key_name(global, i));
+	return element;
+}
+
+static struct node *extract(struct variable *global, const char *extractor)
+{
+	struct node *node = node_new(NODE_OPERATOR, global->span, 1, element_of(global));
+
+	node->text = extractor;
+	return node;
+}
+
+static const char *conversion_for(const struct type_slot *slot)
+{
+	return slot_type(slot) == TYPE_STRING ? "\"%s\"" : "%d";
+}
+
+static struct node *print_element(struct variable *global)
+{
+	struct node *call = node_call(global->span, "printf", 1, NULL);
+	AUTO_BUFFER struct buffer format = { 0 };
+
+	buffer_puts(&format, global->name);
+	for (size_t i = 0; i < global->arity; i++) {
+		buffer_printf(&format, "%c%s", i ? ',' : '[', conversion_for(&global->keys[i]));
+		vector_push(&call->kids, key_name(global, i));
+	}
+	if (global->arity)
+		buffer_putc(&format, ']');
+	if (slot_type(&global->value) != TYPE_STATS) {
+		buffer_printf(&format, "=%s", conversion_for(&global->value));
+		vector_push(&call->kids, element_of(global));
+	} else {
+		for (size_t i = 0; i < COUNT_OF(shown_extractors); i++) {
+			buffer_printf(&format, " %s=%%d", shown_extractors[i]);
+			vector_push(&call->kids, extract(global, shown_extractors[i]));
+		}
+	}
+	call->kids.items[0] = node_string(global->span, arena_printf("%s\n", buffer_text(&format)));
+	return call;
+}
+
+static struct node *print_global(struct variable *global)
+{
+	static const struct foreach_order by_falling_value = { .direction = -1 };
+	struct node *print = print_element(global), *loop;
+	struct span span = global->span;
+
+	if (!global->arity && slot_type(&global->value) == TYPE_STATS) {
+		struct node *empty =
+			node_string(span, arena_printf("%s @count=0x0\n", global->name));
+
+		return node_new(NODE_IF, span, 3, extract(global, "@count"), print,
+				node_call(span, "print", 1, empty));
+	}
+	if (!global->arity)
+		return print;
+	loop = node_new(NODE_FOREACH, span, FOREACH_KEYS, NULL, name_of(global), NULL, print);
+	loop->order = &by_falling_value;
+	for (size_t i = 0; i < global->arity; i++)
+		vector_push(&loop->kids, key_name(global, i));
+	return loop;
+}
+
+static void add_display(struct program *program, struct variable *global)
+{
+	struct probe_point end = { .span = global->span };
+	struct routine *handler = arena_new(struct routine);
+	site_list sites = { 0 };
+
+	vector_push(&end.components, (struct component){ "end", NULL, global->span });
+	probes_resolve(program->session, &end, &sites);
+	*handler = (struct routine){ .program = program,
+				     .context = SITE_SESSION,
+				     .first_use = global->span,
+				     .body = node_new(NODE_BLOCK, global->span, 1,
+						      print_global(global)) };
+	bind_names(handler);
+	vector_push(&program->handlers, handler);
+	add_point(handler, sites.items[0], sites.items[0]->name);
+}
+
+void display_unread_globals(struct program *program)
+{
+	if (program->session->options.no_global_display)
+		return;
+	program->visit++;
+	vector_each(routine, &program->routines)
+		mark_read(program, (*routine)->body, false);
+	for (size_t i = 0; i < program->globals.count; i++) {
+		struct variable *global = program->globals.items[i];
+
+		if (global->writes && global->visit != program->visit && is_users(global->span))
+			add_display(program, global);
+	}
+	survey(program);
+}

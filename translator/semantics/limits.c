@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The limits that -D sets. */
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "translator/semantics/passes.h"
+
+#define SPARE_NESTING 10 /* for a program that recurses */
+
+enum limit {
+	ACTIONS,
+	SESSION_ACTIONS,
+	STRING_SIZE,
+	ARRAY_CAPACITY,
+	NESTING,
+	BACKTRACE,
+	ERRORS,
+	SKIPPED,
+	MEMORY,
+	NO_OVERLOAD,
+	LIMIT_COUNT,
+};
+
+static const struct limit_rule {
+	const char *name;
+	int64_t least, most, preset;
+} rules[LIMIT_COUNT] = {
+	[ACTIONS] = { "MAXACTION", 1, INT64_MAX / 16, 10000 },
+	[SESSION_ACTIONS] = { "MAXACTION_INTERRUPTIBLE", 1, INT64_MAX, 20000000 },
+	[STRING_SIZE] = { "MAXSTRINGLEN", 2, 32768, 512 },
+	[ARRAY_CAPACITY] = { "MAXMAPENTRIES", 1, INT32_MAX, 0 },
+	[NESTING] = { "MAXNESTING", 1, 10000, 0 },
+	[BACKTRACE] = { "MAXBACKTRACE", 1, 100000, 512 },
+	[ERRORS] = { "MAXERRORS", 0, INT64_MAX, 0 },
+	[SKIPPED] = { "MAXSKIPPED", -1, INT64_MAX, -1 },
+	[MEMORY] = { "MAXMEMORY", 1, INT64_MAX / 1024, 256 << 10 },
+	[NO_OVERLOAD] = { "STP_NO_OVERLOAD", INT64_MIN, INT64_MAX, 0 },
+};
+
+static const struct limit_rule *find_rule(const char *name, size_t length)
+{
+	for (size_t i = 0; i < LIMIT_COUNT; i++)
+		if (strlen(rules[i].name) == length && !strncmp(rules[i].name, name, length))
+			return &rules[i];
+	return NULL;
+}
+
+bool is_limit_name(const char *name, size_t length)
+{
+	return find_rule(name, length);
+}
+
+static bool parse_value(const struct limit_rule *rule, const char *text, int64_t *value)
+{
+	char *end;
+
+	errno = 0;
+	*value = strtoll(text, &end, 0);
+	if (!errno && end != text && !end[strspn(end, "uUlL")] && *value >= rule->least &&
+	    *value <= rule->most)
+		return true;
+	diagnostic_report(diagnostic_hint(
+		diagnostic_new(SEMANTIC_ERROR, "bad-limit", (struct span){ 0 },
+			       "'%s' is not a valid value for %s", text, rule->name),
+		"give a whole number from %" PRId64 " to %" PRId64, rule->least, rule->most));
+	return false;
+}
+
+/* Any other -D becomes a line of C. */
+static void check_macro(const char *define, size_t name_length)
+{
+	bool is_valid = name_length && !isdigit((unsigned char)*define) &&
+			!strpbrk(define, "\r\n") && define[strlen(define) - 1] != '\\';
+
+	for (size_t i = 0; i < name_length; i++)
+		is_valid &= isalnum((unsigned char)define[i]) || define[i] == '_';
+	if (!is_valid)
+		diagnostic_report(diagnostic_hint(
+			diagnostic_new(SEMANTIC_ERROR, "bad-define", (struct span){ 0 },
+				       "'-D %s' does not define a macro", define),
+			"write -D NAME or -D NAME=VALUE, on one line"));
+}
+
+/* After the script's name, an option is an argument of the script, and sets nothing. */
+void warn_of_misplaced_limits(struct program *program)
+{
+	const struct session *session = program->session;
+	const string_list *arguments = &session->options.script_arguments;
+
+	for (size_t i = 0; i < arguments->count; i++) {
+		const char *argument = arguments->items[i];
+		const char *define = argument + (strncmp(argument, "-D", 2) == 0 ? 2 : 0);
+
+		if (session->used_arguments[i] || !find_rule(define, strcspn(define, "=")))
+			continue;
+		diagnostic_report(diagnostic_hint(
+			diagnostic_new(
+				WARNING, "unused-argument", (struct span){ 0 },
+				"'%s' is an argument that the script never uses, and sets no limit",
+				argument),
+			"write -D%s, before the script", define));
+	}
+}
+
+void read_limits(struct program *program)
+{
+	const struct options *options = &program->session->options;
+	bool given[LIMIT_COUNT] = { false };
+	int64_t values[LIMIT_COUNT];
+
+	for (size_t i = 0; i < LIMIT_COUNT; i++)
+		values[i] = rules[i].preset;
+	vector_each(define, &options->defines) {
+		size_t length = strcspn(*define, "=");
+		const struct limit_rule *rule = find_rule(*define, length);
+		const char *text = (*define)[length] ? *define + length + 1 : "1";
+
+		if (rule)
+			given[rule - rules] = parse_value(rule, text, &values[rule - rules]);
+		else
+			check_macro(*define, length);
+	}
+	if (given[ACTIONS] && !given[SESSION_ACTIONS])
+		values[SESSION_ACTIONS] = 10 * values[ACTIONS];
+	if (options->suppress_time_limits)
+		values[ACTIONS] = values[SESSION_ACTIONS] = INT64_MAX;
+
+	program->array_capacity = (sp_u32)values[ARRAY_CAPACITY];
+	program->limits = (struct sp_limits){
+		.actions = values[ACTIONS],
+		.session_actions = values[SESSION_ACTIONS],
+		.errors = values[ERRORS],
+		.skipped = values[SKIPPED],
+		.memory = (sp_u64)values[MEMORY] * 1024,
+		.string_size = (sp_u32)values[STRING_SIZE],
+		.nesting = (sp_u32)values[NESTING],
+		.backtrace = (sp_u32)values[BACKTRACE],
+		.no_overload = given[NO_OVERLOAD] || options->suppress_time_limits,
+	};
+}
+
+/* Unless it is given, MAXNESTING is the longest chain of calls that does not recurse. */
+void plan_nesting(struct program *program)
+{
+	sp_u32 *depths = arena_alloc(program->routines.count * sizeof(*depths));
+	sp_u32 deepest = 1, spare = 0;
+
+	if (program->limits.nesting)
+		return;
+	vector_each(each, &program->routines) {
+		const struct routine *routine = *each;
+		sp_u32 depth = 0;
+
+		vector_each(callee, &routine->callees)
+			if (depths[(*callee)->index] > depth)
+				depth = depths[(*callee)->index];
+		depth += routine->function && !routine->binding;
+		depths[routine->index] = depth;
+		if (depth > deepest)
+			deepest = depth;
+		if (routine->effects & EFFECT_RECURSES)
+			spare = SPARE_NESTING;
+	}
+	program->limits.nesting = deepest + spare;
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The steps of pass 2, which elaborate.c lists in order, and what they share. */
+#ifndef SPILE_SEMANTICS_PASSES_H
+#define SPILE_SEMANTICS_PASSES_H
+
+#include "translator/semantics/program.h"
+
+struct program *program_new(struct session *session, const script_list *scripts);
+
+void read_limits(struct program *program);
+void warn_of_misplaced_limits(struct program *program);
+void instantiate_probes(struct program *program);
+void drop_unused_code(struct program *program);
+void infer_types(struct program *program);
+void fold_program(struct program *program);
+void drop_empty_probes(struct program *program);
+void warn_of_unassigned(struct program *program);
+void display_unread_globals(struct program *program);
+void check_program(struct program *program);
+void merge_handlers(struct program *program);
+void plan_locks(struct program *program);
+void plan_nesting(struct program *program);
+
+/* Finds what can run, what it calls, its effects, and how often each variable is used. */
+void survey(struct program *program);
+
+void fold_constants(struct node **tree);
+
+/*
+ * Diagnostics about the code of `routine`, which may be NULL. If the place is in the library, notes
+ * show the way there from the user's script.
+ */
+struct diagnostic *error_in(const struct routine *routine, const char *tag, struct span span,
+			    const char *format, ...) PRINTF_LIKE(4, 5);
+struct diagnostic *show_way_to(struct diagnostic *diagnostic, const struct routine *routine,
+			       struct span span);
+void report(const struct program *program, const struct diagnostic *diagnostic);
+
+#define report_in(routine, ...) report((routine)->program, error_in(routine, __VA_ARGS__))
+
+static inline bool is_users(struct span span)
+{
+	return span.source && !span.source->is_library;
+}
+
+#endif
