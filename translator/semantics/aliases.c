@@ -179,7 +179,7 @@ static const char *condition_fault(struct program *program, const struct node *n
 		return "use a context variable";
 	if (node->kind == NODE_EMBEDDED && !has_marker(node->text, "pure"))
 		return "hold embedded C that is not /* pure */";
-	if (node->kind == NODE_NAME && !find_global(program, node->text, node->span))
+	if (node->kind == NODE_NAME && !find_script_global(program, node->text, node->span))
 		return arena_printf("use '%s', which is not a global", node->text);
 	return NULL;
 }

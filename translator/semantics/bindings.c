@@ -93,7 +93,7 @@ static void add_pragma_globals(struct routine *routine, const char *pragma, enum
 		at += strlen(pragma);
 		name = node_name(body->span, arena_strndup(at, identifier_length(at)));
 		name->number = access;
-		name->meaning = find_global(routine->program, name->text, body->span);
+		name->meaning = find_script_global(routine->program, name->text, body->span);
 		if (name->meaning)
 			vector_push(&body->kids, name);
 		else

@@ -31,7 +31,7 @@ static struct variable *visible_global(const struct binder *binder, const struct
 				       size_t arity)
 {
 	const struct routine *routine = binder->routine;
-	struct variable *global = find_global(routine->program, name->text, name->span);
+	struct variable *global = find_script_global(routine->program, name->text, name->span);
 
 	if (!global || !is_users(global->span) || name->number != ACCESS_WRITE || arity ||
 	    is_users(name->span) || name->span.origin)

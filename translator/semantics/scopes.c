@@ -203,7 +203,7 @@ static struct variable *find_library_global(struct program *program, const char 
 	return NULL;
 }
 
-struct variable *find_global(struct program *program, const char *name, struct span place)
+struct variable *find_script_global(struct program *program, const char *name, struct span place)
 {
 	struct variable *variable =
 		name_table_get(&file_at(program->scopes, &place)->globals, name);

@@ -39,7 +39,7 @@ struct diagnostic *explain_unknown_call(struct program *program, const struct ro
 					const struct node *call);
 
 /* NULL if no global of that name can be seen from `place`. */
-struct variable *find_global(struct program *program, const char *name, struct span place);
+struct variable *find_script_global(struct program *program, const char *name, struct span place);
 
 /* The aliases whose first component matches a glob pattern; the user's come first. */
 alias_list find_aliases(struct program *program, const char *pattern);

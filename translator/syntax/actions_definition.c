@@ -36,8 +36,8 @@ point_list brace_points(point_list points)
 
 static void refuse_early_qualifier(const struct probe_point *point)
 {
-	refuse("probe-point", point->span, "'?', '!' and 'if' can only end a probe point",
-	       "move it after the last component, and give it once");
+	refuse_syntax("probe-point", point->span, "'?', '!' and 'if' can only end a probe point",
+		      "move it after the last component, and give it once");
 }
 
 static struct probe_point *concatenate(const struct probe_point *head,
@@ -73,9 +73,10 @@ point_list extend_points(struct parser *parser, point_list heads, point_list tai
 			vector_push(&points, concatenate(*head, *tail));
 			parser->point_steps += points.items[points.count - 1]->components.count;
 			if (parser->point_steps > MAX_POINT_STEPS)
-				refuse("too-large", (*head)->span,
-				       "the probe points have more than a million components",
-				       "each pair of braces multiplies the number of points");
+				refuse_syntax(
+					"too-large", (*head)->span,
+					"the probe points have more than a million components",
+					"each pair of braces multiplies the number of points");
 		}
 	}
 	return points;
@@ -100,12 +101,13 @@ point_list qualify_points(point_list points, const struct token *mark, struct no
 struct probe *name_alias(struct probe *alias, point_list names, const struct token *sign)
 {
 	if (names.count > 1)
-		refuse("alias-name", names.items[1]->span, "only one name can stand before '='",
-		       "to give an alias two names, write: probe first = second = POINT { ... }");
+		refuse_syntax(
+			"alias-name", names.items[1]->span, "only one name can stand before '='",
+			"to give an alias two names, write: probe first = second = POINT { ... }");
 	else if (names.items[0]->optional)
-		refuse("alias-name", names.items[0]->span,
-		       "the name of an alias cannot be optional",
-		       "put '?' or '!' after the points that it stands for");
+		refuse_syntax("alias-name", names.items[0]->span,
+			      "the name of an alias cannot be optional",
+			      "put '?' or '!' after the points that it stands for");
 	if (sign->kind == TOKEN_ADD_ASSIGN)
 		alias->epilogue = node_new(NODE_BLOCK, sign->span, 0);
 	vector_push(&alias->names, names.items[0]);
@@ -116,8 +118,8 @@ void add_probe(struct parser *parser, const struct token *keyword, struct probe 
 	       point_list points, struct node *body, struct node *second_body)
 {
 	if (probe->epilogue && second_body)
-		refuse("syntax", second_body->span, "an alias with '+=' has only one block",
-		       "write '=' to give it a prologue and an epilogue");
+		refuse_syntax("syntax", second_body->span, "an alias with '+=' has only one block",
+			      "write '=' to give it a prologue and an epilogue");
 	probe->span = keyword->span;
 	probe->points = points;
 	probe->body = probe->epilogue ? NULL : body;
@@ -148,11 +150,12 @@ void add_global(struct parser *parser, bool is_private, const struct token *name
 				       "global '%s' is declared twice", global->name),
 			earlier->span, "this is the first declaration"));
 	if (size && (size->number < 1 || size->number > INT_MAX))
-		refuse("array-size", size->span, "an array's size must be from 1 to 2147483647",
-		       "without a size, the array grows as needed");
+		refuse_syntax("array-size", size->span,
+			      "an array's size must be from 1 to 2147483647",
+			      "without a size, the array grows as needed");
 	if (size && initial)
-		refuse("array-initializer", initial->span, "an array cannot have an initial value",
-		       "fill it in a begin probe");
+		refuse_syntax("array-initializer", initial->span,
+			      "an array cannot have an initial value", "fill it in a begin probe");
 	name_table_put(&parser->globals, global->name, global);
 	vector_push(&parser->script->globals, global);
 }
@@ -165,14 +168,16 @@ bool last_global_is_private(const struct parser *parser)
 struct function *add_parameter(struct function *function, struct parameter parameter)
 {
 	if (function->parameters.count == MAX_PARAMETERS) {
-		refuse("too-large", parameter.span, "a function has at most 1000 parameters", NULL);
+		refuse_syntax("too-large", parameter.span, "a function has at most 1000 parameters",
+			      NULL);
 		return function;
 	}
 	vector_each(earlier, &function->parameters)
 		if (!strcmp(earlier->name, parameter.name))
-			refuse("duplicate-parameter", parameter.span,
-			       arena_printf("there are two parameters named '%s'", parameter.name),
-			       "rename one of them");
+			refuse_syntax(
+				"duplicate-parameter", parameter.span,
+				arena_printf("there are two parameters named '%s'", parameter.name),
+				"rename one of them");
 	vector_push(&function->parameters, parameter);
 	return function;
 }
@@ -180,8 +185,8 @@ struct function *add_parameter(struct function *function, struct parameter param
 int64_t checked_priority(const struct node *priority)
 {
 	if (priority->number < 1)
-		refuse("function-priority", priority->span, "a priority must be 1 or more",
-		       "overloads are tried from the lowest number up");
+		refuse_syntax("function-priority", priority->span, "a priority must be 1 or more",
+			      "overloads are tried from the lowest number up");
 	return priority->number;
 }
 

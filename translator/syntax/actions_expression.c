@@ -22,8 +22,8 @@ struct node *make_negative_literal(const struct token *number)
 	struct node *node = token_literal(number);
 
 	if ((uint64_t)node->number > (uint64_t)INT64_MIN)
-		refuse("invalid-token", node->span, "this negative number does not fit in 64 bits",
-		       NULL);
+		refuse_syntax("invalid-token", node->span,
+			      "this negative number does not fit in 64 bits", NULL);
 	return negated(node);
 }
 
@@ -52,9 +52,10 @@ struct node *make_variable(const struct token *name)
 	struct node *node = make_name(name);
 
 	if (is_print_function(node->text))
-		refuse("syntax", name->span,
-		       arena_printf("'%s' is a built-in function, not a variable", node->text),
-		       arena_printf("put its arguments in parentheses: %s(...)", node->text));
+		refuse_syntax(
+			"syntax", name->span,
+			arena_printf("'%s' is a built-in function, not a variable", node->text),
+			arena_printf("put its arguments in parentheses: %s(...)", node->text));
 	return node;
 }
 
@@ -120,8 +121,8 @@ struct node *make_keyed(enum node_kind kind, struct span span, struct node *base
 struct node *lone_key(const struct token *bracket, node_list keys)
 {
 	if (keys.count > 1 || keys.items[0]->kind == NODE_WILDCARD)
-		refuse("syntax", bracket->span, "this list of keys has no 'in' after it",
-		       "write [KEY, KEY] in ARRAY; there are no array literals");
+		refuse_syntax("syntax", bracket->span, "this list of keys has no 'in' after it",
+			      "write [KEY, KEY] in ARRAY; there are no array literals");
 	return keys.items[0];
 }
 

@@ -15,8 +15,8 @@ static void sort_by(struct node *loop, struct span span, struct foreach_order or
 	if (!order.direction)
 		return;
 	if (loop->order)
-		refuse("foreach-order", span, "this loop is already sorted",
-		       "put '+' or '-' after one key, or after the array");
+		refuse_syntax("foreach-order", span, "this loop is already sorted",
+			      "put '+' or '-' after one key, or after the array");
 	loop->order = arena_copy(&order, sizeof(order));
 }
 
@@ -50,8 +50,9 @@ struct node *loop_over(struct node *loop, struct node *base, const struct token 
 	if (aggregate) {
 		order.aggregate = token_text(aggregate);
 		if (!direction || !is_sorting_operator(order.aggregate))
-			refuse("foreach-order", aggregate->span, "this is no order to sort in",
-			       "write @count, @sum, @min, @max, @avg or @variance, then '+' or '-'");
+			refuse_syntax(
+				"foreach-order", aggregate->span, "this is no order to sort in",
+				"write @count, @sum, @min, @max, @avg or @variance, then '+' or '-'");
 	}
 	sort_by(loop, base->span, order);
 	loop->kids.items[FOREACH_BASE] = base;

@@ -10,7 +10,7 @@ struct checker {
 	bool is_too_deep;
 };
 
-void refuse(const char *tag, struct span span, const char *message, const char *hint)
+void refuse_syntax(const char *tag, struct span span, const char *message, const char *hint)
 {
 	struct diagnostic *problem = diagnostic_new(PARSE_ERROR, tag, span, "%s", message);
 
@@ -29,8 +29,9 @@ struct diagnostic *nesting_problem(struct span span)
 static void check_trust(const struct node *node, const char *what)
 {
 	if (!node->span.source->is_trusted)
-		refuse("needs-guru", node->span, arena_printf("%s needs guru mode", what),
-		       "run stap with -g if you trust the script: its code is not checked for safety");
+		refuse_syntax(
+			"needs-guru", node->span, arena_printf("%s needs guru mode", what),
+			"run stap with -g if you trust the script: its code is not checked for safety");
 }
 
 static void check_operator(const struct node *node, bool is_function_body)
@@ -41,10 +42,10 @@ static void check_operator(const struct node *node, bool is_function_body)
 	if (problem)
 		diagnostic_report(problem);
 	else if (is_binding != is_function_body)
-		refuse("syntax", node->span,
-		       is_binding ? "'@runtime' can only be the body of a function"
-				  : "a function's body must be in braces",
-		       NULL);
+		refuse_syntax("syntax", node->span,
+			      is_binding ? "'@runtime' can only be the body of a function"
+					 : "a function's body must be in braces",
+			      NULL);
 	else if (is_guru_operator(node->text))
 		check_trust(node, arena_printf("'%s'", node->text));
 }
@@ -61,7 +62,8 @@ static bool may_hold_histogram(const struct node *parent, size_t position)
 static void check_iterable(const struct node *base)
 {
 	if (base->kind == NODE_OPERATOR && !is_histogram(base))
-		refuse("syntax", base->span, "only an array or a histogram can follow 'in'", NULL);
+		refuse_syntax("syntax", base->span, "only an array or a histogram can follow 'in'",
+			      NULL);
 }
 
 static void check_index(const struct node *node)
@@ -70,16 +72,16 @@ static void check_index(const struct node *node)
 
 	if (base->kind != NODE_NAME && !is_histogram(base) &&
 	    (node->kids.count > 2 || node->kids.items[1]->kind == NODE_WILDCARD))
-		refuse("syntax", node->kids.items[node->kids.count - 1]->span,
-		       "only a script array takes several keys or '*'",
-		       "index a C array one dimension at a time: $matrix[1][2]");
+		refuse_syntax("syntax", node->kids.items[node->kids.count - 1]->span,
+			      "only a script array takes several keys or '*'",
+			      "index a C array one dimension at a time: $matrix[1][2]");
 }
 
 static void check_access(const struct node *node)
 {
 	if (node->kids.items[0]->kind == NODE_PRETTY)
-		refuse("syntax", node->span, "nothing can follow a '$' suffix",
-		       "put '$' or '$$' at the very end: $task->mm$");
+		refuse_syntax("syntax", node->span, "nothing can follow a '$' suffix",
+			      "put '$' or '$$' at the very end: $task->mm$");
 }
 
 static void check_node(const struct checker *checker, const struct node *node)
@@ -115,8 +117,9 @@ static void check_node(const struct checker *checker, const struct node *node)
 		break;
 	case NODE_RETURN:
 		if (!checker->in_function)
-			refuse("misplaced-return", node->span, "'return' is not in a function",
-			       "use 'next' to leave a probe handler");
+			refuse_syntax("misplaced-return", node->span,
+				      "'return' is not in a function",
+				      "use 'next' to leave a probe handler");
 		break;
 	default:
 		break;
@@ -137,8 +140,9 @@ static void check_tree(struct checker *checker, const struct node *node, unsigne
 		const struct node *kid = node->kids.items[i];
 
 		if (kid && is_histogram(kid) && !may_hold_histogram(node, i))
-			refuse("misplaced-histogram", kid->span, "a histogram is not a value",
-			       "print it alone with print(), index its buckets, or loop over it");
+			refuse_syntax(
+				"misplaced-histogram", kid->span, "a histogram is not a value",
+				"print it alone with print(), index its buckets, or loop over it");
 		check_tree(checker, kid, depth + 1);
 	}
 }

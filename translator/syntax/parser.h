@@ -46,7 +46,7 @@ struct diagnostic *explain_syntax_error(const struct parser *parser, size_t at,
 bool begins_next_definition(const struct parser *parser, size_t index);
 
 /* Reports a parse error. `hint` may be NULL. */
-void refuse(const char *tag, struct span span, const char *message, const char *hint);
+void refuse_syntax(const char *tag, struct span span, const char *message, const char *hint);
 struct diagnostic *nesting_problem(struct span span);
 /* Reports what the grammar accepts but the language does not. */
 void check_script(const struct script *script);
