@@ -169,8 +169,12 @@ void sp_relax(SP_UNUSED struct sp_context *c)
 }
 
 /* A test calls whatever waits only between its invocations. */
+void (*unit_waiter)(void);
+
 void sp_wait_for_handlers(void)
 {
+	if (unit_waiter)
+		unit_waiter();
 }
 
 bool sp_read_kernel(void *to, sp_u64 address, sp_size size)

@@ -23,4 +23,7 @@ extern sp_size unit_allocated, unit_budget;
 /* Given each record that is not text, if set. */
 extern void (*unit_record_handler)(const struct sp_record *record);
 
+/* Stands in for sp_wait_for_handlers(), if set. */
+extern void (*unit_waiter)(void);
+
 #endif
