@@ -23,21 +23,23 @@
 
 static char *search_path;
 
+static _Thread_local struct {
+	long received;
+	time_t last_progress; /* 0 before the first report */
+} download;
+
 /* Cancels a download that makes no progress, and from then on spares the process that wait. */
 static int watch_download(void *client UNUSED, long received, long total UNUSED)
 {
 	static atomic_bool stalled;
-	static _Thread_local long last_received;
-	static _Thread_local time_t last_progress, last_call;
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	/* The client calls every second, so a longer pause means that this is a new download. */
-	if (received != last_received || now.tv_sec - last_call > 2)
-		last_progress = now.tv_sec;
-	last_received = received;
-	last_call = now.tv_sec;
-	if (now.tv_sec - last_progress >= STALL_SECONDS)
+	/* Until a server answers, the client counts its own rounds instead of bytes. */
+	if (!download.last_progress || received > download.received + 1)
+		download.last_progress = now.tv_sec;
+	download.received = received;
+	if (now.tv_sec - download.last_progress >= STALL_SECONDS)
 		stalled = true;
 	return stalled;
 }
@@ -65,6 +67,7 @@ static void limit_waiting(Dwfl *session UNUSED)
 	void (*set_watcher)(void *, int (*)(void *, long, long)) =
 		dlsym(library, "debuginfod_set_progressfn");
 
+	download.last_progress = 0;
 	if (set_watcher)
 		set_watcher(client, watch_download);
 	dlclose(library);

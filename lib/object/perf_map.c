@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "lib/object/array.h"
+#include "lib/object/symbols.h"
 #include "lib/util/buffer.h"
 
 #define LONGEST_LINE 4096
@@ -109,4 +109,26 @@ const struct perf_map_symbol *perf_map_find(struct perf_map *map, uint64_t addre
 			latest = entry;
 	}
 	return latest ? &latest->symbol : NULL;
+}
+
+struct sp_symbol_table *perf_map_symbol_table(struct perf_map *map, uint64_t *base)
+{
+	symbol_list symbols = { 0 };
+
+	if (!map->sorted)
+		sort_entries(map);
+	*base = map->entries.count ? map->entries.items[0].symbol.start : 0;
+	vector_each(entry, &map->entries) {
+		const struct perf_map_symbol *symbol = &entry->symbol;
+
+		if (perf_map_find(map, symbol->start) == symbol)
+			array_push(&symbols,
+				   { symbol->name, strlen(symbol->name),
+				     .start = symbol->start - *base, .size = symbol->size });
+	}
+
+	struct sp_symbol_table *table = symbol_list_to_table(&symbols, false);
+
+	free(symbols.items);
+	return table;
 }

@@ -22,4 +22,7 @@ void perf_map_append(struct perf_map *map, const char *bytes, size_t size);
 /* The latest entry that covers `address`, or NULL. Valid until the next append. */
 const struct perf_map_symbol *perf_map_find(struct perf_map *map, uint64_t address);
 
+/* A table of the entries within 4 GB of the lowest, whose address is *base. The caller frees it. */
+struct sp_symbol_table *perf_map_symbol_table(struct perf_map *map, uint64_t *base);
+
 #endif

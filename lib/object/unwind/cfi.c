@@ -56,7 +56,12 @@ static void evaluate_fde(struct evaluation *evaluation, const struct fde *fde)
 		uint32_t rule;
 
 		end = evaluate_row(evaluation, fde, address, &rule);
-		rows_add(&evaluation->rows, address + to_offset, end + to_offset, rule);
+
+		/* A trampoline is returned to, and so looked up a byte early. Not all CFI allows
+		 * for it. */
+		bool early = evaluation->compiler->rules.items[rule].kind == SP_RULE_SIGNAL;
+
+		rows_add(&evaluation->rows, address + to_offset - early, end + to_offset, rule);
 	}
 }
 
