@@ -154,7 +154,7 @@ static const char *find_hint(const struct token *previous, const struct token *f
 		return arena_printf("%s needs a value after it", token_description(previous));
 	if (expected->statement)
 		return "no statement starts like this; look for a stray or missing token before it";
-	return "'man stap' gives the form of each statement and definition";
+	return "language.md in the manual gives the form of each statement and definition";
 }
 
 static void note_open_bracket(struct diagnostic *problem, const struct parser *parser, size_t at,

@@ -15,6 +15,15 @@ static bool starts_with(const char *text, size_t length, const char *prefix)
 	return length >= strlen(prefix) && !memcmp(text, prefix, strlen(prefix));
 }
 
+/* Where CR alone ends the lines, the first comment would otherwise swallow the script. */
+static const char *with_line_feeds(char *text)
+{
+	if (!strchr(text, '\n'))
+		for (char *end = text; (end = strchr(end, '\r'));)
+			*end = '\n';
+	return text;
+}
+
 struct source *source_new(const char *name, const char *text, size_t length)
 {
 	struct source *source = arena_new(struct source);
@@ -22,7 +31,7 @@ struct source *source_new(const char *name, const char *text, size_t length)
 
 	source->name = name;
 	source->length = length - skipped;
-	source->text = arena_strndup(text + skipped, source->length);
+	source->text = with_line_feeds(arena_strndup(text + skipped, source->length));
 	return source;
 }
 
