@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* hammer THREADS HITS: each thread calls hit() HITS times. */
+#include <pthread.h>
+#include <stdlib.h>
+
+#define MAX_THREADS 64
+
+static long hits;
+
+__attribute__((noinline)) void hit(long number)
+{
+	__asm__ volatile("nop" : : "r"(number));
+}
+
+static void *hammer(void *unused)
+{
+	for (long i = 0; i < hits; i++)
+		hit(i);
+	return unused;
+}
+
+int main(int argc, char **argv)
+{
+	pthread_t threads[MAX_THREADS];
+	long count = argc == 3 ? strtol(argv[1], NULL, 10) : 0;
+
+	if (count < 1 || count > MAX_THREADS)
+		return 2;
+	hits = strtol(argv[2], NULL, 10);
+	for (long i = 0; i < count; i++)
+		if (pthread_create(&threads[i], NULL, hammer, NULL))
+			return 1;
+	for (long i = 0; i < count; i++)
+		pthread_join(threads[i], NULL);
+	return 0;
+}
