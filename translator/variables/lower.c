@@ -25,7 +25,10 @@ bool depends_on_site(const struct node *body)
 struct value lowering_origin(const struct lowering *lowering, const struct node *node,
 			     const char *name)
 {
+	const struct scope *scope = lowering->site ? lowering->site->scope : NULL;
+
 	return (struct value){ .span = node->span,
+			       .probed = scope && scope->place ? scope->info : NULL,
 			       .name = name,
 			       .ignores_faults = lowering->session->options.skip_bad_variables };
 }

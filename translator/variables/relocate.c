@@ -27,22 +27,34 @@ static bool find_segment(struct debuginfo *info, uint32_t type, uint32_t flags, 
 	return false;
 }
 
-/* The runtime finds the file's code among the task's mappings, by its name and size. */
-static struct node *program_address(struct value *value, struct debuginfo *info, uint64_t address)
+/* Where the file's first byte would be, if all of it were mapped as its code is. Or NULL. */
+static struct node *file_origin(const struct value *value, struct debuginfo *info,
+				const GElf_Phdr *code)
 {
 	AUTO_FREE char *path = realpath(info->name, NULL);
 	struct span span = value->span;
 	struct stat file;
+
+	if (value->probed == info)
+		return node_call(span, "__probed_file", 0);
+	if (!path || stat(path, &file))
+		return NULL;
+	return node_call(span, "__mapped_file", 3, node_string(span, arena_strdup(basename(path))),
+			 node_number(span, file.st_size),
+			 node_number(span, (int64_t)code->p_offset));
+}
+
+static struct node *program_address(struct value *value, struct debuginfo *info, uint64_t address)
+{
+	struct node *origin;
 	GElf_Phdr code;
 
 	if (object_header(debuginfo_object(info))->e_type == ET_EXEC)
-		return node_number(span, (int64_t)address);
-	if (!path || stat(path, &file) || !find_segment(info, PT_LOAD, PF_X, &code))
+		return node_number(value->span, (int64_t)address);
+	origin = find_segment(info, PT_LOAD, PF_X, &code) ? file_origin(value, info, &code) : NULL;
+	if (!origin)
 		return fail_to_place(value, info);
-	return tree_offset(node_call(span, "__mapped_file", 2,
-				     node_string(span, arena_strdup(basename(path))),
-				     node_number(span, file.st_size)),
-			   address - (code.p_vaddr - code.p_offset));
+	return tree_offset(origin, address - (code.p_vaddr - code.p_offset));
 }
 
 static struct node *kernel_address(struct value *value, struct debuginfo *info, uint64_t address)

@@ -43,6 +43,7 @@ struct value {
 	bool is_cast;	       /* it is just @cast(...), which "&" leaves as it is */
 	bool is_script_value;  /* a script's own number, even though it has a type */
 	bool ignores_faults;   /* reading a bad address gives 0 */
+	const struct debuginfo *probed; /* the program whose code the handler runs at, or NULL */
 	const struct scope_variable *provided; /* if it is all of a provider's variable */
 	struct diagnostic *problem;
 	struct diagnostic

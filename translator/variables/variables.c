@@ -190,6 +190,8 @@ struct value variable_value(struct value origin, struct session *session, const 
 				       scope->info && scope->info->kind == DEBUGINFO_PROGRAM,
 			       .ignores_faults = origin.ignores_faults };
 
+	if (scope->place || (variable->provided && variable->provided->operand))
+		value.probed = scope->info;
 	if (variable->provided)
 		return provided_value(value, session, scope, variable->provided);
 	if (variable->die)

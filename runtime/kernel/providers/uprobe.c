@@ -81,7 +81,8 @@ static bool has_right_caller(const struct sp_uprobe_point *point, struct pt_regs
 static int on_hit(struct uprobe_consumer *consumer, struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
 {
 	const struct user_probe *probe = probe_of(consumer);
-	struct sp_event event = { .regs = regs };
+	struct sp_event event = { .regs = regs,
+				  .flags = probe->point->has_frame ? SP_EVENT_HAS_FRAME : 0 };
 
 	if (!wants_current(probe))
 		return pass_over(probe);

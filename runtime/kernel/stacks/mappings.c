@@ -1,81 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Looks up memory areas at probe time, so that there is no copy of them to keep in step. */
-#include <linux/irq_work.h>
 #include <linux/mm.h>
-#include <linux/percpu.h>
 #include <linux/sched/signal.h>
 
 #include "mappings.h"
 #include "x86.h"
+#include "../mm_lock.h"
 #include "../providers/processes.h"
 
 /* What a handler spends on learning a process's other mappings ahead of need. */
 #define AREAS_PER_SCAN 1024
 #define SCANS_PER_TICK 4
-
-/* Unlocking can wake a task, which is not safe with interrupts off, so an irq_work does it. */
-struct late_unlock {
-	struct irq_work work;
-	struct mm_struct *mm; /* locked; or RESERVED; or NULL */
-};
-
-#define RESERVED ((struct mm_struct *)ERR_PTR(-EBUSY))
-
-static DEFINE_PER_CPU(struct late_unlock, late_unlocks);
-
-static void unlock_late(struct irq_work *work)
-{
-	struct late_unlock *late = container_of(work, struct late_unlock, work);
-
-	mmap_read_unlock_non_owner(xchg(&late->mm, NULL));
-}
-
-void sp_mappings_open(void)
-{
-	int cpu;
-
-	for_each_possible_cpu(cpu)
-		init_irq_work(&per_cpu(late_unlocks, cpu).work, unlock_late);
-}
-
-void sp_mappings_close(void)
-{
-	int cpu;
-
-	for_each_possible_cpu(cpu)
-		irq_work_sync(&per_cpu(late_unlocks, cpu).work);
-}
-
-/* The lock is then held until interrupts are on again, for the rest of the walk too. */
-static bool lock_with_interrupts_off(struct mm_struct *mm)
-{
-	struct late_unlock *late = this_cpu_ptr(&late_unlocks);
-	struct mm_struct *held = cmpxchg(&late->mm, NULL, RESERVED);
-
-	if (held)
-		return held == mm;
-	if (IS_ENABLED(CONFIG_PREEMPT_RT) || !mmap_read_trylock(mm)) {
-		WRITE_ONCE(late->mm, NULL);
-		return false;
-	}
-	rwsem_release(&mm->mmap_lock.dep_map, _RET_IP_);
-	WRITE_ONCE(late->mm, mm);
-	irq_work_queue(&late->work);
-	return true;
-}
-
-static inline bool lock(const struct sp_context *c, struct mm_struct *mm)
-{
-	if (c->may_sleep)
-		return mmap_read_trylock(mm) || !mmap_read_lock_killable(mm);
-	return irqs_disabled() ? lock_with_interrupts_off(mm) : mmap_read_trylock(mm);
-}
-
-static inline void unlock(const struct sp_context *c, struct mm_struct *mm)
-{
-	if (c->may_sleep || !irqs_disabled())
-		mmap_read_unlock(mm);
-}
 
 void sp_learn_mapping(const struct vm_area_struct *vma, struct pid *process,
 		      struct sp_mapping *mapping)
@@ -126,7 +61,7 @@ static enum sp_unwind_end look_up(struct sp_context *c, unsigned long address,
 	const struct vm_area_struct *vma;
 	bool found;
 
-	if (!lock(c, mm))
+	if (!sp_lock_mm(c, mm))
 		return SP_UNWIND_MAPPINGS_BUSY;
 	vma = vma_lookup(mm, address);
 	found = vma && (vma->vm_flags & VM_EXEC);
@@ -135,7 +70,7 @@ static enum sp_unwind_end look_up(struct sp_context *c, unsigned long address,
 	if (sp_spaces_are_open() && !sp_current_is_staprun() && !sp_is_held_target(current) &&
 	    scan_is_affordable() && sp_space_claim_scan(mm, task_tgid_nr(current)))
 		sp_learn_mappings(mm, task_tgid(current), AREAS_PER_SCAN);
-	unlock(c, mm);
+	sp_unlock_mm(c, mm);
 	return found ? SP_UNWIND_CONTINUES : SP_UNWIND_BAD_ADDRESS;
 }
 

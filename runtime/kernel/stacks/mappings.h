@@ -5,9 +5,6 @@
 
 #include "spaces.h"
 
-void sp_mappings_open(void);
-void sp_mappings_close(void);
-
 /*
  * Finds the current task's executable mapping at `address`, and waits for its tables if the
  * handler may. Gives SP_UNWIND_CONTINUES, SP_UNWIND_BAD_ADDRESS or SP_UNWIND_MAPPINGS_BUSY.

@@ -8,6 +8,7 @@
 #include "folder.h"
 #include "functions.h"
 #include "mappings.h"
+#include "../mm_lock.h"
 #include "tables.h"
 #include "watch.h"
 
@@ -38,7 +39,7 @@ static void release(const struct sp_probe_group *group)
 	sp_objects_end_waiting();
 	sp_watch_stop();
 	cancel_delayed_work_sync(&upkeep);
-	sp_mappings_close();
+	sp_wait_for_mm_unlocks();
 	sp_folder_close();
 	sp_spaces_close();
 	sp_objects_close();
@@ -49,7 +50,6 @@ static void release(const struct sp_probe_group *group)
 
 static int prepare(const struct sp_probe_group *group)
 {
-	sp_mappings_open();
 	buckets = vzalloc(SP_BACKTRACE_BUCKETS * sizeof(void *));
 	if (!buckets || sp_capture_open() || sp_objects_open() || sp_folder_open()) {
 		release(group);

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A call's arguments by their position, with no debug information: the *_arg functions. */
+#include <linux/bitops.h>
+#include <linux/sched/task_stack.h>
+
+#include "memory.h"
+#include "registers.h"
+#include "x86.h"
+
+#define MOST_ARGUMENTS 64
+
+/* One word of the arguments. */
+struct slot {
+	unsigned long *saved; /* a register; or NULL, and then: */
+	u64 address;
+};
+
+sp_long sp_event_argument(struct sp_context *c, sp_long index)
+{
+	const struct sp_event *event = sp_event_of(c);
+
+	if ((u64)index < event->argument_count)
+		return event->arguments[index];
+	sp_fail(c, "this probe has no argument %lld", index + 1);
+	return 0;
+}
+
+void sp_regparm(struct sp_context *c, sp_long count)
+{
+	bool fresh;
+	unsigned int *chosen = sp_context_state(c, SP_STATE_VARIABLES, sizeof(*chosen), &fresh);
+
+	if (!chosen)
+		return;
+	*chosen = 0;
+	if (count < 0 || count > SP_MOST_REGPARM)
+		sp_fail(c, "regparm takes 0 to %d, not %lld", SP_MOST_REGPARM, count);
+	else
+		*chosen = count;
+}
+
+static unsigned int count_in_registers(struct sp_context *c, unsigned int word_size)
+{
+	if (word_size == 8)
+		return SP_REGISTER_ARGUMENTS;
+	if (!(c->states_used & BIT(SP_STATE_VARIABLES)))
+		return 0;
+	return *(unsigned int *)c->states[SP_STATE_VARIABLES];
+}
+
+static struct slot find_slot(struct sp_context *c, struct pt_regs *regs, unsigned int index)
+{
+	unsigned int word_size = sp_word_size(regs),
+		     in_registers = count_in_registers(c, word_size);
+	u64 return_slot = sp_return_slot(regs, sp_event_of(c)->flags & SP_EVENT_HAS_FRAME);
+
+	if (index < in_registers)
+		return (struct slot){ sp_saved_register(regs,
+							sp_argument_register(word_size, index)) };
+	return (struct slot){ NULL, return_slot + (u64)(1 + index - in_registers) * word_size };
+}
+
+/* NULL with an error raised. */
+static struct pt_regs *registers_for_argument(struct sp_context *c, sp_long number)
+{
+	if (number < 1 || number > MOST_ARGUMENTS)
+		sp_fail(c, "there is no argument %lld; they are counted from 1", number);
+	else if (sp_event_of(c)->flags & SP_EVENT_RETURN)
+		sp_fail(c, "arguments are gone when a function returns; take them with @entry()");
+	return sp_stopped(c) ? NULL : sp_require_registers(c);
+}
+
+static u64 read_word(struct sp_context *c, sp_long number, unsigned int word_size)
+{
+	struct pt_regs *regs;
+	struct slot slot;
+
+	if (sp_event_of(c)->argument_count)
+		return sp_event_argument(c, number - 1);
+	regs = registers_for_argument(c, number);
+	if (!regs)
+		return 0;
+	slot = find_slot(c, regs, number - 1);
+	return slot.saved ? *slot.saved
+			  : sp_read_number(c, SP_EITHER_SPACE, slot.address, word_size);
+}
+
+static unsigned int word_size_of(struct sp_context *c)
+{
+	struct pt_regs *regs = sp_event_of(c)->regs;
+
+	return regs ? sp_word_size(regs) : sizeof(long);
+}
+
+static unsigned int bytes_of(sp_long size, unsigned int word_size)
+{
+	if (size == 1 || size == -1)
+		return word_size;
+	return size == 4 || size == -4 ? 4 : 8;
+}
+
+sp_long sp_call_argument(struct sp_context *c, sp_long number, sp_long size)
+{
+	unsigned int word_size = word_size_of(c), bytes = bytes_of(size, word_size);
+	u64 value = read_word(c, number, word_size);
+
+	if (bytes > word_size)
+		return (u32)value | read_word(c, number + 1, word_size) << 32;
+	if (bytes == 4)
+		return size < 0 ? (sp_long)(s32)value : (sp_long)(u32)value;
+	return value;
+}
+
+void sp_set_call_argument(struct sp_context *c, sp_long number, sp_long size, sp_long value)
+{
+	unsigned int word_size = word_size_of(c), bytes = bytes_of(size, word_size);
+	struct pt_regs *regs = registers_for_argument(c, number);
+
+	if (sp_event_of(c)->argument_count)
+		sp_fail(c, "this probe's arguments can be changed only through their $variables");
+	if (bytes == 4)
+		value = (u32)value;
+	for (unsigned int i = 0; i * word_size < bytes && !sp_stopped(c); i++) {
+		struct slot slot = find_slot(c, regs, number - 1 + i);
+		u64 word = word_size == 4 ? (u32)(value >> 32 * i) : value;
+
+		if (slot.saved)
+			*slot.saved = word;
+		else
+			sp_store_bits(c, SP_EITHER_SPACE, slot.address, 0,
+				      word_size * BITS_PER_BYTE, word);
+	}
+}
+
+sp_long sp_returnval(struct sp_context *c)
+{
+	struct pt_regs *regs = sp_require_registers(c);
+	unsigned long value = regs ? *sp_saved_register(regs, SP_RESULT_REGISTER) : 0;
+
+	return word_size_of(c) == 4 ? (sp_long)(s32)value : (sp_long)value;
+}

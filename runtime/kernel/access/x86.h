@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* All that registers and arguments know about x86. */
+#ifndef SPILE_KERNEL_ACCESS_X86_H
+#define SPILE_KERNEL_ACCESS_X86_H
+
+#include <linux/compat.h>
+#include <linux/ptrace.h>
+#include <asm/fpu/api.h>
+#include <asm/msr.h>
+
+#include "../providers/x86.h"
+
+enum sp_register_number {
+	SP_AX,
+	SP_DX,
+	SP_CX,
+	SP_BX,
+	SP_SI,
+	SP_DI,
+	SP_BP,
+	SP_SP,
+	SP_R8,
+	SP_R9,
+	SP_IP = 16,
+	SP_FIRST_VECTOR,
+	SP_LAST_VECTOR = 32,
+	SP_FS_BASE = 58,
+	SP_GS_BASE,
+};
+
+#define SP_RESULT_REGISTER SP_AX
+
+struct sp_saved_register {
+	const char *name, *short_name, *narrow_name; /* the last is of its low 32 bits */
+	size_t offset;
+};
+
+#define SP_SAVED(member, ...)                                                                      \
+	{                                                                                          \
+		__VA_ARGS__, .offset = offsetof(struct pt_regs, member)                            \
+	}
+
+/* Up to SP_IP, in DWARF's order. */
+static const struct sp_saved_register sp_saved_registers[] = {
+	SP_SAVED(ax, "rax", "ax", "eax"),
+	SP_SAVED(dx, "rdx", "dx", "edx"),
+	SP_SAVED(cx, "rcx", "cx", "ecx"),
+	SP_SAVED(bx, "rbx", "bx", "ebx"),
+	SP_SAVED(si, "rsi", "si", "esi"),
+	SP_SAVED(di, "rdi", "di", "edi"),
+	SP_SAVED(bp, "rbp", "bp", "ebp"),
+	SP_SAVED(sp, "rsp", "sp", "esp"),
+	SP_SAVED(r8, "r8"),
+	SP_SAVED(r9, "r9"),
+	SP_SAVED(r10, "r10"),
+	SP_SAVED(r11, "r11"),
+	SP_SAVED(r12, "r12"),
+	SP_SAVED(r13, "r13"),
+	SP_SAVED(r14, "r14"),
+	SP_SAVED(r15, "r15"),
+	SP_SAVED(ip, "rip", "ip", "eip"),
+	SP_SAVED(flags, "rflags", "flags", "eflags"),
+	SP_SAVED(orig_ax, "orig_rax", "orig_ax", "orig_eax"),
+	SP_SAVED(cs, "cs", "xcs"),
+	SP_SAVED(ss, "ss", "xss"),
+};
+
+static inline unsigned long *sp_saved_register(struct pt_regs *regs, unsigned int index)
+{
+	return (unsigned long *)((char *)regs + sp_saved_registers[index].offset);
+}
+
+/* The registers that carry arguments, and how many do. A 32-bit function may choose up to 3. */
+#define SP_REGISTER_ARGUMENTS 6
+#define SP_MOST_REGPARM 3
+
+static inline unsigned int sp_argument_register(unsigned int word_size, unsigned int index)
+{
+	static const u8 wide[SP_REGISTER_ARGUMENTS] = { SP_DI, SP_SI, SP_DX, SP_CX, SP_R8, SP_R9 };
+	static const u8 narrow[SP_MOST_REGPARM] = { SP_AX, SP_DX, SP_CX };
+
+	return word_size == 8 ? wide[index] : narrow[index];
+}
+
+static inline bool sp_task_is_32bit(void)
+{
+	return current->mm && !(current->flags & PF_KTHREAD) &&
+	       !user_64bit_mode(task_pt_regs(current));
+}
+
+/* A program may change its thread pointer without the kernel's knowledge. */
+static inline unsigned long sp_thread_pointer(unsigned int number)
+{
+	u64 base = 0;
+
+	rdmsrl_safe(number == SP_FS_BASE ? MSR_FS_BASE : MSR_KERNEL_GS_BASE, &base);
+	return base;
+}
+
+#define SP_VECTOR_CASE(n)                                                                          \
+	case SP_FIRST_VECTOR + (n):                                                                \
+		asm volatile("movq %%xmm" #n ", %0" : "=r"(bits));                                 \
+		break
+
+/* The low half of a vector register of the task, which must have come from user mode just now. */
+static inline u64 sp_user_vector(unsigned int number)
+{
+	unsigned long flags;
+	u64 bits = 0;
+
+	local_irq_save(flags);
+	if (test_thread_flag(TIF_NEED_FPU_LOAD))
+		switch_fpu_return();
+	switch (number) {
+		SP_VECTOR_CASE(0);
+		SP_VECTOR_CASE(1);
+		SP_VECTOR_CASE(2);
+		SP_VECTOR_CASE(3);
+		SP_VECTOR_CASE(4);
+		SP_VECTOR_CASE(5);
+		SP_VECTOR_CASE(6);
+		SP_VECTOR_CASE(7);
+		SP_VECTOR_CASE(8);
+		SP_VECTOR_CASE(9);
+		SP_VECTOR_CASE(10);
+		SP_VECTOR_CASE(11);
+		SP_VECTOR_CASE(12);
+		SP_VECTOR_CASE(13);
+		SP_VECTOR_CASE(14);
+		SP_VECTOR_CASE(15);
+	}
+	local_irq_restore(flags);
+	return bits;
+}
+
+#endif

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Takes the lock on a process's memory areas from any context. */
+#include <linux/irq_work.h>
+#include <linux/mm.h>
+#include <linux/percpu.h>
+
+#include "mm_lock.h"
+
+/* Unlocking can wake a task, which is not safe with interrupts off, so an irq_work does it. */
+struct late_unlock {
+	struct irq_work work;
+	struct mm_struct *mm; /* locked; or RESERVED; or NULL */
+};
+
+#define RESERVED ((struct mm_struct *)ERR_PTR(-EBUSY))
+
+static void unlock_late(struct irq_work *work)
+{
+	struct late_unlock *late = container_of(work, struct late_unlock, work);
+
+	mmap_read_unlock_non_owner(xchg(&late->mm, NULL));
+}
+
+static DEFINE_PER_CPU(struct late_unlock, late_unlocks) = { .work = IRQ_WORK_INIT(unlock_late) };
+
+void sp_wait_for_mm_unlocks(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		irq_work_sync(&per_cpu(late_unlocks, cpu).work);
+}
+
+/* The lock is then held until interrupts are on again, for later look-ups too. */
+static bool lock_with_interrupts_off(struct mm_struct *mm)
+{
+	struct late_unlock *late = this_cpu_ptr(&late_unlocks);
+	struct mm_struct *held = cmpxchg(&late->mm, NULL, RESERVED);
+
+	if (held)
+		return held == mm;
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) || !mmap_read_trylock(mm)) {
+		WRITE_ONCE(late->mm, NULL);
+		return false;
+	}
+	rwsem_release(&mm->mmap_lock.dep_map, _RET_IP_);
+	WRITE_ONCE(late->mm, mm);
+	irq_work_queue(&late->work);
+	return true;
+}
+
+bool sp_lock_mm(const struct sp_context *c, struct mm_struct *mm)
+{
+	if (c->may_sleep)
+		return mmap_read_trylock(mm) || !mmap_read_lock_killable(mm);
+	return irqs_disabled() ? lock_with_interrupts_off(mm) : mmap_read_trylock(mm);
+}
+
+void sp_unlock_mm(const struct sp_context *c, struct mm_struct *mm)
+{
+	if (c->may_sleep || !irqs_disabled())
+		mmap_read_unlock(mm);
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The read lock on a process's memory areas, for handlers. */
+#ifndef SPILE_KERNEL_MM_LOCK_H
+#define SPILE_KERNEL_MM_LOCK_H
+
+#include "provider.h"
+
+/* Waits only if the handler may sleep; otherwise false if the areas are being changed. */
+bool sp_lock_mm(const struct sp_context *c, struct mm_struct *mm);
+void sp_unlock_mm(const struct sp_context *c, struct mm_struct *mm);
+
+/* A provider whose handlers take the lock calls this when it is released. */
+void sp_wait_for_mm_unlocks(void);
+
+#endif
