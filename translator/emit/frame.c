@@ -35,7 +35,7 @@ void leave_if(struct emitter *emitter, const char *condition)
 }
 
 /* By its token, since a lowered node stands for something else than it is. */
-static const char *describe_place(struct span span)
+static const char *describe_place(const struct node *node, struct span span)
 {
 	const char *token = span.source->text + span.offset;
 	struct position position = span_position(span);
@@ -46,6 +46,8 @@ static const char *describe_place(struct span span)
 		length = (int)span.length;
 	if (strchr("+-*/%<>=!&|^.~[?@", *token))
 		kind = "operator";
+	if (node_is_statement(node))
+		kind = "keyword";
 	if (!strncmp(token, "%{", 2))
 		length = 2;
 	return arena_printf("%s '%.*s' at %s:%u:%u", kind, length, token, span.source->name,
@@ -62,7 +64,7 @@ void set_site(struct emitter *emitter, const struct node *node)
 		return;
 	while (span.source->is_library && span.origin && span.origin->source)
 		span = *span.origin;
-	put_line(&emitter->text, "c->site = %s;", c_string(describe_place(span)));
+	put_line(&emitter->text, "c->site = %s;", c_string(describe_place(node, span)));
 }
 
 struct value call_checked(struct emitter *emitter, const struct node *node, enum value_type type,

@@ -296,6 +296,8 @@ static void check_statement(struct checker *checker, struct node *node)
 		check_return(checker, node);
 	else if (node->kind == NODE_DELETE && kid(node, 0)->kind == NODE_INDEX)
 		check_element(checker, kid(node, 0), true);
+	else if (node->kind == NODE_DELETE) /* SystemTap lets a foreach delete its whole array */
+		check_variable(checker, kid(node, 0));
 	else if ((node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) && !checker->loop)
 		report_in(checker->routine, "outside-loop", node->span, "cannot '%s' outside loop",
 			  node->kind == NODE_BREAK ? "break" : "continue");

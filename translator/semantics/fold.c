@@ -166,25 +166,20 @@ void fold_constants(struct node **tree)
 }
 
 /* Returns whether control never passes the statement. */
-static bool cut_unreachable(const struct program *program, struct node *node)
+static bool cut_unreachable(struct node *node)
 {
 	size_t endings = 0;
 
 	if (!node || !node_is_statement(node))
 		return false;
 	for (size_t i = 0; i < node->kids.count; i++) {
-		const struct node *following = kid(node, i + 1);
-
-		if (!cut_unreachable(program, kid(node, i)))
+		if (!cut_unreachable(kid(node, i)))
 			continue;
+		if (node->kind == NODE_BLOCK) {
+			node->kids.count = i + 1;
+			return true;
+		}
 		endings++;
-		if (node->kind != NODE_BLOCK)
-			continue;
-		if (following && kid(node, i)->kind >= NODE_RETURN && is_users(following->span))
-			report(program, diagnostic_new(WARNING, "unreachable", following->span,
-						       "statement will never be reached"));
-		node->kids.count = i + 1;
-		return true;
 	}
 	return node->kind >= NODE_RETURN || (node->kind == NODE_IF && endings == 2);
 }
@@ -193,7 +188,7 @@ void fold_program(struct program *program)
 {
 	vector_each(routine, &program->routines) {
 		if (!program->session->options.unoptimized)
-			cut_unreachable(program, (*routine)->body);
+			cut_unreachable((*routine)->body);
 		fold_constants(&(*routine)->body);
 	}
 }

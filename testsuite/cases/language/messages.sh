@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Errors suggest a remedy, show both sides of a conflict, and lead back to the user's line.
+# shellcheck source=testsuite/lib/case.sh
+. "$TESTLIB"
+
+refused() {
+	run 1 stap -r "$RELEASE" -p2 -I "$CASE_DIR/library" -e "$1"
+}
+
+refused 'probe begin { prinf("a"); excename() }'
+has err "did you mean 'printf'"
+has err "did you mean 'execname'"
+
+refused 'probe begin { x = 1
+x = "a"; println(x) }'
+has err '^  at <input>:2:5$'
+has err '^  at <input>:1:19$'
+
+refused 'probe begin { println(sample_outer("a")) }'
+has err 'at .*library/sample.stp:'
+has err '^  at <input>:1:'
+
+refused 'probe sample.plain { println(broken) }'
+has err 'at .*library/sample.stp:'
+has err '^  at <input>:1:7$'
+
+refused 'probe sample.plian { next }'
+has err "did you mean 'sample.plain'"
+
+refused 'probe sample.plain { println(nmae) }'
+has err "did you mean 'name'"
+
+run 1 stap -r "$RELEASE" -p2 -E 'global a' -e 'global a probe begin { a = 1 }'
+has err '\[duplicate-global\]'
+
+run 1 stap -r "$RELEASE" -p2 -W -e 'probe begin { x = 1; println(1) }'
+has err '\[unread-variable\]'
