@@ -18,3 +18,8 @@ clean-local:
 
 check-local: all
 	+bash '$(srcdir)/testsuite/run' $(RUNFLAGS)
+
+# Not part of check: it needs systemtap-doc, and most of the examples need the kernel's debuginfo.
+.PHONY: check-systemtap-examples
+check-systemtap-examples: all
+	'$(srcdir)/scripts/build-systemtap-examples' ./stap '$(or $(KERNEL),6.1)'

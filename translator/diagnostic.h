@@ -18,6 +18,7 @@ struct source {
 	const char *text;
 	size_t length;
 	bool is_library; /* from the tapset or an -I folder */
+	bool is_included; /* from an -I folder */
 	bool is_trusted; /* may hold embedded C and @runtime bindings */
 	/* These two are filled when a position is first asked for. */
 	VECTOR(uint32_t) line_starts;

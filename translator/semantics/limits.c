@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The limits that -D sets. */
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -69,21 +68,6 @@ static bool parse_value(const struct limit_rule *rule, const char *text, int64_t
 	return false;
 }
 
-/* Any other -D becomes a line of C. */
-static void check_macro(const char *define, size_t name_length)
-{
-	bool is_valid = name_length && !isdigit((unsigned char)*define) &&
-			!strpbrk(define, "\r\n") && define[strlen(define) - 1] != '\\';
-
-	for (size_t i = 0; i < name_length; i++)
-		is_valid &= isalnum((unsigned char)define[i]) || define[i] == '_';
-	if (!is_valid)
-		diagnostic_report(diagnostic_hint(
-			diagnostic_new(SEMANTIC_ERROR, "bad-define", (struct span){ 0 },
-				       "'-D %s' does not define a macro", define),
-			"write -D NAME or -D NAME=VALUE, on one line"));
-}
-
 /* After the script's name, an option is an argument of the script, and sets nothing. */
 void warn_of_misplaced_limits(struct program *program)
 {
@@ -120,8 +104,6 @@ void read_limits(struct program *program)
 
 		if (rule)
 			given[rule - rules] = parse_value(rule, text, &values[rule - rules]);
-		else
-			check_macro(*define, length);
 	}
 	if (given[ACTIONS] && !given[SESSION_ACTIONS])
 		values[SESSION_ACTIONS] = 10 * values[ACTIONS];

@@ -27,25 +27,23 @@ static struct variable *add_local(struct binder *binder, const char *name, struc
 	return local;
 }
 
-static struct variable *visible_global(const struct binder *binder, const struct node *name,
-				       size_t arity)
+static struct variable *visible_global(const struct routine *routine, const struct node *name)
 {
-	const struct routine *routine = binder->routine;
 	struct variable *global = find_script_global(routine->program, name->text, name->span);
+	struct diagnostic *warning;
 
-	if (!global || !is_users(global->span) || name->number != ACCESS_WRITE || arity ||
-	    is_users(name->span) || name->span.origin)
+	if (!global || !is_users(global->span) || is_users(name->span))
 		return global;
-	/* A variable that a library function sets is its own, whatever the user's globals are. */
-	if (routine->function)
+	if (routine->function && is_tapsets(routine->function->span))
 		return NULL;
+	if (name->number != ACCESS_WRITE || name->span.origin)
+		return global;
+	warning = diagnostic_new(WARNING, "captured-variable", global->span,
+				 "cross-file reference: the library assigns to the global '%s'",
+				 name->text);
+	diagnostic_note(warning, name->span, "the assignment is here");
 	report(routine->program,
-	       diagnostic_note(
-		       diagnostic_hint(diagnostic_new(WARNING, "captured-variable", global->span,
-						      "a probe alias assigns to the global '%s'",
-						      name->text),
-				       "rename the global if that is not what you want"),
-		       name->span, "the alias sets its variable here"));
+	       diagnostic_hint(warning, "rename the global if that is not meant"));
 	return global;
 }
 
@@ -114,7 +112,7 @@ static void bind_name(struct binder *binder, struct node *name, enum access acce
 	if (!variable)
 		variable = name_table_get(&binder->locals, name->text);
 	if (!variable)
-		variable = visible_global(binder, name, arity);
+		variable = visible_global(binder->routine, name);
 	if (!variable)
 		variable = add_local(binder, name->text, name->span);
 	name->meaning = variable;

@@ -43,4 +43,10 @@ static inline bool is_users(struct span span)
 	return span.source && !span.source->is_library;
 }
 
+/* The tapset's code must work whatever names a script defines. */
+static inline bool is_tapsets(struct span span)
+{
+	return span.source && span.source->is_library && !span.source->is_included;
+}
+
 #endif

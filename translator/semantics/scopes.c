@@ -209,7 +209,7 @@ struct variable *find_script_global(struct program *program, const char *name, s
 		name_table_get(&file_at(program->scopes, &place)->globals, name);
 	struct variable *users = name_table_get(&program->scopes->user.globals, name);
 
-	if (!variable && !(users && is_users(place)))
+	if (!variable && (!users || is_tapsets(place)))
 		variable = find_library_global(program, name);
 	return variable ? variable : users;
 }
@@ -291,20 +291,15 @@ static struct overloads *overloads_in(struct program *program, struct scope_name
 	return overloads->functions.count ? overloads : NULL;
 }
 
-/* The library's code prefers the library's functions, so that a user's cannot break it. */
 struct overloads *find_overloads(struct program *program, const struct node *call)
 {
 	struct scopes *scopes = program->scopes;
 	struct span place = call->span;
 	struct overloads *found = overloads_in(program, file_at(scopes, &place), call);
 
-	if (!found)
-		found = overloads_in(program, is_users(place) ? &scopes->user : &scopes->library,
-				     call);
-	if (!found)
-		found = overloads_in(program, is_users(place) ? &scopes->library : &scopes->user,
-				     call);
-	return found;
+	if (!found && !is_tapsets(place))
+		found = overloads_in(program, &scopes->user, call);
+	return found ? found : overloads_in(program, &scopes->library, call);
 }
 
 static const struct function *find_namesake(const script_list *scripts, const char *name)

@@ -26,6 +26,7 @@ struct library_file {
 typedef VECTOR(struct library_file *) file_list;
 
 struct library {
+	bool reads_included; /* the files that are being added are from an -I folder */
 	file_list files;
 	struct name_table macros;
 	struct name_table seen;				/* files, by device and inode */
@@ -44,6 +45,7 @@ static struct library_file *add_file(struct library *library, struct source *sou
 {
 	struct library_file *file = arena_new(struct library_file);
 
+	source->is_included = library->reads_included;
 	file->source = as_library(source);
 	vector_push(&library->files, file);
 	return file;
@@ -203,8 +205,10 @@ bool library_open(struct session *session)
 	if (session->options.script_file && !stat(session->options.script_file, &script))
 		is_new_file(session->library, &script);
 	load_folder(session, tapset);
+	session->library->reads_included = true;
 	vector_each(folder, &session->options.include_dirs)
 		load_folder(session, *folder);
+	session->library->reads_included = false;
 	add_argument_globals(session);
 	vector_each(file, &session->library->files)
 		index_file(session, *file);
