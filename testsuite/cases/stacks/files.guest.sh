@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Frames are named from the file that was mapped, whatever its path names by the time they print.
+#: module stored $CASE_DIR/lib/stored.stp
+#: module embedded -d $SAMPLES/frames -d $SAMPLES/libplugin.so -d $SAMPLES/libplugin-no-id.so --ldd $CASE_DIR/lib/stored.stp
+# shellcheck source=testsuite/cases/stacks/lib/fold.sh
+. "$CASE_DIR/lib/fold.sh"
+
+place=$(mktemp -d)
+mkdir "$place"/{lower,upper,work,merged}
+cp "$SAMPLES/libplugin.so" "$place/merged/plugin.so"
+cp "$SAMPLES/libplugin-second.so" "$place/lower/plugin.so"
+modprobe overlay || skip "the kernel has no overlayfs"
+cat >job <<END
+cd $place
+# Overwritten in place, and then deleted.
+cp $SAMPLES/libplugin.so rebuilt.so; $SAMPLES/frames plugin=./rebuilt.so
+cp $SAMPLES/libplugin-second.so rebuilt.so; $SAMPLES/frames plugin=./rebuilt.so
+cp $SAMPLES/frames frames-deleted; ./frames-deleted removed=frames-deleted chain
+# On an overlay that only one mount namespace sees, where the host has another file.
+unshare -m sh -c 'mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work,xino=off none merged &&
+	$SAMPLES/frames plugin=merged/plugin.so'
+# With a perf map in a /tmp and a PID namespace of its own.
+unshare -mpf sh -c 'mount -t tmpfs none /tmp && exec $SAMPLES/frames generated'
+rm rebuilt.so
+END
+run 0 staprun stored.ko -c "sh job"
+stacks_are "libc leaf first_step plugin_run plugin main libc _start
+libc leaf second_step plugin_run plugin main libc _start
+libc leaf c b a chain main libc _start
+libc leaf second_step plugin_run plugin main libc _start
+libc leaf made at run time generated (inexact) main libc _start"
+has out "second_step\+.* \[$place/merged/plugin\.so\]"
+has out "main\+.* \[$place/frames-deleted\]"
+
+# Embedded tables serve a moved copy, and never another file.
+cp "$SAMPLES/libplugin.so" "$place/moved.so"
+cp "$SAMPLES/libplugin-no-id.so" "$place/moved-no-id.so"
+run 0 staprun embedded.ko --no-on-demand -c "$SAMPLES/frames plugin=$place/moved.so \
+	plugin=$place/moved-no-id.so plugin=$SAMPLES/libplugin-second.so \
+	plugin=$SAMPLES/libplugin-second-no-id.so"
+stacks_are "libc leaf first_step plugin_run plugin main libc _start
+libc leaf first_step plugin_run plugin main libc _start
+libc leaf second_step [truncated: tables-not-embedded]
+libc leaf second_step [truncated: tables-not-embedded]"
+rm -r "$place"
