@@ -49,6 +49,7 @@ static FRAME void chain(const char *times)
 {
 	for (long i = *times ? strtol(times, NULL, 10) : 1; i > 0; i--)
 		a();
+	NO_TAIL_CALL();
 }
 
 static FRAME void recurse(long depth, size_t frame_size)

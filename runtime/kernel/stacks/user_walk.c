@@ -76,7 +76,7 @@ static u64 undo_step_out_of_line(u64 address)
 	const struct uprobe_task *task = current->utask;
 	u64 progress = address - task->xol_vaddr;
 
-	return task->active_uprobe && progress < UPROBE_XOL_SLOT_BYTES ? task->vaddr + progress
+	return task->xol_vaddr && progress < UPROBE_XOL_SLOT_BYTES ? task->vaddr + progress
 								       : address;
 }
 
