@@ -12,7 +12,11 @@
 #include "processes.h"
 #include "x86.h"
 #include "../compat.h"
+#include "../stacks/returns.h"
 #include <spile/providers/uprobe.h>
+
+/* Only a script that takes backtraces has it. */
+#pragma weak sp_note_return_probe
 
 struct user_probe {
 	struct uprobe_consumer consumer;
@@ -107,6 +111,8 @@ static int on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs SP_UP
 		sp_fire_sleepable(probe->entry, &event);
 	if (call)
 		sp_pending_call_add(call, probe, user_stack_pointer(regs));
+	if (sp_note_return_probe)
+		sp_note_return_probe(regs, false);
 	return 0;
 }
 
@@ -123,6 +129,8 @@ static int on_return(struct uprobe_consumer *consumer, unsigned long function,
 		.call = &call,
 	};
 
+	if (sp_note_return_probe)
+		sp_note_return_probe(regs, true);
 	if (!wants_current(probe) ||
 	    (point->caller && instruction_pointer(regs) != function + point->caller))
 		return 0;

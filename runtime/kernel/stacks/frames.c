@@ -4,7 +4,7 @@
 #include <linux/kernel.h>
 
 #include "cuts.h"
-#include "frames.h"
+#include "departures.h"
 #include "functions.h"
 #include "mappings.h"
 #include "place.h"
@@ -26,7 +26,8 @@ struct sp_frame sp_frame_of_address(struct sp_context *c, u64 address)
 	bool is_current;
 
 	if (address >= TASK_SIZE_MAX) {
-		frame.place.flags |= SP_FRAME_KERNEL;
+		frame.place.flags |= SP_FRAME_KERNEL | sp_earlier_occupants(address)
+							       << SP_FRAME_OCCUPANT_SHIFT;
 	} else if (find_anywhere(c, address, &mapping, &is_current)) {
 		if (mapping.object) {
 			frame.place.object = mapping.object->number;

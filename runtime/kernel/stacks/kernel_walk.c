@@ -6,6 +6,7 @@
 #include <asm/unwind.h>
 
 #include "capture.h"
+#include "departures.h"
 
 /* Steps that add no frame, for the module's own. */
 #define MOST_OWN_FRAMES 256
@@ -22,7 +23,8 @@ static bool add_frame(const struct sp_frame_buffer *buffer, struct sp_stack *sta
 	buffer->addresses[stack->depth] = address;
 	buffer->frames[stack->depth++] = (struct sp_unwind_frame){
 		.offset = address,
-		.flags = SP_FRAME_KERNEL | (is_exact ? SP_FRAME_EXACT : 0),
+		.flags = SP_FRAME_KERNEL | (is_exact ? SP_FRAME_EXACT : 0) |
+			 sp_earlier_occupants(address - !is_exact) << SP_FRAME_OCCUPANT_SHIFT,
 	};
 	return true;
 }

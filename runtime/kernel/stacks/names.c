@@ -2,9 +2,8 @@
 /* The functions that return names, from the symbol and line tables that staprun has uploaded. */
 #include "capture.h"
 #include "cuts.h"
-#include "frames.h"
+#include "departures.h"
 #include "functions.h"
-#include "kernel_names.h"
 #include "mappings.h"
 #include "../../core/line_table.h"
 #include "../../core/unwind/symbols.h"
@@ -34,8 +33,7 @@ static void name_frame(const struct sp_frame *frame, char buffer[KSYM_SYMBOL_LEN
 		       struct sp_name *name)
 {
 	if (frame->place.flags & SP_FRAME_KERNEL)
-		sp_name_kernel_address(frame->address, frame->place.flags & SP_FRAME_EXACT, buffer,
-				       name);
+		sp_name_kernel_frame(frame, buffer, name);
 	else
 		name_user_frame(frame, name);
 }

@@ -2,9 +2,8 @@
 /* Printing stacks. Kernel frames are named here; user frames go to staprun as object and offset. */
 #include "capture.h"
 #include "cuts.h"
-#include "frames.h"
+#include "departures.h"
 #include "functions.h"
-#include "kernel_names.h"
 
 /* The longest piece of a line that holds no name. */
 #define PIECE_SIZE 64
@@ -50,7 +49,7 @@ static void print_kernel_frame(struct sp_context *c, const struct sp_frame *fram
 	char buffer[KSYM_SYMBOL_LEN];
 	struct sp_name name;
 
-	sp_name_kernel_address(frame->address, frame->place.flags & SP_FRAME_EXACT, buffer, &name);
+	sp_name_kernel_frame(frame, buffer, &name);
 	if (name.function && style == SP_STYLE_FILELINE) {
 		send_kernel_frame(c, &name, printed_flags(frame));
 		return;

@@ -5,6 +5,7 @@
 
 #include "capture.h"
 #include "cuts.h"
+#include "departures.h"
 #include "folder.h"
 #include "functions.h"
 #include "mappings.h"
@@ -40,6 +41,7 @@ static void release(const struct sp_probe_group *group)
 	sp_watch_stop();
 	cancel_delayed_work_sync(&upkeep);
 	sp_wait_for_mm_unlocks();
+	sp_departures_close();
 	sp_folder_close();
 	sp_spaces_close();
 	sp_objects_close();
@@ -51,7 +53,8 @@ static void release(const struct sp_probe_group *group)
 static int prepare(const struct sp_probe_group *group)
 {
 	buckets = vzalloc(SP_BACKTRACE_BUCKETS * sizeof(void *));
-	if (!buckets || sp_capture_open() || sp_objects_open() || sp_folder_open()) {
+	if (!buckets || sp_capture_open() || sp_objects_open() || sp_folder_open() ||
+	    sp_departures_open()) {
 		release(group);
 		sp_report_error("the kernel has too little free memory for backtraces\n"
 				"  hint: lower -DMAXBACKTRACE");

@@ -5,10 +5,8 @@
 
 #include "capture.h"
 #include "mappings.h"
+#include "returns.h"
 #include "x86.h"
-
-/* The kernel's own limit on a task's pending return probes. */
-#define MOST_RETURN_INSTANCES 64
 
 static struct sp_user_walk *user_walk_of(struct sp_unwind_walk *walk)
 {
@@ -54,22 +52,6 @@ enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 ad
 	return SP_UNWIND_CONTINUES;
 }
 
-/* By slot, since longjmp leaves stale entries. An interrupt can find the list half freed. */
-static u64 replaced_return_address(u64 slot)
-{
-	const struct return_instance *next = current->utask->return_instances;
-	struct return_instance instance;
-	u32 i;
-
-	for (i = 0; next && i < MOST_RETURN_INSTANCES; i++, next = instance.next) {
-		if (!sp_read_kernel(&instance, (unsigned long)next, sizeof(instance)))
-			break;
-		if (instance.stack == slot)
-			return instance.orig_ret_vaddr;
-	}
-	return 0;
-}
-
 /* An instruction under a breakpoint runs from a copy. Gives the place that `address` stands for. */
 static u64 undo_step_out_of_line(u64 address)
 {
@@ -77,7 +59,7 @@ static u64 undo_step_out_of_line(u64 address)
 	u64 progress = address - task->xol_vaddr;
 
 	return task->xol_vaddr && progress < UPROBE_XOL_SLOT_BYTES ? task->vaddr + progress
-								       : address;
+								   : address;
 }
 
 sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk, sp_u64 address, sp_u64 slot)
@@ -86,7 +68,7 @@ sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk, sp_u64 address
 		return address;
 	/* The trampoline opens a page of its own. */
 	if (PAGE_ALIGNED(address))
-		return replaced_return_address(slot) ?: address;
+		return sp_replaced_return_address(slot) ?: address;
 	return undo_step_out_of_line(address);
 }
 
@@ -111,7 +93,10 @@ static void leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk, 
 		pushed = sp_trampoline_pushed(offset_in_page(*pc));
 	else if (offset_in_page(*pc) > SP_BREAKPOINT_SIZE)
 		return;
-	caller = replaced_return_address(*sp + pushed - word_size);
+	caller = sp_replaced_return_address(*sp + pushed - word_size);
+	/* Within its system call, the kernel takes the pushed words off for a while. */
+	if (!caller && pushed && (caller = sp_replaced_return_address(*sp - word_size)))
+		pushed = 0;
 	if (!caller && offset_in_page(*pc) >= SP_TRAMPOLINE_RESUMES_AT)
 		sp_read_user(c, &caller, *sp + pushed - word_size, word_size);
 	if (!caller)
