@@ -11,6 +11,7 @@
 #include "lib/object/tables.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/command_line.h"
+#include "lib/util/file.h"
 #include "lib/util/process.h"
 #include "translator/build/kernel.h"
 #include "translator/diagnostic.h"
@@ -125,20 +126,38 @@ static struct error *embed_file(struct embedding *embedding, const char *path, e
 	return error;
 }
 
+static const char *with_underscores(const char *text)
+{
+	char *copy = arena_strdup(text);
+
+	for (char *dash = copy; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	return copy;
+}
+
+/* The kernel that runs may also have modules from elsewhere. */
+static bool is_built_in_or_loaded(const struct kernel *kernel, const char *module)
+{
+	AUTO_BUFFER struct buffer list = { 0 };
+
+	if (kernel->is_running && !access(arena_printf("/sys/module/%s", module), F_OK))
+		return true;
+	error_free(file_read(arena_printf("%s/modules.builtin", kernel->modules_dir), &list));
+	return strstr(with_underscores(buffer_text(&list)), arena_printf("/%s.ko\n", module));
+}
+
 static bool names_kernel_code(struct kernel *kernel, const char *name)
 {
-	char *module = arena_strdup(name);
+	const char *module = with_underscores(name);
 	string_list modules;
 
 	if (!strcmp(name, "kernel"))
 		return true;
-	for (char *dash = module; (dash = strchr(dash, '-'));)
-		*dash = '_';
 	modules = kernel_module_names(kernel);
 	vector_each(known, &modules)
 		if (!strcmp(*known, module))
 			return true;
-	return false;
+	return is_built_in_or_loaded(kernel, module);
 }
 
 static struct error *embed_named(struct embedding *embedding, const char *name)

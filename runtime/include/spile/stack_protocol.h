@@ -47,6 +47,7 @@ enum sp_stack_record_type {
 	SP_RECORD_NEW_OBJECTS = SP_RECORD_STACKS,
 	SP_RECORD_USER_FRAME,	/* struct sp_user_frame */
 	SP_RECORD_KERNEL_FRAME, /* struct sp_kernel_frame */
+	SP_RECORD_NAMES_WANTED, /* the sp_u32 number of generated code whose names fell short */
 };
 
 enum sp_frame_style {

@@ -207,8 +207,6 @@ static const struct proc_ops new_objects_operations = {
 
 void sp_folder_withdraw(struct sp_object *object)
 {
-	if (object->identity.kind == SP_OBJECT_GENERATED)
-		return;
 	mutex_lock(&folder_mutex);
 	/* This waits for readers, which take no lock. */
 	proc_remove(object->contents);

@@ -8,25 +8,43 @@
 #include "../../core/line_table.h"
 #include "../../core/unwind/symbols.h"
 
+static bool look_up(const struct sp_symbol_table *table, u64 base, const struct sp_frame *frame,
+		    struct sp_name *name)
+{
+	const struct sp_symbol *symbol =
+		table ? sp_symbol_table_find(table, sp_frame_lookup_offset(frame) - base) : NULL;
+
+	if (!symbol)
+		return false;
+	name->function = sp_symbol_name(table, symbol);
+	name->offset -= base + symbol->start;
+	name->size = symbol->size;
+	return true;
+}
+
+static void name_generated_frame(const struct sp_object *object, const struct sp_frame *frame,
+				 struct sp_name *name)
+{
+	/* Pairs with bind_generated_code(). */
+	const struct sp_generated_names *names = smp_load_acquire(&object->names);
+
+	if (names && look_up(names->table, names->base, frame, name))
+		name->object = sp_object_path(object);
+	else
+		sp_object_lacks_name(object);
+}
+
 static void name_user_frame(const struct sp_frame *frame, struct sp_name *name)
 {
 	const struct sp_object *object = sp_object(frame->place.object);
-	const struct sp_symbol_table *table = sp_object_table(object, SP_TABLE_SYMBOLS);
-	const struct sp_symbol *symbol;
-	bool is_generated = object->identity.kind == SP_OBJECT_GENERATED;
 
 	*name = (struct sp_name){ .address = frame->address, .offset = frame->place.offset };
-	if (!frame->place.object)
-		return;
-	symbol = table ? sp_symbol_table_find(table, sp_frame_lookup_offset(frame) - object->base)
-		       : NULL;
-	if (symbol || !is_generated)
+	if (object->identity.kind == SP_OBJECT_GENERATED) {
+		name_generated_frame(object, frame, name);
+	} else if (frame->place.object) {
 		name->object = sp_object_path(object);
-	if (!symbol)
-		return;
-	name->function = sp_symbol_name(table, symbol);
-	name->offset -= object->base + symbol->start;
-	name->size = symbol->size;
+		look_up(sp_object_table(object, SP_TABLE_SYMBOLS), 0, frame, name);
+	}
 }
 
 static void name_frame(const struct sp_frame *frame, char buffer[KSYM_SYMBOL_LEN],

@@ -20,6 +20,7 @@ static u32 count, capacity, described;
 static struct sp_spinlock add_lock;
 static DEFINE_MUTEX(chunks_mutex);
 static atomic_t announced;
+static u32 lacking_names;
 
 static DECLARE_WAIT_QUEUE_HEAD(binding_queue);
 static bool may_wait, service_is_stuck;
@@ -91,6 +92,19 @@ void sp_objects_announce(void)
 		return;
 	if (!sp_send_record(SP_RECORD_NEW_OBJECTS, "", 0))
 		atomic_set(&announced, 0);
+}
+
+void sp_object_lacks_name(const struct sp_object *object)
+{
+	WRITE_ONCE(lacking_names, object->number);
+}
+
+void sp_objects_ask_for_names(void)
+{
+	u32 number = xchg(&lacking_names, 0);
+
+	if (number)
+		sp_send_record(SP_RECORD_NAMES_WANTED, &number, sizeof(number));
 }
 
 struct sp_object *sp_objects_next_new(void)

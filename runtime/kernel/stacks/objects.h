@@ -29,6 +29,11 @@ struct sp_identity {
 	struct timespec64 modified, changed;
 };
 
+struct sp_generated_names {
+	const struct sp_symbol_table *table;
+	u64 base; /* the address that its offsets count from */
+};
+
 struct sp_object {
 	struct sp_object *next;
 	struct sp_identity identity;
@@ -37,9 +42,9 @@ struct sp_object {
 	u32 end;
 	const void *tables[SP_TABLE_KINDS];
 	u32 table_id;
-	u64 base;	      /* of the symbols of generated code */
-	unsigned long met_at; /* in jiffies */
-	struct pid *process;  /* the first that was seen to map it */
+	const struct sp_generated_names *names; /* for generated code; replaced as they grow */
+	unsigned long met_at;			/* in jiffies */
+	struct pid *process;			/* the first that was seen to map it */
 	/* The file, until it is bound; for generated code, the process's /tmp. Or NULL. */
 	struct file *file;
 	struct proc_dir_entry *contents;
@@ -64,6 +69,9 @@ struct sp_object *sp_object_of_generated_code(void);
 
 /* Tells staprun that there are new objects, unless it knows. Any context. */
 void sp_objects_announce(void);
+/* Generated code had no name for an address. The second call passes the latest on to staprun. */
+void sp_object_lacks_name(const struct sp_object *object);
+void sp_objects_ask_for_names(void);
 /* The next that staprun has not been told of, or NULL. One caller at a time. */
 struct sp_object *sp_objects_next_new(void);
 
@@ -97,8 +105,7 @@ static inline bool sp_object_is_pending(const struct sp_object *object)
 
 static inline const void *sp_object_table(const struct sp_object *object, enum sp_table_kind kind)
 {
-	/* Pairs with sp_tables_bind(). */
-	return sp_object_is_pending(object) ? NULL : smp_load_acquire(&object->tables[kind]);
+	return sp_object_is_pending(object) ? NULL : object->tables[kind];
 }
 
 static inline const char *sp_object_path(const struct sp_object *object)

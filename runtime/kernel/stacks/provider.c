@@ -23,6 +23,7 @@ static void keep_up(struct work_struct *work)
 	sp_objects_top_up();
 	/* In case the output buffer was full when an object was met. */
 	sp_objects_announce();
+	sp_objects_ask_for_names();
 	if (sp_backtraces_need_collecting())
 		sp_backtraces_collect();
 	queue_delayed_work(system_unbound_wq, to_delayed_work(work), UPKEEP_INTERVAL);

@@ -13,6 +13,7 @@ struct table {
 	u32 number, kind, size, received;
 	void *bytes; /* NULL if it was refused */
 	bool is_damaged;
+	struct sp_generated_names names;
 };
 
 /* Commands come one at a time, so none of this needs a lock. */
@@ -98,9 +99,9 @@ int sp_tables_take_part(const struct sp_table_part *part, size_t size)
 	return 0;
 }
 
-static const struct table *find(const struct sp_object_binding *binding, enum sp_table_kind kind)
+static struct table *find(const struct sp_object_binding *binding, enum sp_table_kind kind)
 {
-	const struct table *table = xa_load(&tables, binding->tables[kind]);
+	struct table *table = xa_load(&tables, binding->tables[kind]);
 
 	return table && table != arriving && table->kind == kind ? table : NULL;
 }
@@ -116,6 +117,19 @@ static u32 end_of_walks(const struct sp_object_binding *binding)
 	return table->bytes ? SP_UNWIND_CONTINUES : SP_STACK_OVER_BUDGET;
 }
 
+/* A perf map grows, so generated code is bound again and again. The old tables stay valid. */
+static void bind_generated_code(struct sp_object *object, const struct sp_object_binding *binding)
+{
+	struct table *table = find(binding, SP_TABLE_SYMBOLS);
+
+	if (table && table->bytes && !table->names.table) {
+		table->names = (struct sp_generated_names){ table->bytes, binding->base };
+		/* Pairs with name_generated_frame(). */
+		smp_store_release(&object->names, &table->names);
+	}
+	sp_object_settle(object, SP_UNWIND_CONTINUES);
+}
+
 int sp_tables_bind(const struct sp_object_binding *binding)
 {
 	struct sp_object *object;
@@ -124,19 +138,16 @@ int sp_tables_bind(const struct sp_object_binding *binding)
 	if (binding->object >= sp_object_count())
 		return -EINVAL;
 	object = sp_object(binding->object);
-	/* A perf map grows, so generated code may be bound again. The old table stays valid. */
-	if (!sp_object_is_pending(object) && object->identity.kind != SP_OBJECT_GENERATED)
-		return -EINVAL;
-	/* Readers take the base and the table separately, so the first base stays. */
-	if (object->tables[SP_TABLE_SYMBOLS] && object->base != binding->base)
+	if (object->identity.kind == SP_OBJECT_GENERATED) {
+		bind_generated_code(object, binding);
 		return 0;
-	object->base = binding->base;
+	}
+	if (!sp_object_is_pending(object))
+		return -EINVAL;
 	for (kind = 0; kind < SP_TABLE_KINDS; kind++) {
 		const struct table *table = find(binding, kind);
 
-		/* Pairs with sp_object_table(). */
-		if (table && table->bytes)
-			smp_store_release(&object->tables[kind], table->bytes);
+		object->tables[kind] = table ? table->bytes : NULL;
 	}
 	object->table_id = binding->tables[SP_TABLE_UNWIND];
 	sp_object_settle(object, end_of_walks(binding));

@@ -178,12 +178,32 @@ static void bind_object(struct catalog *catalog, uint32_t number, struct sp_obje
 	link_send(catalog->folder.link, SP_COMMAND_BIND_OBJECT, &binding, sizeof(binding));
 }
 
-static void bind_generated_code(struct catalog *catalog, struct catalog_entry *entry)
+/* The module keeps every version, so the map must have grown by more than `growth` bytes. */
+static void bind_generated_code(struct catalog *catalog, struct catalog_entry *entry, size_t growth)
 {
 	struct sp_object_binding binding = { 0 };
 
 	read_perf_map(catalog, entry);
+	if (catalog->uploads_names && entry->perf_map_size > entry->uploaded_size + growth) {
+		uint64_t base;
+		AUTO_FREE struct sp_symbol_table *table =
+			perf_map_symbol_table(entry->perf_map, &base);
+
+		binding.tables[SP_TABLE_SYMBOLS] = upload_symbols(&catalog->uploader, table, false);
+		binding.base = base;
+		entry->uploaded_size = entry->perf_map_size;
+	}
 	bind_object(catalog, entry->number, binding);
+}
+
+void catalog_renew_names(struct catalog *catalog, uint32_t number)
+{
+	struct catalog_entry *entry = catalog_find(catalog, number);
+
+	if (entry && entry->perf_map && !catalog->is_settled && seconds_now() >= entry->reread_at)
+		bind_generated_code(
+			catalog, entry,
+			entry->uploaded_size > SMALL_PERF_MAP ? entry->uploaded_size / 16 : 0);
 }
 
 static void add_object(struct catalog *catalog, const struct sp_object_description *description)
@@ -196,7 +216,7 @@ static void add_object(struct catalog *catalog, const struct sp_object_descripti
 	entry->path = must_strdup(description->path);
 	if (description->kind == SP_OBJECT_GENERATED) {
 		entry->perf_map = perf_map_new();
-		bind_generated_code(catalog, entry);
+		bind_generated_code(catalog, entry, 0);
 		return;
 	}
 	entry->image = find_image(catalog, description);
@@ -234,7 +254,7 @@ void catalog_settle(struct catalog *catalog)
 {
 	for (size_t i = 0; i < SP_MAX_OBJECTS; i++)
 		if (catalog->entries[i] && catalog->entries[i]->perf_map)
-			bind_generated_code(catalog, catalog->entries[i]);
+			bind_generated_code(catalog, catalog->entries[i], 0);
 	catalog_update(catalog);
 	catalog->is_settled = true;
 }

@@ -28,8 +28,8 @@ struct catalog_entry {
 
 	struct perf_map *perf_map; /* only for generated code */
 	size_t perf_map_size, misses;
-	double reread_at; /* not before then, in seconds */
-	uint64_t perf_map_base;
+	double reread_at;     /* not before then, in seconds */
+	size_t uploaded_size; /* of the perf map, when the module last got its names */
 };
 
 struct catalog {
@@ -47,6 +47,8 @@ struct catalog {
 void catalog_update(struct catalog *catalog);
 /* The same for the last time, with what perf maps have gained. */
 void catalog_settle(struct catalog *catalog);
+/* The module met generated code that it has no name for. */
+void catalog_renew_names(struct catalog *catalog, uint32_t number);
 void catalog_free(struct catalog *catalog);
 
 /* NULL if the module has no such object. */

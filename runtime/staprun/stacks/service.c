@@ -153,6 +153,8 @@ struct error *stack_service_record(struct stack_service *service, const struct s
 	} else if (record->type == SP_RECORD_USER_FRAME &&
 		   record->size >= sizeof(struct sp_user_frame)) {
 		print_user_frame(&service->catalog, payload, output);
+	} else if (record->type == SP_RECORD_NAMES_WANTED && record->size >= sizeof(sp_u32)) {
+		catalog_renew_names(&service->catalog, *(const sp_u32 *)payload);
 	} else if (record->type == SP_RECORD_KERNEL_FRAME && module_of(record)) {
 		print_kernel_frame(&service->kernel, payload, module_of(record), output);
 	} else {
