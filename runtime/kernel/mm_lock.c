@@ -21,7 +21,7 @@ static void unlock_late(struct irq_work *work)
 	mmap_read_unlock_non_owner(xchg(&late->mm, NULL));
 }
 
-static DEFINE_PER_CPU(struct late_unlock, late_unlocks) = { .work = IRQ_WORK_INIT(unlock_late) };
+static DEFINE_PER_CPU(struct late_unlock, late_unlocks);
 
 void sp_wait_for_mm_unlocks(void)
 {
@@ -45,6 +45,8 @@ static bool lock_with_interrupts_off(struct mm_struct *mm)
 	}
 	rwsem_release(&mm->mmap_lock.dep_map, _RET_IP_);
 	WRITE_ONCE(late->mm, mm);
+	/* Not in an initializer: the loader does not relocate a module's per-CPU data. */
+	late->work.func = unlock_late;
 	irq_work_queue(&late->work);
 	return true;
 }
