@@ -23,7 +23,7 @@ static const char *const self_feeding[] = {
 	"*_rcu_read_*lock*", "preempt_count_*",
 };
 
-/* These switch stacks or never return, which a return probe cannot follow. */
+/* These switch stacks or rewrite their return address, which a return probe cannot follow. */
 static const char *const unreturning[] = {
 	"__switch_to*", "ret_from_*", "*do_softirq_own_stack", "*call_on_*stack", "*_thunk*",
 };
@@ -142,7 +142,7 @@ static struct diagnostic *resolve_symbol(const struct request *request)
 		return problem;
 	if (kallsyms_of(kernel)->count) {
 		if (!kallsyms_find(kernel, name))
-			for_each_installed_module(request, "*", add_spots);
+			for_each_likely_module(request, name, add_spots);
 		return problem;
 	}
 
@@ -180,4 +180,4 @@ static const char *const forms[] = {
 	NULL,
 };
 
-const struct probe_kind kernel_code_probes = { forms, resolve };
+const struct probe_kind kernel_code_probes = { .forms = forms, .resolve = resolve };

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "translator/build/kernel.h"
+#include "translator/variables/scope.h"
 
 const struct component *request_component(const struct request *request, const char *name)
 {
@@ -189,6 +190,15 @@ void pair_with_entry(struct site *site, const struct scope *entry_scope)
 	site->entry = entry;
 }
 
+void add_text_variable(struct scope *scope, const char *name, const char *text)
+{
+	scope_add(scope, (struct scope_variable){
+				 .name = name,
+				 .type_text = "string",
+				 .value = node_string((struct span){ 0 }, text),
+			 });
+}
+
 bool is_pattern(const char *text)
 {
 	return strpbrk(text, "*?[") != NULL;
@@ -196,7 +206,8 @@ bool is_pattern(const char *text)
 
 bool pattern_matches(const char *pattern, const char *text)
 {
-	return fnmatch(pattern, text, 0) == 0;
+	/* Most comparisons fail at the first byte, which this tells far sooner than fnmatch(). */
+	return (*pattern == *text || strchr("*?[\\", *pattern)) && fnmatch(pattern, text, 0) == 0;
 }
 
 const char *quoted(const char *text)

@@ -11,6 +11,7 @@
 #ifndef SPILE_PROBES_KIND_H
 #define SPILE_PROBES_KIND_H
 
+#include "lib/util/buffer.h"
 #include "translator/probes/probes.h"
 
 /* A probe point that fits one form. No component's name holds a wildcard any more. */
@@ -25,6 +26,12 @@ struct probe_kind {
 	const char *const *forms;
 	/* Adds sites to the request. If it adds none it returns why; else the result is unused. */
 	struct diagnostic *(*resolve)(const struct request *request);
+
+	/* The first components of the aliases that it makes, ending with NULL; or NULL. */
+	const char *const *alias_families;
+	/* Writes one family as script text. No wildcard will match what goes to `exact_text`. */
+	void (*write_aliases)(const struct session *session, const char *family, struct buffer *text,
+			      struct buffer *exact_text);
 };
 
 /* The first component called `name`, or NULL. */
@@ -68,6 +75,9 @@ struct site *add_site(const struct request *request, const char *provider,
  * with the same fields and `entry_scope`.
  */
 void pair_with_entry(struct site *site, const struct scope *entry_scope);
+
+/* Adds a constant string, such as "$name" for $$name. */
+void add_text_variable(struct scope *scope, const char *name, const char *text);
 
 bool is_pattern(const char *text);
 bool pattern_matches(const char *pattern, const char *text);

@@ -4,8 +4,11 @@
 
 #include <libiberty/libiberty.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "translator/build/kernel.h"
+
+#define SHORTEST_STEM 3
 
 static char *with_underscores(const char *name)
 {
@@ -57,13 +60,32 @@ static string_list modules_matching(const struct request *request, const char *p
 	return matching;
 }
 
-void for_each_installed_module(const struct request *request, const char *pattern,
-			       module_visitor *visit)
+/* Whether they have a first word in common, as "nfs_lookup" has with "nfs" and "nfsv4". */
+static bool is_named_like(const char *module, const char *symbol)
 {
-	string_list names = modules_matching(request, pattern);
+	symbol += strspn(symbol, "_");
 
-	vector_each(name, &names)
-		visit_module(request, *name, visit);
+	size_t module_word = strcspn(module, "_"), symbol_word = strcspn(symbol, "_*?[");
+	size_t shorter = module_word < symbol_word ? module_word : symbol_word;
+
+	return (shorter >= SHORTEST_STEM || module_word == symbol_word) &&
+	       strncmp(module, symbol, shorter) == 0;
+}
+
+static bool is_loaded(const struct kernel *kernel, const char *module)
+{
+	return kernel->is_running && access(arena_printf("/sys/module/%s/initstate", module), F_OK) == 0;
+}
+
+void for_each_likely_module(const struct request *request, const char *symbol,
+			    module_visitor *visit)
+{
+	struct kernel *kernel = request->session->kernel;
+	string_list installed = kernel_module_names(kernel);
+
+	vector_each(name, &installed)
+		if (is_named_like(*name, symbol) || is_loaded(kernel, *name))
+			visit_module(request, *name, visit);
 }
 
 static struct diagnostic *no_such_module(const struct request *request, const char *pattern)

@@ -14,9 +14,12 @@ typedef struct diagnostic *module_visitor(const struct request *request, struct 
  */
 struct diagnostic *for_each_module(const struct request *request, module_visitor *visit);
 
-/* Visits the installed modules whose names match `pattern`, with the request as it is. */
-void for_each_installed_module(const struct request *request, const char *pattern,
-			       module_visitor *visit);
+/*
+ * Reading every installed module would take many seconds. This visits those that are likely to
+ * define a symbol, which may be a pattern: the loaded ones, and those that are named like it.
+ */
+void for_each_likely_module(const struct request *request, const char *symbol,
+			    module_visitor *visit);
 
 /* The name by which the kernel knows the module, or NULL for the kernel itself. */
 const char *module_name(const struct debuginfo *info);

@@ -18,7 +18,14 @@ static int running_process(const struct request *request)
 	return (int)request_number(request, "process", request->session->options.target_pid);
 }
 
-struct diagnostic *find_program_paths(const struct request *request, string_list *paths)
+struct diagnostic *unnamed_program(const struct request *request)
+{
+	return diagnostic_hint(request_problem(request, "process", "unknown-program",
+					       "this probe point does not say which program"),
+			       "write process(\"PATH\"), or pass -c or -x");
+}
+
+static struct diagnostic *find_program_paths(const struct request *request, string_list *paths)
 {
 	const char *command = request->session->options.command;
 	const char *name = request_string(request, "process");
@@ -41,8 +48,7 @@ struct diagnostic *find_program_paths(const struct request *request, string_list
 	} else if (command) {
 		error = path_of_command(command, &path);
 	} else {
-		error = error_advise(error_new("this probe point does not say which program"),
-				     "write process(\"PATH\"), or pass -c or -x");
+		return unnamed_program(request);
 	}
 	if (error)
 		return request_error(request, "process", "unknown-program", error);
@@ -87,7 +93,7 @@ static struct sp_fingerprint fingerprint_of(const struct object *object)
 	return fingerprint;
 }
 
-const char *process_choice(const struct request *request, const char *program)
+static const char *process_choice(const struct request *request, const char *program)
 {
 	return arena_printf("{ %s, %" PRId64 " }", quoted(program),
 			    request_number(request, "process", 0));
@@ -223,6 +229,23 @@ struct diagnostic *for_each_program(const struct request *request, program_visit
 						   : visit_program(&exact, *path, visit));
 	}
 	return first_problem;
+}
+
+struct diagnostic *for_each_process_choice(const struct request *request, choice_visitor *visit)
+{
+	struct diagnostic *problem = require_range(request, "process", 1, INT_MAX);
+	string_list paths = { 0 };
+
+	if (request_string(request, "process"))
+		problem = find_program_paths(request, &paths);
+	else if (!problem)
+		visit(request, process_choice(request, NULL));
+	vector_each(path, &paths) {
+		struct request exact = request_with(request, "process", *path);
+
+		visit(&exact, process_choice(request, *path));
+	}
+	return problem;
 }
 
 struct site *add_uprobe_site(const struct program *program, const struct request *request,

@@ -25,11 +25,14 @@ struct diagnostic *for_each_program(const struct request *request, program_visit
 struct diagnostic *open_program(const struct request *request, const char *path,
 				struct program *program);
 
-/* The programs that the request's "process" names: at least one, unless it returns why not. */
-struct diagnostic *find_program_paths(const struct request *request, string_list *paths);
+/* `choice` initializes a struct sp_process_choice. */
+typedef void choice_visitor(const struct request *request, const char *choice);
 
-/* The initializer of a struct sp_process_choice. `program` may be NULL. */
-const char *process_choice(const struct request *request, const char *program);
+/* For probes on whole processes: visits each program or PID that is named, or else any process. */
+struct diagnostic *for_each_process_choice(const struct request *request, choice_visitor *visit);
+
+/* The problem of a bare "process" with neither -c nor -x. */
+struct diagnostic *unnamed_program(const struct request *request);
 
 /* NULL if no code of the file is at `address`. `more_fields` is "" or starts with a comma. */
 struct site *add_uprobe_site(const struct program *program, const struct request *request,

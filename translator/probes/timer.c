@@ -83,4 +83,4 @@ static const char *const forms[] = {
 	NULL,
 };
 
-const struct probe_kind timer_probes = { forms, resolve };
+const struct probe_kind timer_probes = { .forms = forms, .resolve = resolve };

@@ -101,4 +101,4 @@ static const char *const forms[] = {
 	NULL,
 };
 
-const struct probe_kind user_code_probes = { forms, resolve };
+const struct probe_kind user_code_probes = { .forms = forms, .resolve = resolve };

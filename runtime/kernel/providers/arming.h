@@ -17,6 +17,14 @@ static inline void *sp_probes_new(const struct sp_probe_group *group, size_t siz
 	return probes;
 }
 
+/* Passes on what cpuhp_setup_state() returned, and reports it if it is an error. */
+static inline int sp_check_hotplug(int state)
+{
+	if (state < 0)
+		sp_report_error("cannot follow CPUs as they come and go (error %d); run fewer scripts at once", state);
+	return state;
+}
+
 static inline void sp_report_refusal(const struct sp_probe *probe, const char *reason)
 {
 	sp_report_error("the kernel refused the probe %s: %s", probe->point, reason);

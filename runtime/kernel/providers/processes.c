@@ -46,24 +46,7 @@ static void add_present_members(void)
 	rcu_read_unlock();
 }
 
-int sp_target_set_start(void)
-{
-	int error;
-
-	if (users++ || !sp_target_process())
-		return 0;
-	members = sp_task_bitmap_new();
-	if (!members)
-		sp_report_error("there is not enough memory to follow the target's descendants");
-	error = members ? sp_hooks_attach(hooks) : -ENOMEM;
-	if (error)
-		sp_target_set_stop();
-	else
-		add_present_members();
-	return error;
-}
-
-void sp_target_set_stop(void)
+static void stop_following(void)
 {
 	if (--users)
 		return;
@@ -72,9 +55,29 @@ void sp_target_set_stop(void)
 	members = NULL;
 }
 
+static int start_following(void)
+{
+	int error;
+
+	if (users++ || !sp_target_process())
+		return 0;
+	members = sp_task_bitmap_new();
+	error = members ? sp_hooks_attach(hooks) : -ENOMEM;
+	if (error)
+		stop_following();
+	else
+		add_present_members();
+	return error;
+}
+
 int sp_process_filter_open(struct sp_process_filter *filter, const struct sp_process_choice *choice,
 			   struct sp_file **files)
 {
+	int error = start_following();
+
+	if (error)
+		return error;
+	filter->follows_target = true;
 	if (choice->program) {
 		const struct sp_file *program = sp_file_open(files, choice->program, NULL);
 
@@ -94,7 +97,8 @@ int sp_process_filter_open(struct sp_process_filter *filter, const struct sp_pro
 void sp_process_filter_close(struct sp_process_filter *filter)
 {
 	put_pid(filter->pid);
-	filter->pid = NULL;
+	if (filter->follows_target)
+		stop_following();
 }
 
 static bool runs(struct mm_struct *mm, const struct sp_file *program)
@@ -121,12 +125,12 @@ bool sp_process_filter_takes(const struct sp_process_filter *filter, struct task
 
 static int prepare(const struct sp_probe_group *group)
 {
-	return sp_target_set_start();
+	return start_following();
 }
 
 static void release(const struct sp_probe_group *group)
 {
-	sp_target_set_stop();
+	stop_following();
 }
 
 /* For tapset functions that call sp_target_set_has(). */

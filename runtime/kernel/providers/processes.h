@@ -9,16 +9,20 @@
 
 #include "files.h"
 
-/* A bit for every task ID there can be, all clear; or NULL. vfree() frees it. */
+/* A bit for every task ID there can be, all clear. vfree() frees it. NULL after reporting. */
 static inline unsigned long *sp_task_bitmap_new(void)
 {
-	return vzalloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long));
+	unsigned long *bitmap = vzalloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long));
+
+	if (!bitmap)
+		sp_report_error("there is not enough memory to keep track of tasks");
+	return bitmap;
 }
 
-/* The target set is the -c or -x process and all its descendants. Each start needs a stop. */
-int sp_target_set_start(void);
-void sp_target_set_stop(void);
-/* False if there is no target. Any context. */
+/*
+ * Whether `task` is the -c or -x process or a descendant of it. It answers while a filter is open
+ * or sp_target_set_provider is in use, in any context.
+ */
 bool sp_target_set_has(const struct task_struct *task);
 
 /* Whether `task` is the -c child, still running staprun's code. */
@@ -31,9 +35,10 @@ static inline bool sp_is_held_target(struct task_struct *task)
 struct sp_process_filter {
 	struct pid *pid;
 	const struct sp_file *program;
+	bool follows_target;
 };
 
-/* Reports its own errors. The target set must be started for as long as a filter is used. */
+/* Reports its own errors. A filter starts as all zeros, and is closed even if this fails. */
 int sp_process_filter_open(struct sp_process_filter *filter, const struct sp_process_choice *choice,
 			   struct sp_file **files);
 void sp_process_filter_close(struct sp_process_filter *filter);

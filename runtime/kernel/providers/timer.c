@@ -12,7 +12,7 @@
 #include <linux/slab.h>
 #include <asm/irq_regs.h>
 
-#include "../provider.h"
+#include "arming.h"
 #include "../compat.h"
 #include <spile/providers/timer.h>
 
@@ -161,14 +161,8 @@ static int arm(const struct sp_probe_group *group)
 		needs_every_cpu |= points[i].on_every_cpu;
 	if (!needs_every_cpu)
 		return 0;
-	hotplug_state =
-		cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "spile/timer", cpu_arrives, cpu_leaves);
-	if (hotplug_state >= 0)
-		return 0;
-	sp_report_error(
-		"cannot start a timer on every CPU (error %d); too many scripts may be running",
-		hotplug_state);
-	return hotplug_state;
+	hotplug_state = sp_check_hotplug(cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "spile/timer", cpu_arrives, cpu_leaves));
+	return min(hotplug_state, 0);
 }
 
 static void start(const struct sp_probe_group *group)

@@ -168,11 +168,10 @@ static int set_up(struct user_probe *probe, const struct sp_probe_group *group,
 
 static void release(const struct sp_probe_group *group)
 {
-	for (u32 i = 0; probes && i < group->count; i++)
+	for (u32 i = 0; i < group->count; i++)
 		sp_process_filter_close(&probes[i].filter);
 	if (keeps_calls)
 		sp_pending_calls_stop();
-	sp_target_set_stop();
 	sp_files_close(&files);
 	kvfree(probes);
 }
@@ -180,13 +179,11 @@ static void release(const struct sp_probe_group *group)
 static int prepare(const struct sp_probe_group *group)
 {
 	const struct sp_uprobe_point *points = group->points;
-	int error = sp_target_set_start();
+	int error = 0;
 
-	if (error)
-		return error;
 	probes = sp_probes_new(group, sizeof(*probes));
 	if (!probes)
-		error = -ENOMEM;
+		return -ENOMEM;
 	for (u32 i = 0; !error && i < group->count; i++)
 		error = set_up(&probes[i], group, &points[i]);
 	if (error)

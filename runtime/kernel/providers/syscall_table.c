@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The runtime's view of the table of system calls, and looking them up by name and by number. */
+#include "syscall.h"
+
+const struct sp_syscall_description sp_syscalls[SP_SYSCALL_ROWS] = {
+	{ NULL,
+	  SP_RESULT_NUMBER,
+	  { [0 ... SP_SYSCALL_ARGUMENTS - 1] = SP_FORMAT_ADDRESS } },
+#define ARG(format, ...) SP_FORMAT_##format
+#define CALL_GIVING(result, name, ...) { #name, SP_RESULT_##result, { __VA_ARGS__ } },
+#include <spile/syscalls/table.h>
+};
+
+static const struct {
+	u8 size;
+	bool is_signed;
+} types[SP_FORMAT_COUNT] = {
+#define FORMAT_TYPE(name, view, size, is_signed, pointer) [SP_FORMAT_##name] = { size, is_signed },
+	SP_SYSCALL_FORMATS(FORMAT_TYPE)
+};
+
+sp_long sp_syscall_argument(const struct sp_syscall *call, unsigned int index)
+{
+	enum sp_syscall_format format = sp_syscalls[call->row].formats[index];
+	u64 value = call->arguments[index];
+
+	if (types[format].size != sizeof(u32))
+		return value;
+	return types[format].is_signed ? (sp_long)(s32)value : (sp_long)(u32)value;
+}
+
+sp_string sp_syscall_name(struct sp_context *c, sp_long number)
+{
+	const char *name = sp_syscalls[sp_syscall_row_of(number)].name ?: "<unknown>";
+
+	return SP_BYTES(name, min_t(size_t, strlen(name), c->string_capacity));
+}
+
+sp_long sp_syscall_num(struct sp_context *c, sp_string name)
+{
+	for (enum sp_syscall_row row = SP_SYSCALL_UNKNOWN + 1; row < SP_SYSCALL_ROWS; row++)
+		if (strlen(sp_syscalls[row].name) == name.length &&
+		    !memcmp(sp_syscalls[row].name, name.bytes, name.length))
+			return sp_syscall_number_of(row);
+	return -1;
+}

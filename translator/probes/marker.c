@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The static markers of <sys/sdt.h>, which a program describes in ELF notes. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "translator/debuginfo/symbols.h"
+#include "translator/probes/programs.h"
+#include "translator/variables/scope.h"
+
+#define MARKER_OWNER "stapsdt"
+#define MARKER_NOTE_TYPE 3
+
+struct marker {
+	uint64_t address, semaphore;
+	const char *provider, *name, *operands;
+};
+
+typedef VECTOR(struct marker) marker_list;
+
+/* A note holds three addresses and then three strings. */
+static void add_marker(Elf *elf, const char *note, size_t size, marker_list *markers)
+{
+	size_t word_size = gelf_getclass(elf) == ELFCLASS64 ? 8 : 4, used = 3 * word_size;
+	uint64_t words[3] = { 0 };
+	const char *texts[3];
+	GElf_Shdr base;
+
+	for (size_t i = 0; i < COUNT_OF(texts); i++) {
+		if (used >= size || !memchr(note + used, '\0', size - used))
+			return;
+		memcpy(&words[i], note + i * word_size, word_size);
+		texts[i] = note + used;
+		used += strlen(texts[i]) + 1;
+	}
+
+	/* The second address is where a certain section was, in case the file has been moved. */
+	uint64_t shift = elf_section_named(elf, ".stapsdt.base", &base) ? base.sh_addr - words[1] : 0;
+
+	vector_push(markers, (struct marker){ words[0] + shift, words[2] ? words[2] + shift : 0,
+					      texts[0], texts[1], texts[2] });
+}
+
+static marker_list markers_of(Elf *elf)
+{
+	Elf_Scn *section = elf_section_named(elf, ".note.stapsdt", NULL);
+	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+	marker_list markers = { 0 };
+	size_t position = 0, owner, body;
+	GElf_Nhdr header;
+
+	while (data && (position = gelf_getnote(data, position, &header, &owner, &body))) {
+		const char *bytes = data->d_buf;
+
+		if (header.n_type == MARKER_NOTE_TYPE && header.n_namesz == sizeof(MARKER_OWNER) &&
+		    memcmp(bytes + owner, MARKER_OWNER, sizeof(MARKER_OWNER)) == 0)
+			add_marker(elf, bytes + body, header.n_descsz, &markers);
+	}
+	return markers;
+}
+
+/* DTrace's "gc-start" is "gc__start" in C. */
+static bool name_matches(const char *pattern, const char *name)
+{
+	AUTO_BUFFER struct buffer dashed = { 0 };
+
+	for (const char *at = name; *at; at++) {
+		bool is_dash = at[0] == '_' && at[1] == '_';
+
+		buffer_putc(&dashed, is_dash ? '-' : *at);
+		at += is_dash;
+	}
+	return pattern_matches(pattern, name) || pattern_matches(pattern, buffer_text(&dashed));
+}
+
+static void add_marker_site(const struct program *program, const struct marker *marker)
+{
+	struct request named = request_with(&program->request, "mark", marker->name);
+	struct request exact = request_with(&named, "provider", marker->provider);
+	uint64_t semaphore = 0;
+
+	if (marker->semaphore)
+		object_address_to_offset(program->object, marker->semaphore, &semaphore);
+
+	struct site *site = add_uprobe_site(program, &exact, marker->address,
+					    is_pattern(request_string(&program->request, "mark")),
+					    arena_printf(", .semaphore = %#" PRIx64, semaphore));
+
+	if (!site)
+		return;
+
+	const struct symbol *function = symbol_at(program->info, marker->address, NULL);
+	struct scope *scope = scope_new(program->info);
+
+	scope_add_operands(scope, marker->operands);
+	add_text_variable(scope, "$name", marker->name);
+	add_text_variable(scope, "$provider", marker->provider);
+	site->scope = scope;
+	site->function = function ? function->name : NULL;
+}
+
+static struct diagnostic *add_markers(const struct program *program)
+{
+	const struct request *request = &program->request;
+	const char *provider = request_string(request, "provider");
+	const char *pattern = request_string(request, "mark");
+	marker_list markers = markers_of(object_elf(program->object));
+	string_list names = { 0 }, providers = { 0 };
+
+	vector_each(marker, &markers) {
+		vector_push(&providers, marker->provider);
+		if (provider && !name_matches(provider, marker->provider))
+			continue;
+		vector_push(&names, marker->name);
+		if (name_matches(pattern, marker->name))
+			add_marker_site(program, marker);
+	}
+
+	bool lacks_provider = markers.count && !names.count;
+	const char *component = lacks_provider ? "provider" : "mark";
+	const char *wanted = request_string(request, component);
+	struct diagnostic *problem = request_problem(request, component, "no-match",
+						     "no match for %s '%s' in %s", component, wanted,
+						     program->info->name);
+
+	if (!markers.count)
+		return diagnostic_hint(problem, "it has no markers at all; they may be in one of its "
+						"libraries, or its build may have left them out");
+	if (!suggest(problem, wanted, lacks_provider ? &providers : &names))
+		diagnostic_hint(problem, "-l with .provider(\"*\").mark(\"*\") lists its markers");
+	return problem;
+}
+
+static struct diagnostic *resolve(const struct request *request)
+{
+	return for_each_program(request, add_markers);
+}
+
+const struct probe_kind marker_probes = {
+	.forms = (const char *const[]){ PROGRAM_FORMS "{,provider(string).}mark(string)", NULL },
+	.resolve = resolve,
+};

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* System calls: kernel.syscall, which the syscall aliases stand on, and process.syscall. */
+#include <string.h>
+
+#include "translator/probes/programs.h"
+#include "translator/probes/syscall_table.h"
+#include "translator/variables/scope.h"
+
+static void add_computed(struct scope *scope, const char *name, const char *function,
+			 const char *setter, bool is_hidden)
+{
+	scope_add(scope, (struct scope_variable){
+				 .name = name,
+				 .value = node_call((struct span){ 0 }, function, 0),
+				 .setter = setter,
+				 .is_hidden = is_hidden,
+			 });
+}
+
+static struct scope_variable argument_variable(const struct syscall *call, unsigned int index)
+{
+	struct scope_variable variable = { .argument = index };
+
+	if (!call) {
+		variable.name = arena_printf("arg%u", index + 1);
+		return variable;
+	}
+
+	const struct syscall_argument *argument = &call->arguments[index];
+
+	variable.name = argument_name(argument);
+	variable.type_text = argument_pointer_type(argument);
+	if (!variable.type_text)
+		variable.type = ctype_integer(argument->format->size, argument->format->is_signed);
+	return variable;
+}
+
+/* `call` is NULL for any call. A call's arguments are still in their registers at its return. */
+static struct scope *scope_of(const struct syscall *call, bool is_return)
+{
+	struct scope *scope = scope_new(NULL);
+
+	add_computed(scope, "syscall", "__syscall_number", NULL, call != NULL);
+	for (unsigned int i = 0; call ? !!call->arguments[i].format : i < SP_SYSCALL_ARGUMENTS; i++) {
+		struct scope_variable variable = argument_variable(call, i);
+
+		variable.setter = is_return ? NULL : arena_printf("__syscall_set_%u", i);
+		scope_add(scope, variable);
+	}
+	if (is_return)
+		add_computed(scope, "return", "__syscall_result", "__syscall_set_result", false);
+	/* The raw tracepoints' names. */
+	if (is_return)
+		add_computed(scope, "ret", "__syscall_result", "__syscall_set_result", true);
+	else if (!call)
+		add_computed(scope, "id", "__syscall_number", NULL, true);
+	return scope;
+}
+
+static struct site *add_call(const struct request *request, const struct syscall *call,
+			     const char *more_fields)
+{
+	bool is_return = request_has(request, "return");
+	struct site *site = add_site(request, "syscall", SITE_ATOMIC, ".row = %td%s",
+				     call ? call - syscalls + 1 : 0, more_fields);
+
+	site->function = call ? arena_printf("sys_%s", call->name) : NULL;
+	site->scope = scope_of(call, is_return);
+	if (is_return)
+		pair_with_entry(site, scope_of(call, false));
+	return site;
+}
+
+static void add_process(const struct request *request, const char *choice)
+{
+	add_call(request, NULL, arena_printf(", .is_filtered = 1, .processes = %s", choice));
+}
+
+static struct diagnostic *resolve_named(const struct request *request, const char *pattern)
+{
+	size_t prefix_length = strlen(IDLE_SYSCALL_PREFIX), count_before = request->sites->count;
+	bool is_idle = strncmp(pattern, IDLE_SYSCALL_PREFIX, prefix_length) == 0;
+	string_list names = { 0 };
+
+	for (const struct syscall *call = syscalls; call->name; call++) {
+		if (!pattern_matches(pattern + (is_idle ? prefix_length : 0), call->name) ||
+		    (call->result == SP_RESULT_NONE && request_has(request, "return")))
+			continue;
+
+		struct request exact = is_idle ? *request : request_with(request, "syscall", call->name);
+		struct site *site = add_call(&exact, call, "");
+
+		if (is_idle && site->entry)
+			site->entry->provider = NULL;
+		if (is_idle)
+			site->provider = NULL;
+	}
+	if (request->sites->count > count_before)
+		return NULL;
+	if (syscall_named(pattern))
+		return request_problem(request, "return", "no-match", "%s never returns", pattern);
+
+	struct diagnostic *problem = request_problem(request, "syscall", "no-match",
+						     "no system call matches '%s'", pattern);
+
+	for (const struct syscall *call = syscalls; call->name; call++)
+		vector_push(&names, call->name);
+	suggest(problem, pattern, &names);
+	return problem;
+}
+
+static struct diagnostic *resolve(const struct request *request)
+{
+	struct diagnostic *problem = require_config(request, "CONFIG_TRACEPOINTS");
+
+	if (problem)
+		return problem;
+	if (request_has(request, "process"))
+		return for_each_process_choice(request, add_process);
+	if (request_string(request, "syscall"))
+		return resolve_named(request, request_string(request, "syscall"));
+	add_call(request, NULL, "");
+	return NULL;
+}
+
+static const char *const forms[] = {
+	"kernel.syscall{,(string)}{,.call,.return{,.maxactive(number)}}",
+	"process{,(string),(number)}.syscall{,.return}",
+	NULL,
+};
+
+const struct probe_kind syscall_probes = {
+	.forms = forms,
+	.resolve = resolve,
+	.alias_families = (const char *const[]){ "syscall", "nd_syscall", "tp_syscall", NULL },
+	.write_aliases = write_syscall_aliases,
+};

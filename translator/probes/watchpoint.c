@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* kernel.data: the processor's watchpoints, on the kernel's variables. */
+#include <inttypes.h>
+#include <spile/providers/perf.h>
+
+#include "translator/debuginfo/kallsyms.h"
+#include "translator/probes/kind.h"
+
+#define LONGEST_WATCH 8
+
+static void add_watch(const struct request *request, uint64_t address, int64_t length,
+		      bool is_relative)
+{
+	add_site(request, "perf", SITE_ATOMIC,
+		 ".is_optional = %d, .watch = { %#" PRIx64 ", %" PRId64
+		 ", .is_relative = %d, .sees_reads = %d }",
+		 request->point.optional, address, length, is_relative, request_has(request, "rw"));
+}
+
+static struct diagnostic *resolve_address(const struct request *request)
+{
+	uint64_t address = request_number(request, "data", 0);
+	struct diagnostic *problem = require_range(request, "length", 1, LONGEST_WATCH);
+	int64_t length = 1;
+
+	if (problem)
+		return problem;
+	while (length < request_number(request, "length", 1))
+		length *= 2;
+	if (address % length)
+		return refuse(diagnostic_hint(
+			request_problem(request, "data", "misaligned-watch",
+					"%#" PRIx64 " is not a multiple of %" PRId64, address, length),
+			"the processor watches 1, 2, 4 or 8 aligned bytes"));
+	add_watch(request, address, length, false);
+	return NULL;
+}
+
+static struct diagnostic *unknown_variable(const struct request *request, const char *name)
+{
+	struct diagnostic *problem = request_problem(request, "data", "no-match",
+						     "the kernel has no variable '%s'", name);
+	string_list names = { 0 };
+
+	vector_each(symbol, kallsyms_of(request->session->kernel))
+		if (!kallsym_is_code(symbol))
+			vector_push(&names, symbol->name);
+	if (!suggest(problem, name, &names))
+		diagnostic_hint(problem, "give its address, as /proc/kallsyms shows it");
+	return problem;
+}
+
+static struct diagnostic *resolve_symbol(const struct request *request, const char *name)
+{
+	struct kernel *kernel = request->session->kernel;
+	const struct kallsym *symbol = kallsyms_find(kernel, name);
+	const struct kallsym *anchor = kallsyms_find(kernel, SP_WATCH_ANCHOR);
+	const struct kallsym *text = kallsyms_find(kernel, "_stext");
+
+	if (!symbol || !anchor || !text || kallsym_is_code(symbol))
+		return unknown_variable(request, name);
+	if (symbol->address < text->address)
+		return diagnostic_hint(request_problem(request, "data", "no-match",
+						       "'%s' has a copy for each CPU", name),
+				       "give the address of one copy");
+	add_watch(request, symbol->address - anchor->address, 1, true);
+	return NULL;
+}
+
+static struct diagnostic *resolve(const struct request *request)
+{
+	struct diagnostic *problem = require_config(request, "CONFIG_HAVE_HW_BREAKPOINT");
+	const char *name = request_string(request, "data");
+
+	if (problem)
+		return problem;
+	return name ? resolve_symbol(request, name) : resolve_address(request);
+}
+
+const struct probe_kind watchpoint_probes = {
+	.forms = (const char *const[]){
+		"kernel.data{(string),(number){,.length(number)}}.{write,rw}", NULL },
+	.resolve = resolve,
+};
