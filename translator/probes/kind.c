@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "translator/build/kernel.h"
+#include "translator/emit/text.h"
 #include "translator/variables/scope.h"
 
 const struct component *request_component(const struct request *request, const char *name)
@@ -212,21 +213,5 @@ bool pattern_matches(const char *pattern, const char *text)
 
 const char *quoted(const char *text)
 {
-	AUTO_BUFFER struct buffer literal = { 0 };
-
-	if (!text)
-		return "0";
-	buffer_putc(&literal, '"');
-	for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
-		bool starts_trigraph = byte[0] == '?' && byte[1] == '?';
-
-		if (*byte == '"' || *byte == '\\')
-			buffer_printf(&literal, "\\%c", *byte);
-		else if (*byte < ' ' || *byte == '\177' || starts_trigraph)
-			buffer_printf(&literal, "\\%03o", *byte);
-		else
-			buffer_putc(&literal, (char)*byte);
-	}
-	buffer_putc(&literal, '"');
-	return arena_strdup(buffer_text(&literal));
+	return text ? c_string(text) : "0";
 }

@@ -30,8 +30,8 @@ struct probe_kind {
 	/* The first components of the aliases that it makes, ending with NULL; or NULL. */
 	const char *const *alias_families;
 	/* Writes one family as script text. No wildcard will match what goes to `exact_text`. */
-	void (*write_aliases)(const struct session *session, const char *family, struct buffer *text,
-			      struct buffer *exact_text);
+	void (*write_aliases)(const struct session *session, const char *family,
+			      struct buffer *text, struct buffer *exact_text);
 };
 
 /* The first component called `name`, or NULL. */
@@ -82,7 +82,7 @@ void add_text_variable(struct scope *scope, const char *name, const char *text);
 bool is_pattern(const char *text);
 bool pattern_matches(const char *pattern, const char *text);
 
-/* `text` as a string literal that C and scripts read alike; "0" for NULL. */
+/* `text` as a C string literal; "0" for NULL. */
 const char *quoted(const char *text);
 
 #endif

@@ -3,13 +3,26 @@ libtranslator_a_SOURCES += \
 	translator/probes/kernel_code.c \
 	translator/probes/kind.c translator/probes/kind.h \
 	translator/probes/lifetime.c \
+	translator/probes/marker.c \
 	translator/probes/modules.c translator/probes/modules.h \
+	translator/probes/netfilter.c \
+	translator/probes/perf.c \
+	translator/probes/plt.c \
+	translator/probes/plt_stubs.h \
+	translator/probes/plt_stubs_x86.c \
 	translator/probes/probes.h \
+	translator/probes/procfs.c \
 	translator/probes/program_path.c translator/probes/program_path.h \
 	translator/probes/programs.c translator/probes/programs.h \
 	translator/probes/registry.c \
 	translator/probes/spots.c translator/probes/spots.h \
+	translator/probes/syscall.c \
+	translator/probes/syscall_aliases.c \
+	translator/probes/syscall_table.c translator/probes/syscall_table.h \
+	translator/probes/task.c \
 	translator/probes/timer.c \
+	translator/probes/trace_systems.c translator/probes/trace_systems.h \
+	translator/probes/tracepoint.c \
 	translator/probes/user_code.c \
-	translator/probes/user_returns.c
-libtranslator_a_SOURCES += translator/debuginfo/kallsyms.c translator/debuginfo/kallsyms.h
+	translator/probes/user_returns.c \
+	translator/probes/watchpoint.c

@@ -34,7 +34,8 @@ static void add_marker(Elf *elf, const char *note, size_t size, marker_list *mar
 	}
 
 	/* The second address is where a certain section was, in case the file has been moved. */
-	uint64_t shift = elf_section_named(elf, ".stapsdt.base", &base) ? base.sh_addr - words[1] : 0;
+	uint64_t shift =
+		elf_section_named(elf, ".stapsdt.base", &base) ? base.sh_addr - words[1] : 0;
 
 	vector_push(markers, (struct marker){ words[0] + shift, words[2] ? words[2] + shift : 0,
 					      texts[0], texts[1], texts[2] });
@@ -118,13 +119,14 @@ static struct diagnostic *add_markers(const struct program *program)
 	bool lacks_provider = markers.count && !names.count;
 	const char *component = lacks_provider ? "provider" : "mark";
 	const char *wanted = request_string(request, component);
-	struct diagnostic *problem = request_problem(request, component, "no-match",
-						     "no match for %s '%s' in %s", component, wanted,
-						     program->info->name);
+	struct diagnostic *problem =
+		request_problem(request, component, "no-match", "no match for %s '%s' in %s",
+				component, wanted, program->info->name);
 
 	if (!markers.count)
-		return diagnostic_hint(problem, "it has no markers at all; they may be in one of its "
-						"libraries, or its build may have left them out");
+		return diagnostic_hint(problem,
+				       "it has no markers at all; they may be in one of its "
+				       "libraries, or its build may have left them out");
 	if (!suggest(problem, wanted, lacks_provider ? &providers : &names))
 		diagnostic_hint(problem, "-l with .provider(\"*\").mark(\"*\") lists its markers");
 	return problem;

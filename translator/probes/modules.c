@@ -74,7 +74,8 @@ static bool is_named_like(const char *module, const char *symbol)
 
 static bool is_loaded(const struct kernel *kernel, const char *module)
 {
-	return kernel->is_running && access(arena_printf("/sys/module/%s/initstate", module), F_OK) == 0;
+	return kernel->is_running &&
+	       access(arena_printf("/sys/module/%s/initstate", module), F_OK) == 0;
 }
 
 void for_each_likely_module(const struct request *request, const char *symbol,

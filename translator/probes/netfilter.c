@@ -18,31 +18,57 @@ struct constant {
 	long value;
 };
 
-#define CONSTANT(name) { #name, name }
+#define CONSTANT(name)                                                                             \
+	{                                                                                          \
+#name, name                                                                        \
+	}
 #define FIVE_HOOKS(prefix)                                                                         \
 	CONSTANT(prefix##PRE_ROUTING), CONSTANT(prefix##LOCAL_IN), CONSTANT(prefix##FORWARD),      \
 		CONSTANT(prefix##LOCAL_OUT), CONSTANT(prefix##POST_ROUTING)
-#define IP_PRIORITY(name) { "NF_IP_PRI_" #name, NF_IP_PRI_##name }, { "NF_IP6_PRI_" #name, NF_IP6_PRI_##name }
+#define IP_PRIORITY(name)                                                                          \
+	{ "NF_IP_PRI_" #name, NF_IP_PRI_##name },                                                  \
+	{                                                                                          \
+		"NF_IP6_PRI_" #name, NF_IP6_PRI_##name                                             \
+	}
 
 static const struct constant families[] = {
-	CONSTANT(NFPROTO_IPV4), CONSTANT(NFPROTO_IPV6), CONSTANT(NFPROTO_ARP),
-	CONSTANT(NFPROTO_BRIDGE), { 0 },
+	CONSTANT(NFPROTO_IPV4),
+	CONSTANT(NFPROTO_IPV6),
+	CONSTANT(NFPROTO_ARP),
+	CONSTANT(NFPROTO_BRIDGE),
+	{ 0 },
 };
 
 static const struct constant ip_hooks[] = {
-	FIVE_HOOKS(NF_INET_), FIVE_HOOKS(NF_IP_), FIVE_HOOKS(NF_IP6_), { 0 },
+	FIVE_HOOKS(NF_INET_),
+	FIVE_HOOKS(NF_IP_),
+	FIVE_HOOKS(NF_IP6_),
+	{ 0 },
 };
 static const struct constant bridge_hooks[] = { FIVE_HOOKS(NF_BR_), { 0 } };
 static const struct constant arp_hooks[] = {
-	CONSTANT(NF_ARP_IN), CONSTANT(NF_ARP_OUT), CONSTANT(NF_ARP_FORWARD), { 0 },
+	CONSTANT(NF_ARP_IN),
+	CONSTANT(NF_ARP_OUT),
+	CONSTANT(NF_ARP_FORWARD),
+	{ 0 },
 };
 
 static const struct constant priorities[] = {
-	IP_PRIORITY(FIRST),   IP_PRIORITY(CONNTRACK_DEFRAG), IP_PRIORITY(RAW),
-	IP_PRIORITY(SELINUX_FIRST), IP_PRIORITY(CONNTRACK), IP_PRIORITY(MANGLE),
-	IP_PRIORITY(NAT_DST), IP_PRIORITY(FILTER), IP_PRIORITY(SECURITY),
-	IP_PRIORITY(NAT_SRC), IP_PRIORITY(SELINUX_LAST), IP_PRIORITY(CONNTRACK_HELPER),
-	IP_PRIORITY(LAST), CONSTANT(NF_IP_PRI_CONNTRACK_CONFIRM), { 0 },
+	IP_PRIORITY(FIRST),
+	IP_PRIORITY(CONNTRACK_DEFRAG),
+	IP_PRIORITY(RAW),
+	IP_PRIORITY(SELINUX_FIRST),
+	IP_PRIORITY(CONNTRACK),
+	IP_PRIORITY(MANGLE),
+	IP_PRIORITY(NAT_DST),
+	IP_PRIORITY(FILTER),
+	IP_PRIORITY(SECURITY),
+	IP_PRIORITY(NAT_SRC),
+	IP_PRIORITY(SELINUX_LAST),
+	IP_PRIORITY(CONNTRACK_HELPER),
+	IP_PRIORITY(LAST),
+	CONSTANT(NF_IP_PRI_CONNTRACK_CONFIRM),
+	{ 0 },
 };
 
 /* A number stands for itself if it is among the constants, or with `takes_any` if it fits. */
@@ -58,8 +84,8 @@ static struct diagnostic *look_up(const struct request *request, const char *com
 	bool is_number = *text && !*end && *value >= INT_MIN && *value <= INT_MAX;
 
 	for (const struct constant *constant = constants; constant->name; constant++) {
-		if (is_number ? takes_any || constant->value == *value :
-				strcmp(constant->name, text) == 0) {
+		if (is_number ? takes_any || constant->value == *value
+			      : strcmp(constant->name, text) == 0) {
 			*value = is_number ? *value : constant->value;
 			return NULL;
 		}
@@ -77,7 +103,8 @@ static struct scope *netfilter_scope(void)
 		{ "skb", .type_text = "struct sk_buff *", .argument = SP_NETFILTER_PACKET },
 		{ "in", .type_text = "struct net_device *", .argument = SP_NETFILTER_IN },
 		{ "out", .type_text = "struct net_device *", .argument = SP_NETFILTER_OUT },
-		{ "verdict", .argument = SP_NETFILTER_VERDICT, .setter = "__netfilter_set_verdict" },
+		{ "verdict", .argument = SP_NETFILTER_VERDICT,
+		  .setter = "__netfilter_set_verdict" },
 	};
 	struct scope *scope = scope_new(NULL);
 
@@ -114,14 +141,16 @@ static struct diagnostic *resolve(const struct request *request)
 	if (!problem && request_has(request, "priority"))
 		problem = look_up(request, "priority", priorities, true, &priority);
 	if (!problem)
-		add_site(request, "netfilter", SITE_ATOMIC, ".family = %ld, .hook = %ld, .priority = %ld",
-			 family, hook, priority)
+		add_site(request, "netfilter", SITE_ATOMIC,
+			 ".family = %ld, .hook = %ld, .priority = %ld", family, hook, priority)
 			->scope = netfilter_scope();
 	return problem;
 }
 
 const struct probe_kind netfilter_probes = {
-	.forms = (const char *const[]){
-		"netfilter.{hook(string).pf(string),pf(string).hook(string)}{,.priority(string)}", NULL },
+	.forms =
+		(const char *const[]){
+			"netfilter.{hook(string).pf(string),pf(string).hook(string)}{,.priority(string)}",
+			NULL },
 	.resolve = resolve,
 };

@@ -11,13 +11,21 @@
 
 /* Each list is in the order of the kernel's numbers. */
 static const char *const hardware_events[] = {
-	"cpu_cycles",	       "instructions",	"cache_references", "cache_misses",
-	"branch_instructions", "branch_misses", "bus_cycles",	    "stalled_cycles_frontend",
-	"stalled_cycles_backend", "ref_cpu_cycles",
+	"cpu_cycles",
+	"instructions",
+	"cache_references",
+	"cache_misses",
+	"branch_instructions",
+	"branch_misses",
+	"bus_cycles",
+	"stalled_cycles_frontend",
+	"stalled_cycles_backend",
+	"ref_cpu_cycles",
 };
 static const char *const software_events[] = {
-	"cpu_clock",	   "task_clock",      "page_faults",	  "context_switches", "cpu_migrations",
-	"page_faults_min", "page_faults_maj", "alignment_faults", "emulation_faults",
+	"cpu_clock",	    "task_clock",	"page_faults",
+	"context_switches", "cpu_migrations",	"page_faults_min",
+	"page_faults_maj",  "alignment_faults", "emulation_faults",
 };
 static const char *const caches[] = { "l1d", "l1i", "ll", "dtlb", "itlb", "bpu", "node" };
 static const char *const cache_operations[] = { "read", "write", "prefetch" };
@@ -44,7 +52,8 @@ static void write_aliases(const struct session *session UNUSED, const char *fami
 					    arena_printf("%s.%s.%s", caches[cache],
 							 cache_operations[operation],
 							 cache_results[result]),
-					    PERF_TYPE_HW_CACHE, cache | operation << 8 | result << 16);
+					    PERF_TYPE_HW_CACHE,
+					    cache | operation << 8 | result << 16);
 }
 
 static void add_event(const struct request *request, const char *choice)

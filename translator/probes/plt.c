@@ -24,7 +24,8 @@ static bool read_relocation(Elf_Data *data, int index, GElf_Rela *relocation)
 	return true;
 }
 
-static void add_slot_names(Elf *elf, Elf_Data *relocations, Elf_Scn *table, struct name_table *names)
+static void add_slot_names(Elf *elf, Elf_Data *relocations, Elf_Scn *table,
+			   struct name_table *names)
 {
 	Elf_Data *symbols = elf_getdata(table, NULL);
 	GElf_Rela relocation;
@@ -67,8 +68,8 @@ static struct scope *scope_of(const struct program *program, const char *name, b
 	return scope;
 }
 
-static struct diagnostic *add_stub(const struct program *program, uint64_t address, const char *name,
-				   bool is_one_of_many)
+static struct diagnostic *add_stub(const struct program *program, uint64_t address,
+				   const char *name, bool is_one_of_many)
 {
 	struct request exact = request_with(&program->request, "plt", name);
 	bool is_return = request_has(&exact, "return");
@@ -110,10 +111,12 @@ static struct diagnostic *add_stubs(const struct program *program)
 	}
 	if (problem)
 		return problem;
-	problem = request_problem(request, "plt", "no-match", "%s has no PLT entry that matches '%s'",
-				  program->info->name, pattern);
+	problem =
+		request_problem(request, "plt", "no-match", "%s has no PLT entry that matches '%s'",
+				program->info->name, pattern);
 	if (!suggest(problem, pattern, &names))
-		diagnostic_hint(problem, "probe the function itself, with .library(...).function(...)");
+		diagnostic_hint(problem,
+				"probe the function itself, with .library(...).function(...)");
 	return problem;
 }
 

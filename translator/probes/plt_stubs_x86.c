@@ -16,9 +16,10 @@ static uint64_t got_address(Elf *elf)
 {
 	GElf_Shdr header;
 
-	return elf_section_named(elf, ".got.plt", &header) || elf_section_named(elf, ".got", &header) ?
-		       header.sh_addr :
-		       0;
+	return elf_section_named(elf, ".got.plt", &header) ||
+			       elf_section_named(elf, ".got", &header)
+		       ? header.sh_addr
+		       : 0;
 }
 
 /* Sets the stub's slot. False if it does not start with an indirect jump. */

@@ -67,7 +67,9 @@ static struct diagnostic *resolve(const struct request *request)
 }
 
 const struct probe_kind procfs_probes = {
-	.forms = (const char *const[]){
-		"procfs{,(string)}{,.umask(number)}.{read{,.maxsize(number)},write}", NULL },
+	.forms =
+		(const char *const[]){
+			"procfs{,(string)}{,.umask(number)}.{read{,.maxsize(number)},write}",
+			NULL },
 	.resolve = resolve,
 };

@@ -4,19 +4,19 @@
 #include "translator/probes/form.h"
 #include "translator/syntax/library.h"
 
-#define PROBE_KINDS(KIND) \
-	KIND(lifetime_probes) \
-	KIND(timer_probes) \
-	KIND(user_code_probes) \
-	KIND(marker_probes) \
-	KIND(plt_probes) \
-	KIND(task_probes) \
-	KIND(kernel_code_probes) \
-	KIND(tracepoint_probes) \
-	KIND(syscall_probes) \
-	KIND(perf_probes) \
-	KIND(watchpoint_probes) \
-	KIND(procfs_probes) \
+#define PROBE_KINDS(KIND)                                                                          \
+	KIND(lifetime_probes)                                                                      \
+	KIND(timer_probes)                                                                         \
+	KIND(user_code_probes)                                                                     \
+	KIND(marker_probes)                                                                        \
+	KIND(plt_probes)                                                                           \
+	KIND(task_probes)                                                                          \
+	KIND(kernel_code_probes)                                                                   \
+	KIND(tracepoint_probes)                                                                    \
+	KIND(syscall_probes)                                                                       \
+	KIND(perf_probes)                                                                          \
+	KIND(watchpoint_probes)                                                                    \
+	KIND(procfs_probes)                                                                        \
 	KIND(netfilter_probes)
 
 #define DECLARE(kind) extern const struct probe_kind kind;
@@ -69,7 +69,8 @@ static script_list *make_family(struct session *session, const struct probe_kind
 
 	kind->write_aliases(session, family, &text, &exact_text);
 
-	struct script *plain = library_parse_generated(session, name, arena_strdup(buffer_text(&text)));
+	struct script *plain =
+		library_parse_generated(session, name, arena_strdup(buffer_text(&text)));
 	struct script *exact =
 		library_parse_generated(session, name, arena_strdup(buffer_text(&exact_text)));
 
@@ -87,11 +88,13 @@ void probes_find_aliases(struct session *session, const char *pattern, script_li
 	static struct name_table made;
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-		for (const char *const *family = kinds[i]->alias_families; family && *family; family++) {
+		for (const char *const *family = kinds[i]->alias_families; family && *family;
+		     family++) {
 			if (!pattern_matches(pattern, *family))
 				continue;
 			if (!name_table_get(&made, *family))
-				name_table_put(&made, *family, make_family(session, kinds[i], *family));
+				name_table_put(&made, *family,
+					       make_family(session, kinds[i], *family));
 			vector_each(script, (script_list *)name_table_get(&made, *family))
 				vector_push(scripts, *script);
 		}
@@ -103,7 +106,8 @@ string_list probes_alias_names(void)
 	string_list names = { 0 };
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		for (const char *const *family = kinds[i]->alias_families; family && *family; family++)
+		for (const char *const *family = kinds[i]->alias_families; family && *family;
+		     family++)
 			vector_push(&names, *family);
 	return names;
 }

@@ -41,7 +41,8 @@ static struct scope *scope_of(const struct syscall *call, bool is_return)
 	struct scope *scope = scope_new(NULL);
 
 	add_computed(scope, "syscall", "__syscall_number", NULL, call != NULL);
-	for (unsigned int i = 0; call ? !!call->arguments[i].format : i < SP_SYSCALL_ARGUMENTS; i++) {
+	for (unsigned int i = 0; call ? !!call->arguments[i].format : i < SP_SYSCALL_ARGUMENTS;
+	     i++) {
 		struct scope_variable variable = argument_variable(call, i);
 
 		variable.setter = is_return ? NULL : arena_printf("__syscall_set_%u", i);
@@ -87,7 +88,8 @@ static struct diagnostic *resolve_named(const struct request *request, const cha
 		    (call->result == SP_RESULT_NONE && request_has(request, "return")))
 			continue;
 
-		struct request exact = is_idle ? *request : request_with(request, "syscall", call->name);
+		struct request exact =
+			is_idle ? *request : request_with(request, "syscall", call->name);
 		struct site *site = add_call(&exact, call, "");
 
 		if (is_idle && site->entry)

@@ -31,14 +31,14 @@ static const struct other_name variants[] = {
 
 /* Scripts list these beside the plain names, which here cover 32-bit tasks too. They never fire. */
 static const char *const compat_calls[] = {
-	"adjtimex", "clock_nanosleep", "execve",    "execveat",	 "fadvise64", "fallocate",
-	"futex",    "futimesat",       "getitimer", "nanosleep", "ppoll",     "pselect6",
-	"readahead", "recvmmsg",       "select",    "setitimer", "signalfd",  "utime",
-	"utimensat", "vmsplice",
+	"adjtimex",  "clock_nanosleep", "execve",    "execveat",  "fadvise64",
+	"fallocate", "futex",		"futimesat", "getitimer", "nanosleep",
+	"ppoll",     "pselect6",	"readahead", "recvmmsg",  "select",
+	"setitimer", "signalfd",	"utime",     "utimensat", "vmsplice",
 };
 static const char *const compat_sys_calls[] = {
-	"msgctl", "msgrcv", "msgsnd", "recvmsg", "semctl", "semtimedop", "sendmsg", "shmat",
-	"shmctl", "utimes",
+	"msgctl",     "msgrcv",	 "msgsnd", "recvmsg", "semctl",
+	"semtimedop", "sendmsg", "shmat",  "shmctl",  "utimes",
 };
 static const struct other_name narrow_calls[] = {
 	{ "chown16", "chown" },		{ "fchown16", "fchown" },
@@ -51,14 +51,17 @@ static const struct other_name narrow_calls[] = {
 };
 
 #define SOCKET_PART(name, part)                                                                    \
-	"uaddr_" name " = __socket_address_part(__syscall_value(1), __syscall_value(2), " #part "); "
+	"uaddr_" name " = __socket_address_part(__syscall_value(1), __syscall_value(2), " #part    \
+	"); "
 #define SOCKET_PARTS                                                                               \
 	SOCKET_PART("af", 0)                                                                       \
 	SOCKET_PART("ip", 1)                                                                       \
 	SOCKET_PART("ip_port", 2) SOCKET_PART("ipv6_flowinfo", 3) SOCKET_PART("ipv6_scope_id", 4)
-#define PIPE_ENDS "pipe0 = __syscall_int_at(fildes_uaddr); pipe1 = __syscall_int_at(fildes_uaddr + 4);"
+#define PIPE_ENDS                                                                                  \
+	"pipe0 = __syscall_int_at(fildes_uaddr); pipe1 = __syscall_int_at(fildes_uaddr + 4);"
 #define PIPE_RESULT "fildes_uaddr = __syscall_value(0); " PIPE_ENDS
-#define WAIT_RESULT "status_uaddr = __syscall_value(1); status_str = __wait_status_text(status_uaddr);"
+#define WAIT_RESULT                                                                                \
+	"status_uaddr = __syscall_value(1); status_str = __wait_status_text(status_uaddr);"
 
 /* Variables that are not one argument each. */
 static const struct extra {
@@ -148,8 +151,8 @@ static void write_head(struct buffer *text, const struct alias *alias, const cha
 		buffer_printf(text, "\tname = \"%s\";\n", alias->name);
 }
 
-static void write_alias(struct buffer *text, struct alias alias, const char *name,
-			const char *call, bool is_idle)
+static void write_alias(struct buffer *text, struct alias alias, const char *name, const char *call,
+			bool is_idle)
 {
 	AUTO_BUFFER struct buffer epilogue = { 0 };
 

@@ -10,7 +10,10 @@ const struct syscall_format syscall_formats[SP_FORMAT_COUNT] = {
 };
 
 const struct syscall syscalls[] = {
-#define ARG(format, ...) { &syscall_formats[SP_FORMAT_##format], #__VA_ARGS__ }
+#define ARG(format, ...)                                                                           \
+	{                                                                                          \
+		&syscall_formats[SP_FORMAT_##format], #__VA_ARGS__                                 \
+	}
 #define CALL_GIVING(result, name, ...) { #name, SP_RESULT_##result, { __VA_ARGS__ } },
 #include <spile/syscalls/table.h>
 	{ 0 },
@@ -59,7 +62,8 @@ static string_list default_names(const struct syscall_argument *argument)
 		vector_push(&names, name);
 	if (argument->format->pointer_type)
 		vector_push(&names, arena_printf("%s_uaddr", name));
-	if (view == SP_VIEW_NAMED || view == SP_VIEW_STRUCTURE || (view == SP_VIEW_TEXT && is_taken))
+	if (view == SP_VIEW_NAMED || view == SP_VIEW_STRUCTURE ||
+	    (view == SP_VIEW_TEXT && is_taken))
 		vector_push(&names, arena_printf("%s_str", name));
 	return names;
 }

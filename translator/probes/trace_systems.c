@@ -57,8 +57,8 @@ static struct event_source *open_source(struct debuginfo *info)
 	const char *path = strchr(info->name, '/') ? info->name : NULL;
 
 	if (!path)
-		error_free(is_module ? kernel_module_file(kernel, info->name, &path) :
-				       kernel_image(kernel, &path));
+		error_free(is_module ? kernel_module_file(kernel, info->name, &path)
+				     : kernel_image(kernel, &path));
 	if (path)
 		error_free(object_open(path, &source->object));
 	if (source->object && is_module)
@@ -66,7 +66,8 @@ static struct event_source *open_source(struct debuginfo *info)
 	else if (source->object)
 		vector_each(symbol, kallsyms_of(kernel))
 			if (!kallsym_is_code(symbol))
-				add_event(source, symbol->name, (struct location){ 0, symbol->address });
+				add_event(source, symbol->name,
+					  (struct location){ 0, symbol->address });
 	return source;
 }
 
@@ -76,7 +77,8 @@ static const char *bytes_at(const struct event_source *source, struct location l
 	if (!source->symbols)
 		return (const char *)object_bytes_at(source->object, location.offset, available);
 
-	const Elf_Data *data = elf_getdata(elf_getscn(object_elf(source->object), location.section), NULL);
+	const Elf_Data *data =
+		elf_getdata(elf_getscn(object_elf(source->object), location.section), NULL);
 
 	if (!data || !data->d_buf || location.offset >= data->d_size)
 		return NULL;
@@ -101,7 +103,8 @@ static bool follow_relocation(const struct event_source *source, struct location
 
 		for (int i = 0; gelf_getrela(data, i, &relocation); i++) {
 			if (relocation.r_offset != location->offset ||
-			    !gelf_getsym(source->symbols, (int)GELF_R_SYM(relocation.r_info), &symbol))
+			    !gelf_getsym(source->symbols, (int)GELF_R_SYM(relocation.r_info),
+					 &symbol))
 				continue;
 			*location = (struct location){ symbol.st_shndx,
 						       symbol.st_value + relocation.r_addend };

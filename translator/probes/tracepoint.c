@@ -37,11 +37,12 @@ static void add_tracepoint(const struct request *request, struct debuginfo *info
 	struct request exact =
 		request_with(request, "trace", system ? arena_printf("%s:%s", system, name) : name);
 	struct scope *scope = scope_new(info);
-	struct site *site = add_site(
-		&exact, "tracepoint", SITE_ATOMIC,
-		".name = %s, .module = %s, .argument_count = %zu, .from_wildcard = %d", quoted(name),
-		quoted(module_name(info)), ctype_members(tracepoint->prototype)->count,
-		is_pattern(request_string(request, "trace")));
+	struct site *site =
+		add_site(&exact, "tracepoint", SITE_ATOMIC,
+			 ".name = %s, .module = %s, .argument_count = %zu, .from_wildcard = %d",
+			 quoted(name), quoted(module_name(info)),
+			 ctype_members(tracepoint->prototype)->count,
+			 is_pattern(request_string(request, "trace")));
 
 	scope_add_arguments(scope, tracepoint->prototype);
 	add_text_variable(scope, "$name", name);
@@ -61,7 +62,8 @@ static struct diagnostic *add_tracepoints(const struct request *request, struct 
 	vector_each(tracepoint, &found) {
 		const char *system = trace_system_of(info, tracepoint->name);
 		/* Where the system is not known, a name that is written out is enough. */
-		bool is_wanted = !wanted_system || pattern_matches(wanted_system, system ? system : "") ||
+		bool is_wanted = !wanted_system ||
+				 pattern_matches(wanted_system, system ? system : "") ||
 				 (!system && !is_pattern(name_pattern(request)));
 
 		if (is_wanted && fits_in_words(ctype_members(tracepoint->prototype)))
@@ -73,9 +75,9 @@ static struct diagnostic *add_tracepoints(const struct request *request, struct 
 static struct diagnostic *no_match(const struct request *request)
 {
 	const char *name = name_pattern(request);
-	struct diagnostic *problem = request_problem(request, "trace", "no-match",
-						     "no match for tracepoint '%s'",
-						     request_string(request, "trace"));
+	struct diagnostic *problem =
+		request_problem(request, "trace", "no-match", "no match for tracepoint '%s'",
+				request_string(request, "trace"));
 	tracepoint_list all = { 0 };
 	string_list names = { 0 };
 	struct debuginfo *kernel = NULL;

@@ -28,10 +28,11 @@ static struct diagnostic *resolve_address(const struct request *request)
 	while (length < request_number(request, "length", 1))
 		length *= 2;
 	if (address % length)
-		return refuse(diagnostic_hint(
-			request_problem(request, "data", "misaligned-watch",
-					"%#" PRIx64 " is not a multiple of %" PRId64, address, length),
-			"the processor watches 1, 2, 4 or 8 aligned bytes"));
+		return refuse(diagnostic_hint(request_problem(request, "data", "misaligned-watch",
+							      "%#" PRIx64
+							      " is not a multiple of %" PRId64,
+							      address, length),
+					      "the processor watches 1, 2, 4 or 8 aligned bytes"));
 	add_watch(request, address, length, false);
 	return NULL;
 }
@@ -78,7 +79,8 @@ static struct diagnostic *resolve(const struct request *request)
 }
 
 const struct probe_kind watchpoint_probes = {
-	.forms = (const char *const[]){
-		"kernel.data{(string),(number){,.length(number)}}.{write,rw}", NULL },
+	.forms =
+		(const char *const[]){
+			"kernel.data{(string),(number){,.length(number)}}.{write,rw}", NULL },
 	.resolve = resolve,
 };

@@ -107,6 +107,8 @@ static match_list find_matches(struct program *program, const struct probe_point
 	vector_each(alias, &aliases) {
 		size_t length = match_length(point, alias->name);
 
+		if (alias->definition->shuns_wildcards && has_wildcard(point, length))
+			continue;
 		if (length)
 			vector_push(&matches, (struct match){ *alias, length });
 		for (size_t i = 1; i < length && i < alias->name->components.count; i++)

@@ -138,6 +138,7 @@ struct probe {
 	point_list points;
 	struct node *body;     /* an alias's prologue, or NULL if it has only an epilogue */
 	struct node *epilogue; /* or NULL */
+	bool shuns_wildcards;  /* a second name for an event, which "*" must not count twice */
 	struct span span;
 };
 

@@ -62,6 +62,8 @@ struct node *lower_target_assignment(struct lowering *lowering, struct node *nod
 	target.span = node->span;
 	if (node->op != OP_NONE)
 		address = lowering_pin(lowering, &target);
+	if (target.provided && target.provided->appender && node->op == OP_CONCATENATE)
+		return node_call(node->span, target.provided->appender, 1, node->kids.items[1]);
 	store = target.provided
 			? node_call(node->span, target.provided->setter, 1, new_value(node, target))
 			: value_write(target, address, new_value(node, target));

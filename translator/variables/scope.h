@@ -23,6 +23,7 @@ struct scope_variable {
 	const struct node *value; /* an expression, such as a call of a tapset function */
 
 	const char *setter;	/* a tapset function that takes a new value; NULL if read-only */
+	const char *appender;	/* one that does ".=", with no limit on the length; or NULL */
 	bool anyone_may_assign; /* assignment does not need guru mode */
 	bool is_hidden;		/* from -L, $$parms and $$vars */
 };

@@ -21,7 +21,9 @@ static inline void *sp_probes_new(const struct sp_probe_group *group, size_t siz
 static inline int sp_check_hotplug(int state)
 {
 	if (state < 0)
-		sp_report_error("cannot follow CPUs as they come and go (error %d); run fewer scripts at once", state);
+		sp_report_error(
+			"cannot follow CPUs as they come and go (error %d); run fewer scripts at once",
+			state);
 	return state;
 }
 

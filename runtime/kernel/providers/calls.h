@@ -25,6 +25,12 @@ struct sp_call {
 
 void sp_call_free(struct sp_call *call); /* accepts NULL */
 
+/* For tapset/probe_internals.stp. */
+void sp_entry_save_long(struct sp_context *c, sp_long slot, sp_long number);
+void sp_entry_save_string(struct sp_context *c, sp_long slot, sp_string text);
+sp_long sp_entry_long(struct sp_context *c, sp_long slot);
+sp_string sp_entry_string(struct sp_context *c, sp_long slot);
+
 /* The entry handler that is paired with `point`, a member of `group`; or NULL. */
 const struct sp_probe *sp_entry_probe(const struct sp_probe_group *group, const void *point,
 				      size_t point_size);

@@ -11,7 +11,8 @@
 static struct nf_hook_ops *hooks;
 static struct net *network;
 
-static unsigned int on_packet(void *point, struct sk_buff *packet, const struct nf_hook_state *state)
+static unsigned int on_packet(void *point, struct sk_buff *packet,
+			      const struct nf_hook_state *state)
 {
 	u64 arguments[SP_NETFILTER_ARGUMENTS] = {
 		[SP_NETFILTER_HOOK] = state->hook,
@@ -37,8 +38,10 @@ void sp_netfilter_set_verdict(struct sp_context *c, sp_long verdict)
 
 	if (event->owner != &sp_netfilter_provider)
 		sp_fail(c, "only a netfilter probe has a verdict");
-	else if (verdict != NF_DROP && verdict != NF_ACCEPT && (verdict & NF_VERDICT_MASK) != NF_QUEUE)
-		sp_fail(c, "the verdict %lld would leak the packet; use drop, accept or queue", verdict);
+	else if (verdict != NF_DROP && verdict != NF_ACCEPT &&
+		 (verdict & NF_VERDICT_MASK) != NF_QUEUE)
+		sp_fail(c, "the verdict %lld would leak the packet; use drop, accept or queue",
+			verdict);
 	else
 		*(u64 *)event->data = verdict;
 }

@@ -86,9 +86,8 @@ static void fire(const char *path, bool is_write, struct value *value)
 {
 	struct sp_event event = { .owner = &sp_procfs_provider, .data = value };
 
-	for_each_point_of(point, path)
-		if (point->is_write == is_write)
-			sp_fire_sleepable(&point->probe, &event);
+	for_each_point_of(point, path) if (point->is_write == is_write)
+		sp_fire_sleepable(&point->probe, &event);
 }
 
 static struct value *produce(const char *path)
@@ -96,8 +95,8 @@ static struct value *produce(const char *path)
 	struct value *value;
 	u32 size = 1;
 
-	for_each_point_of(point, path)
-		size = max(size, point->size ?: sp_script.limits.string_size);
+	for_each_point_of(point, path) size =
+		max(size, point->size ?: sp_script.limits.string_size);
 	value = new_value(size - 1);
 	if (value)
 		fire(path, false, value);
@@ -145,8 +144,8 @@ static int on_open(struct inode *inode, struct file *file)
 {
 	fmode_t unserved = file->f_mode & (FMODE_READ | FMODE_WRITE);
 
-	for_each_point_of(point, pde_data(inode))
-		unserved &= ~(point->is_write ? FMODE_WRITE : FMODE_READ);
+	for_each_point_of(point, pde_data(inode)) unserved &=
+		~(point->is_write ? FMODE_WRITE : FMODE_READ);
 	return unserved ? -EACCES : 0;
 }
 
@@ -171,8 +170,7 @@ static struct proc_dir_entry *create_entry(const char *path, size_t length)
 	char *name;
 
 	if (!path[length]) {
-		for_each_point_of(point, path)
-			mode |= point->mode;
+		for_each_point_of(point, path) mode |= point->mode;
 		return proc_create_data(path, mode, folder, &operations, (void *)path);
 	}
 	name = kstrndup(path, length, GFP_KERNEL);
@@ -188,9 +186,9 @@ static const char *add_node(const char *path, size_t length)
 
 	for (node = nodes; node; node = node->next)
 		if (node->length == length && !memcmp(node->path, path, length))
-			return node->path[length] == path[length] ?
-				       NULL :
-				       "one name is used for both a file and a folder";
+			return node->path[length] == path[length]
+				       ? NULL
+				       : "one name is used for both a file and a folder";
 	node = kmalloc(sizeof(*node), GFP_KERNEL);
 	if (node) {
 		*node = (struct node){ nodes, path, length };
@@ -225,7 +223,8 @@ static int arm(const struct sp_probe_group *group)
 			reason = add_node(path, end - path);
 		} while (*end && !reason);
 		if (reason) {
-			sp_report_error("cannot create the file of %s: %s", point->probe.point, reason);
+			sp_report_error("cannot create the file of %s: %s", point->probe.point,
+					reason);
 			disarm(group);
 			return -EEXIST;
 		}

@@ -91,8 +91,8 @@ static void dispatch(struct pt_regs *regs, bool is_return)
 		.data = &call,
 	};
 	while (named || general) {
-		const struct call_probe **first = !general || (named && named < general) ? &named :
-											   &general;
+		const struct call_probe **first =
+			!general || (named && named < general) ? &named : &general;
 
 		fire(*first, &event);
 		*first = (*first)->next[is_return];
@@ -169,7 +169,8 @@ static int prepare(const struct sp_probe_group *group)
 		else if (points[i].pairing.role == SP_ROLE_ALONE)
 			prepend(&probes[i], false);
 		if (!error && points[i].is_filtered)
-			error = sp_process_filter_open(&probes[i].filter, &points[i].processes, &files);
+			error = sp_process_filter_open(&probes[i].filter, &points[i].processes,
+						       &files);
 	}
 	if (error)
 		release(group);

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The names of the constants and flags that system calls take. */
-#include <linux/eventpoll.h>
 #include <linux/fadvise.h>
 #include <linux/fcntl.h>
-#include <linux/futex.h>
+#include <linux/fs.h>
 #include <linux/in.h>
 #include <linux/in6.h>
 #include <linux/mman.h>
@@ -11,6 +10,8 @@
 #include <linux/random.h>
 #include <linux/resource.h>
 #include <linux/wait.h>
+#include <uapi/linux/eventpoll.h>
+#include <uapi/linux/futex.h>
 #include <uapi/linux/mount.h>
 #include <uapi/linux/wait.h>
 
@@ -30,21 +31,35 @@ struct constant {
 	u32 mask, value;
 };
 
-#define VALUE(name) { #name, ~0U, name }
-#define BITS(name) { #name, name, name }
-#define FIELD(mask, name) { #name, mask, name }
-#define NAMES(format, ...) [SP_FORMAT_##format] = (const struct constant[]){ __VA_ARGS__, {} }
+#define VALUE(name)                                                                                \
+	{                                                                                          \
+#name, ~0U, name                                                                   \
+	}
+#define BITS(name)                                                                                 \
+	{                                                                                          \
+#name, name, name                                                                  \
+	}
+#define FIELD(mask, name)                                                                          \
+	{                                                                                          \
+#name, mask, name                                                                  \
+	}
+#define NAMES(format, ...)                                                                         \
+	[SP_FORMAT_##format] = (const struct constant[])                                           \
+	{                                                                                          \
+		__VA_ARGS__,                                                                       \
+		{                                                                                  \
+		}                                                                                  \
+	}
 
 static const struct constant *const constants[SP_FORMAT_COUNT] = {
 	NAMES(ACCESS, VALUE(F_OK), BITS(R_OK), BITS(W_OK), BITS(X_OK)),
 	NAMES(AT_FLAGS, BITS(AT_SYMLINK_NOFOLLOW), BITS(AT_REMOVEDIR), BITS(AT_SYMLINK_FOLLOW),
 	      BITS(AT_NO_AUTOMOUNT), BITS(AT_EMPTY_PATH), BITS(AT_STATX_FORCE_SYNC),
 	      BITS(AT_STATX_DONT_SYNC), BITS(AT_RECURSIVE)),
-	NAMES(CLOCK, VALUE(CLOCK_REALTIME), VALUE(CLOCK_MONOTONIC),
-	      VALUE(CLOCK_PROCESS_CPUTIME_ID), VALUE(CLOCK_THREAD_CPUTIME_ID),
-	      VALUE(CLOCK_MONOTONIC_RAW), VALUE(CLOCK_REALTIME_COARSE),
-	      VALUE(CLOCK_MONOTONIC_COARSE), VALUE(CLOCK_BOOTTIME), VALUE(CLOCK_REALTIME_ALARM),
-	      VALUE(CLOCK_BOOTTIME_ALARM), VALUE(CLOCK_TAI)),
+	NAMES(CLOCK, VALUE(CLOCK_REALTIME), VALUE(CLOCK_MONOTONIC), VALUE(CLOCK_PROCESS_CPUTIME_ID),
+	      VALUE(CLOCK_THREAD_CPUTIME_ID), VALUE(CLOCK_MONOTONIC_RAW),
+	      VALUE(CLOCK_REALTIME_COARSE), VALUE(CLOCK_MONOTONIC_COARSE), VALUE(CLOCK_BOOTTIME),
+	      VALUE(CLOCK_REALTIME_ALARM), VALUE(CLOCK_BOOTTIME_ALARM), VALUE(CLOCK_TAI)),
 	NAMES(CLONE_FLAGS, BITS(CLONE_VM), BITS(CLONE_FS), BITS(CLONE_FILES), BITS(CLONE_SIGHAND),
 	      BITS(CLONE_PIDFD), BITS(CLONE_PTRACE), BITS(CLONE_VFORK), BITS(CLONE_PARENT),
 	      BITS(CLONE_THREAD), BITS(CLONE_NEWNS), BITS(CLONE_SYSVSEM), BITS(CLONE_SETTLS),
@@ -68,8 +83,7 @@ static const struct constant *const constants[SP_FORMAT_COUNT] = {
 	      VALUE(POSIX_FADV_SEQUENTIAL), VALUE(POSIX_FADV_WILLNEED), VALUE(POSIX_FADV_DONTNEED),
 	      VALUE(POSIX_FADV_NOREUSE)),
 	NAMES(FUTEX_OPERATION, FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAIT),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAKE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_REQUEUE),
+	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAKE), FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_REQUEUE),
 	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_CMP_REQUEUE),
 	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAKE_OP),
 	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_LOCK_PI),
@@ -125,14 +139,14 @@ static const struct constant *const constants[SP_FORMAT_COUNT] = {
 	NAMES(PROTOCOL, VALUE(IPPROTO_IP), VALUE(IPPROTO_ICMP), VALUE(IPPROTO_TCP),
 	      VALUE(IPPROTO_UDP), VALUE(IPPROTO_IPV6), VALUE(IPPROTO_ICMPV6), VALUE(IPPROTO_SCTP),
 	      VALUE(IPPROTO_RAW)),
-	NAMES(PTRACE_REQUEST, VALUE(PTRACE_TRACEME), VALUE(PTRACE_PEEKTEXT),
-	      VALUE(PTRACE_PEEKDATA), VALUE(PTRACE_PEEKUSR), VALUE(PTRACE_POKETEXT),
-	      VALUE(PTRACE_POKEDATA), VALUE(PTRACE_POKEUSR), VALUE(PTRACE_CONT),
-	      VALUE(PTRACE_KILL), VALUE(PTRACE_SINGLESTEP), VALUE(PTRACE_ATTACH),
-	      VALUE(PTRACE_DETACH), VALUE(PTRACE_SYSCALL), VALUE(PTRACE_SETOPTIONS),
-	      VALUE(PTRACE_GETEVENTMSG), VALUE(PTRACE_GETSIGINFO), VALUE(PTRACE_SETSIGINFO),
-	      VALUE(PTRACE_GETREGSET), VALUE(PTRACE_SETREGSET), VALUE(PTRACE_SEIZE),
-	      VALUE(PTRACE_INTERRUPT), VALUE(PTRACE_LISTEN)),
+	NAMES(PTRACE_REQUEST, VALUE(PTRACE_TRACEME), VALUE(PTRACE_PEEKTEXT), VALUE(PTRACE_PEEKDATA),
+	      VALUE(PTRACE_PEEKUSR), VALUE(PTRACE_POKETEXT), VALUE(PTRACE_POKEDATA),
+	      VALUE(PTRACE_POKEUSR), VALUE(PTRACE_CONT), VALUE(PTRACE_KILL),
+	      VALUE(PTRACE_SINGLESTEP), VALUE(PTRACE_ATTACH), VALUE(PTRACE_DETACH),
+	      VALUE(PTRACE_SYSCALL), VALUE(PTRACE_SETOPTIONS), VALUE(PTRACE_GETEVENTMSG),
+	      VALUE(PTRACE_GETSIGINFO), VALUE(PTRACE_SETSIGINFO), VALUE(PTRACE_GETREGSET),
+	      VALUE(PTRACE_SETREGSET), VALUE(PTRACE_SEIZE), VALUE(PTRACE_INTERRUPT),
+	      VALUE(PTRACE_LISTEN)),
 	NAMES(RANDOM_FLAGS, BITS(GRND_NONBLOCK), BITS(GRND_RANDOM), BITS(GRND_INSECURE)),
 	NAMES(REMAP_FLAGS, BITS(MREMAP_MAYMOVE), BITS(MREMAP_FIXED), BITS(MREMAP_DONTUNMAP)),
 	NAMES(RENAME_FLAGS, BITS(RENAME_NOREPLACE), BITS(RENAME_EXCHANGE), BITS(RENAME_WHITEOUT)),

@@ -13,7 +13,13 @@ union address {
 };
 
 /* What __socket_address_part() can give, in the order of its numbers. */
-enum part { FAMILY, HOST, PORT, FLOW, SCOPE };
+enum part {
+	FAMILY,
+	HOST,
+	PORT,
+	FLOW,
+	SCOPE
+};
 
 static bool read_address(struct sp_context *c, union address *to, u64 address, u32 length)
 {
@@ -42,9 +48,11 @@ static void put_part(struct sp_writer *writer, const union address *address, enu
 	if (!is_ipv6 && address->family != AF_INET)
 		return;
 	if (part == HOST && is_ipv6)
-		sp_put(writer, host, scnprintf(host, sizeof(host), "%pI6", &address->ipv6.sin6_addr));
+		sp_put(writer, host,
+		       scnprintf(host, sizeof(host), "%pI6", &address->ipv6.sin6_addr));
 	else if (part == HOST)
-		sp_put(writer, host, scnprintf(host, sizeof(host), "%pI4", &address->ipv4.sin_addr));
+		sp_put(writer, host,
+		       scnprintf(host, sizeof(host), "%pI4", &address->ipv4.sin_addr));
 	else if (part == PORT)
 		sp_put_number(writer, "%d", ntohs(address->ipv4.sin_port));
 	else if (part == FLOW && is_ipv6)

@@ -3,9 +3,7 @@
 #include "syscall.h"
 
 const struct sp_syscall_description sp_syscalls[SP_SYSCALL_ROWS] = {
-	{ NULL,
-	  SP_RESULT_NUMBER,
-	  { [0 ... SP_SYSCALL_ARGUMENTS - 1] = SP_FORMAT_ADDRESS } },
+	{ NULL, SP_RESULT_NUMBER, { [0 ... SP_SYSCALL_ARGUMENTS - 1] = SP_FORMAT_ADDRESS } },
 #define ARG(format, ...) SP_FORMAT_##format
 #define CALL_GIVING(result, name, ...) { #name, SP_RESULT_##result, { __VA_ARGS__ } },
 #include <spile/syscalls/table.h>

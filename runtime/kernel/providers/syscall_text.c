@@ -6,8 +6,8 @@
 
 #include "syscall_text.h"
 
-#define CHUNK_SIZE 64	 /* divides the page size */
-#define SHOWN_BYTES 50	 /* of a buffer */
+#define CHUNK_SIZE 64	   /* divides the page size */
+#define SHOWN_BYTES 50	   /* of a buffer */
 #define MOST_POINTERS 4096 /* of an environment that are counted */
 
 struct argument {
@@ -149,8 +149,9 @@ static bool put_pointed_to(const struct argument *argument, enum sp_syscall_form
 		return put_string(argument->writer, argument->value);
 	case SP_FORMAT_BUFFER:
 		return sp_put_quoted(argument->writer, argument->value,
-				  sp_syscall_argument(argument->call, argument->index + 1) & S64_MAX,
-				  SHOWN_BYTES);
+				     sp_syscall_argument(argument->call, argument->index + 1) &
+					     S64_MAX,
+				     SHOWN_BYTES);
 	case SP_FORMAT_ARGUMENTS:
 		return put_strings(argument);
 	case SP_FORMAT_ENVIRONMENT:

@@ -44,7 +44,11 @@ sp_long sp_syscall_result(struct sp_context *c)
 /* As return_str() takes it. */
 sp_long sp_syscall_result_format(struct sp_context *c)
 {
-	enum { DECIMAL = 1, HEXADECIMAL, OCTAL };
+	enum {
+		DECIMAL = 1,
+		HEXADECIMAL,
+		OCTAL
+	};
 	const struct sp_syscall *call = sp_syscall_of(c);
 
 	if (!call || IS_ERR_VALUE(sp_syscall_result(c)))

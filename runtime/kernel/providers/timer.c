@@ -161,7 +161,8 @@ static int arm(const struct sp_probe_group *group)
 		needs_every_cpu |= points[i].on_every_cpu;
 	if (!needs_every_cpu)
 		return 0;
-	hotplug_state = sp_check_hotplug(cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "spile/timer", cpu_arrives, cpu_leaves));
+	hotplug_state = sp_check_hotplug(
+		cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "spile/timer", cpu_arrives, cpu_leaves));
 	return min(hotplug_state, 0);
 }
 

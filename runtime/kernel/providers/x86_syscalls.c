@@ -9,16 +9,26 @@
 #include "x86_syscall_numbers.h"
 
 static const u16 socket_calls[] = {
-	[SYS_SOCKET] = N(socket),	    [SYS_BIND] = N(bind),
-	[SYS_CONNECT] = N(connect),	    [SYS_LISTEN] = N(listen),
-	[SYS_ACCEPT] = N(accept),	    [SYS_GETSOCKNAME] = N(getsockname),
-	[SYS_GETPEERNAME] = N(getpeername), [SYS_SOCKETPAIR] = N(socketpair),
-	[SYS_SEND] = N(send),		    [SYS_RECV] = N(recv),
-	[SYS_SENDTO] = N(sendto),	    [SYS_RECVFROM] = N(recvfrom),
-	[SYS_SHUTDOWN] = N(shutdown),	    [SYS_SETSOCKOPT] = N(setsockopt),
-	[SYS_GETSOCKOPT] = N(getsockopt),   [SYS_SENDMSG] = N(sendmsg),
-	[SYS_RECVMSG] = N(recvmsg),	    [SYS_ACCEPT4] = N(accept4),
-	[SYS_RECVMMSG] = N(recvmmsg),	    [SYS_SENDMMSG] = N(sendmmsg),
+	[SYS_SOCKET] = N(socket),
+	[SYS_BIND] = N(bind),
+	[SYS_CONNECT] = N(connect),
+	[SYS_LISTEN] = N(listen),
+	[SYS_ACCEPT] = N(accept),
+	[SYS_GETSOCKNAME] = N(getsockname),
+	[SYS_GETPEERNAME] = N(getpeername),
+	[SYS_SOCKETPAIR] = N(socketpair),
+	[SYS_SEND] = N(send),
+	[SYS_RECV] = N(recv),
+	[SYS_SENDTO] = N(sendto),
+	[SYS_RECVFROM] = N(recvfrom),
+	[SYS_SHUTDOWN] = N(shutdown),
+	[SYS_SETSOCKOPT] = N(setsockopt),
+	[SYS_GETSOCKOPT] = N(getsockopt),
+	[SYS_SENDMSG] = N(sendmsg),
+	[SYS_RECVMSG] = N(recvmsg),
+	[SYS_ACCEPT4] = N(accept4),
+	[SYS_RECVMMSG] = N(recvmmsg),
+	[SYS_SENDMMSG] = N(sendmmsg),
 };
 
 /* The calls behind ipc(), and which of its arguments are theirs. msgrcv's are partly in memory. */
@@ -26,12 +36,12 @@ static const struct ipc_call {
 	u16 row;
 	u8 sources[4];
 } ipc_calls[] = {
-	[SEMOP] = { N(semop), { 1, 4, 2 } },	 [SEMGET] = { N(semget), { 1, 2, 3 } },
+	[SEMOP] = { N(semop), { 1, 4, 2 } },	  [SEMGET] = { N(semget), { 1, 2, 3 } },
 	[SEMCTL] = { N(semctl), { 1, 2, 3, 4 } }, [SEMTIMEDOP] = { N(semtimedop), { 1, 4, 2, 5 } },
 	[MSGSND] = { N(msgsnd), { 1, 4, 2, 3 } }, [MSGRCV] = { N(msgrcv), { 1, 4, 2, 5 } },
-	[MSGGET] = { N(msgget), { 1, 2 } },	 [MSGCTL] = { N(msgctl), { 1, 2, 4 } },
-	[SHMAT] = { N(shmat), { 1, 4, 2 } },	 [SHMDT] = { N(shmdt), { 4 } },
-	[SHMGET] = { N(shmget), { 1, 2, 3 } },	 [SHMCTL] = { N(shmctl), { 1, 2, 4 } },
+	[MSGGET] = { N(msgget), { 1, 2 } },	  [MSGCTL] = { N(msgctl), { 1, 2, 4 } },
+	[SHMAT] = { N(shmat), { 1, 4, 2 } },	  [SHMDT] = { N(shmdt), { 4 } },
+	[SHMGET] = { N(shmget), { 1, 2, 3 } },	  [SHMCTL] = { N(shmctl), { 1, 2, 4 } },
 };
 
 #define REGISTER(name) offsetof(struct pt_regs, name)
@@ -43,9 +53,9 @@ static const u8 compat_registers[] = { REGISTER(bx), REGISTER(cx), REGISTER(dx),
 
 /* The traced task chooses the index. One beyond the table gives zeros. */
 #define LOOK_UP(table, index)                                                                      \
-	((unsigned long)(index) < ARRAY_SIZE(table) ?                                              \
-		 table[array_index_nospec((unsigned long)(index), ARRAY_SIZE(table))] :            \
-		 (typeof(table[0])){ 0 })
+	((unsigned long)(index) < ARRAY_SIZE(table)                                                \
+		 ? table[array_index_nospec((unsigned long)(index), ARRAY_SIZE(table))]            \
+		 : (typeof(table[0])){ 0 })
 
 enum sp_syscall_row sp_syscall_row_of(long number)
 {
