@@ -100,9 +100,11 @@ static void call_each(void)
 	first_caller(10);
 	second_caller(20);
 	count_down(3);
-	sink = library_twice(21);
+
+	int twice = library_twice(21);
+
 	if (sample_step__done_semaphore)
-		STAP_PROBE2(sample, step__done, -7, sink);
+		STAP_PROBE2(sample, step__done, -7, twice);
 }
 
 int main(int argc, char **argv)

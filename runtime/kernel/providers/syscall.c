@@ -10,6 +10,7 @@
 #include "hook.h"
 #include "processes.h"
 #include "syscall.h"
+#include "../mm_lock.h"
 #include <spile/providers/syscall.h>
 
 /* A task is in one system call at a time, so every call has the same frame. */
@@ -149,6 +150,7 @@ static void release(const struct sp_probe_group *group)
 		sp_process_filter_close(&probes[i].filter);
 	if (keeps_calls)
 		sp_pending_calls_stop();
+	sp_wait_for_mm_unlocks();
 	sp_files_close(&files);
 	vfree(has_entered);
 	kvfree(probes);
