@@ -53,7 +53,8 @@ struct error *tool_start(struct build *build, string_list arguments, struct proc
 {
 	const char *const environment[] = {
 		"LC_ALL=C",
-		"SRCARCH=" KERNEL_ARCHITECTURE, /* Debian's objtool chooses its program by it */
+		/* Debian's objtool chooses its program by this. */
+		arena_printf("SRCARCH=%s", KERNEL_ARCHITECTURE),
 		arena_printf("TMPDIR=%s", build->folder),
 		"ARCH",
 		"CPATH",
