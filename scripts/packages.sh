@@ -7,7 +7,7 @@ BUILD_PACKAGES=(
 	autoconf automake bison flex gcc libbpf-dev libc6-dev libdw-dev libelf-dev libiberty-dev
 	liblz4-dev liblzma-dev libxxhash-dev libzstd-dev make pkg-config zlib1g-dev
 )
-GUEST_PACKAGES=(kmod qemu-system-x86)
+GUEST_PACKAGES=(kmod qemu-system-x86 uidmap)
 TEST_PACKAGES=(
 	clang dejagnu elfutils g++ gcc-multilib golang-go libc6-dbg lld procps python3
 	systemtap-sdt-dev xz-utils

@@ -2,6 +2,7 @@ libtranslator_a_SOURCES += \
 	translator/run/guest.c translator/run/guest.h \
 	translator/run/initramfs.c translator/run/initramfs.h \
 	translator/run/local.c \
+	translator/run/namespace.c translator/run/namespace.h \
 	translator/run/run.c translator/run/run.h \
 	translator/run/share.c translator/run/share.h \
 	translator/run/target.h \

@@ -5,18 +5,15 @@
  */
 #include "translator/run/share.h"
 
-#include <fcntl.h>
-#include <sched.h>
 #include <stdio.h>
-#include <sys/mount.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
 #include "lib/util/cleanup.h"
-#include "lib/util/file.h"
 #include "lib/util/vector.h"
-#include "translator/build/text.h"
+#include "translator/run/namespace.h"
 
 static const char *find_daemon(void)
 {
@@ -79,24 +76,6 @@ static string_list daemon_command(const char *daemon, const char *folder, enum s
 	return words;
 }
 
-static bool write_setting(const char *path, const char *text)
-{
-	AUTO_CLOSE int fd = open(path, O_WRONLY | O_CLOEXEC);
-
-	return fd >= 0 && write_all(fd, text, strlen(text));
-}
-
-/* The guest's root then acts as this user, and as nobody else. */
-static bool become_root_of_namespace(void)
-{
-	const char *user = arena_printf("0 %u 1", geteuid());
-	const char *group = arena_printf("0 %u 1", getegid());
-
-	return unshare(CLONE_NEWUSER) == 0 && write_setting("/proc/self/uid_map", user) &&
-	       write_setting("/proc/self/setgroups", "deny") &&
-	       write_setting("/proc/self/gid_map", group);
-}
-
 /* The daemon holds a descriptor for each file that the guest knows of. */
 static void prepare_writable(void)
 {
@@ -107,19 +86,14 @@ static void prepare_writable(void)
 		setrlimit(RLIMIT_NOFILE, &files);
 	}
 	if (geteuid() != 0)
-		become_root_of_namespace();
+		namespace_become_root();
 }
 
 /* Where namespaces are forbidden, as in many containers, only the guest's mount is read-only. */
 static void prepare_read_only(void)
 {
-	struct mount_attr read_only = { .attr_set = MOUNT_ATTR_RDONLY };
-
 	prepare_writable();
-	if (unshare(CLONE_NEWNS) != 0 || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
-		return;
-	if (mount_setattr(AT_FDCWD, "/", AT_RECURSIVE, &read_only, sizeof(read_only)) != 0)
-		mount(NULL, "/", NULL, MS_REMOUNT | MS_BIND | MS_RDONLY, NULL);
+	namespace_freeze_mounts();
 }
 
 /* The socket has a name only for a moment, and in a private folder, so nobody else can connect. */
@@ -172,7 +146,7 @@ struct error *share_start(struct process *daemon, const char *folder, enum share
 const char *share_advice(const char *output)
 {
 	if (geteuid() != 0 && (strstr(output, "setgroups") || strstr(output, "chroot(")))
-		return "this virtiofsd needs root: run stap with sudo, or install virtiofsd 1.5 or later";
+		return "run stap with sudo; or install uidmap, have a range in /etc/subgid and allow user namespaces";
 	if (strstr(output, "Out of memory"))
 		return "give the guest more memory with SPILE_VM_MEMORY_MB";
 	return "this machine is unharmed; if the script has no embedded C, please report the messages";

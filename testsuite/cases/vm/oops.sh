@@ -1,0 +1,6 @@
+# A guest that crashes is reported with its console.
+. "$TESTLIB"
+
+run 1 stap --vm -r "$RELEASE" -g -e 'function crash() %{ BUG(); %} probe begin { crash() }'
+has err '^ERROR: the guest stopped before its work was done'
+has err '^  \| .*kernel BUG at'
