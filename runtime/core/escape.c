@@ -3,6 +3,8 @@
 #include "string_functions.h"
 
 #define CODE_POINT_MAX 0x10ffff
+#define FIRST_SURROGATE 0xd800
+#define LAST_SURROGATE 0xdfff
 
 /* The size of the multi-byte UTF-8 character at the start of `bytes`, or 0 if there is none. */
 static sp_u32 decode(const sp_u8 *bytes, sp_u32 available, sp_u32 *code_point)
@@ -18,6 +20,8 @@ static sp_u32 decode(const sp_u8 *bytes, sp_u32 available, sp_u32 *code_point)
 			return 0;
 		*code_point = *code_point << 6 | (bytes[i] & 0x3f);
 	}
+	if (*code_point >= FIRST_SURROGATE && *code_point <= LAST_SURROGATE)
+		return 0;
 	return *code_point >= least[size] && *code_point <= CODE_POINT_MAX ? size : 0;
 }
 

@@ -83,6 +83,20 @@ sp_string sp_str_replace(struct sp_context *c, sp_string text, sp_string wanted,
 	return sp_finish_string(&writer);
 }
 
+sp_string sp_word(struct sp_context *c, sp_string words, sp_long index)
+{
+	for (; index >= 0; index--) {
+		sp_long end = sp_strpos(c, words, SP_TEXT(" "));
+
+		if (end < 0)
+			return index ? SP_EMPTY : words;
+		if (!index)
+			return sp_substr(c, words, 0, end);
+		words = sp_substr(c, words, end + 1, words.length);
+	}
+	return SP_EMPTY;
+}
+
 struct tokenizer {
 	sp_u32 at, length;
 	char text[];

@@ -13,6 +13,7 @@ sp_long sp_strtol(struct sp_context *c, sp_string text, sp_long base);
 sp_string sp_str_replace(struct sp_context *c, sp_string text, sp_string wanted,
 			 sp_string replacement);
 sp_string sp_tokenize(struct sp_context *c, sp_string text, sp_string delimiters);
+sp_string sp_word(struct sp_context *c, sp_string words, sp_long index);
 
 /* Here `text` may hold NULs, and be longer than a string. */
 sp_string sp_text_strn(struct sp_context *c, sp_string text, sp_long limit, sp_long quoted);

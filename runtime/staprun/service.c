@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "lib/util/file.h"
@@ -108,6 +109,19 @@ static struct error *open_stacks(struct service *service, int target_pid)
 	return stack_service_open(service->link, service->module, &stack_options, &service->stacks);
 }
 
+static void send_time_zone(struct service *service)
+{
+	struct sp_time_zone zone = { 0 };
+	time_t now = time(NULL);
+	struct tm local;
+
+	if (!module_file_needs(service->module, "time_zone") || !localtime_r(&now, &local))
+		return;
+	zone.seconds_west = -local.tm_gmtoff;
+	snprintf(zone.name, sizeof(zone.name), "%s", local.tm_zone);
+	link_send(service->link, SP_COMMAND_SET_TIME_ZONE, &zone, sizeof(zone));
+}
+
 static void on_loaded(struct service *service, int command_pid)
 {
 	const struct run_options *options = service->options;
@@ -124,6 +138,7 @@ static void on_loaded(struct service *service, int command_pid)
 			  sizeof(configuration));
 		for (char **setting = options->settings; *setting; setting++)
 			link_send(service->link, SP_COMMAND_SET_GLOBAL, *setting, strlen(*setting));
+		send_time_zone(service);
 		fail(service, open_stacks(service, (int)configuration.target));
 	}
 	if (service->should_stop)

@@ -55,6 +55,7 @@ enum sp_command_type {
 	SP_COMMAND_START,	   /* arms the probes and runs begin */
 	SP_COMMAND_DISARM,	   /* no handler runs after the answer, but end and error */
 	SP_COMMAND_FINISH,	   /* runs end or error, and reports what was lost */
+	SP_COMMAND_SET_TIME_ZONE,  /* struct sp_time_zone; before START, if the module needs it */
 	SP_COMMAND_STACKS = 0x100, /* up to 0x1ff: <spile/stack_protocol.h> */
 };
 
@@ -63,6 +64,11 @@ struct sp_configuration {
 	sp_u32 target;	    /* in the writer's PID namespace, or 0 */
 	sp_u32 flags;
 	sp_u32 reserved;
+};
+
+struct sp_time_zone {
+	sp_long seconds_west;
+	char name[24]; /* padded with NULs */
 };
 
 /* The target is the -c command, held just before its exec. */

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Finding a task by a number that a script gave. */
+#ifndef SPILE_KERNEL_FUNCTIONS_TASKS_H
+#define SPILE_KERNEL_FUNCTIONS_TASKS_H
+
+#include <linux/pid_namespace.h>
+
+#include "../provider.h"
+
+/* Under rcu_read_lock(). NULL if there is none. */
+static inline struct task_struct *sp_find_task(sp_long tid)
+{
+	if (tid <= 0 || tid > PID_MAX_LIMIT)
+		return NULL;
+	return pid_task(find_pid_ns(tid, &init_pid_ns), PIDTYPE_PID);
+}
+
+#endif
