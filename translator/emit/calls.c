@@ -47,24 +47,15 @@ static struct value emit_histogram(struct emitter *emitter, const struct node *c
 	const struct node *histogram = kid(call, 0);
 	struct place place = emit_place(emitter, kid(histogram, 0), NULL, NULL);
 	const char *aggregate = read_aggregate(emitter, &place).code;
-	struct value text;
 
 	if (!form->returns_string) {
 		call_checked(emitter, histogram, TYPE_UNKNOWN,
 			     arena_printf("sp_print_histogram(c, %s)", aggregate));
-		if (form->ends_line)
-			put_line(&emitter->text, "sp_print(c, SP_TEXT(\"\\n\"));");
 		return number_value(0);
 	}
 	take_string(emitter);
-	text = call_checked(emitter, histogram, TYPE_STRING,
+	return call_checked(emitter, histogram, TYPE_STRING,
 			    arena_printf("sp_sprint_histogram(c, %s)", aggregate));
-	if (form->ends_line) {
-		take_string(emitter);
-		put_line(&emitter->text, "%s = sp_concatenate(c, %s, SP_TEXT(\"\\n\"));", text.code,
-			 text.code);
-	}
-	return text;
 }
 
 static struct value emit_print(struct emitter *emitter, const struct node *call,

@@ -75,7 +75,7 @@ sp_long sp_variance(struct sp_context *c, sp_aggregate aggregate);
 /* @hist_log(s)[index] */
 sp_long sp_bucket(struct sp_context *c, sp_aggregate aggregate, sp_long index);
 
-/* print(@hist_log(s)), and sprint() of it as a temporary. The "ln" forms add a newline. */
+/* print(@hist_log(s)), and sprint() of it as a temporary. The "ln" forms add nothing to it. */
 void sp_print_histogram(struct sp_context *c, sp_aggregate aggregate);
 sp_string sp_sprint_histogram(struct sp_context *c, sp_aggregate aggregate);
 
