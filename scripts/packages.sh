@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 )
 GUEST_PACKAGES=(kmod qemu-system-x86 uidmap)
 TEST_PACKAGES=(
-	clang dejagnu elfutils g++ gcc-multilib golang-go libc6-dbg lld procps python3
+	clang dejagnu elfutils g++ gcc-multilib gdb golang-go libc6-dbg lld procps python3
 	systemtap-sdt-dev xz-utils
 )
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)

@@ -44,7 +44,7 @@ bool debuginfo_has_dwarf(struct debuginfo *info);
 /* How to get its DWARF, such as "install libc6-dbg". NULL if it has DWARF. */
 const char *debuginfo_remedy(struct debuginfo *info);
 
-/* The address of a function or variable in the symbol table, which a kernel has only with DWARF. */
+/* The address of a function or variable in the symbol table. */
 bool debuginfo_symbol_address(struct debuginfo *info, const char *name, uint64_t *address);
 
 struct tracepoint {

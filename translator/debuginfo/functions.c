@@ -169,56 +169,77 @@ static struct code_place *place_of_symbol(struct debuginfo *info, const struct s
 	return place;
 }
 
-static const struct ctype *btf_prototype(struct debuginfo *info, const char *name)
+/* Static functions may share a name. BTF cannot tell which is which, so none gets a prototype. */
+static struct name_table prototypes_matching(struct debuginfo *info, const char *pattern)
 {
-	btf_match_list matches = btf_search(info, name, BTF_FUNCTIONS);
+	btf_match_list matches = btf_search(info, pattern, BTF_FUNCTIONS);
+	struct name_table prototypes = { 0 };
 
-	return matches.count == 1 ? matches.items[0].type : NULL;
+	vector_each(match, &matches)
+		name_table_put(&prototypes, match->name,
+			       name_table_get(&prototypes, match->name) ? &ctype_void
+									: match->type);
+	return prototypes;
+}
+
+static void give_prototypes(const code_list *places, const struct name_table *prototypes)
+{
+	struct name_table namesakes = { 0 };
+
+	vector_each(place, places) {
+		const struct ctype *prototype = name_table_get(prototypes, (*place)->symbol);
+		struct code_place *namesake = name_table_get(&namesakes, (*place)->symbol);
+
+		if (namesake)
+			namesake->prototype = NULL;
+		else if (prototype != &ctype_void)
+			(*place)->prototype = prototype;
+		name_table_put(&namesakes, (*place)->symbol, *place);
+	}
 }
 
 static void search_symbols(struct search *search)
 {
 	struct debuginfo *info = search->info;
-	struct name_table described = { 0 };
+	const char *pattern = search->pattern->function;
+	bool uses_btf = !debuginfo_has_dwarf(info) && !btf_absence(info);
+	struct name_table described = { 0 }, prototypes = { 0 };
 
 	vector_each(place, &search->whole)
 		name_table_put(&described, arena_printf("%" PRIx64, (*place)->address), *place);
+	if (uses_btf)
+		prototypes = prototypes_matching(info, pattern);
 	vector_each(symbol, symbols_of(info)) {
-		struct code_place *place;
-
-		if (!symbol->is_function || !symbol_matches(search->pattern->function, symbol) ||
+		if (!symbol->is_function || !symbol_matches(pattern, symbol) ||
 		    name_table_get(&described, arena_printf("%" PRIx64, symbol->address)))
 			continue;
-		place = place_of_symbol(info, symbol);
-		if (info->kind == DEBUGINFO_MODULE && !place->die && !place->is_clone)
-			place->prototype = btf_prototype(info, symbol->name);
-		vector_push(&search->whole, place);
+		/* The kernel's own table does not tell functions from labels and trampolines. */
+		if (uses_btf && is_glob(pattern) && !debuginfo_object(info) &&
+		    !name_table_get(&prototypes, symbol->name) && !symbol_is_clone(symbol->name))
+			continue;
+		vector_push(&search->whole, place_of_symbol(info, symbol));
 	}
+	if (uses_btf)
+		give_prototypes(&search->whole, &prototypes);
 }
 
-/* Static functions may share a name. BTF cannot tell which is which, so none gets a prototype. */
+/* For a kernel whose symbols cannot be read. Its functions are then probed by name. */
 static void search_btf(struct debuginfo *info, const char *pattern, code_list *found)
 {
 	btf_match_list matches = btf_search(info, pattern, BTF_FUNCTIONS);
-	struct name_table seen = { 0 };
+	struct name_table prototypes = prototypes_matching(info, pattern);
 
 	vector_each(match, &matches) {
-		struct code_place *place = name_table_get(&seen, match->name);
+		struct code_place place = { .info = info,
+					    .function = match->name,
+					    .qualified_name = match->name,
+					    .symbol = match->name,
+					    .is_entry = true,
+					    .is_exported = true };
 
-		if (place) {
-			place->prototype = NULL;
-			continue;
-		}
-		place = arena_new(struct code_place);
-		*place = (struct code_place){ .info = info,
-					      .function = match->name,
-					      .qualified_name = match->name,
-					      .symbol = match->name,
-					      .is_entry = true,
-					      .is_exported = true,
-					      .prototype = match->type };
-		name_table_put(&seen, match->name, place);
-		vector_push(found, place);
+		if (name_table_get(&prototypes, match->name) != &ctype_void)
+			place.prototype = match->type;
+		vector_push(found, arena_copy(&place, sizeof(place)));
 	}
 }
 
@@ -253,7 +274,7 @@ struct error *code_find_functions(struct debuginfo *info, const struct code_patt
 		if (error)
 			return error;
 	}
-	if (!debuginfo_object(info)) {
+	if (info->kind == DEBUGINFO_KERNEL && !symbols_of(info)->count) {
 		if (btf_absence(info))
 			return error_advise(error_new("the kernel's functions are unknown: %s",
 						      btf_absence(info)),

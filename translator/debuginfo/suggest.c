@@ -14,11 +14,8 @@ static const char *near_function(struct debuginfo *info, const char *name)
 {
 	string_list names;
 
-	if (!debuginfo_object(info)) {
-		names = btf_names(info, BTF_FUNCTIONS);
-		return nearest_name(name, &names);
-	}
-	names = index_names(info, INDEX_FUNCTION | INDEX_INLINED);
+	names = symbols_of(info)->count ? index_names(info, INDEX_FUNCTION | INDEX_INLINED)
+					: btf_names(info, BTF_FUNCTIONS);
 	vector_each(symbol, symbols_of(info))
 		if (symbol->is_function)
 			vector_push(&names, symbol->name);

@@ -2,9 +2,11 @@
 /* Reads an object's symbols once, since libdwfl searches them all at each look-up. */
 #include "translator/debuginfo/symbols.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "translator/debuginfo/kallsyms.h"
 #include "translator/debuginfo/sources.h"
 
 struct symbol_table {
@@ -64,6 +66,39 @@ static int compare_symbols(const void *left_item, const void *right_item)
 		       ?: strcmp(left->name, right->name);
 }
 
+static bool lies_between(uint64_t address, const struct kallsym *start, const struct kallsym *end)
+{
+	return start && end && address >= start->address && address < end->address;
+}
+
+/* The kernel's own table has no sizes, so each symbol is taken to reach the next. */
+static void read_kallsyms(struct kernel *kernel, symbol_list *list)
+{
+	const kallsym_list *table = kallsyms_of(kernel);
+	const struct kallsym *init_start = kallsyms_find(kernel, "_sinittext"),
+			     *init_end = kallsyms_find(kernel, "__init_end")
+						 ?: kallsyms_find(kernel, "_einittext"),
+			     *per_cpu_start = kallsyms_find(kernel, "__per_cpu_start"),
+			     *per_cpu_end = kallsyms_find(kernel, "__per_cpu_end");
+	const struct kallsym *next = table->items, *end = table->items + table->count;
+
+	list->items = arena_alloc(table->count * sizeof(*list->items));
+	list->capacity = table->count;
+	vector_each(entry, table) {
+		while (next < end && next->address <= entry->address)
+			next++;
+		list->items[list->count++] = (struct symbol){
+			.name = entry->name,
+			.address = entry->address,
+			.size = next < end ? next->address - entry->address : 0,
+			.is_function = kallsym_is_code(entry),
+			.is_global = isupper((unsigned char)entry->type),
+			.is_init = lies_between(entry->address, init_start, init_end),
+			.is_per_cpu = lies_between(entry->address, per_cpu_start, per_cpu_end),
+		};
+	}
+}
+
 const symbol_list *symbols_of(struct debuginfo *info)
 {
 	struct object *object = debuginfo_object(info);
@@ -74,7 +109,11 @@ const symbol_list *symbols_of(struct debuginfo *info)
 		return &info->sources->symbols->symbols;
 	info->sources->symbols = arena_new(struct symbol_table);
 	list = &info->sources->symbols->symbols;
-	count = object ? dwfl_module_getsymtab(object_module(object)) : 0;
+	if (!object) {
+		read_kallsyms(info->session->kernel, list);
+		return list;
+	}
+	count = dwfl_module_getsymtab(object_module(object));
 	for (int i = 1; i < count; i++)
 		read_symbol(info, object_module(object), i, list);
 	if (list->count)

@@ -203,12 +203,23 @@ static struct routine *instance_for(struct overloads *overloads, const struct ro
 	return overloads->instance;
 }
 
+/* A function written in the script language says so by calling __guru_only() first. */
+static bool needs_guru(const struct routine *routine)
+{
+	const struct node *body = routine->function->body;
+	const struct node *first =
+		body->kind == NODE_BLOCK && body->kids.count ? body->kids.items[0] : body;
+
+	return routine->needs_guru ||
+	       (first->kind == NODE_CALL && !strcmp(first->text, "__guru_only"));
+}
+
 static void check_privilege(const struct routine *caller, const struct node *call)
 {
 	if (caller->program->session->options.guru || !is_users(call->span))
 		return;
 	for (const struct routine *callee = call->meaning; callee; callee = callee->next_overload)
-		if (callee->needs_guru)
+		if (needs_guru(callee))
 			report(caller->program,
 			       diagnostic_hint(
 				       error_in(caller, "needs-guru", call->span,

@@ -229,6 +229,26 @@ static struct value lower_branches(struct lowering *lowering, struct node *node)
 	return value_carrying(node, carried_by_either(carried[0], carried[1], node->span));
 }
 
+/* "$pointer.member" is a concatenation, and never one that is meant. */
+static struct value lower_concatenation(struct lowering *lowering, struct node *node)
+{
+	struct value left = lower_value(lowering, node->kids.items[0]);
+	const struct node *right = node->kids.items[1];
+
+	if (left.type && !left.problem && right->kind == NODE_NAME &&
+	    !value_member(left, right->text).problem) {
+		left.span = node->span;
+		left = value_fail(left, "dot-member", "'.' joins strings, and %s is no string",
+				  left.name);
+		diagnostic_hint(left.problem, "write %s->%s, for structures as well as pointers",
+				left.name, right->text);
+		return left;
+	}
+	node->kids.items[0] = read_value(lowering, left);
+	lower_kids(lowering, node, 1);
+	return value_of_node(node);
+}
+
 static void lower_for(struct lowering *lowering, struct node *node)
 {
 	static const int order[] = { 0, 1, 3, 2 }; /* the body runs before the step */
@@ -289,6 +309,8 @@ struct value lower_value(struct lowering *lowering, struct node *node)
 	default:
 		if (node->kind == NODE_UNARY && is_increment(node))
 			return lower_assignment(lowering, node);
+		if (node->kind == NODE_BINARY && node->op == OP_CONCATENATE)
+			return lower_concatenation(lowering, node);
 		lower_kids(lowering, node, 0);
 	}
 	return value_of_node(node);

@@ -167,18 +167,38 @@ static struct value parameter_by_convention(struct value value, const struct cod
 	return locate_by_convention(value, abi, abi->argument(prototype, position));
 }
 
-static struct value described_value(struct value value, const struct code_place *place,
+static bool was_made_by_gcc(Dwarf_Die *die)
+{
+	Dwarf_Attribute storage;
+	Dwarf_Die unit;
+	const char *producer = NULL;
+
+	if (dwarf_diecu(die, &unit, NULL, NULL))
+		producer = dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &storage));
+	return producer && !strncmp(producer, "GNU C", 5);
+}
+
+static struct value described_value(struct value origin, const struct code_place *place,
 				    const struct variable *variable)
 {
-	value.type = ctype_of_die(place->info, variable->die);
-	if (!frame_is_unbuilt_for(place, variable->die))
-		return locate_by_dwarf(value, place->info, place, variable->die);
-	if (variable->role == ROLE_PARAMETER && !place->is_clone &&
-	    variable->position < ctype_members(prototype_of(place))->count)
-		return parameter_by_convention(value, place, variable->position);
-	return value_fail(value, "optimised-out",
-			  "%s has no place yet at the first instruction of %s", value.name,
-			  place->function);
+	bool follows_convention = variable->role == ROLE_PARAMETER && place->is_entry &&
+				  !place->is_clone &&
+				  variable->position < ctype_members(prototype_of(place))->count;
+	struct value value;
+
+	origin.type = ctype_of_die(place->info, variable->die);
+	if (frame_is_unbuilt_for(place, variable->die))
+		return follows_convention
+			       ? parameter_by_convention(origin, place, variable->position)
+			       : value_fail(origin, "optimised-out",
+					    "%s has no place yet at the first instruction of %s",
+					    origin.name, place->function);
+	value = locate_by_dwarf(origin, place->info, place, variable->die);
+	/* gcc's callers pass what a function does not use. clang's may not. */
+	if (follows_convention && place->is_exported && value_is_optimised_out(&value) &&
+	    was_made_by_gcc(place->die))
+		return parameter_by_convention(origin, place, variable->position);
+	return value;
 }
 
 struct value variable_value(struct value origin, struct session *session, const struct scope *scope,

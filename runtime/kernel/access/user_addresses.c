@@ -28,8 +28,8 @@ sp_long sp_probed_file(struct sp_context *c)
  */
 static bool is_file(const struct file *file, sp_string name, loff_t size)
 {
-	const struct dentry *dentry;
-	const struct inode *inode;
+	struct dentry *dentry;
+	struct inode *inode;
 	char found[NAME_MAX + 1];
 	struct qstr own_name;
 	loff_t own_size;
