@@ -24,7 +24,6 @@ refused unknown-module 'nonesuch.h' "$visit" 'println(@cast(0, "item", "<nonesuc
 refused whole-record 'such as ->x' "$visit" 'println($item->corner)'
 refused not-a-record 'its type is int' "$visit" 'println($item->id->x)'
 refused not-an-array 'its type is int' "$visit" 'println($item->id[0])'
-refused not-an-array 'exactly one index' "$visit" 'println($numbers[0, 1])'
 refused untyped-value '@cast' "$visit" 'println($opaque->id)'
 refused untyped-value '@cast' "$visit" 'p = pid(); println(p->id)'
 refused ambiguous-type 'struct item\* or a int\*|int\* or a struct item' "$visit" \

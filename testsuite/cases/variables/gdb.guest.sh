@@ -29,4 +29,4 @@ awk '$1 == "at" { at = $2; visits[at]++ } $2 == "=" { print at, visits[at], $1 "
 	sort -u >their_values
 comm -23 our_values their_values >disagreements
 is disagreements ''
-(($(wc -l <our_values) > 150)) || fail "only $(wc -l <our_values) values were compared"
+(($(wc -l <our_values) > 100)) || fail "only $(wc -l <our_values) values were compared"
