@@ -6,8 +6,6 @@
 #include "objects.h"
 #include "place.h"
 
-#define SP_WALK_MAPPINGS 4
-
 /* Room for frames. */
 struct sp_frame_buffer {
 	struct sp_unwind_frame *frames;
@@ -20,8 +18,6 @@ struct sp_user_walk {
 	struct sp_unwind_walk walk;
 	struct sp_context *c;
 	bool met_generated_code;
-	u32 mapping_count; /* those found in this walk; the last SP_WALK_MAPPINGS are kept */
-	struct sp_unwind_mapping mappings[SP_WALK_MAPPINGS];
 	struct sp_unwind_cache cache;
 };
 

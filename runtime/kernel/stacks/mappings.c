@@ -4,6 +4,7 @@
 #include <linux/sched/signal.h>
 
 #include "mappings.h"
+#include "watch.h"
 #include "x86.h"
 #include "../mm_lock.h"
 #include "../providers/processes.h"
@@ -54,8 +55,8 @@ static bool scan_is_affordable(void)
 	return data_race(scans++) < SCANS_PER_TICK;
 }
 
-static enum sp_unwind_end look_up(struct sp_context *c, unsigned long address,
-				  struct sp_mapping *mapping)
+static noinline enum sp_unwind_end look_up(struct sp_context *c, unsigned long address,
+					   struct sp_mapping *mapping)
 {
 	struct mm_struct *mm = current->mm;
 	const struct vm_area_struct *vma;
@@ -67,7 +68,7 @@ static enum sp_unwind_end look_up(struct sp_context *c, unsigned long address,
 	found = vma && (vma->vm_flags & VM_EXEC);
 	if (found)
 		sp_learn_mapping(vma, task_tgid(current), mapping);
-	if (sp_spaces_are_open() && !sp_current_is_staprun() && !sp_is_held_target(current) &&
+	if (sp_watch_anticipates() && !sp_current_is_staprun() && !sp_is_held_target(current) &&
 	    scan_is_affordable() && sp_space_claim_scan(mm, task_tgid_nr(current)))
 		sp_learn_mappings(mm, task_tgid(current), AREAS_PER_SCAN);
 	sp_unlock_mm(c, mm);

@@ -77,12 +77,9 @@ static unsigned int handler_contexts(void)
 }
 
 /* Handlers that may sleep wait for what they meet, unless they name addresses from elsewhere. */
-static bool must_watch(u32 flags)
+static bool must_anticipate(u32 flags)
 {
-	unsigned int fires = handler_contexts();
-
-	return (flags & SP_STACKS_USER) &&
-	       ((fires & SP_FIRES_ATOMIC) || (fires && (flags & SP_STACKS_NAMES)));
+	return (handler_contexts() & SP_FIRES_ATOMIC) || (flags & SP_STACKS_NAMES);
 }
 
 static int configure(const struct sp_stack_configuration *configuration)
@@ -94,8 +91,10 @@ static int configure(const struct sp_stack_configuration *configuration)
 	is_configured = true;
 	sp_tables_set_budget(configuration->table_memory);
 	sp_objects_allow_waiting(find_get_pid(configuration->service_pid));
-	error = must_watch(configuration->flags) ? sp_watch_start() : 0;
-	if (!error && (configuration->flags & SP_STACKS_USER))
+	if (!(configuration->flags & SP_STACKS_USER) || !handler_contexts())
+		return 0;
+	error = sp_watch_start(must_anticipate(configuration->flags));
+	if (!error)
 		sp_meet_running_processes();
 	return error;
 }

@@ -5,7 +5,7 @@
 #include <linux/uprobes.h>
 
 #include "returns.h"
-#include "spaces.h"
+#include "watch.h"
 
 struct note {
 	const struct task_struct *task; /* NULL while the rest is being written */
@@ -21,7 +21,7 @@ void sp_note_return_probe(struct pt_regs *regs, bool has_returned)
 	struct note *note;
 
 	/* Then no handler can interrupt the task. */
-	if (!sp_spaces_are_open())
+	if (!sp_watch_anticipates())
 		return;
 	if (has_returned) {
 		slot -= word_size;

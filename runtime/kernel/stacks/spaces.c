@@ -54,12 +54,6 @@ void sp_spaces_close(void)
 	all_mappings = NULL;
 }
 
-bool sp_spaces_are_open(void)
-{
-	/* Pairs with sp_spaces_open(). */
-	return smp_load_acquire(&sets);
-}
-
 static inline struct set *set_of(const struct mm_struct *mm)
 {
 	/* Pairs with sp_spaces_open(). */
@@ -263,7 +257,8 @@ static bool recall(unsigned long address, pid_t pid, struct sp_mapping *mapping)
 
 bool sp_spaces_recall(unsigned long address, const pid_t likely_pids[2], struct sp_mapping *mapping)
 {
-	if (!sp_spaces_are_open())
+	/* Pairs with sp_spaces_open(). */
+	if (!smp_load_acquire(&sets))
 		return false;
 	return (likely_pids[0] && recall(address, likely_pids[0], mapping)) ||
 	       (likely_pids[1] && recall(address, likely_pids[1], mapping)) ||

@@ -17,7 +17,6 @@ struct sp_mapping {
 
 int sp_spaces_open(void);
 void sp_spaces_close(void);
-bool sp_spaces_are_open(void);
 
 /* These three need mm's lock, which orders them against changes to the mappings. */
 void sp_space_remember(const struct mm_struct *mm, pid_t pid, const struct sp_mapping *mapping);

@@ -34,20 +34,11 @@ enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 ad
 {
 	struct sp_user_walk *user = user_walk_of(walk);
 	struct sp_mapping found;
-	enum sp_unwind_end end;
-	u32 i;
+	enum sp_unwind_end end = sp_find_mapping(user->c, address, &found);
 
-	for (i = min_t(u32, user->mapping_count, SP_WALK_MAPPINGS); i--;) {
-		if (address >= user->mappings[i].start && address < user->mappings[i].end) {
-			walk->mapping = user->mappings[i];
-			return SP_UNWIND_CONTINUES;
-		}
-	}
-	end = sp_find_mapping(user->c, address, &found);
 	if (end != SP_UNWIND_CONTINUES)
 		return end;
 	describe_mapping(&found, &walk->mapping);
-	user->mappings[user->mapping_count++ % SP_WALK_MAPPINGS] = walk->mapping;
 	user->met_generated_code |= !found.object;
 	return SP_UNWIND_CONTINUES;
 }
@@ -84,7 +75,8 @@ static bool is_in_system_call_trampoline(struct sp_context *c, u64 pc)
 }
 
 /* The function has returned, so the stack starts in its caller. */
-static void leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk, u64 *pc, u64 *sp)
+static noinline void leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk, u64 *pc,
+				      u64 *sp)
 {
 	const u32 word_size = sp_unwind_architectures[walk->machine].word_size;
 	u64 caller = 0, pushed = 0;
@@ -130,7 +122,7 @@ static void set_start(struct sp_user_walk *user, struct pt_regs *regs,
 }
 
 /* Between a breakpoint's trap and its handler, the saved pc is one past the instruction's start. */
-static bool may_have_just_trapped(struct sp_context *c, struct pt_regs *regs)
+static noinline bool may_have_just_trapped(struct sp_context *c, struct pt_regs *regs)
 {
 	u8 before;
 
@@ -183,7 +175,6 @@ void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
 	if (!regs)
 		return;
 	user->c = c;
-	user->mapping_count = 0;
 	user->met_generated_code = false;
 	if (event->function && event->regs == regs && !override)
 		first = add_returning_function(user, event->function, buffer);

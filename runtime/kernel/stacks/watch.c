@@ -33,7 +33,7 @@ struct hold {
 };
 
 static struct hold holds[HOLDS];
-static bool is_watching, has_held;
+static bool is_watching, is_anticipating, has_held;
 
 static void run_hold(struct callback_head *work)
 {
@@ -68,18 +68,28 @@ static void hold_current(const struct sp_object *object, unsigned long patience)
 	}
 }
 
+bool sp_watch_anticipates(void)
+{
+	return READ_ONCE(is_anticipating);
+}
+
+/* A special mapping, such as the vDSO, cannot be told from generated code yet. */
+static bool is_worth_learning(const struct vm_area_struct *vma)
+{
+	return sp_watch_anticipates() && (vma->vm_file || !vma->vm_ops) &&
+	       !sp_current_is_staprun() && (!sp_target_process() || sp_target_set_has(current));
+}
+
 /* The caller has the mm locked for writing. */
 static int note_mapping(struct kprobe *probe, struct pt_regs *regs)
 {
 	const struct vm_area_struct *vma = (void *)regs_get_kernel_argument(regs, 0);
-	bool is_target = sp_target_process() && sp_target_set_has(current);
+	bool is_target = sp_target_process();
 	struct sp_mapping mapping;
 
 	if (!(vma->vm_flags & VM_EXEC))
 		return 0;
-	/* A special mapping, such as the vDSO, cannot be told from generated code yet. */
-	if ((sp_target_process() && !is_target) || sp_current_is_staprun() ||
-	    (!vma->vm_file && vma->vm_ops)) {
+	if (!is_worth_learning(vma)) {
 		sp_space_forget(vma->vm_mm, vma->vm_start, vma->vm_end);
 		return 0;
 	}
@@ -95,7 +105,7 @@ static struct kprobe mapping_probe = {
 	.pre_handler = note_mapping,
 };
 
-int sp_watch_start(void)
+int sp_watch_start(bool anticipates)
 {
 	int error = sp_target_set_start();
 
@@ -107,6 +117,7 @@ int sp_watch_start(void)
 		return 0;
 	}
 	is_watching = true;
+	WRITE_ONCE(is_anticipating, anticipates);
 	return sp_spaces_open();
 }
 
@@ -185,7 +196,8 @@ void sp_meet_running_processes(void)
 	if (sp_target_is_held())
 		return;
 	meet_process(sp_target_process());
-	processes = is_watching ? kcalloc(FIRST_PROCESSES, sizeof(*processes), GFP_KERNEL) : NULL;
+	processes =
+		is_anticipating ? kcalloc(FIRST_PROCESSES, sizeof(*processes), GFP_KERNEL) : NULL;
 	if (!processes)
 		return;
 	meet_processes(processes, true);

@@ -5,12 +5,17 @@
 
 #include "objects.h"
 
-/* Follows new mappings from now on, where the kernel allows it. */
-int sp_watch_start(void);
+/*
+ * Follows new mappings from now on, where the kernel allows it. That lets walks trust the mappings
+ * that are remembered. If it `anticipates`, their objects are loaded too, before a walk needs them.
+ */
+int sp_watch_start(bool anticipates);
+bool sp_watch_anticipates(void);
 /* Waiting must have ended. It may be called without a start. */
 void sp_watch_stop(void);
 
-/* Makes objects of what the -x process maps; without a target, of what others do, if watched. */
+/* Makes objects of what the -x process maps; without a target, of what others do, if it
+ * anticipates. */
 void sp_meet_running_processes(void);
 
 /* Makes an object of a file, named as staprun sees it, if there is one. */
