@@ -2,6 +2,8 @@
 /* Makes system calls with known arguments, between two calls of getppid() that mark them. */
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
@@ -9,6 +11,8 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+
+#include <linux/vm_sockets.h>
 
 #define FAR_OFFSET 0x100000002
 #define PAGE 4096
@@ -50,8 +54,41 @@ static void use_the_rest(void)
 	syscall(SYS_wait4, -1, &status, WUNTRACED, NULL);
 }
 
-int main(void)
+/* Sends itself three datagrams, and returns how many arrive. */
+static int send_to_self(void)
 {
+	struct sockaddr_in address = { AF_INET, htons(8001), { htonl(INADDR_LOOPBACK) }, { 0 } };
+	int fd = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0), count = 0;
+	char bytes[3] = "";
+
+	if (bind(fd, (struct sockaddr *)&address, sizeof(address)))
+		return -1;
+	for (size_t size = 1; size <= sizeof(bytes); size++)
+		sendto(fd, bytes, size, 0, (struct sockaddr *)&address, sizeof(address));
+	while (recv(fd, bytes, sizeof(bytes), 0) > 0)
+		count++;
+	return count;
+}
+
+/* Sends itself five bytes through the vsock_loopback module. */
+static int send_through_module(void)
+{
+	struct sockaddr_vm address = { AF_VSOCK, .svm_port = 8002, .svm_cid = VMADDR_CID_LOCAL };
+	int server = socket(AF_VSOCK, SOCK_STREAM, 0), client = socket(AF_VSOCK, SOCK_STREAM, 0);
+	char bytes[5] = "";
+
+	return bind(server, (struct sockaddr *)&address, sizeof(address)) || listen(server, 1) ||
+	       connect(client, (struct sockaddr *)&address, sizeof(address)) ||
+	       write(client, bytes, sizeof(bytes)) < 0 ||
+	       read(accept(server, NULL, NULL), bytes, sizeof(bytes)) < 0;
+}
+
+int main(int argc, char **argv)
+{
+	if (argc > 1 && strcmp(argv[1], "datagrams") == 0)
+		return printf("%d arrived\n", send_to_self()) < 0;
+	if (argc > 1 && strcmp(argv[1], "vsock") == 0)
+		return send_through_module();
 	sink = getppid();
 	use_files();
 	use_the_rest();

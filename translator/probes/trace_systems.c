@@ -16,37 +16,16 @@
 /* In struct trace_event_call the class follows a list head; the name comes first in the class. */
 #define CLASS_OFFSET (2 * sizeof(uint64_t))
 
-/* A section and an offset into it in a module; an address, in no section, in the kernel. */
-struct location {
-	size_t section;
-	uint64_t offset;
-};
-
 struct event_source {
-	struct object *object;	  /* or NULL */
-	struct name_table events; /* to the location of each */
-	Elf_Data *symbols;	  /* a module's */
+	Elf *elf;		  /* a module is laid out and relocated; or NULL */
+	struct name_table events; /* to the address of each */
 };
 
-static void add_event(struct event_source *source, const char *symbol, struct location location)
+static void add_event(struct event_source *source, const char *symbol, uint64_t address)
 {
 	if (symbol && strncmp(symbol, EVENT_PREFIX, strlen(EVENT_PREFIX)) == 0)
 		name_table_put(&source->events, symbol + strlen(EVENT_PREFIX),
-			       arena_copy(&location, sizeof(location)));
-}
-
-static void list_module_events(struct event_source *source)
-{
-	Elf *elf = object_elf(source->object);
-	GElf_Shdr header;
-	Elf_Scn *table = elf_section_named(elf, ".symtab", &header);
-	GElf_Sym symbol;
-
-	source->symbols = table ? elf_getdata(table, NULL) : NULL;
-	for (int i = 0; source->symbols && gelf_getsym(source->symbols, i, &symbol); i++)
-		if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
-			add_event(source, elf_strptr(elf, header.sh_link, symbol.st_name),
-				  (struct location){ symbol.st_shndx, symbol.st_value });
+			       arena_copy(&address, sizeof(address)));
 }
 
 static struct event_source *open_source(struct debuginfo *info)
@@ -55,78 +34,63 @@ static struct event_source *open_source(struct debuginfo *info)
 	struct kernel *kernel = info->session->kernel;
 	bool is_module = info->kind == DEBUGINFO_MODULE;
 	const char *path = strchr(info->name, '/') ? info->name : NULL;
+	struct object *object = NULL;
 
 	if (!path)
 		error_free(is_module ? kernel_module_file(kernel, info->name, &path)
 				     : kernel_image(kernel, &path));
 	if (path)
-		error_free(object_open(path, &source->object));
-	if (source->object && is_module)
-		list_module_events(source);
-	else if (source->object)
+		error_free(object_open(path, &object));
+	if (!object)
+		return source;
+	source->elf = object_elf(object);
+	if (!is_module) {
 		vector_each(symbol, kallsyms_of(kernel))
 			if (!kallsym_is_code(symbol))
-				add_event(source, symbol->name,
-					  (struct location){ 0, symbol->address });
+				add_event(source, symbol->name, symbol->address);
+		return source;
+	}
+	for (int i = dwfl_module_getsymtab(object_module(object)); i > 0; i--) {
+		GElf_Addr address;
+		GElf_Sym symbol;
+		const char *name = dwfl_module_getsym_info(object_module(object), i - 1, &symbol,
+							   &address, NULL, NULL, NULL);
+
+		if (name && GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
+			add_event(source, name, address);
+	}
 	return source;
 }
 
-static const char *bytes_at(const struct event_source *source, struct location location,
-			    size_t *available)
+static const char *bytes_at(Elf *elf, uint64_t address, size_t *available)
 {
-	if (!source->symbols)
-		return (const char *)object_bytes_at(source->object, location.offset, available);
-
-	const Elf_Data *data =
-		elf_getdata(elf_getscn(object_elf(source->object), location.section), NULL);
-
-	if (!data || !data->d_buf || location.offset >= data->d_size)
-		return NULL;
-	*available = data->d_size - location.offset;
-	return (const char *)data->d_buf + location.offset;
-}
-
-/* In a module, a pointer is still a relocation. */
-static bool follow_relocation(const struct event_source *source, struct location *location)
-{
-	Elf *elf = object_elf(source->object);
-	GElf_Rela relocation;
 	GElf_Shdr header;
-	GElf_Sym symbol;
 
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA ||
-		    header.sh_info != location->section)
+		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC) ||
+		    address - header.sh_addr >= header.sh_size)
 			continue;
 
-		Elf_Data *data = elf_getdata(section, NULL);
+		const Elf_Data *data = elf_getdata(section, NULL);
 
-		for (int i = 0; gelf_getrela(data, i, &relocation); i++) {
-			if (relocation.r_offset != location->offset ||
-			    !gelf_getsym(source->symbols, (int)GELF_R_SYM(relocation.r_info),
-					 &symbol))
-				continue;
-			*location = (struct location){ symbol.st_shndx,
-						       symbol.st_value + relocation.r_addend };
-			return true;
-		}
+		if (!data || !data->d_buf || data->d_size != header.sh_size)
+			return NULL;
+		*available = header.sh_addr + header.sh_size - address;
+		return (const char *)data->d_buf + (address - header.sh_addr);
 	}
-	return false;
+	return NULL;
 }
 
-static bool follow(const struct event_source *source, struct location *location)
+/* 0 if there is none at that address. */
+static uint64_t pointer_at(Elf *elf, uint64_t address)
 {
+	uint64_t pointer = 0;
 	size_t available;
+	const char *bytes = bytes_at(elf, address, &available);
 
-	if (source->symbols)
-		return follow_relocation(source, location);
-
-	const char *pointer = bytes_at(source, *location, &available);
-
-	if (!pointer || available < sizeof(location->offset))
-		return false;
-	memcpy(&location->offset, pointer, sizeof(location->offset));
-	return true;
+	if (bytes && available >= sizeof(pointer))
+		memcpy(&pointer, bytes, sizeof(pointer));
+	return pointer;
 }
 
 const char *trace_system_of(struct debuginfo *info, const char *tracepoint)
@@ -137,19 +101,11 @@ const char *trace_system_of(struct debuginfo *info, const char *tracepoint)
 		name_table_put(&sources, info->name, open_source(info));
 
 	const struct event_source *source = name_table_get(&sources, info->name);
-	const struct location *event = name_table_get(&source->events, tracepoint);
+	const uint64_t *event = name_table_get(&source->events, tracepoint);
+	uint64_t class = event ? pointer_at(source->elf, *event + CLASS_OFFSET) : 0;
+	uint64_t system = class ? pointer_at(source->elf, class) : 0;
 	size_t available;
-
-	if (!event)
-		return NULL;
-
-	struct location location = { event->section, event->offset + CLASS_OFFSET };
-
-	for (int pointer = 0; pointer < 2; pointer++)
-		if (!follow(source, &location))
-			return NULL;
-
-	const char *name = bytes_at(source, location, &available);
+	const char *name = system ? bytes_at(source->elf, system, &available) : NULL;
 
 	return name && *name && memchr(name, '\0', available) ? name : NULL;
 }

@@ -8,8 +8,8 @@
 #include <spile/providers/procfs.h>
 
 /* A file or a folder: the first `length` bytes of a point's path. */
-struct node {
-	struct node *next;
+struct path_node {
+	struct path_node *next;
 	const char *path;
 	size_t length;
 };
@@ -23,7 +23,7 @@ struct value {
 static const struct sp_procfs_point *points;
 static u32 point_count;
 static struct proc_dir_entry *folder;
-static struct node *nodes;
+static struct path_node *nodes;
 static DEFINE_MUTEX(reading_lock);
 static atomic_t cut_values;
 
@@ -182,7 +182,7 @@ static struct proc_dir_entry *create_entry(const char *path, size_t length)
 /* Returns why it cannot, or NULL. */
 static const char *add_node(const char *path, size_t length)
 {
-	struct node *node;
+	struct path_node *node;
 
 	for (node = nodes; node; node = node->next)
 		if (node->length == length && !memcmp(node->path, path, length))
@@ -191,7 +191,7 @@ static const char *add_node(const char *path, size_t length)
 				       : "one name is used for both a file and a folder";
 	node = kmalloc(sizeof(*node), GFP_KERNEL);
 	if (node) {
-		*node = (struct node){ nodes, path, length };
+		*node = (struct path_node){ nodes, path, length };
 		nodes = node;
 	}
 	return node && create_entry(path, length) ? NULL : "there is not enough memory";
@@ -201,7 +201,7 @@ static void disarm(const struct sp_probe_group *group)
 {
 	sp_procfs_folder_remove(folder);
 	while (nodes) {
-		struct node *next = nodes->next;
+		struct path_node *next = nodes->next;
 
 		kfree(nodes);
 		nodes = next;
