@@ -46,7 +46,7 @@ static void add_present_members(void)
 	rcu_read_unlock();
 }
 
-static void stop_following(void)
+void sp_target_set_stop(void)
 {
 	if (--users)
 		return;
@@ -55,7 +55,7 @@ static void stop_following(void)
 	members = NULL;
 }
 
-static int start_following(void)
+int sp_target_set_start(void)
 {
 	int error;
 
@@ -64,7 +64,7 @@ static int start_following(void)
 	members = sp_task_bitmap_new();
 	error = members ? sp_hooks_attach(hooks) : -ENOMEM;
 	if (error)
-		stop_following();
+		sp_target_set_stop();
 	else
 		add_present_members();
 	return error;
@@ -73,7 +73,7 @@ static int start_following(void)
 int sp_process_filter_open(struct sp_process_filter *filter, const struct sp_process_choice *choice,
 			   struct sp_file **files)
 {
-	int error = start_following();
+	int error = sp_target_set_start();
 
 	if (error)
 		return error;
@@ -98,7 +98,7 @@ void sp_process_filter_close(struct sp_process_filter *filter)
 {
 	put_pid(filter->pid);
 	if (filter->follows_target)
-		stop_following();
+		sp_target_set_stop();
 }
 
 static bool runs(struct mm_struct *mm, const struct sp_file *program)
@@ -125,12 +125,12 @@ bool sp_process_filter_takes(const struct sp_process_filter *filter, struct task
 
 static int prepare(const struct sp_probe_group *group)
 {
-	return start_following();
+	return sp_target_set_start();
 }
 
 static void release(const struct sp_probe_group *group)
 {
-	stop_following();
+	sp_target_set_stop();
 }
 
 /* For tapset functions that call sp_target_set_has(). */

@@ -20,9 +20,12 @@ static inline unsigned long *sp_task_bitmap_new(void)
 }
 
 /*
- * Whether `task` is the -c or -x process or a descendant of it. It answers while a filter is open
- * or sp_target_set_provider is in use, in any context.
+ * The target set is the -c or -x process and its descendants. A start that succeeds needs a stop;
+ * an open filter and sp_target_set_provider hold one each. Starting reports its own errors.
  */
+int sp_target_set_start(void);
+void sp_target_set_stop(void);
+/* Any context. */
 bool sp_target_set_has(const struct task_struct *task);
 
 /* Whether `task` is the -c child, still running staprun's code. */
