@@ -9,9 +9,10 @@ BUILD_PACKAGES=(
 )
 GUEST_PACKAGES=(kmod qemu-system-x86 uidmap)
 TEST_PACKAGES=(
-	clang dejagnu elfutils g++ gcc-multilib gdb golang-go libc6-dbg lld procps python3
+	clang dejagnu elfutils g++ gdb golang-go libc6-dbg lld procps python3
 	systemtap-sdt-dev xz-utils
 )
+ARM_PACKAGES=(libc6-dev-arm64-cross libc6-dev-armhf-cross qemu-system-arm)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 BENCH_PACKAGES=(bpftrace hyperfine systemtap time)
 
@@ -40,6 +41,16 @@ install_packages() {
 	echo "Installing ${missing[*]}"
 	update_lists
 	apt_get install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Debian's gcc-multilib conflicts with every cross compiler, for the sake of one link that -m32
+# needs. Its versioned part does not, and cross compilers never look where the link is put here.
+install_compilers() {
+	local gcc
+	gcc=gcc-$(gcc -dumpversion)
+	install_packages "$gcc"-{multilib,aarch64-linux-gnu,arm-linux-gnueabihf} "${ARM_PACKAGES[@]}"
+	[[ -e /usr/include/asm || -e /usr/local/include/asm ]] ||
+		as_root ln -s "/usr/include/$(gcc -print-multiarch)/asm" /usr/local/include/asm
 }
 
 # The packages that one depends on directly, without their alternatives.
