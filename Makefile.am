@@ -56,6 +56,7 @@ uninstall-local:
 
 include lib/util/local.mk
 include lib/object/local.mk
+include lib/profile/local.mk
 include translator/local.mk
 include translator/syntax/local.mk
 include translator/semantics/local.mk

@@ -68,6 +68,13 @@ static struct error *pass_on(struct options *options, const struct flag *flag, c
 	return NULL;
 }
 
+static struct error *make_profile(struct options *options, const struct flag *flag,
+				  const char *value)
+{
+	options->makes_profile = true;
+	return store_once(options, flag, value);
+}
+
 static struct error *ignore(UNUSED struct options *options, UNUSED const struct flag *flag,
 			    UNUSED const char *value)
 {
@@ -121,6 +128,7 @@ static struct error *list(struct options *options, const struct flag *flag, cons
 	return NULL;
 }
 
+#define PROFILE(format) make_profile, FIELD(profile_paths[format]), ".+", "give it one file name"
 #define NO_SERVER "build with -r RELEASE -p4 -m NAME, copy NAME.ko and run it with staprun"
 #define WHEN "never|always|auto"
 #define ONLY_KERNEL "the kernel runtime is the only one"
@@ -131,7 +139,8 @@ const struct flag flags[] = {
 	{ 'e', NULL, "SCRIPT", "run this script", store_once, FIELD(script_text),
 	  .advice = "add more scripts with -E" },
 	{ 'E', NULL, "SCRIPT", "run this script as well", append, FIELD(extra_scripts) },
-	{ 0, "example", NULL, "FILE is one of the installed examples", turn_on, FIELD(is_example) },
+	{ 0, "example", NULL, "FILE is an installed example; alone, list them", turn_on,
+	  FIELD(is_example) },
 	{ 'I', NULL, "DIR", "look for tapsets here too", append, FIELD(include_dirs) },
 	{ 'c', NULL, "COMMAND", "run it, trace it and end with it", store, FIELD(command),
 	  ".*[^[:space:]].*", "give a command, such as -c './app --fast'" },
@@ -155,6 +164,14 @@ const struct flag flags[] = {
 	  FIELD(all_modules) },
 	{ 0, "no-on-demand", NULL, "load no tables while running", .apply = pass_on },
 	{ 0, "no-demangle", NULL, "leave C++ and Rust names mangled", .apply = pass_on },
+	{ 0, "flamegraph", "FILE", "write the array of stacks as an SVG flame graph",
+	  PROFILE(PROFILE_FLAME_GRAPH) },
+	{ 0, "folded", "FILE", "or as folded stacks", PROFILE(PROFILE_FOLDED) },
+	{ 0, "pprof", "FILE", "or as a pprof profile", PROFILE(PROFILE_PPROF) },
+	{ 0, "save-profile", "FILE", "or for --merge-profiles", PROFILE(PROFILE_SAVED) },
+	{ 0, "profile-array", "NAME", "say which array that is", store, FIELD(profile_array) },
+	{ 0, "merge-profiles", NULL, "run nothing; add up the saved profile FILEs", turn_on,
+	  FIELD(merges_profiles) },
 	{ 'p', NULL, "PASS", "stop after 1 parse, 2 analyze, 3 translate, 4 compile", store_number,
 	  FIELD(last_pass), "[1-5]", "the passes are 1 to 5" },
 	{ 'r', NULL, "RELEASE", "build for this kernel, or this /build/tree", store, FIELD(release),

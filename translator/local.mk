@@ -1,6 +1,7 @@
 libtranslator_a_SOURCES += \
 	translator/diagnostic.c translator/diagnostic.h \
 	translator/flags.c translator/flags.h \
+	translator/merge_profiles.c translator/merge_profiles.h \
 	translator/options.c translator/options.h \
 	translator/passes.c translator/passes.h \
 	translator/session.c translator/session.h \

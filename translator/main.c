@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdlib.h>
 
+#include "translator/merge_profiles.h"
 #include "translator/passes.h"
 
 int main(int count, char **arguments)
@@ -13,6 +14,8 @@ int main(int count, char **arguments)
 	setlocale(LC_CTYPE, "C.UTF-8");
 	switch (options_parse(&session.options, count, arguments)) {
 	case OPTIONS_PROCEED:
+		if (session.options.merges_profiles)
+			return error_report(merge_profiles(&session.options));
 		return run_passes(&session);
 	case OPTIONS_DONE:
 		return EXIT_SUCCESS;

@@ -168,7 +168,7 @@ static struct error *find_script(struct options *options)
 	if (options->listing && options->script_text)
 		return error_advise(error_new("-e cannot be given with -l, -L or a --dump flag"),
 				    "add definitions to a listing with -E");
-	if (options->listing || options->script_text)
+	if (options->listing || options->script_text || options->merges_profiles)
 		return NULL;
 	if (!arguments->count)
 		return error_advise(error_new("no script was given"),

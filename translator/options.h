@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "lib/profile/files.h"
 #include "lib/util/vector.h"
 
 enum pass {
@@ -52,6 +53,10 @@ struct options {
 	string_list unwind_objects; /* -d */
 	bool ldd;
 	bool all_modules;
+	const char *profile_paths[PROFILE_FORMATS]; /* --flamegraph and its kin, or NULL */
+	bool makes_profile;			    /* one of those is given */
+	bool merges_profiles;
+	const char *profile_array;
 
 	const char *release;	    /* -r */
 	const char *module_name;    /* -m */

@@ -11,8 +11,8 @@
 #include "lib/util/file.h"
 
 /* What a module may ask of this staprun. An entry is never taken away. */
-static const char *const capabilities[] = { "stack",	    "ustack", "names",	  "lines",
-					    "kernel_lines", "source", "time_zone" };
+static const char *const capabilities[] = { "stack",	    "ustack", "names",	 "lines",
+					    "kernel_lines", "source", "profile", "time_zone" };
 
 const void *module_file_section(const struct module_file *module, const char *name, size_t *size)
 {

@@ -19,6 +19,7 @@ enum {
 	OPTION_CONNECT = UCHAR_MAX + 1,
 	OPTION_NO_ON_DEMAND,
 	OPTION_NO_DEMANGLE,
+	OPTION_PROFILE, /* plus an enum profile_format */
 };
 
 static const char usage[] =
@@ -35,12 +36,18 @@ static const char usage[] =
 	"  -w              print no warnings\n"
 	"  --no-on-demand  unwind with the tables in the module only\n"
 	"  --no-demangle   print C++ and Rust names as the linker has them\n"
+	"  --flamegraph=FILE, --folded=FILE, --pprof=FILE, --save-profile=FILE\n"
+	"                  write a profile, if the module was built with one of these\n"
 	"  -h, -V          print this help, or the version\n";
 
 static const struct option long_options[] = {
 	{ "connect", required_argument, NULL, OPTION_CONNECT },
 	{ "no-on-demand", no_argument, NULL, OPTION_NO_ON_DEMAND },
 	{ "no-demangle", no_argument, NULL, OPTION_NO_DEMANGLE },
+	{ "flamegraph", required_argument, NULL, OPTION_PROFILE + PROFILE_FLAME_GRAPH },
+	{ "folded", required_argument, NULL, OPTION_PROFILE + PROFILE_FOLDED },
+	{ "pprof", required_argument, NULL, OPTION_PROFILE + PROFILE_PPROF },
+	{ "save-profile", required_argument, NULL, OPTION_PROFILE + PROFILE_SAVED },
 	{ "help", no_argument, NULL, 'h' },
 	{ "version", no_argument, NULL, 'V' },
 	{ 0 },
@@ -126,6 +133,10 @@ static struct error *take_option(struct run_options *options, int option, const 
 		return NULL;
 	case OPTION_NO_DEMANGLE:
 		options->no_demangle = true;
+		return NULL;
+	case OPTION_PROFILE ... OPTION_PROFILE + PROFILE_FORMATS - 1:
+		options->profile_paths[option - OPTION_PROFILE] = optarg;
+		options->writes_profile = true;
 		return NULL;
 	case 'h':
 	case 'V':

@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "lib/profile/files.h"
 #include "lib/util/error.h"
 
 struct run_options {
@@ -21,7 +22,10 @@ struct run_options {
 	bool no_warnings;
 	bool no_on_demand;
 	bool no_demangle;
-	int stream_fd; /* --connect, or -1 */
+	const char *profile_paths[PROFILE_FORMATS]; /* or NULL */
+	bool writes_profile;
+	struct profile_files *profile_files; /* those, once they are open */
+	int stream_fd;			     /* --connect, or -1 */
 };
 
 /* Exits after -h and -V. */

@@ -105,6 +105,7 @@ static struct error *open_stacks(struct service *service, int target_pid)
 		.no_warnings = options->no_warnings,
 		.no_on_demand = options->no_on_demand,
 		.no_demangle = options->no_demangle,
+		.profile_files = options->profile_files,
 	};
 	return stack_service_open(service->link, service->module, &stack_options, &service->stacks);
 }
@@ -359,6 +360,6 @@ int service_run(const struct run_options *options, const struct module_file *mod
 		return 1;
 	serve(&service, signal_fd);
 	if (service.stacks)
-		stack_service_close(service.stacks);
+		fail(&service, stack_service_close(service.stacks));
 	return error_report(output_close(&service.output)) ? 1 : service.status;
 }

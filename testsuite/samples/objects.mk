@@ -8,7 +8,7 @@ $(call variant,stepped-static,stepped.c,-static)
 $(call variant,stepped-O0,stepped.c,-O0 -fno-omit-frame-pointer -no-pie -fcf-protection -Xlinker -zibtplt)
 $(call variant,stepped-debug-frame,stepped.c,-fno-asynchronous-unwind-tables -gz)
 
-bare: libbare.so
+bare profiled: libbare.so
 libbare.so: FLAGS = -g0
 $(call variant,libnamed-based.so,libnamed.c,-Xlinker -Ttext-segment=0x7000000)
 $(call variant,libnamed-other.so,libnamed.c,-O1)

@@ -41,6 +41,10 @@ static string_list staprun_command(const struct options *options, const char *mo
 	}
 	if (options->target_pid != 0)
 		vector_push(&words, arena_printf("-x%d", options->target_pid));
+	for (int format = 0; format < PROFILE_FORMATS; format++)
+		if (options->profile_paths[format])
+			vector_push(&words, arena_printf("%s=%s", profile_format_flag(format),
+							 options->profile_paths[format]));
 	vector_each(word, &options->staprun_arguments)
 		vector_push(&words, *word);
 	vector_push(&words, "--");

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Adds an end probe that prints each of the user's globals that is written and never read. */
+#include "translator/semantics/elements.h"
 #include "translator/semantics/instantiate.h"
 #include "translator/semantics/passes.h"
 #include "translator/semantics/tree.h"
@@ -34,39 +35,6 @@ static void mark_read(const struct program *program, const struct node *node, bo
 		mark_read(program, kid(node, i), uses_value_of_kid(node, i));
 }
 
-static struct node *name_of(struct variable *global)
-{
-	struct node *name = node_name(global->span, global->name);
-
-	name->meaning = global;
-	return name;
-}
-
-static struct node *key_name(const struct variable *global, size_t index)
-{
-	return node_name(global->span, arena_printf("__key%zu", index));
-}
-
-static struct node *element_of(struct variable *global)
-{
-	struct node *element;
-
-	if (!global->arity)
-		return name_of(global);
-	element = node_new(NODE_INDEX, global->span, 1, name_of(global));
-	for (size_t i = 0; i < global->arity; i++)
-		vector_push(&element->kids, key_name(global, i));
-	return element;
-}
-
-static struct node *extract(struct variable *global, const char *extractor)
-{
-	struct node *node = node_new(NODE_OPERATOR, global->span, 1, element_of(global));
-
-	node->text = extractor;
-	return node;
-}
-
 static const char *conversion_for(const struct type_slot *slot)
 {
 	return slot_type(slot) == TYPE_STRING ? "\"%s\"" : "%d";
@@ -90,7 +58,7 @@ static struct node *print_element(struct variable *global)
 	} else {
 		for (size_t i = 0; i < COUNT_OF(shown_extractors); i++) {
 			buffer_printf(&format, " %s=%%d", shown_extractors[i]);
-			vector_push(&call->kids, extract(global, shown_extractors[i]));
+			vector_push(&call->kids, extract_from(global, shown_extractors[i]));
 		}
 	}
 	call->kids.items[0] = node_string(global->span, arena_printf("%s\n", buffer_text(&format)));
@@ -107,15 +75,13 @@ static struct node *print_global(struct variable *global)
 		struct node *empty =
 			node_string(span, arena_printf("%s @count=0x0\n", global->name));
 
-		return node_new(NODE_IF, span, 3, extract(global, "@count"), print,
+		return node_new(NODE_IF, span, 3, extract_from(global, "@count"), print,
 				node_call(span, "print", 1, empty));
 	}
 	if (!global->arity)
 		return print;
-	loop = node_new(NODE_FOREACH, span, FOREACH_KEYS, NULL, name_of(global), NULL, print);
+	loop = loop_over_elements(global, print);
 	loop->order = &by_falling_value;
-	for (size_t i = 0; i < global->arity; i++)
-		vector_push(&loop->kids, key_name(global, i));
 	return loop;
 }
 

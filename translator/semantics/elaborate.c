@@ -21,6 +21,7 @@ static const struct step {
 	{ "fold constants", fold_program },
 	{ "drop unused code", drop_unused_code },
 	{ "find unassigned variables", warn_of_unassigned },
+	{ "export profiles", export_profiles },
 	{ "display unread globals", display_unread_globals },
 	{ "infer types", infer_types },
 	/* What remains can be translated. */

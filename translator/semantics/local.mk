@@ -6,6 +6,7 @@ libtranslator_a_SOURCES += \
 	translator/semantics/checks.c translator/semantics/checks.h \
 	translator/semantics/display.c \
 	translator/semantics/elaborate.c \
+	translator/semantics/elements.c translator/semantics/elements.h \
 	translator/semantics/fold.c \
 	translator/semantics/idle.c \
 	translator/semantics/instantiate.c translator/semantics/instantiate.h \
@@ -16,6 +17,7 @@ libtranslator_a_SOURCES += \
 	translator/semantics/names.c \
 	translator/semantics/passes.h \
 	translator/semantics/print.c translator/semantics/print.h \
+	translator/semantics/profile.c \
 	translator/semantics/program.h \
 	translator/semantics/report.c \
 	translator/semantics/scopes.c translator/semantics/scopes.h \

@@ -15,6 +15,7 @@ void infer_types(struct program *program);
 void fold_program(struct program *program);
 void drop_empty_probes(struct program *program);
 void warn_of_unassigned(struct program *program);
+void export_profiles(struct program *program);
 void display_unread_globals(struct program *program);
 void check_program(struct program *program);
 void merge_handlers(struct program *program);

@@ -35,6 +35,12 @@ void sp_print_ubacktrace(struct sp_context *c, sp_long style);
 void sp_print_ubacktrace_from(struct sp_context *c, sp_long style, sp_long pc, sp_long sp,
 			      sp_long fp);
 
+/* profile.c, for tapset/profile.stp */
+void sp_profile_array(struct sp_context *c, sp_string name);
+void sp_profile_key(struct sp_context *c, sp_string key);
+void sp_profile_value(struct sp_context *c, sp_long value, sp_long count);
+void sp_profile_done(struct sp_context *c);
+
 /* names.c */
 void sp_prepare_user_names(struct sp_context *c);
 sp_string sp_sprint_stack(struct sp_context *c, sp_string backtrace);

@@ -4,5 +4,6 @@ libstaprun_a_SOURCES += \
 	runtime/staprun/stacks/kernel_source.c runtime/staprun/stacks/kernel_source.h \
 	runtime/staprun/stacks/origin.c runtime/staprun/stacks/origin.h \
 	runtime/staprun/stacks/print.c runtime/staprun/stacks/print.h \
+	runtime/staprun/stacks/profile.c runtime/staprun/stacks/profile.h \
 	runtime/staprun/stacks/upload.c runtime/staprun/stacks/upload.h \
 	runtime/staprun/stacks/service.c runtime/staprun/stacks/service.h

@@ -124,8 +124,8 @@ static void name_in_generated_code(struct catalog *catalog, struct catalog_entry
 	named->size = symbol->size;
 }
 
-void print_user_frame(struct catalog *catalog, const struct sp_user_frame *frame,
-		      struct buffer *output)
+static struct named_frame name_user_frame(struct catalog *catalog,
+					  const struct sp_user_frame *frame)
 {
 	struct catalog_entry *entry = catalog_find(catalog, frame->object);
 	struct named_frame named = {
@@ -142,6 +142,28 @@ void print_user_frame(struct catalog *catalog, const struct sp_user_frame *frame
 		if (entry->image)
 			name_in_file(catalog, entry->image, frame, &named);
 	}
+	return named;
+}
+
+const char *name_user_function(struct catalog *catalog, const struct sp_user_frame *frame,
+			       struct buffer *name)
+{
+	struct named_frame named = name_user_frame(catalog, frame);
+
+	if (named.function)
+		put_function(name, &named, named.function);
+	else if (named.object && *named.object == '[')
+		buffer_puts(name, named.object);
+	else
+		buffer_printf(name, "[%s]", named.object ? basename(named.object) : "unknown");
+	return named.object;
+}
+
+void print_user_frame(struct catalog *catalog, const struct sp_user_frame *frame,
+		      struct buffer *output)
+{
+	struct named_frame named = name_user_frame(catalog, frame);
+
 	if (frame->style != SP_STYLE_BRIEF) {
 		print_frame(output, &named);
 		return;

@@ -11,4 +11,8 @@ void print_user_frame(struct catalog *catalog, const struct sp_user_frame *frame
 void print_kernel_frame(struct kernel_source *source, const struct sp_kernel_frame *frame,
 			const char *module, struct buffer *output);
 
+/* Appends the name that a frame has in profiles, and gives its object's path or NULL. */
+const char *name_user_function(struct catalog *catalog, const struct sp_user_frame *frame,
+			       struct buffer *name);
+
 #endif

@@ -13,6 +13,7 @@
 #include "lib/object/lines.h"
 #include "lib/util/command_line.h"
 #include "runtime/staprun/stacks/print.h"
+#include "runtime/staprun/stacks/profile.h"
 
 #define DEFAULT_TABLE_MEMORY (256ULL << 20)
 
@@ -20,6 +21,7 @@ struct stack_service {
 	struct link *link;
 	struct kernel_source kernel;
 	struct catalog catalog;
+	struct profile_export *profile; /* or NULL */
 };
 
 static void configure(struct link *link, const struct module_file *module)
@@ -109,6 +111,8 @@ struct error *stack_service_open(struct link *link, const struct module_file *mo
 	struct catalog *catalog = &service->catalog;
 	struct error *error = embedded_read(module, &catalog->embedded);
 
+	if (!error && options->profile_files)
+		service->profile = profile_export_open(catalog, options->profile_files);
 	if (error) {
 		catalog_free(catalog);
 		free(service);
@@ -157,7 +161,7 @@ struct error *stack_service_record(struct stack_service *service, const struct s
 		catalog_renew_names(&service->catalog, *(const sp_u32 *)payload);
 	} else if (record->type == SP_RECORD_KERNEL_FRAME && module_of(record)) {
 		print_kernel_frame(&service->kernel, payload, module_of(record), output);
-	} else {
+	} else if (!profile_export_record(service->profile, record)) {
 		return error_new("the module sent an unknown record, %#x", record->type);
 	}
 	return NULL;
@@ -168,9 +172,10 @@ void stack_service_settle(struct stack_service *service)
 	catalog_settle(&service->catalog);
 }
 
-void stack_service_close(struct stack_service *service)
+struct error *stack_service_close(struct stack_service *service)
 {
 	const struct uploader *uploader = &service->catalog.uploader;
+	struct error *error = profile_export_close(service->profile);
 
 	if (service->catalog.options->verbosity)
 		fprintf(stderr, "staprun: uploaded %u tables, %" PRIu64 " kB in all\n",
@@ -178,4 +183,5 @@ void stack_service_close(struct stack_service *service)
 	kernel_source_free(&service->kernel);
 	catalog_free(&service->catalog);
 	free(service);
+	return error;
 }

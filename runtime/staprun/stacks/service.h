@@ -15,6 +15,7 @@ struct stack_options {
 	bool no_warnings;
 	bool no_on_demand;
 	bool no_demangle;
+	struct profile_files *profile_files; /* NULL if no profile is wanted */
 };
 
 /* Called between SP_COMMAND_CONFIGURE and SP_COMMAND_START, if the module needs "stack". */
@@ -29,7 +30,7 @@ struct error *stack_service_record(struct stack_service *service, const struct s
 /* The probes are disarmed: sends whatever the end probes must find in the module. */
 void stack_service_settle(struct stack_service *service);
 
-/* Gives its warnings and frees it. */
-void stack_service_close(struct stack_service *service);
+/* Gives its warnings, writes the profile and frees it. */
+struct error *stack_service_close(struct stack_service *service);
 
 #endif

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Merges stacks by the names of their frames. */
+#include "lib/profile/profile.h"
+
+#include <libiberty/hashtab.h>
+#include <string.h>
+
+#include "lib/util/cleanup.h"
+
+#define FIRST_SLOT_COUNT 1024
+
+const char *const frame_kind_names[FRAME_KINDS] = {
+	[FRAME_USER] = "user",
+	[FRAME_KERNEL] = "kernel",
+	[FRAME_KEY] = "key",
+	[FRAME_CUT] = "truncated",
+};
+
+/* The length of the character at `text` if XML and protocol buffers both allow it, else 0. */
+static size_t printable_length(const unsigned char *text)
+{
+	static const uint32_t least[] = { 0, ' ', 0xa0, 0x800, 0x10000 };
+	size_t length = *text < 0x80   ? 1
+			: *text < 0xc0 ? 0
+			: *text < 0xe0 ? 2
+			: *text < 0xf0 ? 3
+				       : 4;
+	uint32_t code = length == 1 ? *text : *text & 0xff >> length;
+
+	for (size_t i = 1; i < length; i++) {
+		if ((text[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (text[i] & 0x3f);
+	}
+	if (code < least[length] || code == 0x7f || (code >= 0xd800 && code < 0xe000) ||
+	    (code | 1) == 0xffff || code > 0x10ffff)
+		return 0;
+	return length;
+}
+
+static char *printable_copy(const char *text)
+{
+	char *copy = must_strdup(text ? text : "");
+
+	for (char *next = copy; *next;) {
+		size_t length = printable_length((unsigned char *)next);
+
+		if (length)
+			next += length;
+		else
+			*next++ = '?';
+	}
+	return copy;
+}
+
+static hashval_t hash_frame(const void *frame)
+{
+	return htab_hash_string(((const struct profile_frame *)frame)->name);
+}
+
+static int compare_frames(const void *left, const void *right)
+{
+	const struct profile_frame *a = left, *b = right;
+	int order = strcmp(a->name, b->name);
+
+	return order ? order : three_way(a->kind, b->kind);
+}
+
+static int equal_frames(const void *left, const void *right)
+{
+	return !compare_frames(left, right);
+}
+
+static void free_frame(void *item)
+{
+	struct profile_frame *frame = item;
+
+	free(frame->name);
+	free(frame->object);
+	free(frame);
+}
+
+struct profile *profile_new(const char *name)
+{
+	struct profile *profile = must_alloc(sizeof(*profile));
+
+	profile->name = printable_copy(name);
+	profile->frames_by_name = htab_create(1024, hash_frame, equal_frames, free_frame);
+	array_push(&profile->nodes, { 0 });
+	return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+	if (!profile)
+		return;
+	htab_delete(profile->frames_by_name);
+	free(profile->frames.items);
+	free(profile->nodes.items);
+	free(profile->node_slots);
+	free(profile->name);
+	free(profile);
+}
+
+uint32_t profile_frame(struct profile *profile, enum frame_kind kind, const char *name,
+		       const char *object)
+{
+	struct profile_frame *frame = must_alloc(sizeof(*frame));
+
+	*frame = (struct profile_frame){ printable_copy(name), printable_copy(object), kind,
+					 profile->frames.count };
+
+	struct profile_frame **known =
+		(struct profile_frame **)htab_find_slot(profile->frames_by_name, frame, INSERT);
+
+	if (*known) {
+		if (strcmp((*known)->object, frame->object) != 0)
+			*(*known)->object = '\0';
+		free_frame(frame);
+	} else {
+		*known = frame;
+		array_push(&profile->frames, frame);
+	}
+	return (*known)->number;
+}
+
+static uint32_t *find_slot(const struct profile *profile, uint32_t parent, uint32_t frame)
+{
+	for (size_t i = (((uint64_t)frame << 32 | parent) * 0x9e3779b97f4a7c15) >> 32;; i++) {
+		uint32_t *slot = &profile->node_slots[i & (profile->slot_count - 1)];
+		const struct profile_node *node = &profile->nodes.items[*slot];
+
+		if (!*slot || (node->parent == parent && node->frame == frame))
+			return slot;
+	}
+}
+
+static void grow_slots(struct profile *profile)
+{
+	free(profile->node_slots);
+	profile->slot_count = profile->slot_count ? profile->slot_count * 4 : FIRST_SLOT_COUNT;
+	profile->node_slots = must_alloc(profile->slot_count * sizeof(uint32_t));
+	for (size_t i = 1; i < profile->nodes.count; i++)
+		*find_slot(profile, profile->nodes.items[i].parent, profile->nodes.items[i].frame) =
+			i;
+}
+
+static uint32_t child_of(struct profile *profile, uint32_t parent, uint32_t frame)
+{
+	if (profile->nodes.count * 2 > profile->slot_count)
+		grow_slots(profile);
+
+	uint32_t *slot = find_slot(profile, parent, frame);
+
+	if (!*slot) {
+		*slot = profile->nodes.count;
+		array_push(&profile->nodes, { .frame = frame, .parent = parent });
+	}
+	return *slot;
+}
+
+/* pprof's values are signed. */
+static void add_to(uint64_t *sum, uint64_t value)
+{
+	*sum = value > INT64_MAX - *sum ? INT64_MAX : *sum + value;
+}
+
+uint32_t profile_extend(struct profile *profile, uint32_t parent, uint32_t frame,
+			struct weight weight)
+{
+	uint32_t node = child_of(profile, parent, frame);
+
+	add_to(&profile->nodes.items[node].own.value, weight.value);
+	add_to(&profile->nodes.items[node].own.count, weight.count);
+	profile->has_counts |= weight.count != 0;
+	return node;
+}
+
+void profile_add(struct profile *profile, const uint32_t *frames, size_t depth,
+		 struct weight weight)
+{
+	uint32_t node = 0;
+
+	for (size_t i = 0; i + 1 < depth; i++)
+		node = child_of(profile, node, frames[i]);
+	profile_extend(profile, node,
+		       depth ? frames[depth - 1]
+			     : profile_frame(profile, FRAME_KEY, "[no stack]", NULL),
+		       weight);
+}
+
+static int compare_frame_pointers(const void *left, const void *right)
+{
+	return compare_frames(*(const void *const *)left, *(const void *const *)right);
+}
+
+void profile_finish(struct profile *profile)
+{
+	struct profile_node *nodes = profile->nodes.items;
+	size_t frame_count = profile->frames.count;
+	AUTO_FREE uint32_t *first_of_frame = must_alloc((frame_count + 1) * sizeof(uint32_t));
+	AUTO_FREE struct profile_frame **sorted = must_alloc((frame_count + 1) * sizeof(*sorted));
+
+	/* For the time being, next_sibling chains the nodes of each frame. */
+	for (size_t i = profile->nodes.count - 1; i; i--) {
+		add_to(&nodes[i].total, nodes[i].own.value);
+		add_to(&nodes[nodes[i].parent].total, nodes[i].total);
+		nodes[i].next_sibling = first_of_frame[nodes[i].frame];
+		first_of_frame[nodes[i].frame] = i;
+	}
+	for (size_t i = 0; i < frame_count; i++)
+		sorted[i] = profile->frames.items[i];
+	qsort(sorted, frame_count, sizeof(*sorted), compare_frame_pointers);
+	for (size_t i = frame_count; i--;) {
+		for (uint32_t node = first_of_frame[sorted[i]->number], next; node; node = next) {
+			next = nodes[node].next_sibling;
+			nodes[node].next_sibling = nodes[nodes[node].parent].first_child;
+			nodes[nodes[node].parent].first_child = node;
+		}
+	}
+}
+
+uint32_t profile_next(const struct profile *profile, uint32_t node, bool skip_children,
+		      size_t *depth)
+{
+	const struct profile_node *nodes = profile->nodes.items;
+
+	if (!skip_children && nodes[node].first_child) {
+		++*depth;
+		return nodes[node].first_child;
+	}
+	for (; node && !nodes[node].next_sibling; node = nodes[node].parent)
+		--*depth;
+	return nodes[node].next_sibling;
+}

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Weighted stacks of named frames, merged into a tree, and the formats that they are written in. */
+#ifndef SPILE_PROFILE_PROFILE_H
+#define SPILE_PROFILE_PROFILE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/object/array.h"
+#include "lib/util/buffer.h"
+#include "lib/util/error.h"
+
+enum frame_kind {
+	FRAME_USER,
+	FRAME_KERNEL,
+	FRAME_KEY, /* a key that is no stack, such as execname() */
+	FRAME_CUT, /* stands for the callers that a stack lacks */
+	FRAME_KINDS,
+};
+
+extern const char *const frame_kind_names[FRAME_KINDS];
+
+/* Its texts are valid UTF-8 without control characters. */
+struct profile_frame {
+	char *name;
+	char *object; /* "" if it has none, or lies in several */
+	enum frame_kind kind;
+	uint32_t number;
+};
+
+struct weight {
+	uint64_t value;
+	uint64_t count; /* of the samples whose sum is the value, if it is a statistic */
+};
+
+/* Node 0 is the root, which has no frame; elsewhere 0 means "none". Parents precede children. */
+struct profile_node {
+	uint32_t frame, parent, first_child, next_sibling;
+	struct weight own; /* of the stacks that end here */
+	uint64_t total;	   /* the value of those that pass through */
+};
+
+struct profile {
+	char *name;
+	bool has_counts;
+	VECTOR(struct profile_frame *) frames;
+	VECTOR(struct profile_node) nodes;
+	struct htab *frames_by_name;
+	uint32_t *node_slots; /* a hash table by parent and frame */
+	size_t slot_count;
+};
+
+struct profile *profile_new(const char *name);
+void profile_free(struct profile *profile); /* accepts NULL */
+
+/* Frames of the same name and kind get the same number. `object` may be NULL. */
+uint32_t profile_frame(struct profile *profile, enum frame_kind kind, const char *name,
+		       const char *object);
+
+/* Adds `weight` to the stack that is `parent`'s and then `frame`, and returns its node. */
+uint32_t profile_extend(struct profile *profile, uint32_t parent, uint32_t frame,
+			struct weight weight);
+
+/* `frames` starts with the outermost. */
+void profile_add(struct profile *profile, const uint32_t *frames, size_t depth,
+		 struct weight weight);
+
+/* Links each node to its children, in the order of their names. It comes before any writing. */
+void profile_finish(struct profile *profile);
+
+/* The node after `node` in a depth-first walk, or 0; keeps *depth up to date. */
+uint32_t profile_next(const struct profile *profile, uint32_t node, bool skip_children,
+		      size_t *depth);
+
+static inline const struct profile_frame *frame_of(const struct profile *profile, uint32_t node)
+{
+	return profile->frames.items[profile->nodes.items[node].frame];
+}
+
+/*
+ * Adds the stacks that write_saved() put in a file to *profile, which it creates if that is NULL.
+ * Unless `root` is NULL, they go under a frame of that name. After an error, some may be added.
+ */
+struct error *profile_load(struct profile **profile, const char *path, const char *root);
+
+void write_saved(const struct profile *profile, struct buffer *output);
+void write_folded(const struct profile *profile, struct buffer *output);
+void write_pprof(const struct profile *profile, struct buffer *output);
+void write_flame_graph(const struct profile *profile, struct buffer *output);
+
+#endif

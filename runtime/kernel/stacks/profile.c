@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Sends arrays to staprun as profiles. Only the end probe that stap generates calls this. */
+#include <linux/hash.h>
+#include <linux/log2.h>
+
+#include "cuts.h"
+#include "frames.h"
+#include "functions.h"
+#include "kernel_names.h"
+#include <spile/profile_protocol.h>
+
+#define BATCH_SIZE 128
+
+/* What staprun has been told is in each slot. */
+static struct sp_unwind_frame slots[SP_PROFILE_SLOTS];
+
+static void send(struct sp_context *c, u32 type, const void *bytes, size_t size)
+{
+	size = min_t(size_t, size, SP_RECORD_MAX);
+	memcpy(sp_stage_record(c, type, size), size ? bytes : "", size);
+}
+
+static noinline void describe(struct sp_context *c, u32 slot, const struct sp_frame *frame)
+{
+	bool is_exact = frame->place.flags & SP_FRAME_EXACT;
+	bool is_kernel = frame->place.flags & SP_FRAME_KERNEL;
+	char buffer[KSYM_SYMBOL_LEN];
+	struct sp_name name = { 0 };
+	struct sp_profile_slot *record;
+	size_t function_size, module_size;
+
+	if (is_kernel)
+		sp_name_kernel_address(frame->address, is_exact, buffer, &name);
+	if (!name.function)
+		name.function = name.object = "";
+	function_size = strlen(name.function) + 1;
+	module_size = strlen(name.object) + 1;
+	record = sp_stage_record(c, SP_RECORD_PROFILE_SLOT,
+				 sizeof(*record) + function_size + module_size);
+	*record = (struct sp_profile_slot){
+		.frame = { frame->address, frame->place.offset, frame->place.object,
+			   is_exact ? SP_PRINTED_EXACT : 0 },
+		.slot = slot,
+		.is_kernel = is_kernel,
+	};
+	memcpy(record->names, name.function, function_size);
+	memcpy(record->names + function_size, name.object, module_size);
+	slots[slot] = frame->place;
+}
+
+static void send_stack(struct sp_context *c, struct sp_stack stack)
+{
+	const char *reason = sp_is_cut(stack.end) ? sp_end_name(stack.end) : "";
+	u16 batch[BATCH_SIZE];
+	u32 count = 0, i;
+
+	for (i = 0; i < stack.depth; i++) {
+		const struct sp_unwind_frame *place = &stack.frames[i];
+		u32 slot =
+			hash_64(place->offset ^ (u64)place->object << 40, ilog2(SP_PROFILE_SLOTS));
+		bool is_new = slots[slot].offset != place->offset ||
+			      slots[slot].object != place->object ||
+			      slots[slot].flags != place->flags;
+
+		/* The batch may name this slot for the frame that is about to lose it. */
+		if (count == BATCH_SIZE || (is_new && count)) {
+			send(c, SP_RECORD_PROFILE_FRAMES, batch, count * sizeof(*batch));
+			count = 0;
+		}
+		if (is_new)
+			describe(c, slot, &(struct sp_frame){ stack.addresses[i], *place });
+		batch[count++] = slot;
+	}
+	send(c, SP_RECORD_PROFILE_FRAMES, batch, count * sizeof(*batch));
+	send(c, SP_RECORD_PROFILE_STACK, reason, strlen(reason));
+}
+
+void sp_profile_array(struct sp_context *c, sp_string name)
+{
+	send(c, SP_RECORD_PROFILE_ARRAY, name.bytes, name.length);
+}
+
+void sp_profile_key(struct sp_context *c, sp_string key)
+{
+	if (key.stack)
+		send_stack(c, sp_backtrace_stack(key.backtrace));
+	else
+		send(c, SP_RECORD_PROFILE_TEXT, key.bytes, key.length);
+}
+
+void sp_profile_value(struct sp_context *c, sp_long value, sp_long count)
+{
+	const struct sp_profile_value record = { value, count };
+
+	send(c, SP_RECORD_PROFILE_VALUE, &record, sizeof(record));
+}
+
+void sp_profile_done(struct sp_context *c)
+{
+	send(c, SP_RECORD_PROFILE_DONE, NULL, 0);
+}

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The three profile formats, read back by other programs where those are installed. */
+#include <string.h>
+
+#include "lib/profile/profile.h"
+#include "lib/util/arena.h"
+#include "lib/util/file.h"
+#include "testsuite/unit/check.h"
+#include "testsuite/unit/object_files.h"
+
+#define AWKWARD "<script>a&b;\"c\"]]></script>"
+
+/* A frame that starts with "k_" is the kernel's. */
+static void add(struct profile *profile, const char *stack, uint64_t value)
+{
+	uint32_t frames[8];
+	size_t depth = 0;
+
+	for (char *rest = arena_strdup(stack), *name; (name = strsep(&rest, "|")) && *name;)
+		frames[depth++] =
+			profile_frame(profile, strncmp(name, "k_", 2) ? FRAME_USER : FRAME_KERNEL,
+				      name, "/bin/app");
+	profile_add(profile, frames, depth, (struct weight){ value, 1 });
+}
+
+static const char *written(void (*write_format)(const struct profile *, struct buffer *),
+			   const char *file)
+{
+	struct profile *profile = profile_new("bytes");
+	AUTO_BUFFER struct buffer output = { 0 };
+
+	add(profile, "main|work|k_read", 30);
+	add(profile, "main|" AWKWARD, 20);
+	add(profile, "main|work", 5);
+	add(profile, "main|work|k_read", 30);
+	add(profile, "main|größe\n\xff\xed\xa0\x80\xe2\x82", 10);
+	add(profile, "main|never", 0);
+	add(profile, "", 5);
+	profile_finish(profile);
+	write_format(profile, &output);
+	profile_free(profile);
+	CHECK(!error_report(file_replace(scratch_path(file), output.bytes, output.length)));
+	return arena_strdup(output.bytes);
+}
+
+static bool has_program(const char *name)
+{
+	if (*scratch_run("command -v %s || true", name))
+		return true;
+	check_skip(arena_printf("%s is not installed", name));
+	return false;
+}
+
+TEST(folded)
+{
+	CHECK_TEXT(written(write_folded, "folded"), "[no stack] 5\n"
+						    "main;<script>a&b:\"c\"]]></script> 20\n"
+						    "main;größe??????? 10\n"
+						    "main;work 5\n"
+						    "main;work;k_read 60\n");
+}
+
+TEST(pprof)
+{
+	written(write_pprof, "profile.pb.gz");
+	if (has_program("go"))
+		CHECK_TEXT(
+			scratch_run("go tool pprof -top -cum profile.pb.gz | "
+				    "awk '/^Type/ { print } $2 ~ /[0-9]%%/ { print $1, $4, $6 }'"),
+			"Type: bytes\n0 95 main\n5 65 work\n60 60 k_read\n20 20 " AWKWARD "\n"
+			"10 10 größe???????\n5 5 [no\n");
+}
+
+TEST(flame_graph)
+{
+	const char *graph = written(write_flame_graph, "graph.svg");
+
+	CHECK(strstr(graph,
+		     "class=\"kernel\" data-depth=\"3\" data-start=\"35\" data-value=\"60\""));
+	CHECK(!strstr(graph, "never"));
+	if (has_program("python3"))
+		CHECK_TEXT(scratch_run("python3 -c 'import xml.dom.minidom as m; "
+				       "d = m.parse(\"graph.svg\"); "
+				       "print(len(d.getElementsByTagName(\"script\")), "
+				       "d.getElementsByTagName(\"title\")[3].firstChild.data)'"),
+			   "1 " AWKWARD " (20, 20.00%)\n/bin/app\n");
+}
+
+TEST(a_huge_graph_says_what_it_leaves_out)
+{
+	struct profile *profile = profile_new("samples");
+	AUTO_BUFFER struct buffer output = { 0 };
+
+	for (int i = 0; i < 40000; i++)
+		add(profile, arena_printf("main|f%d|g%d", i % 200, i / 200), 1);
+	profile_finish(profile);
+	write_flame_graph(profile, &output);
+	CHECK(strstr(output.bytes, "Total 40000. 40000 frames of less than 2 are not drawn."));
+	profile_free(profile);
+}
