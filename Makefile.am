@@ -24,7 +24,7 @@ CLEANFILES =
 EXTRA_DIST = dev
 
 # Shell words for the files that stap reads when it runs, relative to the top of the sources.
-DATA_FILES = $$(cd $(srcdir) && find tapset runtime/include runtime/core runtime/kernel \
+DATA_FILES = $$(cd $(srcdir) && find examples tapset runtime/include runtime/core runtime/kernel \
 	-type f ! -name '*~' ! -name '*.o' ! -name '.*' ! -path '*/.deps/*')
 
 # By this link the programs of a build tree find the tapset and the runtime; see lib/util/paths.c.
@@ -37,7 +37,8 @@ spile-source:
 lib/util/paths.$(OBJEXT): Makefile
 
 install-data-local:
-	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime'
+	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime' \
+		'$(DESTDIR)$(pkgdatadir)/examples'
 	@for file in $(DATA_FILES); do \
 		$(INSTALL_DATA) -D "$(srcdir)/$$file" '$(DESTDIR)$(pkgdatadir)'/"$$file" || exit; \
 	done
@@ -52,7 +53,8 @@ dist-hook:
 	done
 
 uninstall-local:
-	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime'
+	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime' \
+		'$(DESTDIR)$(pkgdatadir)/examples'
 
 include lib/util/local.mk
 include lib/object/local.mk

@@ -1,5 +1,6 @@
 libtranslator_a_SOURCES += \
 	translator/diagnostic.c translator/diagnostic.h \
+	translator/examples.c translator/examples.h \
 	translator/flags.c translator/flags.h \
 	translator/merge_profiles.c translator/merge_profiles.h \
 	translator/options.c translator/options.h \

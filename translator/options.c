@@ -10,8 +10,8 @@
 #include <libiberty/libiberty.h>
 
 #include "lib/util/cleanup.h"
-#include "lib/util/paths.h"
 #include "translator/diagnostic.h"
+#include "translator/examples.h"
 #include "translator/flags.h"
 
 #define FIRST_LONG_CODE (UCHAR_MAX + 1)
@@ -147,20 +147,6 @@ static struct error *read_flags(struct options *options, string_list words)
 	return NULL;
 }
 
-static struct error *find_example(struct options *options)
-{
-	AUTO_FREE char *folder = path_of_data("examples");
-	const char *name = options->script_file;
-	const char *path =
-		arena_printf("%s/%s%s", folder, name, strstr(name, ".stp") ? "" : ".stp");
-
-	if (access(path, R_OK))
-		return error_advise(error_new("there is no example '%s'", name), "look in %s",
-				    folder);
-	options->script_file = path;
-	return NULL;
-}
-
 static struct error *find_script(struct options *options)
 {
 	string_list *arguments = &options->script_arguments;
@@ -175,7 +161,8 @@ static struct error *find_script(struct options *options)
 				    "name a file, or use -e 'SCRIPT'; " SEE_HELP);
 	options->script_file = *arguments->items++;
 	arguments->capacity = --arguments->count;
-	return options->is_example ? find_example(options) : NULL;
+	return options->is_example ? example_find(options->script_file, &options->script_file)
+				   : NULL;
 }
 
 static struct error *check_combination(const struct options *options)
@@ -195,6 +182,20 @@ static struct error *check_combination(const struct options *options)
 	return NULL;
 }
 
+/* False unless the flags only ask for something to be printed. */
+static bool answer_question(const struct options *options)
+{
+	if (options->wants_help)
+		print_help();
+	else if (options->wants_version)
+		print_version();
+	else if (options->is_example && !options->script_arguments.count && !options->script_text)
+		examples_list();
+	else
+		return false;
+	return true;
+}
+
 enum options_outcome options_parse(struct options *options, int count, char **arguments)
 {
 	const char *release = getenv("SYSTEMTAP_RELEASE");
@@ -204,11 +205,7 @@ enum options_outcome options_parse(struct options *options, int count, char **ar
 				     .release = release && *release ? release : NULL };
 	if (error_report(read_flags(options, split_shebang(count, arguments))))
 		return OPTIONS_INVALID;
-	if (options->wants_help)
-		print_help();
-	else if (options->wants_version)
-		print_version();
-	if (options->wants_help || options->wants_version)
+	if (answer_question(options))
 		return OPTIONS_DONE;
 	if (error_report(find_script(options) ?: check_combination(options)))
 		return OPTIONS_INVALID;
