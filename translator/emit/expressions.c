@@ -4,6 +4,8 @@
 
 #include "translator/emit/emitter.h"
 
+#define LONGEST_EXPRESSION 200 /* characters; a longer one is computed in steps */
+
 struct value number_value(int64_t number)
 {
 	return (struct value){ .code = c_number(number),
@@ -265,6 +267,7 @@ static struct value emit_conditional(struct emitter *emitter, const struct node 
 
 static struct value emit_binary(struct emitter *emitter, const struct node *node)
 {
+	struct value result;
 	value_list operands;
 
 	if (is_short_circuit(node))
@@ -272,7 +275,8 @@ static struct value emit_binary(struct emitter *emitter, const struct node *node
 	if (is_match(node))
 		return emit_match(emitter, node);
 	operands = emit_values(emitter, node, 0, NULL);
-	return combine(emitter, node, operands.items[0], operands.items[1]);
+	result = combine(emitter, node, operands.items[0], operands.items[1]);
+	return strlen(result.code) > LONGEST_EXPRESSION ? into_temporary(emitter, result) : result;
 }
 
 struct value emit_value(struct emitter *emitter, const struct node *node)

@@ -98,9 +98,7 @@ static size_t match_length(const struct probe_point *point, const struct probe_p
 /* In "a.b.c", an alias "a.b" leaves no room for "a" with the suffix "b.c". */
 static match_list find_matches(struct program *program, const struct probe_point *point)
 {
-	const char *first = point->components.items[0].name, *deep = strstr(first, "**");
-	alias_list aliases =
-		find_aliases(program, deep ? arena_strndup(first, deep - first + 1) : first);
+	alias_list aliases = find_alias_candidates(program, point);
 	struct name_table extended = { 0 };
 	match_list matches = { 0 }, kept = { 0 };
 
@@ -353,9 +351,9 @@ static bool expand_point(struct expansion *expansion, struct path path,
 		return true;
 	if (path.is_excused || expansion->has_failed || diagnostic_error_count() > errors)
 		return false;
-	if (error && !matches.count)
+	if (error && !matches.count && may_suggest(program))
 		error = suggest_alias(program, point, error);
-	else
+	else if (!error || matches.count)
 		error = error_in(NULL, "unknown-probe-point", point->span,
 				 "no match for the probe point '%s': its alias leads to no place",
 				 probe_point_text(point));

@@ -6,6 +6,7 @@
 #include "translator/semantics/builtins.h"
 #include "translator/semantics/passes.h"
 #include "translator/semantics/tree.h"
+#include "translator/semantics/uses.h"
 
 /* A loop that the code being checked is inside. */
 struct loop {
@@ -17,6 +18,7 @@ struct checker {
 	struct routine *routine;
 	const struct loop *loop;
 	struct name_table *patterns;
+	const struct use_sets *changes; /* of arrays */
 };
 
 static void check_statement(struct checker *checker, struct node *node);
@@ -102,38 +104,37 @@ static void check_element(struct checker *checker, const struct node *node, bool
 			check_value(checker, kid(node, i));
 }
 
-static const struct node *iteration_over(const struct checker *checker, const struct node *name)
+/* `culprit` is the name that is assigned to, or a call. */
+static void check_not_iterated(const struct checker *checker, const struct node *culprit)
 {
-	for (const struct loop *loop = checker->loop; loop; loop = loop->outer)
-		if (loop->array && loop->array->meaning == name->meaning &&
-		    is_write((enum access)name->number))
-			return loop->array;
-	return NULL;
+	for (const struct loop *loop = checker->loop; loop; loop = loop->outer) {
+		const struct variable *array = loop->array ? loop->array->meaning : NULL;
+		struct diagnostic *error;
+
+		if (!array || !(culprit->kind == NODE_CALL
+					? has_use(checker->changes, culprit->meaning, array)
+					: culprit->meaning == array))
+			continue;
+		error = error_in(checker->routine, "modified-in-foreach", culprit->span,
+				 "variable '%s' modified during 'foreach' iteration%s", array->name,
+				 culprit->kind == NODE_CALL ? ", by this call" : "");
+		diagnostic_note(error, loop->array->span, "the loop is here");
+		diagnostic_hint(
+			error,
+			"note the keys in a second array, and change this one after the loop");
+		report(checker->routine->program, error);
+	}
 }
 
-static void check_not_iterated(const struct checker *checker, const struct node *name,
-			       const struct node *culprit)
+static bool changes_array(const struct node *name)
 {
-	const struct node *array = iteration_over(checker, name);
-	struct diagnostic *error;
-
-	if (!array)
-		return;
-	error = error_in(checker->routine, "modified-in-foreach", culprit->span,
-			 "variable '%s' modified during 'foreach' iteration", name->text);
-	if (culprit != name)
-		diagnostic_note(error, name->span, "the call leads to this change");
-	diagnostic_note(error, array->span, "the loop is here");
-	report(checker->routine->program,
-	       diagnostic_hint(
-		       error,
-		       "note the keys in a second array, and change this one after the loop"));
+	return is_write((enum access)name->number) &&
+	       ((const struct variable *)name->meaning)->arity;
 }
 
 static void check_call(struct checker *checker, const struct node *call)
 {
-	struct routine *callee = call->meaning;
-	routine_list reached;
+	const struct routine *callee = call->meaning;
 
 	if (!callee) {
 		check_print_call(checker->routine, call);
@@ -143,12 +144,8 @@ static void check_call(struct checker *checker, const struct node *call)
 		}
 	}
 	check_values(checker, call, 0);
-	if (!callee || !checker->loop || !(callee->effects & EFFECT_WRITES_GLOBALS))
-		return;
-	reached = reachable_routines(callee);
-	vector_each(routine, &reached)
-		vector_each(use, &(*routine)->global_uses)
-			check_not_iterated(checker, *use, call);
+	if (callee)
+		check_not_iterated(checker, call);
 }
 
 static void compile_pattern(const struct checker *checker, struct node *match)
@@ -193,7 +190,8 @@ static void check_expression(struct checker *checker, struct node *node)
 	switch (node->kind) {
 	case NODE_NAME:
 		check_variable(checker, node);
-		check_not_iterated(checker, node, node);
+		if (changes_array(node))
+			check_not_iterated(checker, node);
 		break;
 	case NODE_ASSIGN:
 		check_expression(checker, kid(node, 0));
@@ -317,6 +315,7 @@ static void report_invalid(const struct routine *routine, const struct node *nod
 
 void check_program(struct program *program)
 {
+	struct use_sets changes = gather_uses(program, changes_array);
 	struct name_table patterns = { 0 };
 
 	/* These come first and alone, since each also leaves types unresolved. */
@@ -325,7 +324,7 @@ void check_program(struct program *program)
 	if (diagnostic_error_count())
 		return;
 	vector_each(routine, &program->routines) {
-		struct checker checker = { *routine, NULL, &patterns };
+		struct checker checker = { *routine, NULL, &patterns, &changes };
 
 		if ((*routine)->body->kind == NODE_BLOCK)
 			check_statement(&checker, (*routine)->body);

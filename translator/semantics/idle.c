@@ -22,7 +22,7 @@ static void add_assigned_names(string_list *names, const variable_list *variable
 			vector_push(names, (*variable)->name);
 }
 
-static void warn_of_variable(const struct program *program, const struct variable *variable,
+static void warn_of_variable(struct program *program, const struct variable *variable,
 			     const variable_list *locals)
 {
 	struct diagnostic *warning;
@@ -34,8 +34,10 @@ static void warn_of_variable(const struct program *program, const struct variabl
 	warning = diagnostic_new(WARNING, "never-assigned", variable->span,
 				 "never-assigned %s variable '%s'",
 				 variable->global ? "global" : "local", variable->name);
-	add_assigned_names(&names, locals);
-	add_assigned_names(&names, &program->globals);
+	if (may_suggest(program)) {
+		add_assigned_names(&names, locals);
+		add_assigned_names(&names, &program->globals);
+	}
 	suggestion = nearest_name(variable->name, &names);
 	if (suggestion)
 		diagnostic_hint(warning, "did you mean '%s'?", suggestion);

@@ -25,4 +25,5 @@ libtranslator_a_SOURCES += \
 	translator/semantics/survey.c \
 	translator/semantics/tree.c translator/semantics/tree.h \
 	translator/semantics/types.c \
-	translator/semantics/unused.c
+	translator/semantics/unused.c \
+	translator/semantics/uses.c translator/semantics/uses.h

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Decides which globals need a lock, and which locks each handler takes. */
-#include <stdlib.h>
-
 #include "translator/semantics/passes.h"
+#include "translator/semantics/uses.h"
 
 /*
  * begin, end and error run alone, so a global needs a lock only if another handler changes it.
@@ -26,38 +25,32 @@ static void find_contended_globals(struct program *program)
 	}
 }
 
-static int by_global(const void *left, const void *right)
+static bool is_locked_use(const struct node *name)
 {
-	const struct lock_request *first = left, *second = right;
-
-	return (first->global->index > second->global->index) -
-	       (first->global->index < second->global->index);
+	return ((const struct variable *)name->meaning)->needs_lock;
 }
 
-static void list_locks(struct routine *handler)
+static bool is_exclusive_use(const struct node *name)
 {
-	routine_list reached = reachable_routines(handler);
-	struct lock_request *requests;
-	size_t kept = 0;
+	return is_locked_use(name) && name->number != ACCESS_ACCUMULATE;
+}
 
-	vector_each(routine, &reached) {
-		vector_each(use, &(*routine)->global_uses) {
-			struct lock_request request = { (*use)->meaning,
-							(*use)->number == ACCESS_ACCUMULATE };
+static void list_locks(struct program *program)
+{
+	struct use_sets locked = gather_uses(program, is_locked_use);
+	struct use_sets exclusive = gather_uses(program, is_exclusive_use);
 
-			if (request.global->needs_lock)
-				vector_push(&handler->locks, request);
-		}
+	vector_each(each, &program->handlers) {
+		struct routine *handler = *each;
+		variable_list globals = { 0 };
+
+		if (handler->context != SITE_SESSION)
+			globals = used_globals(&locked, handler);
+		vector_each(global, &globals)
+			vector_push(&handler->locks,
+				    (struct lock_request){
+					    *global, !has_use(&exclusive, handler, *global) });
 	}
-	requests = handler->locks.items;
-	qsort(requests, handler->locks.count, sizeof(*requests), by_global);
-	for (size_t i = 1; i < handler->locks.count; i++) {
-		if (requests[i].global == requests[kept].global)
-			requests[kept].accumulates &= requests[i].accumulates;
-		else
-			requests[++kept] = requests[i];
-	}
-	handler->locks.count = kept + 1;
 }
 
 /* One with a first value stays, so that staprun can still be told to set it. */
@@ -82,8 +75,5 @@ void plan_locks(struct program *program)
 	drop_unused_globals(program);
 	find_contended_globals(program);
 	survey(program);
-	vector_each(handler, &program->handlers)
-		if ((*handler)->context != SITE_SESSION &&
-		    ((*handler)->effects & EFFECT_NEEDS_LOCKS))
-			list_locks(*handler);
+	list_locks(program);
 }

@@ -92,8 +92,8 @@ static void report_local_array(const struct routine *routine, const struct node 
 	string_list names = { 0 };
 	const char *suggestion;
 
-	vector_each(global, &routine->program->globals)
-		if (is_users((*global)->span))
+	if (may_suggest(routine->program))
+		vector_each(global, &routine->program->globals)
 			vector_push(&names, (*global)->name);
 	suggestion = nearest_name(name->text, &names);
 	if (suggestion && strcmp(suggestion, name->text) != 0)
@@ -217,11 +217,12 @@ void bind_names(struct routine *routine)
 		struct variable *local = add_local(&binder, parameter->name, parameter->span);
 
 		local->is_parameter = local->is_ever_assigned = true;
-		local->value = (struct type_slot){ NULL, parameter->type, parameter->span };
+		local->value =
+			(struct type_slot){ .type = parameter->type, .origin = parameter->span };
 	}
 	if (routine->function)
-		routine->result = (struct type_slot){ NULL, routine->function->type,
-						      routine->function->span };
+		routine->result = (struct type_slot){ .type = routine->function->type,
+						      .origin = routine->function->span };
 	if (routine->body->kind != NODE_EMBEDDED) {
 		bind_tree(&binder, routine->body);
 		return;

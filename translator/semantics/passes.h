@@ -37,6 +37,9 @@ struct diagnostic *show_way_to(struct diagnostic *diagnostic, const struct routi
 			       struct span span);
 void report(const struct program *program, const struct diagnostic *diagnostic);
 
+/* A suggestion searches all names, so only the first few diagnostics get one. */
+bool may_suggest(struct program *program);
+
 #define report_in(routine, ...) report((routine)->program, error_in(routine, __VA_ARGS__))
 
 static inline bool is_users(struct span span)

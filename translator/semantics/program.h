@@ -23,6 +23,7 @@ struct type_slot {
 	struct type_slot *parent;
 	enum value_type type;
 	struct span origin;
+	unsigned int rank; /* of a root: bounds how long the chains of parents grow */
 };
 
 enum access {
@@ -145,6 +146,7 @@ struct program {
 	const script_list *scripts; /* the user's */
 	struct scopes *scopes;
 	struct instantiation *instantiation;
+	size_t suggestions;
 	bool is_tolerant; /* a listing shows what it can, and reports nothing */
 
 	VECTOR(struct point *) points; /* in the order of the source */

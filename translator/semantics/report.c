@@ -3,6 +3,7 @@
 #include "translator/semantics/passes.h"
 
 #define LONGEST_WAY 8
+#define MOST_SUGGESTIONS 50
 
 static bool is_shown_to_user(struct span span)
 {
@@ -37,6 +38,11 @@ struct diagnostic *error_in(const struct routine *routine, const char *tag, stru
 	message = arena_vprintf(format, arguments);
 	va_end(arguments);
 	return show_way_to(diagnostic_new(SEMANTIC_ERROR, tag, span, "%s", message), routine, span);
+}
+
+bool may_suggest(struct program *program)
+{
+	return program->suggestions++ < MOST_SUGGESTIONS;
 }
 
 void report(const struct program *program, const struct diagnostic *diagnostic)

@@ -23,7 +23,7 @@ struct scopes {
 	struct name_table
 		files; /* the private names of each used script, by its source's address */
 	struct scope_names user, library;
-	struct name_table user_aliases; /* by first component, to an alias_list */
+	struct name_table user_aliases; /* by whole name, to an alias_list */
 	alias_list all_user_aliases;
 	struct name_table missing_globals;
 	VECTOR(const struct script *) used;
@@ -63,6 +63,7 @@ static void declare_global(struct program *program, struct scope_names *names,
 	variable = arena_new(struct variable);
 	*variable =
 		(struct variable){ .name = global->name, .span = global->span, .global = global };
+	variable->index = program->globals.count;
 	name_table_put(&names->globals, global->name, variable);
 	vector_push(&program->globals, variable);
 }
@@ -132,26 +133,50 @@ void scopes_open(struct program *program)
 		add_aliases(&scopes->all_user_aliases, *script, "*");
 	}
 	vector_each(alias, &scopes->all_user_aliases) {
-		alias_list *list = list_named(&scopes->user_aliases,
-					      alias->name->components.items[0].name, sizeof(*list));
+		alias_list *list = list_named(&scopes->user_aliases, probe_point_text(alias->name),
+					      sizeof(*list));
 
 		vector_push(list, *alias);
 	}
 }
 
-alias_list find_aliases(struct program *program, const char *pattern)
+static void add_library_aliases(struct program *program, alias_list *list, const char *pattern)
 {
 	script_list scripts = library_find(program->session, LIBRARY_ALIAS, pattern);
-	const alias_list *users = &program->scopes->all_user_aliases;
+
+	vector_each(script, &scripts)
+		add_aliases(list, *script, pattern);
+}
+
+alias_list find_aliases(struct program *program, const char *pattern)
+{
 	alias_list found = { 0 };
 
-	if (!strpbrk(pattern, "*?["))
-		users = name_table_get(&program->scopes->user_aliases, pattern);
-	for (size_t i = 0; users && i < users->count; i++)
-		if (!fnmatch(pattern, users->items[i].name->components.items[0].name, 0))
-			vector_push(&found, users->items[i]);
-	vector_each(script, &scripts)
+	vector_each(script, program->scripts)
 		add_aliases(&found, *script, pattern);
+	add_library_aliases(program, &found, pattern);
+	return found;
+}
+
+alias_list find_alias_candidates(struct program *program, const struct probe_point *point)
+{
+	const char *first = point->components.items[0].name, *deep = strstr(first, "**");
+	const char *prefix = NULL;
+	alias_list found = { 0 };
+
+	vector_each(component, &point->components)
+		if (strchr(component->name, '*'))
+			return find_aliases(program,
+					    deep ? arena_strndup(first, deep - first + 1) : first);
+	vector_each(component, &point->components) {
+		const alias_list *users;
+
+		prefix = prefix ? arena_printf("%s.%s", prefix, component->name) : first;
+		users = name_table_get(&program->scopes->user_aliases, prefix);
+		for (size_t i = 0; users && i < users->count; i++)
+			vector_push(&found, users->items[i]);
+	}
+	add_library_aliases(program, &found, first);
 	return found;
 }
 
@@ -328,7 +353,9 @@ struct diagnostic *explain_unknown_call(struct program *program, const struct ro
 					const struct node *call)
 {
 	script_list library = library_find(program->session, LIBRARY_FUNCTION, call->text);
-	const struct function *namesake = find_namesake(program->scripts, call->text);
+	bool is_helpful = may_suggest(program);
+	const struct function *namesake =
+		is_helpful ? find_namesake(program->scripts, call->text) : NULL;
 	struct diagnostic *error;
 	const char *suggestion;
 
@@ -346,7 +373,7 @@ struct diagnostic *explain_unknown_call(struct program *program, const struct ro
 			 call->text);
 	if (namesake)
 		return diagnostic_note(error, namesake->span, "this one is private to its file");
-	suggestion = suggest_function(program, call->text);
+	suggestion = is_helpful ? suggest_function(program, call->text) : NULL;
 	if (suggestion)
 		return diagnostic_hint(error, "did you mean '%s'?", suggestion);
 	return diagnostic_hint(error, "stap --dump-functions lists the library's functions");

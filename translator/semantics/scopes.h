@@ -43,6 +43,8 @@ struct variable *find_script_global(struct program *program, const char *name, s
 
 /* The aliases whose first component matches a glob pattern; the user's come first. */
 alias_list find_aliases(struct program *program, const char *pattern);
+/* Those among which the aliases for a point, or for its first few components, must be. */
+alias_list find_alias_candidates(struct program *program, const struct probe_point *point);
 string_list alias_first_names(struct program *program);
 
 #endif

@@ -28,17 +28,14 @@ enum value_type slot_type(const struct type_slot *slot)
 
 static struct type_slot *root_of(struct type_slot *slot)
 {
-	while (slot->parent) {
-		if (slot->parent->parent)
-			slot->parent = slot->parent->parent;
+	while (slot->parent)
 		slot = slot->parent;
-	}
 	return slot;
 }
 
 static struct type_slot *known(enum value_type type, struct span origin)
 {
-	struct type_slot slot = { NULL, type, origin };
+	struct type_slot slot = { .type = type, .origin = origin };
 
 	return arena_copy(&slot, sizeof(slot));
 }
@@ -84,11 +81,15 @@ static void unify(const struct routine *routine, struct type_slot *wanted, struc
 			report_mismatch(routine, wanted, found, place);
 	} else if (wanted->type || found->type) {
 		/* The type is copied, so that each variable remembers where it got it. */
-		*(wanted->type ? found : wanted) =
-			(struct type_slot){ NULL, wanted->type ? wanted->type : found->type,
-					    place };
+		struct type_slot *unknown = wanted->type ? found : wanted;
+
+		unknown->type = wanted->type ? wanted->type : found->type;
+		unknown->origin = place;
+	} else if (found->rank > wanted->rank) {
+		wanted->parent = found;
 	} else {
 		found->parent = wanted;
+		wanted->rank += wanted->rank == found->rank;
 	}
 }
 
