@@ -3,6 +3,7 @@
 #include <linux/irq_work.h>
 #include <linux/mm.h>
 #include <linux/percpu.h>
+#include <linux/sched/task_stack.h>
 
 #include "mm_lock.h"
 
@@ -10,8 +11,12 @@
 struct late_unlock {
 	struct irq_work work;
 	struct mm_struct *mm; /* locked; or RESERVED; or NULL */
+	unsigned long moment; /* see is_going_in_circles() */
+	unsigned long last_taken;
+	unsigned int repeats;
 };
 
+#define MOST_REPEATS 32
 #define RESERVED ((struct mm_struct *)ERR_PTR(-EBUSY))
 
 static void unlock_late(struct irq_work *work)
@@ -31,6 +36,26 @@ void sp_wait_for_mm_unlocks(void)
 		irq_work_sync(&per_cpu(late_unlocks, cpu).work);
 }
 
+/*
+ * A probe on the interrupt that unlocks can take the lock again, and so raise the next such
+ * interrupt. A pause breaks that chain when the task has not moved for many rounds.
+ */
+static bool is_going_in_circles(struct late_unlock *late)
+{
+	struct pt_regs *user = task_pt_regs(current);
+	unsigned long moment = (unsigned long)current + current->nvcsw + current->nivcsw +
+			       instruction_pointer(user) + user_stack_pointer(user);
+
+	if (moment != late->moment || time_after(jiffies, late->last_taken + 2))
+		late->repeats = 0;
+	if (late->repeats == MOST_REPEATS)
+		return true;
+	late->repeats++;
+	late->moment = moment;
+	late->last_taken = jiffies;
+	return false;
+}
+
 /* The lock is then held until interrupts are on again, for later look-ups too. */
 static bool lock_with_interrupts_off(struct mm_struct *mm)
 {
@@ -39,7 +64,7 @@ static bool lock_with_interrupts_off(struct mm_struct *mm)
 
 	if (held)
 		return held == mm;
-	if (IS_ENABLED(CONFIG_PREEMPT_RT) || !mmap_read_trylock(mm)) {
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) || is_going_in_circles(late) || !mmap_read_trylock(mm)) {
 		WRITE_ONCE(late->mm, NULL);
 		return false;
 	}

@@ -2,6 +2,7 @@
 /* Reading memory that may not be there. */
 #include <linux/pagemap.h>
 #include <linux/uaccess.h>
+#include <linux/userfaultfd_k.h>
 
 #include "mm_lock.h"
 
@@ -17,8 +18,7 @@ static bool read_file_page(struct vm_area_struct *area, void *to, u64 address, s
 	struct page *page;
 	bool is_read;
 
-	if (!area || !area->vm_file || area->anon_vma ||
-	    (area->vm_flags & (VM_READ | special)) != VM_READ)
+	if (!area->vm_file || area->anon_vma || (area->vm_flags & (VM_READ | special)) != VM_READ)
 		return false;
 	page = find_get_page(area->vm_file->f_mapping, linear_page_index(area, address));
 	if (!page)
@@ -29,17 +29,42 @@ static bool read_file_page(struct vm_area_struct *area, void *to, u64 address, s
 	return is_read;
 }
 
-/* A constant that a program passes to a system call is often in a page that it never touched. */
-static bool read_untouched(struct sp_context *c, char *to, u64 address, size_t size)
+/* A fault there waits for some process, which need never answer. */
+static bool is_served_by_a_process(struct vm_area_struct *area)
+{
+	return userfaultfd_armed(area) ||
+	       (area->vm_file &&
+		str_has_prefix(file_inode(area->vm_file)->i_sb->s_type->name, "fuse"));
+}
+
+static bool read_page(struct sp_context *c, void *to, u64 address, size_t size)
+{
+	const void __user *from = u64_to_user_ptr(address);
+	struct vm_area_struct *area = vma_lookup(current->mm, address);
+
+	if (!area)
+		return false;
+	if (!copy_from_user_nmi(to, from, size))
+		return true;
+	if (!c->may_sleep || is_served_by_a_process(area))
+		return read_file_page(area, to, address, size);
+	/* It keeps the lock, so the area that faults is the one that was examined. */
+	return !fixup_user_fault(current->mm, address, 0, NULL) &&
+	       !copy_from_user_nmi(to, from, size);
+}
+
+/* A constant that a program passes on is often in a page that it never touched. */
+static noinline bool read_absent(struct sp_context *c, char *to, u64 address, size_t size)
 {
 	bool is_read = true;
 
-	if (!(sp_event_of(c)->flags & SP_EVENT_HOLDS_NO_LOCK) || !sp_lock_mm(c, current->mm))
+	if (!c->may_sleep && !(sp_event_of(c)->flags & SP_EVENT_HOLDS_NO_LOCK))
+		return false;
+	if (!sp_lock_mm(c, current->mm))
 		return false;
 	for (size_t piece; is_read && size; to += piece, address += piece, size -= piece) {
 		piece = min_t(size_t, size, PAGE_SIZE - offset_in_page(address));
-		is_read = !copy_from_user_nmi(to, u64_to_user_ptr(address), piece) ||
-			  read_file_page(vma_lookup(current->mm, address), to, address, piece);
+		is_read = read_page(c, to, address, piece);
 	}
 	sp_unlock_mm(c, current->mm);
 	return is_read;
@@ -52,8 +77,5 @@ bool sp_read_user(struct sp_context *c, void *to, sp_u64 address, sp_size size)
 	if (!current->mm || !access_ok(from, size))
 		return false;
 	/* copy_from_user_nofault() takes a lock to check `to`, which an interrupt may not. */
-	if (!copy_from_user_nmi(to, from, size))
-		return true;
-	return c->may_sleep ? !copy_from_user(to, from, size)
-			    : read_untouched(c, to, address, size);
+	return !copy_from_user_nmi(to, from, size) || read_absent(c, to, address, size);
 }
