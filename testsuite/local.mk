@@ -23,3 +23,11 @@ check-local: all
 .PHONY: check-systemtap-examples
 check-systemtap-examples: all
 	'$(srcdir)/scripts/build-systemtap-examples' ./stap '$(or $(KERNEL),6.1)'
+
+# The suite runs these cases too, at scale 1.
+STRESS_SCALE = 100
+.PHONY: stress
+stress: all
+	+seed=$(or $(SEED),$$(date +%s)) && echo "SEED=$$seed" && \
+	SPILE_STRESS_SEED=$$seed SPILE_STRESS_SCALE=$(STRESS_SCALE) SPILE_TEST_PATIENCE=20 \
+		bash '$(srcdir)/testsuite/run' -v $(RUNFLAGS) stress

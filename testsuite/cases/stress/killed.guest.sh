@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Whenever staprun is killed, its module goes and the traced program goes on.
+#: module victim $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
+. "$CASE_DIR/scripts/stress.sh"
+
+is_over() {
+	! pgrep -x 'staprun|spile-guardian' -r R,S,D >/dev/null && is_unloaded victim
+}
+
+# Moments are drawn from the time that a whole run takes here.
+started=${EPOCHREALTIME/./}
+run 0 staprun victim.ko -c "$(storm 3)"
+milliseconds=$(((${EPOCHREALTIME/./} - started) / 1000))
+
+for ((round = 0; round < 3 + SCALE / 2; round++)); do
+	eval "$(storm 10)" &
+	bystander=$!
+	setsid staprun victim.ko -c "$(storm 3)" >out 2>err &
+	sleep "$((RANDOM % milliseconds))e-3"
+	case $((round % 3)) in
+	0) kill -KILL $! ;;
+	1) kill -KILL -- -$! ;;
+	2) pkill -KILL -nx staprun ;;
+	esac
+	wait $! 2>/dev/null
+	wait "$bystander" || fail "a traced program failed"
+	for ((tries = 0; tries < 300; tries++)); do
+		is_over && break
+		sleep 0.1
+	done
+	is_over || fail "round $round left: $(ps -eo pid,ppid,stat,wchan,comm | tail -n 8; lsmod)"
+	[[ ! -s /sys/kernel/debug/kprobes/list ]] || fail "kprobes are left"
+done

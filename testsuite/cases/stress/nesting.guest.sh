@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Stacks are taken in every context, inside one another, while processes come and go.
+#: module stacks $CASE_DIR/scripts/stacks.stp "$SAMPLES/storm"
+. "$CASE_DIR/scripts/stress.sh"
+
+run 0 staprun stacks.ko -c "$(storm $((12 * SCALE)))"
+is out "$(printf '%s\n' call life map switch tick user watch)"
