@@ -2,12 +2,17 @@
 /* Makes system calls with known arguments, between two calls of getppid() that mark them. */
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -47,11 +52,31 @@ static void use_the_rest(void)
 	sink = (long)mmap((void *)0x10000000, PAGE, PROT_READ | PROT_WRITE,
 			  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
 	nanosleep(&(struct timespec){ 0, 1000 }, NULL);
-	shmget(77, PAGE, 0);
+	shmget(77, PAGE, IPC_EXCL | 0600);
 	syscall(UNKNOWN_CALL, 1, 2, 3, 4, 5, 6);
 	if (!syscall(SYS_fork))
 		_exit(5);
 	syscall(SYS_wait4, -1, &status, WUNTRACED, NULL);
+}
+
+static void handle(int signal)
+{
+	sink = signal;
+}
+
+static void pass_structures(void)
+{
+	struct sigaction action = { .sa_handler = handle, .sa_flags = SA_RESTART };
+
+	sigaddset(&action.sa_mask, SIGHUP);
+	sigaction(SIGUSR1, &action, NULL);
+	signal(SIGUSR2, SIG_IGN);
+	sigaltstack(&(stack_t){ (void *)0x10000000, SS_DISABLE, PAGE }, NULL);
+	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 1 });
+	setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 0 }, { 900, 5 } }, NULL);
+	utimensat(AT_FDCWD, "data", (struct timespec[]){ { 7, 8 }, { 0, UTIME_OMIT } }, 0);
+	mknod("data", S_IFIFO | 0600, 0);
+	prctl(PR_SET_DUMPABLE, 1, 0, 0, 0);
 }
 
 /* Sends itself three datagrams, and returns how many arrive. */
@@ -92,6 +117,7 @@ int main(int argc, char **argv)
 	sink = getppid();
 	use_files();
 	use_the_rest();
+	pass_structures();
 	sink = getppid();
 	return 0;
 }

@@ -85,7 +85,7 @@ static struct diagnostic *resolve_named(const struct request *request, const cha
 
 	for (const struct syscall *call = syscalls; call->name; call++) {
 		if (!pattern_matches(pattern + (is_idle ? prefix_length : 0), call->name) ||
-		    (call->result == SP_RESULT_NONE && request_has(request, "return")))
+		    (call->result == SP_RESULT_NONE && request_has(request, "return") && !is_idle))
 			continue;
 
 		struct request exact =

@@ -62,6 +62,10 @@ static const struct other_name narrow_calls[] = {
 #define PIPE_RESULT "fildes_uaddr = __syscall_value(0); " PIPE_ENDS
 #define WAIT_RESULT                                                                                \
 	"status_uaddr = __syscall_value(1); status_str = __wait_status_text(status_uaddr);"
+#define NAME_OF_LENGTH "substr(__syscall_unquoted(__syscall_value(0)), 0, __syscall_value(1));"
+#define PTRACE_RESULT(name, request, pointer)                                                      \
+	name " = __syscall_value(0) == " #request " ? __syscall_long_at(__syscall_value(" #pointer \
+	     ")) : 0; "
 
 /* Variables that are not one argument each. */
 static const struct extra {
@@ -73,9 +77,14 @@ static const struct extra {
 	{ "epoll_create", "flags = 0;", "" },
 	{ "epoll_create1", "size = 0;", "" },
 	{ "eventfd", "flags = 0; flags_str = \"\";", "" },
+	{ "getrandom", "buf = __syscall_text(0); buf_unquoted = buf;", "" },
 	{ "inotify_init", "flags = 0;", "" },
 	{ "pipe", "flags = 0; flag_str = \"\"; " PIPE_ENDS, PIPE_RESULT },
 	{ "pipe2", PIPE_ENDS, PIPE_RESULT },
+	{ "ptrace", "",
+	  PTRACE_RESULT("geteventmsg_data", 0x4201, 3) PTRACE_RESULT("arch_prctl_addr", 30, 2) },
+	{ "setdomainname", "domainname_str_unquoted = " NAME_OF_LENGTH, "" },
+	{ "sethostname", "name_str_unquoted = " NAME_OF_LENGTH, "" },
 	{ "signalfd", "flags = 0;", "" },
 	{ "utime",
 	  "actime = __syscall_long_at(buf_uaddr); "
@@ -121,6 +130,14 @@ static bool is_text(const struct syscall_argument *argument, const string_list *
 	return type && strncmp(type, "char", strlen("char")) == 0 && !ends_with(name, "_uaddr");
 }
 
+static void write_unquoted(const char *name, size_t index, struct buffer *prologue,
+			   struct buffer *epilogue)
+{
+	buffer_printf(prologue, "\t%s = __syscall_unquoted(__syscall_value(%zu));\n", name, index);
+	buffer_printf(epilogue, "\tif (@probewrite(%s)) __syscall_set_text(%zu, %s);\n", name,
+		      index, name);
+}
+
 static void write_variables(const struct syscall_argument *argument, size_t index,
 			    struct buffer *prologue, struct buffer *epilogue)
 {
@@ -135,9 +152,8 @@ static void write_variables(const struct syscall_argument *argument, size_t inde
 			buffer_printf(epilogue, "\tif (@probewrite(%s)) __syscall_set(%zu, %s);\n",
 				      *name, index, *name);
 		else if (argument->format == &syscall_formats[SP_FORMAT_STRING])
-			buffer_printf(prologue,
-				      "\t%s_unquoted = __syscall_unquoted(__syscall_value(%zu));\n",
-				      *name, index);
+			write_unquoted(arena_printf("%s_unquoted", *name), index, prologue,
+				       epilogue);
 	}
 }
 
@@ -169,8 +185,9 @@ static void write_alias(struct buffer *text, struct alias alias, const char *nam
 	if (alias.writes_back)
 		buffer_printf(text, ", {\n%s}", buffer_text(&epilogue));
 	buffer_putc(text, '\n');
+	/* Scripts pair every call with its return, which for exit is there and never fires. */
 	if (alias.call->result == SP_RESULT_NONE)
-		return;
+		alias.point_name = arena_printf(IDLE_SYSCALL_PREFIX "%s", call);
 	write_head(text, &alias, ".return");
 	buffer_printf(text, "\tretval = __syscall_result(); retstr = __syscall_retstr(); %s\n}\n",
 		      extra.at_return);

@@ -101,40 +101,6 @@ static bool put_environment(const struct argument *argument)
 	return true;
 }
 
-static bool put_time(const struct argument *argument, const char *format)
-{
-	unsigned int size = argument->call->time_size;
-	union sp_value parts[2] = {};
-
-	for (unsigned int i = 0; i < ARRAY_SIZE(parts); i++)
-		if (!sp_read_user(argument->writer->c, &parts[i].number, argument->value + i * size,
-				  size))
-			return false;
-	sp_put_format(argument->writer, format, parts);
-	return true;
-}
-
-static bool put_signal_set(const struct argument *argument)
-{
-	struct sp_writer *writer = argument->writer;
-	u64 set;
-
-	if (!sp_read_user(writer->c, &set, argument->value, sizeof(set)))
-		return false;
-	/* A set that is nearly full is shown by what it lacks. */
-	if (hweight64(set) > BITS_PER_TYPE(set) / 2) {
-		sp_put_byte(writer, '~');
-		set = ~set;
-	}
-	sp_put_text(writer, set ? "[" : "[EMPTY");
-	for (; set; set &= set - 1) {
-		sp_put_constant(writer, SP_FORMAT_SIGNAL, __ffs64(set) + 1);
-		sp_put_text(writer, set & (set - 1) ? "|" : "");
-	}
-	sp_put_byte(writer, ']');
-	return true;
-}
-
 static bool put_socket_address(const struct argument *argument)
 {
 	return sp_put_socket_address(argument->writer, argument->value,
@@ -158,14 +124,8 @@ static bool put_pointed_to(const struct argument *argument, enum sp_syscall_form
 		return put_environment(argument);
 	case SP_FORMAT_SOCKET_ADDRESS:
 		return put_socket_address(argument);
-	case SP_FORMAT_TIMESPEC:
-		return put_time(argument, "[%d.%09d]");
-	case SP_FORMAT_TIMEVAL:
-		return put_time(argument, "[%d.%06d]");
-	case SP_FORMAT_SIGNAL_SET:
-		return put_signal_set(argument);
 	default:
-		return false;
+		return sp_put_structure(argument->writer, argument->call, format, argument->value);
 	}
 }
 

@@ -20,10 +20,12 @@ static inline void sp_put_number(struct sp_writer *writer, const char *format, s
 void sp_put_constant(struct sp_writer *writer, enum sp_syscall_format format, sp_long value);
 
 /*
- * These two read user memory, and write nothing and return false if they cannot. This one quotes
+ * These three read user memory, and write nothing and return false if they cannot. This one quotes
  * `length` bytes, or a C string if that is -1, and shows at most `limit` of them.
  */
 bool sp_put_quoted(struct sp_writer *writer, u64 address, s64 length, u64 limit);
 bool sp_put_socket_address(struct sp_writer *writer, u64 address, u32 length);
+bool sp_put_structure(struct sp_writer *writer, const struct sp_syscall *call,
+		      enum sp_syscall_format format, u64 address);
 
 #endif

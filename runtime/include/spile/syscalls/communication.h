@@ -14,7 +14,7 @@ CALL(epoll_ctl, ARG(INT, epfd), ARG(EPOLL_OPERATION, op), ARG(INT, fd),
 CALL(epoll_pwait, ARG(INT, epfd), ARG(POINTER, struct epoll_event *events), ARG(INT, maxevents),
      ARG(INT, timeout), ARG(POINTER, sigset_t *sigmask), ARG(ULONG, sigsetsize))
 CALL(epoll_pwait2, ARG(INT, epfd), ARG(POINTER, struct epoll_event *events), ARG(INT, maxevents),
-     ARG(POINTER, struct __kernel_timespec *timeout), ARG(POINTER, sigset_t *sigmask),
+     ARG(TIMESPEC, timeout), ARG(POINTER, sigset_t *sigmask),
      ARG(ULONG, sigsetsize))
 CALL(epoll_wait, ARG(INT, epfd), ARG(POINTER, struct epoll_event *events), ARG(INT, maxevents),
      ARG(INT, timeout))
@@ -64,12 +64,12 @@ CALL(mq_timedreceive, ARG(INT, mqdes), ARG(POINTER, char *u_msg_ptr, msg_ptr_uad
 CALL(mq_timedsend, ARG(INT, mqdes), ARG(POINTER, char *u_msg_ptr, msg_ptr_uaddr),
      ARG(ULONG, msg_len), ARG(UINT, msg_prio), ARG(TIMESPEC, u_abs_timeout, abs_timeout_uaddr))
 CALL(mq_unlink, ARG(STRING, u_name))
-CALL(msgctl, ARG(INT, msqid), ARG(INT, cmd, cmd, cmd_str), ARG(POINTER, struct msqid_ds *buf))
-CALL(msgget, ARG(INT, key, key, key_str), ARG(INT, msgflg, msgflg, msgflg_str))
+CALL(msgctl, ARG(INT, msqid), ARG(QUEUE_COMMAND, cmd), ARG(POINTER, struct msqid_ds *buf))
+CALL(msgget, ARG(IPC_KEY, key), ARG(IPC_FLAGS, msgflg))
 CALL(msgrcv, ARG(INT, msqid), ARG(POINTER, struct msgbuf *msgp), ARG(ULONG, msgsz),
-     ARG(LONG, msgtyp), ARG(INT, msgflg, msgflg, msgflg_str))
+     ARG(LONG, msgtyp), ARG(QUEUE_FLAGS, msgflg))
 CALL(msgsnd, ARG(INT, msqid), ARG(POINTER, struct msgbuf *msgp), ARG(ULONG, msgsz),
-     ARG(INT, msgflg, msgflg, msgflg_str))
+     ARG(QUEUE_FLAGS, msgflg))
 CALL(pipe, ARG(POINTER, int *fildes))
 CALL(pipe2, ARG(POINTER, int *fildes), ARG(FD_FLAGS, flags, flags, flag_str))
 CALL(poll, ARG(POINTER, struct pollfd *ufds), ARG(UINT, nfds), ARG(INT, timeout_msecs, timeout))
@@ -90,8 +90,8 @@ CALL(recvmsg, ARG(INT, fd, s), ARG(POINTER, struct user_msghdr *msg), ARG(MESSAG
 CALL(select, ARG(INT, n), ARG(POINTER, fd_set *inp, readfds_uaddr),
      ARG(POINTER, fd_set *outp, writefds_uaddr), ARG(POINTER, fd_set *exp, exceptfds_uaddr),
      ARG(TIMEVAL, tvp, timeout_uaddr, timeout_str))
-CALL(semctl, ARG(INT, semid), ARG(INT, semnum), ARG(INT, cmd, cmd, cmdstr), ARG(ADDRESS, arg))
-CALL(semget, ARG(INT, key, key, key_str), ARG(INT, nsems), ARG(INT, semflg, semflg, semflg_str))
+CALL(semctl, ARG(INT, semid), ARG(INT, semnum), ARG(SEMAPHORE_COMMAND, cmd, cmd, cmdstr), ARG(ADDRESS, arg))
+CALL(semget, ARG(IPC_KEY, key), ARG(INT, nsems), ARG(IPC_FLAGS, semflg))
 CALL(semop, ARG(INT, semid), ARG(POINTER, struct sembuf *tsops, sops_uaddr), ARG(UINT, nsops))
 CALL(semtimedop, ARG(INT, semid), ARG(POINTER, struct sembuf *tsops, sops_uaddr), ARG(UINT, nsops),
      ARG(TIMESPEC, timeout))
@@ -110,10 +110,10 @@ CALL(sethostname, ARG(BUFFER, name, hostname_uaddr, name_str), ARG(INT, len))
 CALL(setsockopt, ARG(INT, fd), ARG(SOCKET_LEVEL, level), ARG(SOCKET_OPTION, optname),
      ARG(POINTER, char *optval), ARG(INT, optlen))
 CALL_GIVING(ADDRESS, shmat, ARG(INT, shmid), ARG(POINTER, char *shmaddr),
-            ARG(INT, shmflg, shmflg, shmflg_str))
-CALL(shmctl, ARG(INT, shmid), ARG(INT, cmd, cmd, cmd_str), ARG(POINTER, struct shmid_ds *buf))
+            ARG(ATTACH_FLAGS, shmflg))
+CALL(shmctl, ARG(INT, shmid), ARG(MEMORY_COMMAND, cmd), ARG(POINTER, struct shmid_ds *buf))
 CALL(shmdt, ARG(POINTER, char *shmaddr))
-CALL(shmget, ARG(INT, key), ARG(ULONG, size), ARG(INT, shmflg, shmflg, shmflg_str))
+CALL(shmget, ARG(IPC_KEY, key), ARG(ULONG, size), ARG(IPC_FLAGS, shmflg))
 CALL(shutdown, ARG(INT, fd, s), ARG(SHUTDOWN, how))
 CALL(socket, ARG(FAMILY, family), ARG(SOCKET_TYPE, type), ARG(PROTOCOL, protocol))
 CALL(socketcall, ARG(INT, call), ARG(POINTER, args))

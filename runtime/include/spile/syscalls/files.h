@@ -21,9 +21,9 @@ CALL(dup3, ARG(INT, oldfd), ARG(INT, newfd), ARG(FD_FLAGS, flags))
 CALL(faccessat, ARG(DIRECTORY, dfd, dirfd, dirfd_str), ARG(STRING, filename, pathname),
      ARG(ACCESS, mode))
 CALL(faccessat2, ARG(DIRECTORY, dfd, dirfd, dirfd_str), ARG(STRING, filename, pathname),
-     ARG(ACCESS, mode), ARG(FLAGS, flags))
+     ARG(ACCESS, mode), ARG(ACCESS_FLAGS, flags))
 CALL(fadvise64, ARG(INT, fd), ARG(LONG, offset), ARG(ULONG, len), ARG(FILE_ADVICE, advice))
-CALL(fallocate, ARG(INT, fd), ARG(INT, mode, mode, mode_str), ARG(LONG, offset), ARG(LONG, len))
+CALL(fallocate, ARG(INT, fd), ARG(ALLOCATION, mode), ARG(LONG, offset), ARG(LONG, len))
 CALL(fanotify_init, ARG(FLAGS, flags), ARG(OPEN_FLAGS, event_f_flags))
 CALL(fanotify_mark, ARG(INT, fanotify_fd), ARG(FLAGS, flags), ARG(ULONG, mask, mask, mask_str),
      ARG(DIRECTORY, dfd, dirfd, dirfd_str), ARG(STRING, pathname))
@@ -48,7 +48,7 @@ CALL(fremovexattr, ARG(INT, fd, filedes), ARG(STRING, name))
 CALL(fsconfig, ARG(INT, fd), ARG(UINT, cmd), ARG(STRING, _key), ARG(POINTER, _value),
      ARG(INT, aux))
 CALL(fsetxattr, ARG(INT, fd, filedes), ARG(STRING, name), ARG(BUFFER, value), ARG(ULONG, size),
-     ARG(FLAGS, flags))
+     ARG(XATTR_FLAGS, flags))
 CALL(fsmount, ARG(INT, fs_fd), ARG(FLAGS, flags), ARG(FLAGS, attr_flags))
 CALL(fsopen, ARG(STRING, _fs_name), ARG(FLAGS, flags))
 CALL(fspick, ARG(DIRECTORY, dfd), ARG(STRING, path), ARG(FLAGS, flags))
@@ -58,7 +58,7 @@ CALL(fstatfs64, ARG(INT, fd), ARG(ULONG, sz), ARG(POINTER, buf))
 CALL(fsync, ARG(INT, fd))
 CALL(ftruncate, ARG(INT, fd), ARG(LONG, length))
 CALL(futimesat, ARG(DIRECTORY, dfd, dirfd, dirfd_str), ARG(STRING, filename),
-     ARG(POINTER, struct __kernel_old_timeval *utimes, tvp_uaddr, tvp_str))
+     ARG(TIMEVALS, utimes, tvp_uaddr, tvp_str))
 CALL(getcwd, ARG(POINTER, char *buf), ARG(ULONG, size))
 CALL(getdents, ARG(INT, fd), ARG(POINTER, struct linux_dirent *dirent, dirp_uaddr),
      ARG(UINT, count))
@@ -69,7 +69,7 @@ CALL(getxattr, ARG(STRING, pathname, path), ARG(STRING, name), ARG(POINTER, valu
 CALL(getxattrat, ARG(DIRECTORY, dfd), ARG(STRING, pathname), ARG(AT_FLAGS, at_flags),
      ARG(STRING, name), ARG(POINTER, uargs), ARG(ULONG, usize))
 CALL(inotify_add_watch, ARG(INT, fd), ARG(STRING, pathname, path, path_uaddr),
-     ARG(UINT, mask, mask, mask_str))
+     ARG(WATCH_MASK, mask))
 CALL(inotify_init)
 CALL(inotify_init1, ARG(FD_FLAGS, flags))
 CALL(inotify_rm_watch, ARG(INT, fd), ARG(INT, wd))
@@ -94,13 +94,13 @@ CALL(lookup_dcookie, ARG(ULONG, cookie64, cookie), ARG(POINTER, char *buf, buffe
 CALL(lremovexattr, ARG(STRING, pathname, path_uaddr, path), ARG(STRING, name))
 CALL(lseek, ARG(INT, fd, fildes), ARG(LONG, offset), ARG(WHENCE, whence))
 CALL(lsetxattr, ARG(STRING, pathname, path_uaddr, path), ARG(STRING, name), ARG(BUFFER, value),
-     ARG(ULONG, size), ARG(FLAGS, flags))
+     ARG(ULONG, size), ARG(XATTR_FLAGS, flags))
 CALL(lstat, ARG(STRING, filename, path), ARG(POINTER, struct stat *statbuf, buf_uaddr))
 CALL(mkdir, ARG(STRING, pathname), ARG(OCTAL, mode))
 CALL(mkdirat, ARG(DIRECTORY, dfd, dirfd, dirfd_str), ARG(STRING, pathname), ARG(OCTAL, mode))
-CALL(mknod, ARG(STRING, filename, pathname), ARG(OCTAL, mode, mode, mode_str), ARG(UINT, dev))
+CALL(mknod, ARG(STRING, filename, pathname), ARG(FILE_MODE, mode), ARG(UINT, dev))
 CALL(mknodat, ARG(DIRECTORY, dfd, dirfd, dirfd_str), ARG(STRING, filename, pathname),
-     ARG(OCTAL, mode, mode, mode_str), ARG(UINT, dev))
+     ARG(FILE_MODE, mode), ARG(UINT, dev))
 CALL(mount, ARG(STRING, dev_name, source), ARG(STRING, dir_name, target),
      ARG(STRING, type, filesystemtype), ARG(MOUNT_FLAGS, flags, mountflags, mountflags_str),
      ARG(STRING, data))
@@ -128,12 +128,12 @@ CALL(pread64, ARG(INT, fd), ARG(POINTER, char *buf), ARG(ULONG, count), ARG(LONG
 CALL(preadv, ARG(INT, fd), ARG(POINTER, struct iovec *vec, vector_uaddr), ARG(ULONG, vlen, count),
      ARG(LONG, pos_l, offset), ARG(ULONG, pos_h, none))
 CALL(preadv2, ARG(INT, fd), ARG(POINTER, struct iovec *vec, vector_uaddr), ARG(ULONG, vlen, count),
-     ARG(LONG, pos_l, offset), ARG(ULONG, pos_h, none), ARG(FLAGS, flags))
+     ARG(LONG, pos_l, offset), ARG(ULONG, pos_h, none), ARG(IO_FLAGS, flags))
 CALL(pwrite64, ARG(INT, fd), ARG(BUFFER, buf), ARG(ULONG, count), ARG(LONG, pos, offset))
 CALL(pwritev, ARG(INT, fd), ARG(POINTER, struct iovec *vec, vector_uaddr), ARG(ULONG, vlen, count),
      ARG(LONG, pos_l, offset), ARG(ULONG, pos_h, none))
 CALL(pwritev2, ARG(INT, fd), ARG(POINTER, struct iovec *vec, vector_uaddr), ARG(ULONG, vlen, count),
-     ARG(LONG, pos_l, offset), ARG(ULONG, pos_h, none), ARG(FLAGS, flags))
+     ARG(LONG, pos_l, offset), ARG(ULONG, pos_h, none), ARG(IO_FLAGS, flags))
 CALL(quotactl, ARG(UINT, cmd, cmd, cmd_str), ARG(STRING, special, special, special_str),
      ARG(UINT, id), ARG(POINTER, addr))
 CALL(quotactl_fd, ARG(INT, fd), ARG(UINT, cmd), ARG(UINT, id), ARG(POINTER, addr))
@@ -155,18 +155,18 @@ CALL(renameat2, ARG(DIRECTORY, olddfd), ARG(STRING, oldname, oldname, oldname_st
 CALL(rmdir, ARG(STRING, pathname))
 CALL(sendfile, ARG(INT, out_fd), ARG(INT, in_fd), ARG(POINTER, loff_t *offset), ARG(ULONG, count))
 CALL(setxattr, ARG(STRING, pathname, path_uaddr, path), ARG(STRING, name), ARG(BUFFER, value),
-     ARG(ULONG, size), ARG(FLAGS, flags))
+     ARG(ULONG, size), ARG(XATTR_FLAGS, flags))
 CALL(setxattrat, ARG(DIRECTORY, dfd), ARG(STRING, pathname), ARG(AT_FLAGS, at_flags),
      ARG(STRING, name), ARG(POINTER, uargs), ARG(ULONG, usize))
 CALL(splice, ARG(INT, fd_in), ARG(POINTER, loff_t *off_in, off_in), ARG(INT, fd_out),
-     ARG(POINTER, loff_t *off_out, off_out), ARG(ULONG, len), ARG(FLAGS, flags))
+     ARG(POINTER, loff_t *off_out, off_out), ARG(ULONG, len), ARG(SPLICE_FLAGS, flags))
 CALL(stat, ARG(STRING, filename), ARG(POINTER, struct stat *statbuf, buf_uaddr))
 CALL(statfs, ARG(STRING, pathname, path), ARG(POINTER, struct statfs *buf))
 CALL(statfs64, ARG(STRING, pathname, path), ARG(ULONG, sz), ARG(POINTER, buf))
 CALL(statmount, ARG(POINTER, struct mnt_id_req *req), ARG(POINTER, struct statmount *buf),
      ARG(ULONG, bufsize), ARG(FLAGS, flags))
 CALL(statx, ARG(DIRECTORY, dfd), ARG(STRING, filename), ARG(AT_FLAGS, flags),
-     ARG(UINT, mask, mask, mask_str), ARG(POINTER, struct statx *buffer, buf_uaddr))
+     ARG(STATX_MASK, mask), ARG(POINTER, struct statx *buffer, buf_uaddr))
 CALL(swapoff, ARG(STRING, specialfile, path_uaddr, path))
 CALL(swapon, ARG(STRING, specialfile, path_uaddr, path),
      ARG(FLAGS, swap_flags, swapflags, swapflags_str))
@@ -174,23 +174,23 @@ CALL(symlink, ARG(STRING, oldname, oldpath), ARG(STRING, newname, newpath))
 CALL(symlinkat, ARG(STRING, oldname, oldname, oldname_str), ARG(DIRECTORY, newdfd),
      ARG(STRING, newname, newname, newname_str))
 CALL(sync)
-CALL(sync_file_range, ARG(INT, fd), ARG(LONG, offset), ARG(LONG, nbytes), ARG(FLAGS, flags))
+CALL(sync_file_range, ARG(INT, fd), ARG(LONG, offset), ARG(LONG, nbytes), ARG(RANGE_FLAGS, flags))
 CALL(syncfs, ARG(INT, fd))
 CALL(sysfs, ARG(INT, option), ARG(ULONG, arg1), ARG(ULONG, arg2))
-CALL(tee, ARG(INT, fdin), ARG(INT, fdout), ARG(ULONG, len), ARG(FLAGS, flags))
+CALL(tee, ARG(INT, fdin), ARG(INT, fdout), ARG(ULONG, len), ARG(SPLICE_FLAGS, flags))
 CALL(truncate, ARG(STRING, path), ARG(LONG, length))
 CALL_GIVING(OCTAL, umask, ARG(OCTAL, mask))
-CALL(umount2, ARG(STRING, name, target), ARG(FLAGS, flags))
+CALL(umount2, ARG(STRING, name, target), ARG(UNMOUNT_FLAGS, flags))
 CALL(unlink, ARG(STRING, pathname))
 CALL(unlinkat, ARG(DIRECTORY, dfd), ARG(STRING, pathname, pathname, pathname_str),
      ARG(AT_FLAGS, flag))
 CALL(ustat, ARG(UINT, dev), ARG(POINTER, struct ustat *ubuf))
 CALL(utime, ARG(STRING, filename), ARG(POINTER, struct utimbuf *times, buf_uaddr))
 CALL(utimensat, ARG(DIRECTORY, dfd), ARG(STRING, filename),
-     ARG(POINTER, struct __kernel_timespec *utimes, tsp_uaddr, tsp_str), ARG(AT_FLAGS, flags))
+     ARG(TIMESPECS, utimes, tsp_uaddr, tsp_str), ARG(AT_FLAGS, flags))
 CALL(utimes, ARG(STRING, filename),
-     ARG(POINTER, struct __kernel_old_timeval *utimes, tvp_uaddr, tvp_uaddr_str))
+     ARG(TIMEVALS, utimes, tvp_uaddr, tvp_uaddr_str))
 CALL(vmsplice, ARG(INT, fd), ARG(POINTER, struct iovec *uiov, iov), ARG(ULONG, nr_segs),
-     ARG(FLAGS, flags))
+     ARG(SPLICE_FLAGS, flags))
 CALL(write, ARG(INT, fd), ARG(BUFFER, buf), ARG(ULONG, count))
 CALL(writev, ARG(INT, fd), ARG(POINTER, struct iovec *vec, vector_uaddr), ARG(ULONG, vlen, count))

@@ -40,43 +40,84 @@ enum sp_syscall_view {
 	FORMAT(TIMESPEC, STRUCTURE, 8, 0, "struct __kernel_timespec *")                            \
 	FORMAT(TIMEVAL, STRUCTURE, 8, 0, "struct __kernel_old_timeval *")                          \
 	FORMAT(SIGNAL_SET, STRUCTURE, 8, 0, "sigset_t *")                                          \
+	FORMAT(TIMESPECS, STRUCTURE, 8, 0, "struct __kernel_timespec *")                           \
+	FORMAT(TIMEVALS, STRUCTURE, 8, 0, "struct __kernel_old_timeval *")                         \
+	FORMAT(ITIMERSPEC, STRUCTURE, 8, 0, "struct __kernel_itimerspec *")                        \
+	FORMAT(ITIMERVAL, STRUCTURE, 8, 0, "struct __kernel_old_itimerval *")                      \
+	FORMAT(TIMEZONE, STRUCTURE, 8, 0, "struct timezone *")                                     \
+	FORMAT(LIMITS, STRUCTURE, 8, 0, "struct rlimit *")                                         \
+	FORMAT(LIMITS64, STRUCTURE, 8, 0, "struct rlimit64 *")                                     \
+	FORMAT(SIGNAL_ACTION, STRUCTURE, 8, 0, "struct sigaction *")                               \
+	FORMAT(SIGNAL_STACK, STRUCTURE, 8, 0, "stack_t *")                                         \
+	FORMAT(SIGNAL_INFORMATION, STRUCTURE, 8, 0, "siginfo_t *")                                 \
 	FORMAT(FLAGS, NAMED, 4, 0, 0)                                                              \
 	FORMAT(ACCESS, NAMED, 4, 1, 0)                                                             \
+	FORMAT(ACCESS_FLAGS, NAMED, 4, 1, 0)                                                       \
+	FORMAT(ACTION_FLAGS, NAMED, 4, 0, 0)                                                       \
+	FORMAT(ALLOCATION, NAMED, 4, 1, 0)                                                         \
+	FORMAT(ATTACH_FLAGS, NAMED, 4, 1, 0)                                                       \
 	FORMAT(AT_FLAGS, NAMED, 4, 1, 0)                                                           \
+	FORMAT(BARRIER, NAMED, 4, 1, 0)                                                            \
+	FORMAT(BPF_COMMAND, NAMED, 4, 1, 0)                                                        \
 	FORMAT(CLOCK, NAMED, 4, 1, 0)                                                              \
 	FORMAT(CLONE_FLAGS, NAMED, 4, 0, 0)                                                        \
+	FORMAT(COMPARISON, NAMED, 4, 1, 0)                                                         \
 	FORMAT(DIRECTORY, NAMED, 4, 1, 0)                                                          \
 	FORMAT(EPOLL_OPERATION, NAMED, 4, 1, 0)                                                    \
 	FORMAT(FAMILY, NAMED, 4, 1, 0)                                                             \
 	FORMAT(FCNTL_COMMAND, NAMED, 4, 1, 0)                                                      \
 	FORMAT(FD_FLAGS, NAMED, 4, 1, 0)                                                           \
 	FORMAT(FILE_ADVICE, NAMED, 4, 1, 0)                                                        \
+	FORMAT(FILE_MODE, NAMED, 4, 0, 0)                                                          \
 	FORMAT(FUTEX_OPERATION, NAMED, 4, 1, 0)                                                    \
+	FORMAT(IO_FLAGS, NAMED, 4, 0, 0)                                                           \
+	FORMAT(IO_PRIORITY_OWNER, NAMED, 4, 1, 0)                                                  \
+	FORMAT(IPC_FLAGS, NAMED, 4, 1, 0)                                                          \
+	FORMAT(IPC_KEY, NAMED, 4, 1, 0)                                                            \
 	FORMAT(ITIMER, NAMED, 4, 1, 0)                                                             \
+	FORMAT(LOCK_ALL_FLAGS, NAMED, 4, 0, 0)                                                     \
 	FORMAT(LOCK_OPERATION, NAMED, 4, 1, 0)                                                     \
 	FORMAT(MAP_FLAGS, NAMED, 4, 0, 0)                                                          \
 	FORMAT(MASK_CHANGE, NAMED, 4, 1, 0)                                                        \
+	FORMAT(MEMFD_FLAGS, NAMED, 4, 0, 0)                                                        \
 	FORMAT(MEMORY_ADVICE, NAMED, 4, 1, 0)                                                      \
+	FORMAT(MEMORY_COMMAND, NAMED, 4, 1, 0)                                                     \
+	FORMAT(MEMORY_POLICY, NAMED, 4, 1, 0)                                                      \
 	FORMAT(MESSAGE_FLAGS, NAMED, 4, 0, 0)                                                      \
 	FORMAT(MOUNT_FLAGS, NAMED, 4, 0, 0)                                                        \
 	FORMAT(OPEN_FLAGS, NAMED, 4, 1, 0)                                                         \
 	FORMAT(POLICY, NAMED, 4, 1, 0)                                                             \
 	FORMAT(PRIORITY_OWNER, NAMED, 4, 1, 0)                                                     \
+	FORMAT(PROCESS_OPTION, NAMED, 4, 1, 0)                                                     \
 	FORMAT(PROTECTION, NAMED, 4, 0, 0)                                                         \
 	FORMAT(PROTOCOL, NAMED, 4, 1, 0)                                                           \
 	FORMAT(PTRACE_REQUEST, NAMED, 4, 1, 0)                                                     \
+	FORMAT(QUEUE_COMMAND, NAMED, 4, 1, 0)                                                      \
+	FORMAT(QUEUE_FLAGS, NAMED, 4, 1, 0)                                                        \
 	FORMAT(RANDOM_FLAGS, NAMED, 4, 0, 0)                                                       \
+	FORMAT(RANGE_FLAGS, NAMED, 4, 0, 0)                                                        \
+	FORMAT(REBOOT, NAMED, 4, 1, 0)                                                             \
 	FORMAT(REMAP_FLAGS, NAMED, 4, 0, 0)                                                        \
 	FORMAT(RENAME_FLAGS, NAMED, 4, 0, 0)                                                       \
 	FORMAT(RESOURCE, NAMED, 4, 0, 0)                                                           \
+	FORMAT(SECCOMP_OPERATION, NAMED, 4, 0, 0)                                                  \
+	FORMAT(SEMAPHORE_COMMAND, NAMED, 4, 1, 0)                                                  \
 	FORMAT(SHUTDOWN, NAMED, 4, 1, 0)                                                           \
 	FORMAT(SIGNAL, NAMED, 4, 1, 0)                                                             \
 	FORMAT(SOCKET_LEVEL, NAMED, 4, 1, 0)                                                       \
 	FORMAT(SOCKET_OPTION, NAMED, 4, 1, 0)                                                      \
 	FORMAT(SOCKET_TYPE, NAMED, 4, 1, 0)                                                        \
+	FORMAT(SPLICE_FLAGS, NAMED, 4, 0, 0)                                                       \
+	FORMAT(STATX_MASK, NAMED, 4, 0, 0)                                                         \
 	FORMAT(SYNC_FLAGS, NAMED, 4, 1, 0)                                                         \
+	FORMAT(TIMER_FLAGS, NAMED, 4, 0, 0)                                                        \
+	FORMAT(UNMOUNT_FLAGS, NAMED, 4, 0, 0)                                                      \
+	FORMAT(USAGE_OWNER, NAMED, 4, 1, 0)                                                        \
 	FORMAT(WAIT_OPTIONS, NAMED, 4, 1, 0)                                                       \
-	FORMAT(WHENCE, NAMED, 4, 0, 0)
+	FORMAT(WAIT_TARGET, NAMED, 4, 1, 0)                                                        \
+	FORMAT(WATCH_MASK, NAMED, 4, 0, 0)                                                         \
+	FORMAT(WHENCE, NAMED, 4, 0, 0)                                                             \
+	FORMAT(XATTR_FLAGS, NAMED, 4, 0, 0)
 
 enum sp_syscall_format {
 	SP_FORMAT_END, /* after the last argument */

@@ -7,7 +7,7 @@ CALL(add_key, ARG(STRING, _type, type_uaddr), ARG(STRING, _description, descript
 CALL(adjtimex, ARG(POINTER, struct __kernel_timex *txc_p, buf_uaddr, buf_str))
 CALL(alarm, ARG(UINT, seconds))
 CALL(arch_prctl, ARG(INT, option, code, code_str), ARG(ADDRESS, arg2, addr))
-CALL(bpf, ARG(INT, cmd, cmd, cmd_str), ARG(POINTER, union bpf_attr *uattr, attr_uaddr),
+CALL(bpf, ARG(BPF_COMMAND, cmd), ARG(POINTER, union bpf_attr *uattr, attr_uaddr),
      ARG(UINT, size))
 CALL_GIVING(ADDRESS, brk, ARG(ADDRESS, brk))
 CALL(capget, ARG(POINTER, header), ARG(POINTER, dataptr, data_uaddr))
@@ -18,7 +18,7 @@ CALL(clock_getres, ARG(CLOCK, which_clock, clk_id, clk_id_str),
      ARG(POINTER, struct __kernel_timespec *tp, res_uaddr))
 CALL(clock_gettime, ARG(CLOCK, which_clock, clk_id, clk_id_str),
      ARG(POINTER, struct __kernel_timespec *tp))
-CALL(clock_nanosleep, ARG(CLOCK, which_clock, clk_id, clk_id_str), ARG(FLAGS, flags),
+CALL(clock_nanosleep, ARG(CLOCK, which_clock, clk_id, clk_id_str), ARG(TIMER_FLAGS, flags),
      ARG(TIMESPEC, rqtp, req_uaddr, req_str),
      ARG(POINTER, struct __kernel_timespec *rmtp, rem_uaddr))
 CALL(clock_settime, ARG(CLOCK, which_clock, clk_id, clk_id_str),
@@ -60,7 +60,7 @@ CALL(getresgid, ARG(POINTER, gid_t *rgidp, rgid_uaddr), ARG(POINTER, gid_t *egid
 CALL(getresuid, ARG(POINTER, uid_t *ruidp, ruid_uaddr), ARG(POINTER, uid_t *euidp, euid_uaddr),
      ARG(POINTER, uid_t *suidp, suid_uaddr))
 CALL(getrlimit, ARG(RESOURCE, resource), ARG(POINTER, struct rlimit *rlim))
-CALL(getrusage, ARG(INT, who, who, who_str), ARG(POINTER, struct rusage *ru, usage_uaddr))
+CALL(getrusage, ARG(USAGE_OWNER, who), ARG(POINTER, struct rusage *ru, usage_uaddr))
 CALL(getsid, ARG(INT, pid))
 CALL(gettid)
 CALL(gettimeofday, ARG(POINTER, struct __kernel_old_timeval *tv),
@@ -69,10 +69,10 @@ CALL(getuid)
 CALL(init_module, ARG(POINTER, umod), ARG(ULONG, len), ARG(STRING, uargs))
 CALL(ioperm, ARG(ULONG, from), ARG(ULONG, num), ARG(INT, turn_on))
 CALL(iopl, ARG(UINT, level))
-CALL(ioprio_get, ARG(INT, which, which, which_str), ARG(INT, who))
-CALL(ioprio_set, ARG(INT, which, which, which_str), ARG(INT, who),
+CALL(ioprio_get, ARG(IO_PRIORITY_OWNER, which), ARG(INT, who))
+CALL(ioprio_set, ARG(IO_PRIORITY_OWNER, which), ARG(INT, who),
      ARG(INT, ioprio, ioprio, ioprio_str))
-CALL(kcmp, ARG(INT, pid1), ARG(INT, pid2), ARG(INT, type, type, type_str), ARG(ULONG, idx1),
+CALL(kcmp, ARG(INT, pid1), ARG(INT, pid2), ARG(COMPARISON, type), ARG(ULONG, idx1),
      ARG(ULONG, idx2))
 CALL(kexec_file_load, ARG(INT, kernel_fd), ARG(INT, initrd_fd), ARG(ULONG, cmdline_len),
      ARG(STRING, cmdline_ptr, cmdline), ARG(FLAGS, flags))
@@ -94,10 +94,10 @@ CALL(lsm_set_self_attr, ARG(UINT, attr), ARG(POINTER, struct lsm_ctx *ctx), ARG(
 CALL(madvise, ARG(ADDRESS, start), ARG(ULONG, len_in, length),
      ARG(MEMORY_ADVICE, behavior, advice, advice_str))
 CALL_GIVING(ADDRESS, map_shadow_stack, ARG(ADDRESS, addr), ARG(ULONG, size), ARG(FLAGS, flags))
-CALL(mbind, ARG(ADDRESS, start), ARG(ULONG, len), ARG(ULONG, mode, mode, mode_str),
+CALL(mbind, ARG(ADDRESS, start), ARG(ULONG, len), ARG(MEMORY_POLICY, mode),
      ARG(POINTER, unsigned long *nmask), ARG(ULONG, maxnode), ARG(FLAGS, flags))
-CALL(membarrier, ARG(INT, cmd, cmd, cmd_str), ARG(FLAGS, flags), ARG(INT, cpu_id, none))
-CALL(memfd_create, ARG(STRING, uname), ARG(FLAGS, flags))
+CALL(membarrier, ARG(BARRIER, cmd), ARG(FLAGS, flags), ARG(INT, cpu_id, none))
+CALL(memfd_create, ARG(STRING, uname), ARG(MEMFD_FLAGS, flags))
 CALL(memfd_secret, ARG(FLAGS, flags))
 CALL(migrate_pages, ARG(INT, pid), ARG(ULONG, maxnode),
      ARG(POINTER, unsigned long *old_nodes, old_nodes),
@@ -105,7 +105,7 @@ CALL(migrate_pages, ARG(INT, pid), ARG(ULONG, maxnode),
 CALL(mincore, ARG(ADDRESS, start), ARG(ULONG, len, length), ARG(POINTER, unsigned char *vec))
 CALL(mlock, ARG(ADDRESS, start, addr), ARG(ULONG, len))
 CALL(mlock2, ARG(ADDRESS, start, addr), ARG(ULONG, len), ARG(FLAGS, flags))
-CALL(mlockall, ARG(FLAGS, flags))
+CALL(mlockall, ARG(LOCK_ALL_FLAGS, flags))
 CALL_GIVING(ADDRESS, mmap, ARG(ADDRESS, addr, start), ARG(ULONG, len, len, length),
             ARG(PROTECTION, prot), ARG(MAP_FLAGS, flags), ARG(INT, fd),
             ARG(LONG, off, offset, pgoffset))
@@ -139,10 +139,10 @@ CALL(pkey_alloc, ARG(FLAGS, flags), ARG(ULONG, init_val, init_val, init_val_str)
 CALL(pkey_free, ARG(INT, pkey))
 CALL(pkey_mprotect, ARG(ADDRESS, start, addr), ARG(ULONG, len), ARG(PROTECTION, prot),
      ARG(INT, pkey))
-CALL(prctl, ARG(INT, option), ARG(ULONG, arg2), ARG(ULONG, arg3), ARG(ULONG, arg4),
+CALL(prctl, ARG(PROCESS_OPTION, option), ARG(ULONG, arg2), ARG(ULONG, arg3), ARG(ULONG, arg4),
      ARG(ULONG, arg5))
 CALL(prlimit64, ARG(INT, pid), ARG(RESOURCE, resource),
-     ARG(POINTER, struct rlimit64 *new_rlim, new_rlim_uaddr, new_rlim_str),
+     ARG(LIMITS64, new_rlim),
      ARG(POINTER, struct rlimit64 *old_rlim))
 CALL(process_madvise, ARG(INT, pidfd), ARG(POINTER, struct iovec *vec), ARG(ULONG, vlen),
      ARG(MEMORY_ADVICE, behavior), ARG(FLAGS, flags))
@@ -154,8 +154,8 @@ CALL(process_vm_writev, ARG(INT, pid), ARG(POINTER, struct iovec *lvec, local_io
      ARG(ULONG, liovcnt), ARG(POINTER, struct iovec *rvec, remote_iov_uaddr), ARG(ULONG, riovcnt),
      ARG(FLAGS, flags))
 CALL(ptrace, ARG(PTRACE_REQUEST, request), ARG(INT, pid), ARG(ADDRESS, addr), ARG(ADDRESS, data))
-CALL(reboot, ARG(INT, magic1, magic, magic_str), ARG(INT, magic2, magic2, magic2_str),
-     ARG(UINT, cmd, flag, flag_str), ARG(POINTER, arg))
+CALL(reboot, ARG(REBOOT, magic1, magic, magic_str), ARG(REBOOT, magic2),
+     ARG(REBOOT, cmd, flag, flag_str), ARG(POINTER, arg))
 CALL(remap_file_pages, ARG(ADDRESS, start), ARG(ULONG, size), ARG(PROTECTION, prot),
      ARG(ULONG, pgoff), ARG(FLAGS, flags))
 CALL(request_key, ARG(STRING, _type, type_uaddr, type_str),
@@ -163,20 +163,20 @@ CALL(request_key, ARG(STRING, _type, type_uaddr, type_str),
      ARG(STRING, _callout_info, callout_info_uaddr), ARG(INT, destringid))
 CALL(restart_syscall)
 CALL(rseq, ARG(POINTER, struct rseq *rseq), ARG(UINT, rseq_len), ARG(FLAGS, flags), ARG(UINT, sig))
-CALL(rt_sigaction, ARG(SIGNAL, sig), ARG(POINTER, struct sigaction *act, act_uaddr, act_str),
+CALL(rt_sigaction, ARG(SIGNAL, sig), ARG(SIGNAL_ACTION, act),
      ARG(POINTER, struct sigaction *oact), ARG(ULONG, sigsetsize))
 CALL(rt_sigpending, ARG(POINTER, sigset_t *uset, set_uaddr), ARG(ULONG, sigsetsize))
 CALL(rt_sigprocmask, ARG(MASK_CHANGE, how), ARG(SIGNAL_SET, nset, set_uaddr, set_str),
      ARG(POINTER, sigset_t *oset, oldset_uaddr), ARG(ULONG, sigsetsize))
 CALL(rt_sigqueueinfo, ARG(INT, pid), ARG(SIGNAL, sig, sig, sig_name),
-     ARG(POINTER, siginfo_t *uinfo, uinfo_uaddr, siginfo_str))
+     ARG(SIGNAL_INFORMATION, uinfo, uinfo_uaddr, siginfo_str))
 CALL(rt_sigreturn)
 CALL(rt_sigsuspend, ARG(SIGNAL_SET, unewset, set_uaddr, set_str), ARG(ULONG, sigsetsize))
 CALL(rt_sigtimedwait, ARG(SIGNAL_SET, uthese),
      ARG(POINTER, siginfo_t *uinfo, uinfo_uaddr, uinfo_str), ARG(TIMESPEC, uts),
      ARG(ULONG, sigsetsize))
 CALL(rt_tgsigqueueinfo, ARG(INT, tgid), ARG(INT, pid, tid), ARG(SIGNAL, sig),
-     ARG(POINTER, siginfo_t *uinfo, uinfo_uaddr, uinfo_str))
+     ARG(SIGNAL_INFORMATION, uinfo))
 CALL(sched_get_priority_max, ARG(POLICY, policy))
 CALL(sched_get_priority_min, ARG(POLICY, policy))
 CALL(sched_getaffinity, ARG(INT, pid), ARG(UINT, len),
@@ -196,8 +196,8 @@ CALL(sched_setparam, ARG(INT, pid), ARG(POINTER, struct sched_param *param, p_ua
 CALL(sched_setscheduler, ARG(INT, pid), ARG(POLICY, policy),
      ARG(POINTER, struct sched_param *param, p_uaddr))
 CALL(sched_yield)
-CALL(seccomp, ARG(UINT, op, op, op_str), ARG(FLAGS, flags), ARG(POINTER, uargs))
-CALL(set_mempolicy, ARG(INT, mode, mode, mode_str), ARG(POINTER, unsigned long *nmask),
+CALL(seccomp, ARG(SECCOMP_OPERATION, op), ARG(FLAGS, flags), ARG(POINTER, uargs))
+CALL(set_mempolicy, ARG(MEMORY_POLICY, mode), ARG(POINTER, unsigned long *nmask),
      ARG(ULONG, maxnode))
 CALL(set_mempolicy_home_node, ARG(ADDRESS, start), ARG(ULONG, len), ARG(ULONG, home_node),
      ARG(FLAGS, flags))
@@ -208,7 +208,7 @@ CALL(setfsuid, ARG(INT, uid, fsuid))
 CALL(setgid, ARG(INT, gid))
 CALL(setgroups, ARG(INT, gidsetsize, size), ARG(POINTER, gid_t *grouplist, list_uaddr))
 CALL(setitimer, ARG(ITIMER, which),
-     ARG(POINTER, struct __kernel_old_itimerval *value, value_uaddr, value_str),
+     ARG(ITIMERVAL, value),
      ARG(POINTER, struct __kernel_old_itimerval *ovalue))
 CALL(setns, ARG(INT, fd), ARG(CLONE_FLAGS, flags, nstype, nstype_str))
 CALL(setpgid, ARG(INT, pid), ARG(INT, pgid))
@@ -217,13 +217,13 @@ CALL(setregid, ARG(INT, rgid), ARG(INT, egid))
 CALL(setresgid, ARG(INT, rgid), ARG(INT, egid), ARG(INT, sgid))
 CALL(setresuid, ARG(INT, ruid), ARG(INT, euid), ARG(INT, suid))
 CALL(setreuid, ARG(INT, ruid), ARG(INT, euid))
-CALL(setrlimit, ARG(RESOURCE, resource), ARG(POINTER, struct rlimit *rlim, rlim_uaddr, rlim_str))
+CALL(setrlimit, ARG(RESOURCE, resource), ARG(LIMITS, rlim))
 CALL(setsid)
-CALL(settimeofday, ARG(TIMEVAL, tv), ARG(POINTER, struct timezone *tz, tz_uaddr, tz_str))
+CALL(settimeofday, ARG(TIMEVAL, tv), ARG(TIMEZONE, tz))
 CALL(setuid, ARG(INT, uid))
 CALL(sgetmask)
 CALL(sigaction, ARG(SIGNAL, sig), ARG(POINTER, act, act_uaddr, act_str), ARG(POINTER, oact))
-CALL(sigaltstack, ARG(POINTER, stack_t *uss, uss_uaddr, uss_str), ARG(POINTER, stack_t *uoss))
+CALL(sigaltstack, ARG(SIGNAL_STACK, uss), ARG(POINTER, stack_t *uoss))
 CALL_GIVING(ADDRESS, signal, ARG(SIGNAL, sig), ARG(POINTER, handler, handler, handler_str))
 CALL(signalfd, ARG(INT, ufd, none), ARG(POINTER, sigset_t *user_mask, none),
      ARG(ULONG, sizemask, none))
@@ -247,14 +247,14 @@ CALL(timer_delete, ARG(INT, timer_id, timerid))
 CALL(timer_getoverrun, ARG(INT, timer_id, timerid))
 CALL(timer_gettime, ARG(INT, timer_id, timerid),
      ARG(POINTER, struct __kernel_itimerspec *setting, value_uaddr))
-CALL(timer_settime, ARG(INT, timer_id, timerid), ARG(FLAGS, flags),
-     ARG(POINTER, struct __kernel_itimerspec *new_setting, value_uaddr, value_str),
+CALL(timer_settime, ARG(INT, timer_id, timerid), ARG(TIMER_FLAGS, flags),
+     ARG(ITIMERSPEC, new_setting, value_uaddr, value_str),
      ARG(POINTER, struct __kernel_itimerspec *old_setting, ovalue_uaddr))
 CALL(timerfd_create, ARG(CLOCK, clockid), ARG(FD_FLAGS, flags))
 CALL(timerfd_gettime, ARG(INT, ufd, fd),
      ARG(POINTER, struct __kernel_itimerspec *otmr, value_uaddr))
-CALL(timerfd_settime, ARG(INT, ufd, fd), ARG(FLAGS, flags),
-     ARG(POINTER, struct __kernel_itimerspec *utmr, value_uaddr, value_str),
+CALL(timerfd_settime, ARG(INT, ufd, fd), ARG(TIMER_FLAGS, flags),
+     ARG(ITIMERSPEC, utmr, value_uaddr, value_str),
      ARG(POINTER, struct __kernel_itimerspec *otmr, ovalue_uaddr))
 CALL(times, ARG(POINTER, struct tms *tbuf, buf_uaddr, buf_str))
 CALL(tkill, ARG(INT, pid), ARG(SIGNAL, sig))
@@ -267,7 +267,7 @@ CALL_GIVING(CHILD, vfork)
 CALL(vhangup)
 CALL(wait4, ARG(INT, upid, pid), ARG(POINTER, int *stat_addr, status_uaddr),
      ARG(WAIT_OPTIONS, options), ARG(POINTER, struct rusage *ru, rusage_uaddr))
-CALL(waitid, ARG(INT, which, which, which_str), ARG(INT, upid, pid),
+CALL(waitid, ARG(WAIT_TARGET, which), ARG(INT, upid, pid),
      ARG(POINTER, struct siginfo *infop), ARG(WAIT_OPTIONS, options),
      ARG(POINTER, struct rusage *ru, rusage_uaddr))
 CALL(waitpid, ARG(INT, pid), ARG(POINTER, int *stat_addr, status_uaddr),
