@@ -40,6 +40,9 @@ struct abi {
 	bool (*builds_frame)(const uint8_t *code, size_t size);
 	/* Whether anything in it may be a jump to `target`, an offset into it. */
 	bool (*may_jump_to)(const uint8_t *code, size_t size, size_t target);
+	/* The address that an instruction at `at` computes, or 0. `code` lies at `start`. May be
+	 * NULL. */
+	uint64_t (*address_taken)(const uint8_t *code, size_t size, size_t at, uint64_t start);
 
 	/* Dynamic relocations that leave a thread-local block's offset, or its module's number. */
 	unsigned int tls_offset_relocation, tls_module_relocation;

@@ -271,6 +271,19 @@ static bool may_jump_to(const uint8_t *code, size_t size, size_t target)
 	return false;
 }
 
+/* lea DISTANCE(%rip), REGISTER */
+static uint64_t address_taken_64(const uint8_t *code, size_t size, size_t at, uint64_t start)
+{
+	const size_t length = 7;
+	int32_t distance;
+
+	if (at + length > size || (code[at] & 0xfb) != 0x48 || code[at + 1] != 0x8d ||
+	    (code[at + 2] & 0xc7) != 0x05)
+		return 0;
+	memcpy(&distance, code + at + 3, sizeof(distance));
+	return start + at + length + (uint64_t)distance;
+}
+
 static const struct abi x86_64 = {
 	.word_size = 8,
 	.compiler_flag = "-m64",
@@ -283,6 +296,7 @@ static const struct abi x86_64 = {
 	.result = result_64,
 	.builds_frame = builds_frame,
 	.may_jump_to = may_jump_to,
+	.address_taken = address_taken_64,
 	.tls_offset_relocation = R_X86_64_TPOFF64,
 	.tls_module_relocation = R_X86_64_DTPMOD64,
 };

@@ -67,6 +67,8 @@ struct error *code_find_statements(struct debuginfo *info, const struct code_pat
 
 /* The place at an address, which must start a statement or, without DWARF, a function. */
 struct error *code_find_address(struct debuginfo *info, uint64_t address, code_list *found);
+/* Any address, in the innermost function there. NULL if no DWARF describes it. */
+struct code_place *code_place_at(struct debuginfo *info, uint64_t address);
 
 struct error *code_find_labels(const struct code_place *function, const char *pattern,
 			       code_list *found);

@@ -223,6 +223,27 @@ static void search_symbols(struct search *search)
 		give_prototypes(&search->whole, &prototypes);
 }
 
+/* Whoever names strlen means the code that its callers reach. */
+static void follow_indirect(struct search *search)
+{
+	struct debuginfo *info = search->info;
+
+	vector_each(symbol, symbols_of(info)) {
+		if (!symbol->is_indirect || !symbol_matches(search->pattern->function, symbol))
+			continue;
+
+		symbol_list versions = versions_of_indirect(info, symbol);
+		code_list places = { 0 };
+
+		vector_each(place, &search->whole)
+			if (!versions.count || (*place)->address != symbol->address)
+				vector_push(&places, *place);
+		vector_each(version, &versions)
+			vector_push(&places, place_of_symbol(info, version));
+		search->whole = places;
+	}
+}
+
 /* For a kernel whose symbols cannot be read. Its functions are then probed by name. */
 static void search_btf(struct debuginfo *info, const char *pattern, code_list *found)
 {
@@ -250,8 +271,11 @@ code_list places_of_functions(struct debuginfo *info, const struct code_pattern 
 
 	if (instances & CODE_OUT_OF_LINE)
 		search_dwarf(&search, INDEX_FUNCTION);
-	if (instances & CODE_OUT_OF_LINE && !pattern->file)
+	if (instances & CODE_OUT_OF_LINE && !pattern->file) {
 		search_symbols(&search);
+		if (info->kind == DEBUGINFO_PROGRAM && !is_glob(pattern->function))
+			follow_indirect(&search);
+	}
 	if (instances & CODE_INLINED)
 		search_dwarf(&search, INDEX_INLINED);
 	/* Statements lie in parts too, and a part may be all that is out of line. */
@@ -314,6 +338,6 @@ struct error *code_find_address(struct debuginfo *info, uint64_t address, code_l
 const char *code_place_text(const struct code_place *place)
 {
 	if (!place->file)
-		return place->function;
+		return place->qualified_name;
 	return arena_printf("%s@%s:%d", place->function, place->file, place->line);
 }

@@ -11,11 +11,14 @@
 #include "translator/debuginfo/kallsyms.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/object/object.h"
 #include "lib/util/cleanup.h"
+#include "lib/util/file.h"
 
+#define RUNNING_SYMBOLS "/proc/kallsyms"
 #define TOKEN_COUNT 256
 #define NAMES_PER_MARKER 256
 #define LONGEST_NAME 1024
@@ -186,6 +189,23 @@ static void read_image(Elf *image, kallsym_list *symbols)
 		decode(&table, offsets, symbols);
 }
 
+/* Lines are like "ffffffff81000000 T _stext". Modules come last, and only root sees addresses. */
+static void read_running(kallsym_list *symbols)
+{
+	AUTO_BUFFER struct buffer text = { 0 };
+
+	error_free(file_read(RUNNING_SYMBOLS, &text));
+	for (char *rest = text.bytes, *line; (line = strsep(&rest, "\n")) && !strchr(line, '\t');) {
+		uint64_t address = strtoull(line, &line, 16);
+
+		if (strlen(line) > strlen(" T "))
+			vector_push(symbols, (struct kallsym){ arena_strdup(line + strlen(" T ")),
+							       address, line[1] });
+	}
+	if (symbols->count && !symbols->items[symbols->count - 1].address)
+		symbols->count = 0;
+}
+
 const kallsym_list *kallsyms_of(struct kernel *kernel)
 {
 	static const struct kernel *read_from;
@@ -205,6 +225,8 @@ const kallsym_list *kallsyms_of(struct kernel *kernel)
 	if (image)
 		read_image(image, &symbols);
 	elf_end(image);
+	if (!symbols.count && kernel->is_running)
+		read_running(&symbols);
 	return &symbols;
 }
 

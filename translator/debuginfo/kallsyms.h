@@ -15,7 +15,10 @@ struct kallsym {
 
 typedef VECTOR(struct kallsym) kallsym_list;
 
-/* In order of address. Empty if the image is missing or its table has an unknown layout. */
+/*
+ * In order of address. If the image is missing or its table has an unknown layout, they are those
+ * of the running kernel, all moved by the same distance; or there are none.
+ */
 const kallsym_list *kallsyms_of(struct kernel *kernel);
 
 /* The first symbol of that name, or NULL. */

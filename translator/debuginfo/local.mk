@@ -7,12 +7,14 @@ libtranslator_a_SOURCES += \
 	translator/debuginfo/ctype.c translator/debuginfo/ctype.h \
 	translator/debuginfo/ctype_find.c \
 	translator/debuginfo/debuginfo.c translator/debuginfo/debuginfo.h \
+	translator/debuginfo/declarations.c translator/debuginfo/declarations.h \
 	translator/debuginfo/die.c translator/debuginfo/die.h \
 	translator/debuginfo/dwarf_index.c translator/debuginfo/dwarf_index.h \
 	translator/debuginfo/dwarf_index_build.c \
 	translator/debuginfo/dwarf_types.c translator/debuginfo/dwarf_types.h \
 	translator/debuginfo/functions.c \
 	translator/debuginfo/headers.c translator/debuginfo/headers.h \
+	translator/debuginfo/indirect.c \
 	translator/debuginfo/kallsyms.c translator/debuginfo/kallsyms.h \
 	translator/debuginfo/pattern.c \
 	translator/debuginfo/places.h \

@@ -5,6 +5,7 @@
 
 #include "translator/debuginfo/code.h"
 #include "translator/debuginfo/die.h"
+#include "translator/debuginfo/symbols.h"
 
 /* The entry of a function or an inlined instance. NULL if its code was discarded. */
 struct code_place *place_of_die(struct debuginfo *info, Dwarf_Die *die);
@@ -18,6 +19,9 @@ void places_append_distinct(code_list *found, const code_list *places);
 /* The functions that match the pattern's name and file, whatever its lines are. */
 code_list places_of_functions(struct debuginfo *info, const struct code_pattern *pattern,
 			      enum code_instances instances);
+
+/* What an indirect function may resolve to, each under its name. Empty if that cannot be told. */
+symbol_list versions_of_indirect(struct debuginfo *info, const struct symbol *resolver);
 
 /* The first place of each line of `function` that has code, in order of line. */
 struct statement {

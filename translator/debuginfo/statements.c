@@ -194,22 +194,31 @@ static void narrow_to_inlined(Dwarf_Die *parent, uint64_t address, Dwarf_Die *fu
 	}
 }
 
-struct code_place *statement_at(struct debuginfo *info, uint64_t address)
+struct code_place *code_place_at(struct debuginfo *info, uint64_t address)
 {
-	struct code_place *function, *place = NULL;
+	struct code_place *function;
 	Dwarf_Die outermost, innermost;
-	row_list rows;
 
 	if (!die_function_at(info, address, &outermost))
 		return NULL;
 	innermost = outermost;
 	narrow_to_inlined(&outermost, address, &innermost, 0);
 	function = place_of_die(info, &innermost);
+	return function ? place_within(function, address) : NULL;
+}
+
+struct code_place *statement_at(struct debuginfo *info, uint64_t address)
+{
+	struct code_place *place = NULL;
+	Dwarf_Die outermost;
+	row_list rows;
+
+	if (!die_function_at(info, address, &outermost))
+		return NULL;
 	rows = rows_of(&outermost);
 	vector_each(row, &rows) {
-		if (!function || row->address != address)
+		if (row->address != address || !(place = code_place_at(info, address)))
 			continue;
-		place = place_within(function, address);
 		place->file = die_source_path(&outermost, row->file);
 		place->line = row->line;
 	}

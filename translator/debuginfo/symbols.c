@@ -33,6 +33,7 @@ static void read_symbol(struct debuginfo *info, Dwfl_Module *module, int index, 
 		dwfl_module_getsym_info(module, index, &entry, &address, &section, &elf, NULL);
 	int type = name ? GELF_ST_TYPE(entry.st_info) : STT_NOTYPE;
 	struct symbol symbol = { .is_function = type == STT_FUNC || type == STT_GNU_IFUNC,
+				 .is_indirect = type == STT_GNU_IFUNC,
 				 .is_thread_local = type == STT_TLS };
 
 	if (!name || !*name || section == SHN_UNDEF || type == STT_SECTION || type == STT_FILE)

@@ -9,6 +9,7 @@ struct symbol {
 	const char *name; /* with no version */
 	uint64_t address, size;
 	bool is_function;
+	bool is_indirect;     /* a function that picks the one that calls of this name go to */
 	bool is_thread_local; /* `address` is an offset into the object's thread-local block */
 	bool is_global;
 	bool is_init;	 /* in a section that the kernel discards */

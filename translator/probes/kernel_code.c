@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "translator/debuginfo/kallsyms.h"
+#include "translator/debuginfo/symbols.h"
 #include "translator/probes/modules.h"
 #include "translator/probes/spots.h"
+#include "translator/probes/syscall_table.h"
 
 #define MOST_ACTIVE 4096 /* the kernel's own limit for its tracing */
 #define TEXT_START "_stext"
@@ -156,6 +158,48 @@ static struct diagnostic *resolve_symbol(const struct request *request)
 	return NULL;
 }
 
+/* Leaves a site that only names the module. */
+static struct diagnostic *note_module(const struct request *request, struct debuginfo *info)
+{
+	if (symbol_named(info, request_string(request, "function")))
+		add_site(request, NULL, SITE_ATOMIC, "%s", "")->object = module_name(info);
+	return NULL;
+}
+
+/* Where a function that the kernel lacks has gone, if that can be told. */
+static struct diagnostic *explain_moved(const struct request *request)
+{
+	const char *name = request_string(request, "function"), *remedy = NULL;
+	struct request inquiry = *request;
+	site_list holders = { 0 };
+
+	if (!name || !request_has(request, "kernel") || request->point.optional ||
+	    is_pattern(name) || kallsyms_find(request->session->kernel, name))
+		return NULL;
+	inquiry.sites = &holders;
+	if (strncasecmp(name, "sys_", strlen("sys_")) == 0 && syscall_named(name + strlen("sys_")))
+		remedy = arena_printf("for the system call, write syscall.%s",
+				      name + strlen("sys_"));
+	else
+		for_each_likely_module(&inquiry, name, note_module);
+	if (holders.count)
+		remedy = arena_printf("it is in a module; write module(\"%s\") in place of kernel",
+				      holders.items[0]->object);
+	if (!remedy)
+		return NULL;
+	return diagnostic_hint(request_problem(request, "function", "no-match",
+					       "no match for function '%s' in the kernel", name),
+			       "%s", remedy);
+}
+
+static struct diagnostic *resolve_source(const struct request *request)
+{
+	size_t count_before = request->sites->count;
+	struct diagnostic *problem = for_each_module(request, add_spots);
+
+	return request->sites->count > count_before ? NULL : explain_moved(request) ?: problem;
+}
+
 static struct diagnostic *resolve(const struct request *request)
 {
 	struct diagnostic *problem = require_config(request, "CONFIG_KPROBES");
@@ -168,7 +212,7 @@ static struct diagnostic *resolve(const struct request *request)
 		return resolve_absolute(request);
 	if (request_has(request, "kprobe"))
 		return resolve_symbol(request);
-	return for_each_module(request, add_spots);
+	return resolve_source(request);
 }
 
 #define RETURN_FORMS ".return{,.maxactive(number)}"

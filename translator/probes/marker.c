@@ -93,6 +93,7 @@ static void add_marker_site(const struct program *program, const struct marker *
 	struct scope *scope = scope_new(program->info);
 
 	scope_add_operands(scope, marker->operands);
+	scope->marker_address = marker->address;
 	add_text_variable(scope, "$name", marker->name);
 	add_text_variable(scope, "$provider", marker->provider);
 	site->scope = scope;

@@ -5,6 +5,7 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <libiberty/libiberty.h>
 #include <limits.h>
@@ -77,6 +78,22 @@ const char *canonical_path(const char *path)
 		return arena_strdup(resolved);
 	/* A link in /proc can lead to a file that has no name here. */
 	return *path == '/' && access(path, F_OK) == 0 ? arena_strdup(path) : NULL;
+}
+
+int path_root_owner(const char *path)
+{
+	return fnmatch("/proc/[0-9]*/root/*", path, 0)
+		       ? 0
+		       : (int)strtol(path + strlen("/proc/"), NULL, 10);
+}
+
+const char *path_as_seen_by(int pid, const char *path)
+{
+	const char *inside = pid && *path == '/' && !path_root_owner(path)
+				     ? path_in_root(arena_printf("/proc/%d/root", pid), path)
+				     : NULL;
+
+	return inside && !same_file(inside, path) ? inside : path;
 }
 
 /* Leaves `line` empty unless `path` is a regular file that can be read. */

@@ -10,6 +10,10 @@
 
 /* Absolute and without links, but that /proc/PID/root stays. NULL with errno set. */
 const char *canonical_path(const char *path);
+/* What an absolute path means to a process that has another file there; else `path`. */
+const char *path_as_seen_by(int pid, const char *path);
+/* The PID in a path that starts with /proc/PID/root, or 0. */
+int path_root_owner(const char *path);
 
 /* Searches $PATH as a shell does. For a script it gives the interpreter. */
 struct error *path_of_named_program(const char *name, const char **path);

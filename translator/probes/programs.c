@@ -42,7 +42,8 @@ static struct diagnostic *find_program_paths(const struct request *request, stri
 		error = error_advise(error_new("no program or library matches '%s'", name),
 				     "a pattern is not sought in $PATH; give its folder");
 	} else if (name) {
-		error = path_of_named_program(name, &path);
+		error = path_of_named_program(path_as_seen_by(running_process(request), name),
+					      &path);
 	} else if (running_process(request)) {
 		error = path_of_process(running_process(request), &path);
 	} else if (command) {
@@ -149,11 +150,12 @@ static void add_if_matching(const char *pattern, const char *name, const char *p
 static string_list libraries_matching(const struct request *request, struct object *program,
 				      const char *pattern)
 {
+	int pid = running_process(request) ?: path_root_owner(object_name(program));
 	mapping_list mappings = { 0 };
 	string_list paths = { 0 };
 
-	if (running_process(request))
-		error_free(process_mappings(running_process(request), &mappings));
+	if (pid)
+		error_free(process_mappings(pid, &mappings));
 	vector_each(mapping, &mappings)
 		if (strcmp(mapping->path, object_name(program)) != 0)
 			add_if_matching(pattern, lbasename(mapping->path), mapping->path, &paths);
@@ -164,7 +166,8 @@ static string_list libraries_matching(const struct request *request, struct obje
 
 	for (const struct library *library = libraries; library; library = library->next)
 		if (library->path)
-			add_if_matching(pattern, library->name, library->path, &paths);
+			add_if_matching(pattern, library->name, path_as_seen_by(pid, library->path),
+					&paths);
 	libraries_free(libraries);
 	return paths;
 }
@@ -178,6 +181,7 @@ static struct diagnostic *find_library_paths(const struct request *request, cons
 
 	if (problem)
 		return problem;
+	name = path_as_seen_by(running_process(request) ?: path_root_owner(program), name);
 	if (strchr(name, '/') && canonical_path(name)) {
 		vector_push(paths, canonical_path(name));
 		return NULL;

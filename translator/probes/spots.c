@@ -129,6 +129,28 @@ static struct error *add_spots_of(const struct search *search, struct code_place
 	return NULL;
 }
 
+/* Scripts add "@FILE" out of habit. A name that only one function has can do without it. */
+static bool find_by_name_alone(const struct request *request, struct debuginfo *info,
+			       const struct code_pattern *pattern, code_list *places)
+{
+	struct code_pattern anywhere = { .function = pattern->function };
+	code_list found = { 0 };
+
+	if (!pattern->file || is_pattern(pattern->function) || debuginfo_has_dwarf(info))
+		return false;
+	error_free(code_find_functions(info, &anywhere, instances_wanted(request), &found));
+	if (found.count != 1)
+		return false;
+	diagnostic_report(diagnostic_hint(
+		diagnostic_new(WARNING, "unchecked-file", request->point.span,
+			       "without DWARF the file of '%s' is not known; probing the only "
+			       "function of that name",
+			       pattern->function),
+		"leave out \"@%s\", or %s", pattern->file, debuginfo_remedy(info)));
+	*places = found;
+	return true;
+}
+
 static struct error *find_places(struct search *search, struct debuginfo *info,
 				 struct code_pattern *pattern, code_list *places)
 {
@@ -139,6 +161,8 @@ static struct error *find_places(struct search *search, struct debuginfo *info,
 					 places);
 	if (request_has(request, "statement"))
 		return code_find_statements(info, pattern, request_has(request, "nearest"), places);
+	if (find_by_name_alone(request, info, pattern, places))
+		return NULL;
 	return code_find_functions(info, pattern,
 				   wants_callees(request) ? CODE_ANY : instances_wanted(request),
 				   places);

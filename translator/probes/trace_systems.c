@@ -9,6 +9,7 @@
 
 #include "lib/object/object.h"
 #include "lib/util/name_table.h"
+#include "translator/debuginfo/declarations.h"
 #include "translator/debuginfo/kallsyms.h"
 
 #define EVENT_PREFIX "event_"
@@ -101,6 +102,9 @@ const char *trace_system_of(struct debuginfo *info, const char *tracepoint)
 		name_table_put(&sources, info->name, open_source(info));
 
 	const struct event_source *source = name_table_get(&sources, info->name);
+
+	if (!source->elf)
+		return declared_trace_system(info->session, tracepoint);
 	const uint64_t *event = name_table_get(&source->events, tracepoint);
 	uint64_t class = event ? pointer_at(source->elf, *event + CLASS_OFFSET) : 0;
 	uint64_t system = class ? pointer_at(source->elf, class) : 0;

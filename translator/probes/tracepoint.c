@@ -3,6 +3,7 @@
 #include <spile/providers/tracepoint.h>
 #include <string.h>
 
+#include "translator/debuginfo/declarations.h"
 #include "translator/probes/modules.h"
 #include "translator/probes/trace_systems.h"
 #include "translator/variables/scope.h"
@@ -117,6 +118,10 @@ static struct diagnostic *resolve(const struct request *request)
 	    (request->sites->count == count_before || is_pattern(system ? system : name)))
 		for_each_likely_module(request, system && !is_pattern(system) ? system : name,
 				       add_tracepoints);
+	/* The module may be named after the subsystem alone, as sunrpc is for rpc_task_begin. */
+	if (request->sites->count == count_before && request_has(request, "kernel") && !system &&
+	    (system = likely_trace_system(request->session, name)))
+		for_each_likely_module(request, system, add_tracepoints);
 	return request->sites->count > count_before ? NULL : no_match(request);
 }
 

@@ -5,7 +5,7 @@
 
 static const char *type_text(const struct variable *variable, const struct value *value)
 {
-	if (variable->provided && !variable->provided->type)
+	if (variable->provided && (variable->provided->operand || !value->type))
 		return variable->provided->type_text ?: "long";
 	return ctype_text(value->type);
 }

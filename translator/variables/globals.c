@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "translator/debuginfo/btf.h"
+#include "translator/debuginfo/declarations.h"
 #include "translator/debuginfo/dwarf_index.h"
 #include "translator/debuginfo/dwarf_types.h"
 #include "translator/debuginfo/places.h"
@@ -71,11 +72,20 @@ static bool find_in_dwarf(struct value *value, struct debuginfo *info,
 	return true;
 }
 
-/* BTF has the types of per-CPU variables. Of any other, only the address is known. */
+/* BTF has the types of per-CPU variables, and the kernel's headers those of public ones. */
+static const struct ctype *type_of_symbol(struct debuginfo *info, const struct symbol *symbol)
+{
+	btf_match_list described = btf_search(info, symbol->name, BTF_VARIABLES);
+
+	if (described.count)
+		return described.items[0].type;
+	if (info->kind == DEBUGINFO_PROGRAM || !symbol->is_global)
+		return &ctype_void;
+	return declared_variable_type(info, symbol->name) ?: &ctype_void;
+}
 static bool find_in_symbols(struct value *value, struct debuginfo *info, const char *name)
 {
 	const struct symbol *symbol = symbol_named(info, name);
-	btf_match_list described = btf_search(info, name, BTF_VARIABLES);
 	struct node *address;
 	bool is_per_cpu;
 
@@ -85,8 +95,7 @@ static bool find_in_symbols(struct value *value, struct debuginfo *info, const c
 					  : relocated_address(value, info, symbol->address);
 	is_per_cpu = value->is_per_cpu;
 	if (address)
-		*value = value_in_memory(
-			*value, described.count ? described.items[0].type : &ctype_void, address);
+		*value = value_in_memory(*value, type_of_symbol(info, symbol), address);
 	value->is_per_cpu = is_per_cpu;
 	return true;
 }

@@ -6,16 +6,29 @@
 
 #include "lib/object/libraries.h"
 #include "lib/util/cleanup.h"
+#include "lib/util/file.h"
 #include "lib/util/process.h"
+#include "translator/build/kernel.h"
 #include "translator/debuginfo/abi.h"
 #include "translator/debuginfo/headers.h"
 #include "translator/debuginfo/sources.h"
+#include "translator/probes/program_path.h"
 
 static struct debuginfo *probed_object(struct lowering *lowering)
 {
 	const struct scope *scope = lowering_scope(lowering);
 
 	return scope ? scope->info : NULL;
+}
+
+static bool is_built_in(const struct kernel *kernel, const char *module)
+{
+	AUTO_BUFFER struct buffer list = { 0 };
+
+	error_free(file_read(arena_printf("%s/modules.builtin", kernel->modules_dir), &list));
+	for (char *dash = list.bytes; dash && (dash = strchr(dash, '-'));)
+		*dash = '_';
+	return strstr(buffer_text(&list), arena_printf("/%s.ko\n", module));
 }
 
 /* A bare name is a kernel module's if there is one, else a program's in PATH. */
@@ -27,6 +40,10 @@ static struct error *open_by_name(struct session *session, const char *name,
 
 	if (!error)
 		return NULL;
+	if (is_built_in(session->kernel, name)) {
+		error_free(error);
+		return debuginfo_open_kernel(session, info);
+	}
 	if (program || !access(name, R_OK)) {
 		error_free(error);
 		return debuginfo_open_program(session, program ?: name, info);
@@ -50,7 +67,8 @@ static struct error *open_module(struct lowering *lowering, struct module *modul
 	if (*name == '<') {
 		const struct debuginfo *probed = probed_object(lowering);
 
-		module->in_user_space = true;
+		/* A packet in the kernel is laid out as <netinet/ip.h> says, too. */
+		module->in_user_space = probed && probed->kind == DEBUGINFO_PROGRAM;
 		return debuginfo_open_headers(session, name, probed ? probed->abi : NULL,
 					      &module->info);
 	}
@@ -59,7 +77,8 @@ static struct error *open_module(struct lowering *lowering, struct module *modul
 	else if (strstr(basename(name), ".ko"))
 		error = debuginfo_open_module(session, name, &module->info);
 	else
-		error = debuginfo_open_program(session, name, &module->info);
+		error = debuginfo_open_program(
+			session, path_as_seen_by(session->options.target_pid, name), &module->info);
 	module->in_user_space = !error && module->info->kind == DEBUGINFO_PROGRAM;
 	return error;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "translator/debuginfo/symbols.h"
 #include "translator/variables/location.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
@@ -12,6 +13,8 @@ struct parser {
 	const char *next;
 	struct value *value;
 	struct debuginfo *info;
+	bool is_relative; /* the symbol counts from a table or block, which the base register holds
+			   */
 	bool failed;
 };
 
@@ -51,11 +54,15 @@ static int take_register(struct parser *parser, unsigned int *shift)
 
 static struct node *take_symbol(struct parser *parser)
 {
+	const struct symbol *symbol = symbol_named(parser->info, take_name(parser));
+	const char *relocation = take(parser, '@') ? take_name(parser) : NULL;
 	struct node *address = NULL;
-	uint64_t linked;
 
-	if (debuginfo_symbol_address(parser->info, take_name(parser), &linked))
-		address = relocated_address(parser->value, parser->info, linked);
+	parser->is_relative = relocation;
+	if (symbol && symbol->is_thread_local && relocation && strcasestr(relocation, "tpoff"))
+		address = thread_local_address(parser->value, parser->info, symbol->address);
+	else if (symbol && (!relocation || strcasecmp(relocation, "GOTOFF") == 0))
+		address = relocated_address(parser->value, parser->info, symbol->address);
 	parser->failed |= !address;
 	return address;
 }
@@ -93,7 +100,7 @@ static struct node *take_address(struct parser *parser)
 		int base = take_register(parser, &shift);
 
 		/* In "symbol(%rip)", the symbol's address is the whole of it. */
-		if (base != abi->instruction_pointer)
+		if (base != abi->instruction_pointer && !parser->is_relative)
 			address = node_binary(span, OP_ADD, tree_register(span, base), address);
 	}
 	if (take(parser, ',') && take(parser, '%')) {
@@ -127,11 +134,15 @@ static const struct ctype *take_type(struct parser *parser)
 
 struct value locate_operand(struct value value, struct debuginfo *info, const char *operand)
 {
-	struct parser parser = { operand, &value, info, false };
+	struct parser parser = { operand, &value, info, .failed = false };
 	struct piece piece = { .kind = PIECE_MEMORY, .bit_size = PIECE_WHOLE };
 
 	value.type = take_type(&parser);
-	if (take(&parser, '%')) {
+	if (*parser.next == '%' && strchr(parser.next, ':') && strcasestr(parser.next, "tpoff")) {
+		/* The segment is the thread pointer, which the symbol's address includes. */
+		parser.next = strchr(parser.next, ':') + 1;
+		piece.node = take_sum(&parser);
+	} else if (take(&parser, '%')) {
 		piece.kind = PIECE_REGISTER;
 		piece.register_number = take_register(&parser, &piece.shift);
 	} else if (take(&parser, '$')) {
@@ -145,6 +156,13 @@ struct value locate_operand(struct value value, struct debuginfo *info, const ch
 			value, "unreadable-operand",
 			"%s is at '%s', which is of an unknown form or names a stripped symbol",
 			value.name, operand);
+	/* A number of two words is in two registers, of which gcc names the first. */
+	if (piece.kind == PIECE_REGISTER && value.type->kind == CTYPE_INTEGER &&
+	    value.type->size > info->abi->word_size) {
+		piece.bit_size = (uint64_t)info->abi->word_size * 8;
+		vector_push(&value.pieces, piece);
+		piece.register_number++;
+	}
 	vector_push(&value.pieces, piece);
 	return value;
 }

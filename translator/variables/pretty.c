@@ -255,7 +255,11 @@ struct node *pretty_group(struct lowering *lowering, const struct node *group, i
 		if (!(variable->role & roles_of_group(group->text)) || printer.room < 0)
 			continue;
 		value = variable_value(origin, lowering->session, scope, variable);
-		put(&printer, arena_printf("%s%s=", separator, variable->name));
+		/* SystemTap keeps the "$" of a marker's arguments. */
+		put(&printer, arena_printf("%s%s=", separator,
+					   variable->provided && variable->provided->operand
+						   ? value.name
+						   : variable->name));
 		if (depth)
 			put_converted(&printer, "%s", pretty_value(lowering, value, depth));
 		else

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* From the addresses that an object was linked at to those that it has at run time. */
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "lib/util/cleanup.h"
 #include "translator/debuginfo/sources.h"
 #include "translator/debuginfo/symbols.h"
+#include "translator/probes/program_path.h"
 #include "translator/variables/location.h"
 
 /* An exported variable, whose address the runtime therefore has. */
@@ -31,7 +30,7 @@ static bool find_segment(struct debuginfo *info, uint32_t type, uint32_t flags, 
 static struct node *file_origin(const struct value *value, struct debuginfo *info,
 				const GElf_Phdr *code)
 {
-	AUTO_FREE char *path = realpath(info->name, NULL);
+	const char *path = canonical_path(info->name);
 	struct span span = value->span;
 	struct stat file;
 
@@ -39,7 +38,7 @@ static struct node *file_origin(const struct value *value, struct debuginfo *inf
 		return node_call(span, "__probed_file", 0);
 	if (!path || stat(path, &file))
 		return NULL;
-	return node_call(span, "__mapped_file", 3, node_string(span, arena_strdup(basename(path))),
+	return node_call(span, "__mapped_file", 3, node_string(span, basename(path)),
 			 node_number(span, file.st_size),
 			 node_number(span, (int64_t)code->p_offset));
 }

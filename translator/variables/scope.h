@@ -32,6 +32,7 @@ struct scope {
 	/* Where @cast and @var look by default, and whose memory is read. NULL is the kernel. */
 	struct debuginfo *info;
 	const struct code_place *place; /* or NULL */
+	uint64_t marker_address; /* or 0. The variables of the code there can be named, too */
 	bool is_return;
 	VECTOR(struct scope_variable) variables;
 };

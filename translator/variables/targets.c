@@ -47,6 +47,26 @@ static struct value fail_unknown_variable(struct lowering *lowering, struct valu
 	return value;
 }
 
+static bool find_around_marker(struct lowering *lowering, const char *name, struct value *value)
+{
+	const struct scope *marker = lowering_scope(lowering), *scope;
+	const struct code_place *place =
+		marker && marker->marker_address
+			? code_place_at(marker->info, marker->marker_address)
+			: NULL;
+	const struct variable *variable;
+	variable_list variables;
+
+	if (!place)
+		return false;
+	scope = scope_at(place);
+	variables = variables_of(scope);
+	variable = variable_named(&variables, name);
+	if (variable)
+		*value = variable_value(*value, lowering->session, scope, variable);
+	return variable;
+}
+
 struct value lower_variable(struct lowering *lowering, const struct node *node, const char *name)
 {
 	const struct scope *scope = lowering_scope(lowering);
@@ -58,6 +78,8 @@ struct value lower_variable(struct lowering *lowering, const struct node *node, 
 
 	if (variable)
 		return variable_value(value, lowering->session, scope, variable);
+	if (find_around_marker(lowering, name, &value))
+		return value;
 	/* Without its type, a symbol that shares a missing local's name would only confuse. */
 	if (scope && scope->info && (scope->place || scope->info->kind == DEBUGINFO_PROGRAM)) {
 		if (find_global(&global, scope->info, scope->place, name) &&

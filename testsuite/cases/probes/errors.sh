@@ -53,6 +53,9 @@ refused "$probed.provider(\"simple\").mark(\"*\")" no-match "did you mean 'sampl
 refused 'process(1).statement(4096).absolute' needs-guru 'pass -g'
 
 refused 'kernel.function("vfs_raed")' no-match 'did you mean .vfs_read.'
+refused 'kernel.function("sys_open")' no-match 'write syscall.open'
+refused 'kernel.function("dummy_xmit")' no-match 'write module\("dummy"\)'
+SPILE_NO_KERNEL_DWARF=1 refused 'kernel.function("*@fs/open.c")' no-debuginfo 'needs DWARF'
 refused 'kernel.function("start_kernel")' unsafe-function 'discarded after start-up'
 refused 'kernel.function("__switch_to").return' unsafe-function 'does not return on the stack'
 refused 'kernel.function("vfs_read").return.maxactive(0)' out-of-range 'from 1 to'

@@ -35,6 +35,11 @@ is out 'kernel.trace("sched:sched_process_fork")
 kernel.trace("sched:sched_process_free")'
 list 'kernel.trace("nbd_send_request")'
 is out 'kernel.trace("nbd:nbd_send_request")'
+list 'kernel.trace("rpc_task_begin")'
+is out 'kernel.trace("sunrpc:rpc_task_begin")'
+SPILE_NO_KERNEL_DWARF=1 list 'kernel.function("vfs_read@fs/read_write.c")'
+is out 'kernel.function("vfs_read")'
+has err unchecked-file
 list 'kprobe.function("dummy_xmit")'
 has out dummy_xmit
 list 'kernel.function("*_work_queue*").call'
