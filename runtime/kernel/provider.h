@@ -45,6 +45,8 @@ struct sp_event {
 	struct pt_regs *regs;
 	/* That instruction's address, where regs->ip is off, as in a kprobe; else 0. */
 	unsigned long address;
+	/* In a kprobe, the code that the breakpoint has replaced; else NULL. */
+	const void *displaced;
 	/* The tracepoint's or hook's arguments, or the system call's. */
 	const u64 *arguments;
 	u32 argument_count;

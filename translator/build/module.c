@@ -11,6 +11,7 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
+#include "translator/build/architecture.h"
 #include "translator/build/elf_file.h"
 #include "translator/build/exports.h"
 #include "translator/build/kbuild.h"
@@ -164,7 +165,7 @@ static struct error *prepare(struct build *build)
 		return error_new("there is no folder to build the module in");
 	build->folder = arena_strdup(absolute);
 	build->kernel_key = kernel_key(build->session);
-	return sources_load(&build->runtime);
+	return sources_load(&build->runtime, KERNEL_ARCHITECTURE);
 }
 
 struct error *module_build(struct session *session, const struct module_source *source,

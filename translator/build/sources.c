@@ -24,6 +24,13 @@ static bool is_source(const FTSENT *entry)
 	       !ends_with(name, "~") && !ends_with(name, ".o");
 }
 
+static bool is_foreign_folder(const FTSENT *entry, const char *architecture)
+{
+	return entry->fts_info == FTS_D && entry->fts_level == 2 &&
+	       strcmp(entry->fts_parent->fts_name, "arch") == 0 &&
+	       strcmp(entry->fts_name, architecture) != 0;
+}
+
 static struct error *add_file(struct runtime_sources *sources, const char *path)
 {
 	AUTO_BUFFER struct buffer text = { 0 };
@@ -46,7 +53,7 @@ static struct error *add_file(struct runtime_sources *sources, const char *path)
 	return NULL;
 }
 
-struct error *sources_load(struct runtime_sources *sources)
+struct error *sources_load(struct runtime_sources *sources, const char *architecture)
 {
 	AUTO_FREE char *folder = path_of_data("runtime");
 	char *parts[] = { arena_printf("%s/include", folder), arena_printf("%s/core", folder),
@@ -57,9 +64,12 @@ struct error *sources_load(struct runtime_sources *sources)
 	if (!walk)
 		return error_from_errno("cannot read '%s'", folder);
 	sources->folder = arena_strdup(folder);
-	for (const FTSENT *entry; !error && (entry = fts_read(walk));)
-		if (is_source(entry))
+	for (FTSENT *entry; !error && (entry = fts_read(walk));) {
+		if (is_foreign_folder(entry, architecture))
+			fts_set(walk, entry, FTS_SKIP);
+		else if (is_source(entry))
 			error = add_file(sources, entry->fts_path);
+	}
 	fts_close(walk);
 
 	static const char *const required[] = { RUNTIME_ENTRY, RUNTIME_PRELUDE, RUNTIME_FEATURES };

@@ -32,7 +32,8 @@ struct runtime_sources {
 /* The unit that every module has. */
 #define RUNTIME_ENTRY "kernel/module.c"
 
-struct error *sources_load(struct runtime_sources *sources);
+/* Of the folders under kernel/arch, only `architecture` is read. */
+struct error *sources_load(struct runtime_sources *sources, const char *architecture);
 
 struct runtime_file *sources_find(const struct runtime_sources *sources, const char *name);
 

@@ -5,7 +5,7 @@
 
 #include "memory.h"
 #include "registers.h"
-#include "x86.h"
+#include "../arch/registers.h"
 
 #define MOST_ARGUMENTS 64
 
@@ -39,25 +39,27 @@ void sp_regparm(struct sp_context *c, sp_long count)
 		*chosen = count;
 }
 
-static unsigned int count_in_registers(struct sp_context *c, unsigned int word_size)
+static unsigned int chosen_regparm(struct sp_context *c)
 {
-	if (word_size == 8)
-		return SP_REGISTER_ARGUMENTS;
 	if (!(c->states_used & BIT(SP_STATE_VARIABLES)))
 		return 0;
 	return *(unsigned int *)c->states[SP_STATE_VARIABLES];
 }
 
+/* May raise an error. */
 static struct slot find_slot(struct sp_context *c, struct pt_regs *regs, unsigned int index)
 {
 	unsigned int word_size = sp_word_size(regs),
-		     in_registers = count_in_registers(c, word_size);
-	u64 return_slot = sp_return_slot(regs, sp_event_of(c)->flags & SP_EVENT_HAS_FRAME);
+		     in_registers = sp_register_arguments(word_size, chosen_regparm(c));
+	u64 stack = sp_stack_arguments(regs, sp_event_of(c)->flags & SP_EVENT_HAS_FRAME);
 
 	if (index < in_registers)
 		return (struct slot){ sp_saved_register(regs,
 							sp_argument_register(word_size, index)) };
-	return (struct slot){ NULL, return_slot + (u64)(1 + index - in_registers) * word_size };
+	if (!stack)
+		sp_fail(c, "argument %u cannot be found after the prologue; use its $variable",
+			index + 1);
+	return (struct slot){ NULL, stack + (u64)(index - in_registers) * word_size };
 }
 
 /* NULL with an error raised. */
@@ -126,7 +128,7 @@ void sp_set_call_argument(struct sp_context *c, sp_long number, sp_long size, sp
 
 		if (slot.saved)
 			*slot.saved = word;
-		else
+		else if (!sp_stopped(c))
 			sp_store_bits(c, SP_EITHER_SPACE, slot.address, 0,
 				      word_size * BITS_PER_BYTE, word);
 	}

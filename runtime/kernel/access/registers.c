@@ -6,7 +6,7 @@
 #include "addresses.h"
 #include "memory.h"
 #include "registers.h"
-#include "x86.h"
+#include "../arch/registers.h"
 
 #define REGISTERS_PER_LINE 3
 
@@ -23,19 +23,18 @@ static unsigned long saved_value(struct sp_context *c, struct pt_regs *regs, uns
 {
 	const struct sp_event *event = sp_event_of(c);
 
-	if (index == SP_IP && regs == event->regs && event->address)
+	if (index == sp_register_set_of(regs).pc && regs == event->regs && event->address)
 		return event->address;
 	return *sp_saved_register(regs, index);
 }
 
 static sp_long read_register(struct sp_context *c, struct pt_regs *regs, u64 number)
 {
-	if (number <= SP_IP)
+	if (number <= sp_register_set_of(regs).pc)
 		return saved_value(c, regs, number);
-	if (number <= SP_LAST_VECTOR && regs == sp_event_of(c)->regs && user_mode(regs) &&
-	    in_task())
+	if (sp_is_vector(number) && regs == sp_event_of(c)->regs && user_mode(regs) && in_task())
 		return sp_user_vector(number);
-	if ((number == SP_FS_BASE || number == SP_GS_BASE) && user_mode(regs))
+	if (sp_is_thread_pointer(number) && user_mode(regs))
 		return sp_thread_pointer(number);
 	sp_fail(c, "register %lld cannot be read here", number);
 	return 0;
@@ -64,7 +63,8 @@ sp_long sp_write_register(struct sp_context *c, sp_long number, sp_long shift, s
 
 	if (!regs)
 		return 0;
-	if (number < 0 || number >= SP_IP || !sp_bits_fit_word(shift, width)) {
+	if (number < 0 || number >= sp_register_set_of(regs).pc ||
+	    !sp_bits_fit_word(shift, width)) {
 		sp_fail(c, "register %lld cannot be written", number);
 		return 0;
 	}
@@ -81,8 +81,8 @@ sp_long sp_named_register(struct sp_context *c, sp_string name, sp_long is_signe
 {
 	struct pt_regs *regs = sp_require_registers(c);
 
-	for (unsigned int i = 0; regs && i < ARRAY_SIZE(sp_saved_registers); i++) {
-		const struct sp_saved_register *known = &sp_saved_registers[i];
+	for (unsigned int i = 0; regs && i < sp_register_set_of(regs).count; i++) {
+		const struct sp_saved_register *known = &sp_register_set_of(regs).registers[i];
 		bool is_narrow = known->narrow_name && sp_is_named(known->narrow_name, name);
 		unsigned long value = saved_value(c, regs, i);
 
@@ -118,13 +118,12 @@ void sp_print_regs(struct sp_context *c)
 {
 	struct pt_regs *regs = sp_event_of(c)->regs;
 
-	for (unsigned int i = 0; regs && i < ARRAY_SIZE(sp_saved_registers); i++) {
-		bool ends_line = (i + 1) % REGISTERS_PER_LINE == 0 ||
-				 i + 1 == ARRAY_SIZE(sp_saved_registers);
+	for (unsigned int i = 0; regs && i < sp_register_set_of(regs).count; i++) {
+		struct sp_register_set set = sp_register_set_of(regs);
+		bool ends_line = (i + 1) % REGISTERS_PER_LINE == 0 || i + 1 == set.count;
 		char text[40];
-		int length =
-			scnprintf(text, sizeof(text), "%3s: %016lx%c", sp_saved_registers[i].name,
-				  saved_value(c, regs, i), ends_line ? '\n' : ' ');
+		int length = scnprintf(text, sizeof(text), "%3s: %016lx%c", set.registers[i].name,
+				       saved_value(c, regs, i), ends_line ? '\n' : ' ');
 
 		for (char *letter = text; *letter != ':'; letter++)
 			*letter = toupper(*letter);

@@ -6,7 +6,7 @@
 
 #include "arming.h"
 #include "calls.h"
-#include "x86.h"
+#include "../arch/cpu.h"
 #include <spile/providers/kprobe.h>
 
 /* Calls that a return probe can follow at once, unless .maxactive says. Many tasks may sleep. */
@@ -38,13 +38,17 @@ static bool is_right_caller(const struct kernel_probe *probe, unsigned long call
 static bool has_right_caller(const struct kernel_probe *probe, struct pt_regs *regs)
 {
 	return !probe->point->caller ||
-	       is_right_caller(probe, *(unsigned long *)sp_return_slot(regs, false));
+	       is_right_caller(probe, sp_kernel_return_address(regs));
 }
 
 static int on_hit(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	const struct kernel_probe *probe = container_of(kprobe, struct kernel_probe, returns.kp);
-	struct sp_event event = { .regs = regs, .address = (unsigned long)kprobe->addr };
+	struct sp_event event = {
+		.regs = regs,
+		.address = (unsigned long)kprobe->addr,
+		.displaced = &kprobe->opcode,
+	};
 
 	if (has_right_caller(probe, regs))
 		sp_fire(&probe->point->probe, &event);
@@ -74,6 +78,7 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 	sp_call_free(*event.call);
 	*event.call = NULL;
 	event.address = (unsigned long)probe->returns.kp.addr;
+	event.displaced = &probe->returns.kp.opcode;
 	sp_fire(probe->entry, &event);
 	return !*event.call;
 }

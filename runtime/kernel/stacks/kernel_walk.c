@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Kernel stacks, by the kernel's own unwinder, which knows its trampolines and its stacks. */
+/* Kernel stacks: of the event, and of other tasks. */
 #include <linux/module.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/task_stack.h>
-#include <asm/unwind.h>
 
 #include "capture.h"
 #include "departures.h"
+#include "../arch/stacks.h"
 
 /* Steps that add no frame, for the module's own. */
 #define MOST_OWN_FRAMES 256
@@ -29,31 +29,23 @@ static bool add_frame(const struct sp_frame_buffer *buffer, struct sp_stack *sta
 	return true;
 }
 
-static void walk(struct task_struct *task, struct pt_regs *regs,
+static void walk(struct task_struct *task, struct pt_regs *regs, const struct sp_event *event,
 		 const struct sp_frame_buffer *buffer, struct sp_stack *stack)
 {
 	u32 steps = buffer->capacity + MOST_OWN_FRAMES;
-	struct unwind_state state;
+	struct sp_kernel_cursor cursor;
+	enum sp_kernel_step step;
+	unsigned long address;
 
-	for (unwind_start(&state, task, regs, NULL); !unwind_done(&state);
-	     unwind_next_frame(&state)) {
-		struct pt_regs *interrupted = unwind_get_entry_regs(&state, NULL);
-		unsigned long address = unwind_get_return_address(&state);
-
-		if (interrupted && user_mode(interrupted))
-			return;
-		/* A kernel thread's stack ends in registers that are all zero. */
-		if (!address && interrupted && !instruction_pointer(interrupted))
-			return;
-		if (!address || !steps--) {
+	sp_kernel_cursor_start(&cursor, task, regs, event);
+	while ((step = sp_kernel_cursor_next(&cursor, &address)) != SP_KERNEL_DONE) {
+		if (step == SP_KERNEL_LOST || !steps--) {
 			stack->end = SP_STACK_KERNEL_LOST;
 			return;
 		}
-		if (!add_frame(buffer, stack, address, interrupted))
+		if (!add_frame(buffer, stack, address, step == SP_KERNEL_INTERRUPTED))
 			return;
 	}
-	if (unwind_error(&state))
-		stack->end = SP_STACK_KERNEL_LOST;
 }
 
 static noinline void walk_from_registers(const struct sp_event *event,
@@ -70,7 +62,7 @@ static noinline void walk_from_registers(const struct sp_event *event,
 		add_frame(buffer, stack, event->function, true);
 	/* The unwinder leaves out the frame that it starts in. */
 	if (add_frame(buffer, stack, instruction_pointer(&regs), !has_returned))
-		walk(current, &regs, buffer, stack);
+		walk(current, &regs, event, buffer, stack);
 }
 
 void sp_walk_kernel_stack(const struct sp_context *c, const struct sp_frame_buffer *buffer,
@@ -84,7 +76,7 @@ void sp_walk_kernel_stack(const struct sp_context *c, const struct sp_frame_buff
 	if (event->regs && !user_mode(event->regs))
 		walk_from_registers(event, buffer, stack);
 	else
-		walk(current, NULL, buffer, stack);
+		walk(current, NULL, NULL, buffer, stack);
 }
 
 /* Whatever `address` points at, it is a task only if the kernel lists it under that ID. */
@@ -115,7 +107,7 @@ bool sp_walk_task_stack(u64 address, const struct sp_frame_buffer *buffer, struc
 
 		sp_get_origin(task, origin);
 		if (refcount_read(&task->stack_refcount))
-			walk(task, NULL, buffer, stack);
+			walk(task, NULL, NULL, buffer, stack);
 		/* If it ran meanwhile, the frames may be from two different stacks. */
 		if (task != current &&
 		    (READ_ONCE(task->on_cpu) ||

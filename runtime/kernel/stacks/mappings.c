@@ -5,7 +5,7 @@
 
 #include "mappings.h"
 #include "watch.h"
-#include "x86.h"
+#include "../arch/stacks.h"
 #include "../mm_lock.h"
 #include "../providers/processes.h"
 
@@ -13,7 +13,7 @@
 #define AREAS_PER_SCAN 1024
 #define SCANS_PER_TICK 4
 
-void sp_learn_mapping(const struct vm_area_struct *vma, struct pid *process,
+void sp_learn_mapping(struct vm_area_struct *vma, struct pid *process,
 		      struct sp_mapping *mapping)
 {
 	*mapping = (struct sp_mapping){ .start = vma->vm_start, .end = vma->vm_end };
@@ -23,7 +23,7 @@ void sp_learn_mapping(const struct vm_area_struct *vma, struct pid *process,
 			sp_object_of_file(vma->vm_file, file_inode(vma->vm_file), process);
 		mapping->offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
 	} else if (sp_is_vdso(vma)) {
-		mapping->object = sp_object_of_vdso(vma->vm_mm);
+		mapping->object = sp_object_of_vdso(vma);
 	}
 	sp_space_remember(vma->vm_mm, pid_nr(process), mapping);
 }
@@ -59,7 +59,7 @@ static noinline enum sp_unwind_end look_up(struct sp_context *c, unsigned long a
 					   struct sp_mapping *mapping)
 {
 	struct mm_struct *mm = current->mm;
-	const struct vm_area_struct *vma;
+	struct vm_area_struct *vma;
 	bool found;
 
 	if (!sp_lock_mm(c, mm))

@@ -8,7 +8,7 @@
 
 #include "../compat.h"
 #include "objects.h"
-#include "x86.h"
+#include "../arch/stacks.h"
 
 #define CHUNK_SIZE 256
 #define SPARE_OBJECTS 512
@@ -209,11 +209,11 @@ struct sp_object *sp_object_of_file(struct file *file, const struct inode *inode
 	return find(&identity) ?: add(&identity, file, process);
 }
 
-struct sp_object *sp_object_of_vdso(const struct mm_struct *mm)
+struct sp_object *sp_object_of_vdso(const struct vm_area_struct *vma)
 {
 	struct sp_identity identity = { .kind = SP_OBJECT_VDSO };
 
-	identity.number = (unsigned long)sp_vdso_image(mm, &identity.size);
+	identity.number = (unsigned long)sp_vdso_image(vma, &identity.size);
 	return find(&identity) ?: add(&identity, NULL, NULL);
 }
 

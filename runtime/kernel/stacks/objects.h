@@ -64,7 +64,7 @@ struct sp_object *sp_object(u32 number);
 /* Any context; never NULL. `process` may be NULL. The caller keeps `file` alive meanwhile. */
 struct sp_object *sp_object_of_file(struct file *file, const struct inode *inode,
 				    struct pid *process);
-struct sp_object *sp_object_of_vdso(const struct mm_struct *mm);
+struct sp_object *sp_object_of_vdso(const struct vm_area_struct *vma);
 struct sp_object *sp_object_of_generated_code(void);
 
 /* Tells staprun that there are new objects, unless it knows. Any context. */

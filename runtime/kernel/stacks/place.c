@@ -4,7 +4,7 @@
 
 #include "functions.h"
 #include "place.h"
-#include "x86.h"
+#include "../arch/cpu.h"
 
 bool sp_event_is_in_user_mode(const struct sp_event *event)
 {

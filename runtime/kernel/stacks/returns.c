@@ -6,6 +6,7 @@
 
 #include "returns.h"
 #include "watch.h"
+#include "../arch/cpu.h"
 
 struct note {
 	const struct task_struct *task; /* NULL while the rest is being written */
@@ -16,18 +17,18 @@ static DEFINE_PER_CPU(struct note, notes);
 
 void sp_note_return_probe(struct pt_regs *regs, bool has_returned)
 {
-	const u32 word_size = user_64bit_mode(regs) ? sizeof(u64) : sizeof(u32);
-	u64 slot = user_stack_pointer(regs), address = 0;
+	u64 slot, address;
 	struct note *note;
 
 	/* Then no handler can interrupt the task. */
 	if (!sp_watch_anticipates())
 		return;
 	if (has_returned) {
-		slot -= word_size;
+		slot = user_stack_pointer(regs) - sp_word_size(regs);
 		address = instruction_pointer(regs);
-	} else if (copy_from_user(&address, u64_to_user_ptr(slot), word_size)) {
-		return;
+	} else {
+		slot = sp_slot_at_entry(user_stack_pointer(regs));
+		address = sp_user_return_address(regs, false);
 	}
 	note = get_cpu_ptr(&notes);
 	WRITE_ONCE(note->task, NULL);
@@ -48,7 +49,7 @@ u64 sp_replaced_return_address(u64 slot)
 	for (i = 0; next && i < MAX_URETPROBE_DEPTH; i++, next = instance.next) {
 		if (!sp_read_kernel(&instance, (unsigned long)next, sizeof(instance)))
 			break;
-		if (instance.stack == slot)
+		if (sp_slot_at_entry(instance.stack) == slot)
 			return instance.orig_ret_vaddr;
 	}
 	return !preemptible() && note->task == current && note->slot == slot ? note->address : 0;

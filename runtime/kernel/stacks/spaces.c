@@ -3,7 +3,7 @@
 #include <linux/vmalloc.h>
 
 #include "spaces.h"
-#include "x86.h"
+#include "../arch/stacks.h"
 
 #define SETS 128
 #define WAYS 4
@@ -59,7 +59,7 @@ static inline struct set *set_of(const struct mm_struct *mm)
 	/* Pairs with sp_spaces_open(). */
 	struct set *all = smp_load_acquire(&sets);
 
-	return all ? &all[sp_address_space_id(mm) % SETS] : NULL;
+	return all && sp_address_space_id(mm) ? &all[sp_address_space_id(mm) % SETS] : NULL;
 }
 
 static inline struct space *find_space(struct set *set, const struct mm_struct *mm)

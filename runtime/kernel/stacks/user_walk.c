@@ -6,7 +6,7 @@
 #include "capture.h"
 #include "mappings.h"
 #include "returns.h"
-#include "x86.h"
+#include "../arch/stacks.h"
 
 static struct sp_user_walk *user_walk_of(struct sp_unwind_walk *walk)
 {
@@ -63,41 +63,6 @@ sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk, sp_u64 address
 	return undo_step_out_of_line(address);
 }
 
-static bool is_in_system_call_trampoline(struct sp_context *c, u64 pc)
-{
-	struct sp_mapping mapping;
-	u8 first;
-
-	return sp_trampoline_pushed(offset_in_page(pc)) &&
-	       sp_find_mapping(c, pc, &mapping) == SP_UNWIND_CONTINUES && !mapping.object &&
-	       mapping.end - mapping.start == PAGE_SIZE &&
-	       sp_read_user(c, &first, mapping.start, 1) && first == SP_TRAMPOLINE_PUSH;
-}
-
-/* The function has returned, so the stack starts in its caller. */
-static noinline void leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk, u64 *pc,
-				      u64 *sp)
-{
-	const u32 word_size = sp_unwind_architectures[walk->machine].word_size;
-	u64 caller = 0, pushed = 0;
-
-	if (is_in_system_call_trampoline(c, *pc))
-		pushed = sp_trampoline_pushed(offset_in_page(*pc));
-	else if (offset_in_page(*pc) > SP_BREAKPOINT_SIZE)
-		return;
-	caller = sp_replaced_return_address(*sp + pushed - word_size);
-	/* Within its system call, the kernel takes the pushed words off for a while. */
-	if (!caller && pushed && (caller = sp_replaced_return_address(*sp - word_size)))
-		pushed = 0;
-	if (!caller && offset_in_page(*pc) >= SP_TRAMPOLINE_RESUMES_AT)
-		sp_read_user(c, &caller, *sp + pushed - word_size, word_size);
-	if (!caller)
-		return;
-	*pc = caller;
-	*sp += pushed;
-	walk->first_flags = 0;
-}
-
 static void set_start(struct sp_user_walk *user, struct pt_regs *regs,
 		      const struct sp_start_override *override)
 {
@@ -116,19 +81,8 @@ static void set_start(struct sp_user_walk *user, struct pt_regs *regs,
 		walk->first_flags = SP_FRAME_EXACT;
 	} else if (current->utask && !(event->regs == regs && in_task())) {
 		registers[architecture->pc] = undo_step_out_of_line(registers[architecture->pc]);
-		leave_trampoline(user->c, walk, &registers[architecture->pc],
-				 &registers[architecture->sp]);
+		sp_leave_trampoline(user->c, walk);
 	}
-}
-
-/* Between a breakpoint's trap and its handler, the saved pc is one past the instruction's start. */
-static noinline bool may_have_just_trapped(struct sp_context *c, struct pt_regs *regs)
-{
-	u8 before;
-
-	return regs != sp_event_of(c)->regs && !sp_is_in_system_call(regs) &&
-	       sp_read_user(c, &before, instruction_pointer(regs) - SP_BREAKPOINT_SIZE, 1) &&
-	       before == SP_BREAKPOINT;
 }
 
 /* A return probe's stack starts at the function, as at its entry. */
@@ -169,7 +123,7 @@ void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
 	const struct sp_event *event = sp_event_of(c);
 	struct pt_regs *regs = sp_user_registers(c);
 	struct sp_unwind_walk *walk = &user->walk;
-	u32 first = 0;
+	u32 first = 0, overshoot;
 
 	*stack = (struct sp_stack){ buffer->frames, buffer->addresses, 0, SP_UNWIND_ROOT };
 	if (!regs)
@@ -183,9 +137,10 @@ void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
 	walk->capacity = buffer->capacity - first;
 	set_start(user, regs, override);
 	stack->end = sp_unwind(walk);
-	if (stack->end != SP_UNWIND_ROOT && !override && may_have_just_trapped(c, regs)) {
+	overshoot = stack->end != SP_UNWIND_ROOT && !override ? sp_trap_overshoot(c, regs) : 0;
+	if (overshoot) {
 		set_start(user, regs, NULL);
-		walk->registers[sp_unwind_architectures[walk->machine].pc] -= SP_BREAKPOINT_SIZE;
+		walk->registers[sp_unwind_architectures[walk->machine].pc] -= overshoot;
 		stack->end = sp_unwind(walk);
 	}
 	stack->depth = first + walk->depth;

@@ -14,7 +14,7 @@
 #include "../compat.h"
 #include "mappings.h"
 #include "watch.h"
-#include "x86.h"
+#include "../arch/stacks.h"
 #include "../providers/processes.h"
 
 /* How long a process that the user did not name may be held, once for each new file. */
@@ -35,6 +35,20 @@ struct hold {
 static struct hold holds[HOLDS];
 static bool is_watching, is_anticipating, has_held;
 
+static const struct sp_object *meet_vdso(struct mm_struct *mm)
+{
+	const struct sp_object *vdso = NULL;
+	struct vm_area_struct *vma;
+
+	if (mmap_read_lock_killable(mm))
+		return NULL;
+	vma = vma_lookup(mm, (unsigned long)mm->context.vdso);
+	if (vma && sp_is_vdso(vma))
+		vdso = sp_object_of_vdso(vma);
+	mmap_read_unlock(mm);
+	return vdso;
+}
+
 static void run_hold(struct callback_head *work)
 {
 	struct hold *hold = container_of(work, struct hold, work);
@@ -42,7 +56,7 @@ static void run_hold(struct callback_head *work)
 
 	if (mm) {
 		/* After exec, that is the first moment at which the vDSO is known. */
-		const struct sp_object *vdso = sp_has_vdso(mm) ? sp_object_of_vdso(mm) : NULL;
+		const struct sp_object *vdso = meet_vdso(mm);
 
 		sp_object_wait(hold->object, hold->patience);
 		if (vdso)
@@ -83,7 +97,7 @@ static bool is_worth_learning(const struct vm_area_struct *vma)
 /* The caller has the mm locked for writing. */
 static int note_mapping(struct kprobe *probe, struct pt_regs *regs)
 {
-	const struct vm_area_struct *vma = (void *)regs_get_kernel_argument(regs, 0);
+	struct vm_area_struct *vma = (void *)regs_get_kernel_argument(regs, 0);
 	bool is_target = sp_target_process();
 	struct sp_mapping mapping;
 
@@ -191,8 +205,7 @@ void sp_meet_running_processes(void)
 {
 	struct pid **processes;
 
-	if (sp_has_vdso(current->mm))
-		sp_object_of_vdso(current->mm);
+	meet_vdso(current->mm);
 	if (sp_target_is_held())
 		return;
 	meet_process(sp_target_process());

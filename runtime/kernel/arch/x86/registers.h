@@ -1,14 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* All that registers and arguments know about x86. */
-#ifndef SPILE_KERNEL_ACCESS_X86_H
-#define SPILE_KERNEL_ACCESS_X86_H
+/* ../registers.h for x86-64. */
+#ifndef SPILE_KERNEL_ARCH_X86_REGISTERS_H
+#define SPILE_KERNEL_ARCH_X86_REGISTERS_H
 
-#include <linux/compat.h>
-#include <linux/ptrace.h>
 #include <asm/fpu/api.h>
 #include <asm/msr.h>
-
-#include "../providers/x86.h"
 
 enum sp_register_number {
 	SP_AX,
@@ -30,17 +26,6 @@ enum sp_register_number {
 
 #define SP_RESULT_REGISTER SP_AX
 
-struct sp_saved_register {
-	const char *name, *short_name, *narrow_name; /* the last is of its low 32 bits */
-	size_t offset;
-};
-
-#define SP_SAVED(member, ...)                                                                      \
-	{                                                                                          \
-		__VA_ARGS__, .offset = offsetof(struct pt_regs, member)                            \
-	}
-
-/* Up to SP_IP, in DWARF's order. */
 static const struct sp_saved_register sp_saved_registers[] = {
 	SP_SAVED(ax, "rax", "ax", "eax"),
 	SP_SAVED(dx, "rdx", "dx", "edx"),
@@ -65,14 +50,18 @@ static const struct sp_saved_register sp_saved_registers[] = {
 	SP_SAVED(ss, "ss", "xss"),
 };
 
-static inline unsigned long *sp_saved_register(struct pt_regs *regs, unsigned int index)
+static inline struct sp_register_set sp_register_set_of(struct pt_regs *regs)
 {
-	return (unsigned long *)((char *)regs + sp_saved_registers[index].offset);
+	return (struct sp_register_set){ sp_saved_registers, ARRAY_SIZE(sp_saved_registers),
+					 SP_IP };
 }
 
-/* The registers that carry arguments, and how many do. A 32-bit function may choose up to 3. */
 #define SP_REGISTER_ARGUMENTS 6
-#define SP_MOST_REGPARM 3
+
+static inline unsigned int sp_register_arguments(unsigned int word_size, unsigned int regparm)
+{
+	return word_size == 8 ? SP_REGISTER_ARGUMENTS : regparm;
+}
 
 static inline unsigned int sp_argument_register(unsigned int word_size, unsigned int index)
 {
@@ -82,10 +71,9 @@ static inline unsigned int sp_argument_register(unsigned int word_size, unsigned
 	return word_size == 8 ? wide[index] : narrow[index];
 }
 
-static inline bool sp_task_is_32bit(void)
+static inline bool sp_is_thread_pointer(u64 number)
 {
-	return current->mm && !(current->flags & PF_KTHREAD) &&
-	       !user_64bit_mode(task_pt_regs(current));
+	return number == SP_FS_BASE || number == SP_GS_BASE;
 }
 
 /* A program may change its thread pointer without the kernel's knowledge. */
@@ -97,12 +85,16 @@ static inline unsigned long sp_thread_pointer(unsigned int number)
 	return base;
 }
 
+static inline bool sp_is_vector(u64 number)
+{
+	return number >= SP_FIRST_VECTOR && number <= SP_LAST_VECTOR;
+}
+
 #define SP_VECTOR_CASE(n)                                                                          \
 	case SP_FIRST_VECTOR + (n):                                                                \
 		asm volatile("movq %%xmm" #n ", %0" : "=r"(bits));                                 \
 		break
 
-/* The low half of a vector register of the task, which must have come from user mode just now. */
 static inline u64 sp_user_vector(unsigned int number)
 {
 	unsigned long flags;

@@ -1,17 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The system calls of x86-64 and i386 by number, for x86_syscalls.c. */
-#ifndef SPILE_KERNEL_PROVIDERS_X86_SYSCALL_NUMBERS_H
-#define SPILE_KERNEL_PROVIDERS_X86_SYSCALL_NUMBERS_H
+/* The system calls of x86-64 and i386 by number, for syscalls.c. */
+#ifndef SPILE_KERNEL_ARCH_X86_SYSCALL_NUMBERS_H
+#define SPILE_KERNEL_ARCH_X86_SYSCALL_NUMBERS_H
 
-#include "syscall.h"
+#include "../syscall_layout.h"
 
-#define N(name) SP_SYSCALL_##name
-
-/* How an i386 call's arguments differ from those of its row in the table. */
-#define PAIR(argument) BIT(argument) /* it takes two registers, the low half first */
-#define TIME64 BIT(6)
-#define IN_MEMORY BIT(7) /* the first register points to them */
-#define TLS_FIRST BIT(8) /* the fourth and fifth change places */
+#define IN_MEMORY BIT(8) /* the first register points to the arguments */
 #define NO_FLAGS BIT(9)
 #define SOCKETCALL BIT(10) /* the first register says which call it really is */
 #define IPC BIT(11)

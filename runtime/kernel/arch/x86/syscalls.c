@@ -2,11 +2,10 @@
 /* How x86-64 and i386 tasks pass system calls to an x86-64 kernel. */
 #include <linux/compat.h>
 #include <linux/net.h>
-#include <linux/nospec.h>
 #include <linux/uaccess.h>
 #include <uapi/linux/ipc.h>
 
-#include "x86_syscall_numbers.h"
+#include "syscall_numbers.h"
 
 static const u16 socket_calls[] = {
 	[SYS_SOCKET] = N(socket),
@@ -50,12 +49,6 @@ static const u8 native_registers[] = { REGISTER(di),  REGISTER(si), REGISTER(dx)
 				       REGISTER(r10), REGISTER(r8), REGISTER(r9) };
 static const u8 compat_registers[] = { REGISTER(bx), REGISTER(cx), REGISTER(dx),
 				       REGISTER(si), REGISTER(di), REGISTER(bp) };
-
-/* The traced task chooses the index. One beyond the table gives zeros. */
-#define LOOK_UP(table, index)                                                                      \
-	((unsigned long)(index) < ARRAY_SIZE(table)                                                \
-		 ? table[array_index_nospec((unsigned long)(index), ARRAY_SIZE(table))]            \
-		 : (typeof(table[0])){ 0 })
 
 enum sp_syscall_row sp_syscall_row_of(long number)
 {
@@ -125,8 +118,6 @@ static void rearrange(const struct sp_syscall *call, unsigned int layout, u32 *w
 
 	if (layout & IN_MEMORY)
 		read_words(words, words[0], count);
-	else if (layout & TLS_FIRST)
-		swap(words[3], words[4]);
 	else if (layout & NO_FLAGS)
 		words[1] = 0;
 	else if ((layout & SOCKETCALL) && call->row != N(socketcall))
@@ -137,24 +128,13 @@ static void rearrange(const struct sp_syscall *call, unsigned int layout, u32 *w
 
 static void read_compat_arguments(struct sp_syscall *call, struct pt_regs *regs)
 {
-	const u8 *formats = sp_syscalls[call->row].formats;
 	u32 words[2 * SP_SYSCALL_ARGUMENTS] = {};
 	unsigned int layout = layout_of(call);
-	const u32 *word = words;
 
 	for (unsigned int i = 0; i < SP_SYSCALL_ARGUMENTS; i++)
 		words[i] = *register_of(regs, i);
 	rearrange(call, layout, words);
-	for (unsigned int i = 0; i < SP_SYSCALL_ARGUMENTS; i++) {
-		call->arguments[i] = *word++;
-		if (layout & PAIR(i))
-			call->arguments[i] |= (u64)*word++ << 32;
-		else if (formats[i] == SP_FORMAT_LONG)
-			call->arguments[i] = (s32)call->arguments[i];
-	}
-	call->word_size = sizeof(u32);
-	call->time_size = layout & TIME64 ? sizeof(u64) : sizeof(u32);
-	call->is_rearranged = layout & ~TIME64;
+	sp_join_compat_arguments(call, layout, words);
 }
 
 void sp_syscall_read_arguments(struct sp_syscall *call, struct pt_regs *regs)

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What backtraces need from an architecture. */
+#ifndef SPILE_KERNEL_ARCH_STACKS_H
+#define SPILE_KERNEL_ARCH_STACKS_H
+
+#include <linux/mm.h>
+
+#include "../provider.h"
+#include "../../core/unwind/walk.h"
+#include "cpu.h"
+
+/* Never used for a second address space, not even across exec. 0 if it has none yet. */
+static inline u64 sp_address_space_id(const struct mm_struct *mm);
+
+static inline bool sp_is_vdso(struct vm_area_struct *vma);
+/* The kernel's own copy, which lasts for ever. */
+static inline const void *sp_vdso_image(const struct vm_area_struct *vma, loff_t *size);
+
+/* Sets the walk's machine and registers. */
+static inline void sp_load_registers(struct sp_unwind_walk *walk, struct pt_regs *regs);
+/* If the walk would start part of the way through a return probe's trampoline, moves it out. */
+static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk);
+/* How far the saved pc lies past a breakpoint that may have just trapped; else 0. */
+static inline unsigned int sp_trap_overshoot(struct sp_context *c, struct pt_regs *regs);
+
+/* A walk of a kernel stack. It gives the callers of `regs`, or with NULL all the task's frames. */
+struct sp_kernel_cursor;
+
+enum sp_kernel_step {
+	SP_KERNEL_RETURN_ADDRESS,
+	SP_KERNEL_INTERRUPTED,
+	SP_KERNEL_DONE,
+	SP_KERNEL_LOST,
+};
+
+/* `event` is that of `regs`. The calling function must outlast the walk. */
+static __always_inline void sp_kernel_cursor_start(struct sp_kernel_cursor *cursor,
+						   struct task_struct *task, struct pt_regs *regs,
+						   const struct sp_event *event);
+static inline enum sp_kernel_step sp_kernel_cursor_next(struct sp_kernel_cursor *cursor,
+							unsigned long *address);
+
+#ifdef CONFIG_ARM64
+#include "arm64/stacks.h"
+#else
+#include "x86/stacks.h"
+#endif
+
+#endif

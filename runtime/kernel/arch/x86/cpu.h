@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* ../cpu.h for x86-64. */
+#ifndef SPILE_KERNEL_ARCH_X86_CPU_H
+#define SPILE_KERNEL_ARCH_X86_CPU_H
+
+/* The kernel puts a function's probe after its ENDBR instruction, where it has one. */
+#define SP_ENTRY_SKID 4
+
+static inline unsigned int sp_word_size(struct pt_regs *regs)
+{
+	return !user_mode(regs) || user_64bit_mode(regs) ? 8 : 4;
+}
+
+static inline bool sp_task_is_32bit(void)
+{
+	return current->mm && !(current->flags & PF_KTHREAD) &&
+	       !user_64bit_mode(task_pt_regs(current));
+}
+
+static inline bool sp_is_in_system_call(const struct pt_regs *regs)
+{
+	return (long)regs->orig_ax >= 0;
+}
+
+static inline unsigned long sp_copy_from_user_atomic(void *to, const void __user *from,
+						     unsigned long size)
+{
+	return copy_from_user_nmi(to, from, size);
+}
+
+static inline unsigned long sp_slot_at_entry(unsigned long stack_pointer)
+{
+	return stack_pointer;
+}
+
+static inline unsigned long sp_return_slot(struct pt_regs *regs, bool has_frame)
+{
+	return has_frame ? regs->bp + sp_word_size(regs) : regs->sp;
+}
+
+static inline unsigned long sp_kernel_return_address(struct pt_regs *regs)
+{
+	return *(unsigned long *)regs->sp;
+}
+
+static inline unsigned long sp_user_return_address(struct pt_regs *regs, bool has_frame)
+{
+	const struct return_instance *newest =
+		current->utask ? current->utask->return_instances : NULL;
+	unsigned long slot = sp_return_slot(regs, has_frame), address = 0;
+
+	if (has_frame && newest && newest->stack == slot)
+		return newest->orig_ret_vaddr;
+	return copy_from_user(&address, (void __user *)slot, sp_word_size(regs)) ? 0 : address;
+}
+
+static inline unsigned long sp_stack_arguments(struct pt_regs *regs, bool has_frame)
+{
+	return sp_return_slot(regs, has_frame) + sp_word_size(regs);
+}
+
+#endif

@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* ../stacks.h for x86-64. */
+#ifndef SPILE_KERNEL_ARCH_X86_STACKS_H
+#define SPILE_KERNEL_ARCH_X86_STACKS_H
+
+#include <asm/unwind.h>
+#include <asm/vdso.h>
+
+#include "../../stacks/mappings.h"
+#include "../../stacks/returns.h"
+
+#define SP_BREAKPOINT 0xcc
+#define SP_BREAKPOINT_SIZE 1
+
+static inline u64 sp_address_space_id(const struct mm_struct *mm)
+{
+	return mm->context.ctx_id;
+}
+
+static inline bool sp_is_vdso(struct vm_area_struct *vma)
+{
+	const mm_context_t *context = &vma->vm_mm->context;
+
+	return context->vdso_image && vma->vm_start == (unsigned long)context->vdso;
+}
+
+static inline const void *sp_vdso_image(const struct vm_area_struct *vma, loff_t *size)
+{
+	const struct vdso_image *image = vma->vm_mm->context.vdso_image;
+
+	*size = image->size;
+	return image->data;
+}
+
+static inline void sp_load_i386_registers(struct sp_unwind_walk *walk, const struct pt_regs *regs)
+{
+	sp_u64 *to = walk->registers;
+
+	walk->machine = SP_UNWIND_I386;
+	to[SP_I386_AX] = (u32)regs->ax;
+	to[SP_I386_CX] = (u32)regs->cx;
+	to[SP_I386_DX] = (u32)regs->dx;
+	to[SP_I386_BX] = (u32)regs->bx;
+	to[SP_I386_SP] = (u32)regs->sp;
+	to[SP_I386_BP] = (u32)regs->bp;
+	to[SP_I386_SI] = (u32)regs->si;
+	to[SP_I386_DI] = (u32)regs->di;
+	to[SP_I386_IP] = (u32)regs->ip;
+}
+
+static inline void sp_load_registers(struct sp_unwind_walk *walk, struct pt_regs *regs)
+{
+	sp_u64 *to = walk->registers;
+
+	if (!user_64bit_mode(regs)) {
+		sp_load_i386_registers(walk, regs);
+		return;
+	}
+	walk->machine = SP_UNWIND_X86_64;
+	to[SP_X86_64_AX] = regs->ax;
+	to[SP_X86_64_DX] = regs->dx;
+	to[SP_X86_64_CX] = regs->cx;
+	to[SP_X86_64_BX] = regs->bx;
+	to[SP_X86_64_SI] = regs->si;
+	to[SP_X86_64_DI] = regs->di;
+	to[SP_X86_64_BP] = regs->bp;
+	to[SP_X86_64_SP] = regs->sp;
+	to[SP_X86_64_R8] = regs->r8;
+	to[SP_X86_64_R9] = regs->r9;
+	to[SP_X86_64_R10] = regs->r10;
+	to[SP_X86_64_R11] = regs->r11;
+	to[SP_X86_64_R12] = regs->r12;
+	to[SP_X86_64_R13] = regs->r13;
+	to[SP_X86_64_R14] = regs->r14;
+	to[SP_X86_64_R15] = regs->r15;
+	to[SP_X86_64_IP] = regs->ip;
+}
+
+/*
+ * Newer kernels' return trampoline saves rax, rcx and r11, makes a system call, restores two and
+ * returns through the place of the first. This is how many bytes it has pushed at `offset`.
+ */
+static inline unsigned int sp_trampoline_pushed(unsigned int offset)
+{
+	static const u8 words[] = { 0, 1, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 2, 1 };
+
+	return offset < ARRAY_SIZE(words) ? words[offset] * sizeof(u64) : 0;
+}
+
+#define SP_TRAMPOLINE_PUSH 0x50	    /* its first byte, where older kernels have a breakpoint */
+#define SP_TRAMPOLINE_RESUMES_AT 13 /* after the system call */
+
+static inline bool sp_is_in_system_call_trampoline(struct sp_context *c, u64 pc)
+{
+	struct sp_mapping mapping;
+	u8 first;
+
+	return sp_trampoline_pushed(offset_in_page(pc)) &&
+	       sp_find_mapping(c, pc, &mapping) == SP_UNWIND_CONTINUES && !mapping.object &&
+	       mapping.end - mapping.start == PAGE_SIZE &&
+	       sp_read_user(c, &first, mapping.start, 1) && first == SP_TRAMPOLINE_PUSH;
+}
+
+/* The function has returned, so the stack starts in its caller. */
+static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk)
+{
+	const struct sp_unwind_architecture *architecture = &sp_unwind_architectures[walk->machine];
+	u64 *pc = &walk->registers[architecture->pc], *sp = &walk->registers[architecture->sp];
+	const u32 word_size = architecture->word_size;
+	u64 caller = 0, pushed = 0;
+
+	if (sp_is_in_system_call_trampoline(c, *pc))
+		pushed = sp_trampoline_pushed(offset_in_page(*pc));
+	else if (offset_in_page(*pc) > SP_BREAKPOINT_SIZE)
+		return;
+	caller = sp_replaced_return_address(*sp + pushed - word_size);
+	/* Within its system call, the kernel takes the pushed words off for a while. */
+	if (!caller && pushed && (caller = sp_replaced_return_address(*sp - word_size)))
+		pushed = 0;
+	if (!caller && offset_in_page(*pc) >= SP_TRAMPOLINE_RESUMES_AT)
+		sp_read_user(c, &caller, *sp + pushed - word_size, word_size);
+	if (!caller)
+		return;
+	*pc = caller;
+	*sp += pushed;
+	walk->first_flags = 0;
+}
+
+/* Between a breakpoint's trap and its handler, the saved pc is one past the instruction's start. */
+static inline unsigned int sp_trap_overshoot(struct sp_context *c, struct pt_regs *regs)
+{
+	u8 before;
+
+	if (regs == sp_event_of(c)->regs || sp_is_in_system_call(regs) ||
+	    !sp_read_user(c, &before, instruction_pointer(regs) - SP_BREAKPOINT_SIZE, 1))
+		return 0;
+	return before == SP_BREAKPOINT ? SP_BREAKPOINT_SIZE : 0;
+}
+
+/* The kernel's own unwinder knows its trampolines and its stacks. */
+struct sp_kernel_cursor {
+	struct unwind_state state;
+};
+
+static __always_inline void sp_kernel_cursor_start(struct sp_kernel_cursor *cursor,
+						   struct task_struct *task, struct pt_regs *regs,
+						   const struct sp_event *event)
+{
+	unwind_start(&cursor->state, task, regs, NULL);
+}
+
+static inline enum sp_kernel_step sp_kernel_cursor_next(struct sp_kernel_cursor *cursor,
+							unsigned long *address)
+{
+	struct unwind_state *state = &cursor->state;
+	struct pt_regs *interrupted;
+
+	if (unwind_done(state))
+		return unwind_error(state) ? SP_KERNEL_LOST : SP_KERNEL_DONE;
+	interrupted = unwind_get_entry_regs(state, NULL);
+	*address = unwind_get_return_address(state);
+	if (interrupted && user_mode(interrupted))
+		return SP_KERNEL_DONE;
+	/* A kernel thread's stack ends in registers that are all zero. */
+	if (!*address)
+		return interrupted && !instruction_pointer(interrupted) ? SP_KERNEL_DONE
+									: SP_KERNEL_LOST;
+	unwind_next_frame(state);
+	return interrupted ? SP_KERNEL_INTERRUPTED : SP_KERNEL_RETURN_ADDRESS;
+}
+
+#endif
