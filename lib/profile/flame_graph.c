@@ -14,8 +14,9 @@
 #define WIDTH 1200
 #define MARGIN 10
 #define ROW_HEIGHT 17
-#define HEADER_HEIGHT 64
-#define FOOTER_HEIGHT 30
+#define HEADER_HEIGHT 74
+#define LEGEND_WIDTH 262
+#define GAP 1 /* between frames */
 #define CHARACTER_WIDTH 6.7
 #define LABEL_PADDING 3
 #define MOST_FRAMES 30000 /* more make a browser slow */
@@ -27,15 +28,16 @@ __asm__(".pushsection .rodata\n"
 	".popsection");
 
 static const char style[] =
-	"text { font: 11px 'DejaVu Sans Mono', Menlo, Consolas, monospace; fill: #1b1b1b }\n"
+	"text, input { font: 11px 'DejaVu Sans Mono', Menlo, Consolas, monospace; fill: #1b1b1b }\n"
+	"input { box-sizing: border-box; width: 100%; height: 22px }\n"
 	"#heading { font-size: 16px; font-weight: bold }\n"
-	"#frames g, .button { cursor: pointer }\n"
+	"#frames g, #reset { cursor: pointer }\n"
 	"#frames text { pointer-events: none }\n"
-	"#frames rect { stroke: #fff; stroke-width: 0.4 }\n"
-	"#frames g:hover rect { stroke: #000; stroke-width: 1 }\n"
-	"#frames .match rect { fill: #7fdc8b }\n"
+	"#frames g:hover rect { stroke: #000 }\n"
+	"#frames .match rect { fill: #7a3fc4 }\n"
+	"#frames .match text, #frames .truncated text { fill: #fff }\n"
 	"#frames .ancestor { opacity: 0.55 }\n"
-	".button { fill: #0a58b0; text-anchor: end }\n"
+	"#reset { fill: #0a58b0; text-decoration: underline }\n"
 	".hidden { display: none }\n";
 
 /* Each frame's colour lies between the two, by its name. */
@@ -45,7 +47,7 @@ static const struct palette {
 	[FRAME_USER] = { { 244, 150, 96 }, { 250, 212, 112 } },
 	[FRAME_KERNEL] = { { 120, 170, 230 }, { 170, 212, 240 } },
 	[FRAME_KEY] = { { 206, 206, 206 }, { 222, 222, 222 } },
-	[FRAME_CUT] = { { 232, 120, 200 }, { 232, 120, 200 } },
+	[FRAME_CUT] = { { 190, 30, 45 }, { 190, 30, 45 } },
 };
 
 struct graph {
@@ -64,6 +66,17 @@ static void put_escaped(struct buffer *output, const char *text, size_t length)
 		else
 			buffer_putc(output, text[i]);
 	}
+}
+
+static void put_grouped(struct buffer *output, uint64_t number)
+{
+	uint64_t scale = 1;
+
+	while (number / scale >= 1000)
+		scale *= 1000;
+	buffer_printf(output, "%" PRIu64, number / scale);
+	while ((scale /= 1000))
+		buffer_printf(output, ",%03" PRIu64, number / scale % 1000);
 }
 
 /* How many bytes the first `count` characters take. */
@@ -108,17 +121,20 @@ static void put_frame(const struct graph *graph, const struct profile_frame *fra
 	double x = MARGIN + (double)start * scale, width = (double)value * scale;
 	size_t y = HEADER_HEIGHT + (graph->depth - depth) * ROW_HEIGHT;
 	struct buffer *output = graph->output;
+	const char *object = basename(frame->object); /* graphs get shared; folders are private */
 
 	buffer_printf(output,
 		      "<g class=\"%s\" data-depth=\"%zu\" data-start=\"%" PRIu64
 		      "\" data-value=\"%" PRIu64 "\"><title>",
 		      frame_kind_names[frame->kind], depth, start, value);
 	put_escaped(output, frame->name, strlen(frame->name));
-	buffer_printf(output, " (%" PRIu64 ", %.2f%%)%s", value,
-		      100 * (double)value / (double)graph->total, *frame->object ? "\n" : "");
-	put_escaped(output, frame->object, strlen(frame->object));
+	buffer_puts(output, " (");
+	put_grouped(output, value);
+	buffer_printf(output, ", %.2f%%)%s", 100 * (double)value / (double)graph->total,
+		      *object ? "\n" : "");
+	put_escaped(output, object, strlen(object));
 	buffer_printf(output, "</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\"", x,
-		      y, width, ROW_HEIGHT - 1);
+		      y, width > 4 * GAP ? width - GAP : width, ROW_HEIGHT - GAP);
 	put_fill(output, frame->kind, frame->name);
 	buffer_printf(output, "/><text x=\"%.2f\" y=\"%zu\">", x + LABEL_PADDING,
 		      y + ROW_HEIGHT - 5);
@@ -185,35 +201,45 @@ static uint64_t cut_value(const struct profile *profile)
 	return value;
 }
 
-static void put_header(const struct graph *graph)
+static void put_summary(const struct graph *graph)
 {
 	struct buffer *output = graph->output;
 	uint64_t cut = cut_value(graph->profile);
 
-	buffer_printf(output, "<text id=\"heading\" x=\"%d\" y=\"26\">Flame graph of ", MARGIN);
+	buffer_printf(output, "<text id=\"heading\" x=\"%d\" y=\"24\">Flame graph of ", MARGIN);
 	put_escaped(output, graph->profile->name, strlen(graph->profile->name));
-	buffer_printf(output, "</text>\n<text x=\"%d\" y=\"47\">Total %" PRIu64 ".", MARGIN,
-		      graph->total);
-	if (!graph->total)
-		buffer_puts(output, " No stacks were recorded.");
+	buffer_printf(output, "</text>\n<text x=\"%d\" y=\"46\">Total ", MARGIN);
+	put_grouped(output, graph->total);
+	buffer_puts(output, graph->total ? "." : ". No stacks were recorded.");
 	if (cut)
 		buffer_printf(output, " Truncated stacks hold %.2f%%.",
 			      100 * (double)cut / (double)graph->total);
 	if (graph->omitted)
 		buffer_printf(output, " %zu frames of less than %" PRIu64 " are not drawn.",
 			      graph->omitted, graph->least);
-	buffer_puts(output, "</text>\n");
-	for (int kind = 0, x = WIDTH - 310; kind < FRAME_KINDS; kind++, x += 74) {
-		buffer_printf(output, "<rect x=\"%d\" y=\"38\" width=\"11\" height=\"11\"", x);
+	buffer_printf(output, "</text>\n<text id=\"details\" x=\"%d\" y=\"65\"/>\n", MARGIN);
+}
+
+/* They are placed from the right edge, which the script moves with the window's. */
+static void put_controls(struct buffer *output)
+{
+	int x = -LEGEND_WIDTH;
+
+	buffer_puts(output, "<svg id=\"controls\" x=\"100%\" overflow=\"visible\">\n");
+	for (int kind = 0; kind < FRAME_KINDS; kind++) {
+		buffer_printf(output, "<rect x=\"%d\" y=\"37\" width=\"11\" height=\"11\"", x);
 		put_fill(output, kind, "legend");
-		buffer_printf(output, "/><text x=\"%d\" y=\"47\">%s</text>\n", x + 15,
+		buffer_printf(output, "/><text x=\"%d\" y=\"46\">%s</text>\n", x + 15,
 			      frame_kind_names[kind]);
+		x += 30 + (int)((double)strlen(frame_kind_names[kind]) * CHARACTER_WIDTH);
 	}
-	buffer_printf(
-		output,
-		"<text id=\"reset\" class=\"button hidden\" x=\"%d\" y=\"26\">Reset zoom</text>\n"
-		"<text id=\"search\" class=\"button hidden\" x=\"%d\" y=\"26\">Search</text>\n",
-		WIDTH - 120, WIDTH - MARGIN);
+	buffer_printf(output,
+		      "<text id=\"reset\" class=\"hidden\" x=\"%d\" y=\"23\">Reset zoom</text>\n"
+		      "<text id=\"matched\" x=\"%d\" y=\"23\" text-anchor=\"end\"/>\n"
+		      "<foreignObject id=\"search\" x=\"%d\" y=\"8\" width=\"%d\" height=\"26\"/>\n"
+		      "</svg>\n",
+		      -LEGEND_WIDTH - 200, -LEGEND_WIDTH - MARGIN, -LEGEND_WIDTH,
+		      LEGEND_WIDTH - MARGIN);
 }
 
 void write_flame_graph(const struct profile *profile, struct buffer *output)
@@ -222,23 +248,25 @@ void write_flame_graph(const struct profile *profile, struct buffer *output)
 
 	choose_frames(&graph);
 
-	size_t height = HEADER_HEIGHT + (graph.depth + 1) * ROW_HEIGHT + FOOTER_HEIGHT;
+	size_t height = HEADER_HEIGHT + (graph.depth + 1) * ROW_HEIGHT + MARGIN;
 
 	buffer_printf(
 		output,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-		"<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %zu\" width=\"%d\" "
-		"height=\"%zu\">\n<style>\n%s</style>\n"
-		"<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
-		WIDTH, height, WIDTH, height, style);
-	put_header(&graph);
-	buffer_printf(output, "<g id=\"frames\" data-character-width=\"%g\" data-padding=\"%d\">\n",
-		      CHARACTER_WIDTH, LABEL_PADDING);
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %zu\" "
+		"width=\"%d\" height=\"%zu\">\n"
+		"<style>\n%s</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
+		"<g id=\"frames\" data-character-width=\"%g\" data-padding=\"%d\" "
+		"data-gap=\"%d\">\n",
+		WIDTH, height, WIDTH, height, style, CHARACTER_WIDTH, LABEL_PADDING, GAP);
 	if (graph.total)
 		put_frames(&graph);
-	buffer_printf(output,
-		      "</g>\n<text id=\"details\" x=\"%d\" y=\"%zu\"/>\n"
-		      "<text id=\"matched\" x=\"%d\" y=\"26\" text-anchor=\"end\"/>\n"
-		      "<script><![CDATA[\n%s]]></script>\n</svg>\n",
-		      MARGIN, height - 11, WIDTH - 230, flame_graph_script);
+	buffer_printf(
+		output,
+		"</g>\n<g id=\"header\">\n<rect width=\"100%%\" height=\"%d\" fill=\"#fff\"/>\n",
+		HEADER_HEIGHT - GAP);
+	put_summary(&graph);
+	put_controls(output);
+	buffer_printf(output, "</g>\n<script><![CDATA[\n%s]]></script>\n</svg>\n",
+		      flame_graph_script);
 }

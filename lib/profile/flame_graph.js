@@ -2,9 +2,12 @@
 // Zoom and search for a flame graph. A URL that ends in #search=PATTERN starts with that search.
 "use strict";
 
+const HINT = "Click a frame to zoom in; Esc resets.";
+const picture = document.documentElement;
 const byId = (id) => document.getElementById(id);
 const characterWidth = Number(byId("frames").dataset.characterWidth);
 const padding = Number(byId("frames").dataset.padding);
+const gap = Number(byId("frames").dataset.gap);
 
 // In depth-first order, from the root.
 const frames = Array.from(byId("frames").children, (element) => {
@@ -25,8 +28,8 @@ const frames = Array.from(byId("frames").children, (element) => {
 const frameOf = new Map(frames.map((frame) => [frame.element, frame]));
 const root = frames[0];
 const left = root && Number(root.box.getAttribute("x"));
-const fullWidth = root && Number(root.box.getAttribute("width"));
-let pattern = "";
+let fullWidth;
+let zoomed = root;
 
 function place(frame, x, width) {
 	const room = Math.floor((width - 2 * padding) / characterWidth);
@@ -38,27 +41,28 @@ function place(frame, x, width) {
 		text = characters.length <= room ? frame.name : characters.slice(0, room - 1).join("") + "…";
 	}
 	frame.box.setAttribute("x", x);
-	frame.box.setAttribute("width", width);
+	frame.box.setAttribute("width", width > 4 * gap ? width - gap : width);
 	frame.label.setAttribute("x", x + padding);
 	frame.label.textContent = text;
 }
 
-function zoom(focus) {
-	const scale = fullWidth / focus.value;
+function zoom(target) {
+	const scale = fullWidth / target.value;
 
+	zoomed = target;
 	for (const frame of frames) {
 		const overlaps =
-			frame.start < focus.start + focus.value && focus.start < frame.start + frame.value;
-		const isAncestor = overlaps && frame.depth < focus.depth;
+			frame.start < zoomed.start + zoomed.value && zoomed.start < frame.start + frame.value;
+		const isAncestor = overlaps && frame.depth < zoomed.depth;
 
 		frame.element.classList.toggle("hidden", !overlaps);
 		frame.element.classList.toggle("ancestor", isAncestor);
 		if (isAncestor)
 			place(frame, left, fullWidth);
 		else if (overlaps)
-			place(frame, left + (frame.start - focus.start) * scale, frame.value * scale);
+			place(frame, left + (frame.start - zoomed.start) * scale, frame.value * scale);
 	}
-	byId("reset").classList.toggle("hidden", focus === root);
+	byId("reset").classList.toggle("hidden", zoomed === root);
 }
 
 // Text such as "operator()" or "f(int" is meant literally, so a name may match either way.
@@ -77,7 +81,6 @@ function search(text) {
 	let covered = 0;
 	let reached = 0;
 
-	pattern = text;
 	for (const frame of frames) {
 		const isMatch = text !== "" && frame !== root && matches(frame.name);
 
@@ -89,33 +92,54 @@ function search(text) {
 		}
 	}
 	byId("matched").textContent = text && `Matched: ${((100 * covered) / root.value).toFixed(2)}%`;
-	byId("search").textContent = text ? "Clear search" : "Search";
 }
 
-function askForPattern() {
-	search(prompt("Search for a name or a regular expression:", pattern) ?? pattern);
+// It is made here so that a viewer without scripts shows no box that does nothing.
+function addSearchBox() {
+	const box = document.createElementNS("http://www.w3.org/1999/xhtml", "input");
+
+	box.type = "search";
+	box.placeholder = "Search: text or regex (press /)";
+	box.addEventListener("input", () => search(box.value));
+	return byId("search").appendChild(box);
 }
 
-function onKey(event) {
-	if (event.key === "/" || (event.key === "f" && (event.ctrlKey || event.metaKey))) {
-		event.preventDefault();
-		askForPattern();
-	} else if (event.key === "Escape") {
-		search("");
-		zoom(root);
-	}
+function fitWindow() {
+	picture.removeAttribute("viewBox");
+	picture.setAttribute("width", "100%");
+	fullWidth = picture.getBoundingClientRect().width - 2 * left;
+	zoom(zoomed);
 }
 
-if (root) {
+function start() {
+	const box = addSearchBox();
 	const frameAt = (event) => frameOf.get(event.target.closest("g")) ?? root;
 	const showDetails = (text) => (byId("details").textContent = text);
+	const searchFor = (text) => search((box.value = text));
 
 	byId("frames").addEventListener("click", (event) => zoom(frameAt(event)));
 	byId("frames").addEventListener("mouseover", (event) => showDetails(frameAt(event).details));
-	byId("frames").addEventListener("mouseout", () => showDetails(""));
+	byId("frames").addEventListener("mouseout", () => showDetails(HINT));
 	byId("reset").addEventListener("click", () => zoom(root));
-	byId("search").addEventListener("click", () => (pattern ? search("") : askForPattern()));
-	byId("search").classList.remove("hidden");
-	window.addEventListener("keydown", onKey);
-	search(new URLSearchParams(location.hash.slice(1)).get("search") ?? "");
+	addEventListener("resize", fitWindow);
+	addEventListener("scroll", () => byId("header").setAttribute("transform", `translate(0 ${scrollY})`));
+	addEventListener("keydown", (event) => {
+		const isFind = event.key === "f" && (event.ctrlKey || event.metaKey);
+
+		if (isFind || (event.key === "/" && event.target !== box)) {
+			event.preventDefault();
+			box.focus();
+		} else if (event.key === "Escape") {
+			searchFor("");
+			zoom(root);
+		}
+	});
+	showDetails(HINT);
+	fitWindow();
+	searchFor(new URLSearchParams(location.hash.slice(1)).get("search") ?? "");
+	// The roots are at the bottom, which deep stacks push out of sight.
+	scrollTo(0, picture.getBoundingClientRect().height);
 }
+
+if (root)
+	start();

@@ -89,10 +89,27 @@ static uint64_t add_string(struct encoder *encoder, const char *text)
 	return encoder->string_count++;
 }
 
+/* The last word of an array's name may give the unit, so that pprof prints "1.5MB" or "20ms". */
+static const char *unit_of(const char *name)
+{
+	static const char *const units[][2] = {
+		{ "bytes", "bytes" },
+		{ "ns", "nanoseconds" },
+		{ "us", "microseconds" },
+		{ "ms", "milliseconds" },
+	};
+	const char *underscore = strrchr(name, '_');
+
+	for (size_t i = 0; i < COUNT_OF(units); i++)
+		if (!strcmp(underscore ? underscore + 1 : name, units[i][0]))
+			return units[i][1];
+	return "count";
+}
+
 static void add_sample_type(struct encoder *encoder, const char *name)
 {
 	put_number(&encoder->message, TYPE_NAME, add_string(encoder, name));
-	put_number(&encoder->message, TYPE_UNIT, add_string(encoder, "count"));
+	put_number(&encoder->message, TYPE_UNIT, add_string(encoder, unit_of(name)));
 	enclose(&encoder->whole, PROFILE_SAMPLE_TYPE, &encoder->message);
 }
 

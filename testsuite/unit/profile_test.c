@@ -67,8 +67,9 @@ TEST(pprof)
 		CHECK_TEXT(
 			scratch_run("go tool pprof -top -cum profile.pb.gz | "
 				    "awk '/^Type/ { print } $2 ~ /[0-9]%%/ { print $1, $4, $6 }'"),
-			"Type: bytes\n0 95 main\n5 65 work\n60 60 k_read\n20 20 " AWKWARD "\n"
-			"10 10 größe???????\n5 5 [no\n");
+			"Type: bytes\n0 95B main\n5B 65B work\n60B 60B k_read\n20B 20B " AWKWARD
+			"\n"
+			"10B 10B größe???????\n5B 5B [no\n");
 }
 
 TEST(flame_graph)
@@ -83,7 +84,7 @@ TEST(flame_graph)
 				       "d = m.parse(\"graph.svg\"); "
 				       "print(len(d.getElementsByTagName(\"script\")), "
 				       "d.getElementsByTagName(\"title\")[3].firstChild.data)'"),
-			   "1 " AWKWARD " (20, 20.00%)\n/bin/app\n");
+			   "1 " AWKWARD " (20, 20.00%)\napp\n");
 }
 
 TEST(a_huge_graph_says_what_it_leaves_out)
@@ -95,6 +96,78 @@ TEST(a_huge_graph_says_what_it_leaves_out)
 		add(profile, arena_printf("main|f%d|g%d", i % 200, i / 200), 1);
 	profile_finish(profile);
 	write_flame_graph(profile, &output);
-	CHECK(strstr(output.bytes, "Total 40000. 40000 frames of less than 2 are not drawn."));
+	CHECK(strstr(output.bytes, "Total 40,000. 40000 frames of less than 2 are not drawn."));
 	profile_free(profile);
+}
+
+static const char *folded_text(struct profile *profile)
+{
+	AUTO_BUFFER struct buffer output = { 0 };
+
+	profile_finish(profile);
+	write_folded(profile, &output);
+	profile_free(profile);
+	return arena_strdup(buffer_text(&output));
+}
+
+TEST(a_saved_profile_loses_nothing)
+{
+	const char *saved = written(write_saved, "saved");
+	struct profile *profile = NULL;
+	AUTO_BUFFER struct buffer again = { 0 };
+
+	CHECK(!error_report(profile_load(&profile, scratch_path("saved"), NULL)));
+	write_saved(profile, &again);
+	CHECK_TEXT(again.bytes, saved);
+	CHECK(profile->has_counts);
+	profile_free(profile);
+}
+
+TEST(saved_profiles_add_up_under_their_roots)
+{
+	static const char *const roots[] = { "east", "west", "east" };
+	struct profile *profile = NULL;
+
+	written(write_saved, "saved");
+	for (size_t i = 0; i < COUNT_OF(roots); i++)
+		CHECK(!error_report(profile_load(&profile, scratch_path("saved"), roots[i])));
+
+	const char *text = folded_text(profile);
+
+	CHECK(strstr(text, "\neast;main;work;k_read 120\n"));
+	CHECK(strstr(text, "\nwest;main;work;k_read 60\n"));
+}
+
+static const char *complaint_about(const char *text, size_t size)
+{
+	struct profile *profile = NULL;
+
+	CHECK(!error_report(file_replace(scratch_path("bad"), text, size)));
+
+	struct error *error = profile_load(&profile, scratch_path("bad"), NULL);
+	const char *message = arena_strdup(error ? error->message : "");
+
+	error_free(error);
+	profile_free(profile);
+	return message;
+}
+
+TEST(a_bad_saved_profile_is_refused)
+{
+#define HEADER "spile-profile\t1\narray\ta\nframe\tuser\tf\t\n"
+	static const char *const files[][2] = {
+		{ "main;work 5\n", "is not a saved profile" },
+		{ "spile-profile\t2\n", "has format version 2, not 1" },
+		{ HEADER "node\t1\t0\t1\t0\nend\n", "at line 4" },
+		{ HEADER "node\t0\t1\t1\t0\nend\n", "at line 4" },
+		{ HEADER "node\t0\t0\t-1\t0\nend\n", "at line 4" },
+		{ HEADER "frame\talien\tg\t\nend\n", "at line 4" },
+		{ HEADER "end\n" HEADER "end\n", "at line 4" },
+	};
+	const char *whole = written(write_saved, "saved");
+
+	for (size_t i = 0; i < COUNT_OF(files); i++)
+		CHECK(strstr(complaint_about(files[i][0], strlen(files[i][0])), files[i][1]));
+	for (size_t size = 0; size < strlen(whole) - 1; size++)
+		CHECK(*complaint_about(whole, size));
 }

@@ -210,30 +210,57 @@ static void warn(const struct profile_export *export, struct error *warning)
 		error_warn(warning);
 }
 
+static bool is_empty(const struct array *array)
+{
+	return array->profile->nodes.count == 1;
+}
+
+/* An array that an end probe deletes from comes both before and after the end probes. */
+static bool is_outdated(const struct profile_export *export, const struct array *array)
+{
+	vector_each(other, &export->arrays)
+		if (other > array && !is_empty(other) &&
+		    !strcmp(other->profile->name, array->profile->name))
+			return true;
+	return false;
+}
+
+static void warn_of_second_array(const struct profile_export *export, const struct array *chosen,
+				 const struct array *other)
+{
+	struct error *warning = error_new("the profile shows '%s', although '%s' holds stacks too",
+					  chosen->profile->name, other->profile->name);
+
+	warn(export, error_advise(warning, "choose one with --profile-array=NAME"));
+}
+
 static const struct array *choose_array(const struct profile_export *export)
 {
-	const struct array *chosen = NULL;
+	const struct array *chosen = NULL, *fallback = NULL;
 
 	vector_each(array, &export->arrays) {
-		if (array->has_stacks && !chosen)
+		if (is_empty(array) || is_outdated(export, array))
+			continue;
+		if (!array->has_stacks)
+			fallback = fallback ?: array;
+		else if (chosen)
+			warn_of_second_array(export, chosen, array);
+		else
 			chosen = array;
-		else if (array->has_stacks)
-			warn(export,
-			     error_advise(
-				     error_new(
-					     "the profile shows '%s', although '%s' holds stacks too",
-					     chosen->profile->name, array->profile->name),
-				     "choose one with --profile-array=NAME"));
 	}
 	if (chosen)
 		return chosen;
-	chosen = &export->arrays.items[0];
-	if (export->arrays.count > 1 || chosen->profile->nodes.count == 1)
+	if (fallback)
+		warn(export,
+		     error_advise(error_new("no key of '%s' is a backtrace, so its profile is flat",
+					    fallback->profile->name),
+				  "use a backtrace as a key of its own, not joined to other text"));
+	else
 		warn(export,
 		     error_advise(
 			     error_new("no stacks were recorded for the profile"),
-			     "check that the probes fire, and that the script does not delete the array"));
-	return chosen;
+			     "check that the probes fire, and that no timer deletes the array"));
+	return fallback ?: export->arrays.items;
 }
 
 static struct error *write_profile(struct profile_export *export)
