@@ -39,11 +39,10 @@ static struct sp_entry *add_own_entry(struct sp_context *c, struct sp_array *arr
 	return entry;
 }
 
-static __attribute__((__noinline__)) struct sp_samples *
-find_or_add_samples(struct sp_context *c, struct sp_array *array, const union sp_value *keys)
+static struct sp_samples *find_or_add_samples(struct sp_context *c, struct sp_array *array,
+					      const union sp_value *keys)
 {
 	struct sp_cpu_table *own;
-	struct sp_entry *entry;
 
 	/* A handler that uses a global and may still sleep holds no lock, because it runs alone. */
 	if (c->may_sleep)
@@ -51,22 +50,33 @@ find_or_add_samples(struct sp_context *c, struct sp_array *array, const union sp
 	own = own_table(c, array);
 	if (!own)
 		return NULL;
-	entry = sp_table_find(c, &own->table, keys);
-	if (!entry)
-		entry = add_own_entry(c, array, own, keys);
-	return entry ? sp_value_of(&own->table, entry) : NULL;
+	own->latest = sp_table_find(c, &own->table, keys);
+	if (!own->latest)
+		own->latest = add_own_entry(c, array, own, keys);
+	return own->latest ? sp_value_of(&own->table, own->latest) : NULL;
+}
+
+static __attribute__((__noinline__)) void look_up_and_accumulate(struct sp_context *c,
+								 struct sp_array *array,
+								 const union sp_value *keys,
+								 sp_long value)
+{
+	struct sp_samples *samples = find_or_add_samples(c, array, keys);
+
+	if (samples)
+		sp_add_sample(samples, &array->shape->statistic, value);
 }
 
 void sp_array_accumulate(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
 			 sp_long value)
 {
 	struct sp_cpu_table *own = array->per_cpu[c->cpu];
-	struct sp_entry *entry = own ? sp_table_find_same(&own->table, keys) : NULL;
-	struct sp_samples *samples = sp_likely(entry) ? sp_value_of(&own->table, entry)
-						      : find_or_add_samples(c, array, keys);
 
-	if (samples)
-		sp_add_sample(samples, &array->shape->statistic, value);
+	if (own && own->latest && sp_same_keys(&own->table.layout, keys, own->latest->keys))
+		sp_add_sample(sp_value_of(&own->table, own->latest), &array->shape->statistic,
+			      value);
+	else
+		look_up_and_accumulate(c, array, keys, value);
 }
 
 static void absorb(struct sp_context *c, struct sp_array *array, struct sp_entry *entry)
@@ -93,6 +103,7 @@ void sp_gather_statistics(struct sp_context *c, struct sp_array *array)
 		if (!part || !part->table.count)
 			continue;
 		part->new_keys = 0;
+		part->latest = NULL;
 		for (struct sp_link *list = sp_table_take_all(&part->table); list;) {
 			struct sp_entry *entry = sp_entry_at(list);
 

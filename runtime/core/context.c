@@ -64,18 +64,9 @@ bool sp_enter_function(struct sp_context *c)
 	return true;
 }
 
-void *sp_scratch(struct sp_context *c, sp_size size)
+void sp_fail_for_scratch(struct sp_context *c)
 {
-	sp_size padding = -(unsigned long)c->scratch & 7;
-	sp_size room = c->scratch_end - c->scratch;
-	char *block = c->scratch + padding;
-
-	if (sp_unlikely(size > room || padding > room - size)) {
-		sp_fail(c, "out of memory for temporary strings");
-		return NULL;
-	}
-	c->scratch = block + size;
-	return block;
+	sp_fail(c, "out of memory for temporary strings");
 }
 
 void *sp_context_state(struct sp_context *c, enum sp_state_slot slot, sp_size size, bool *fresh)

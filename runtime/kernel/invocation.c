@@ -38,6 +38,20 @@ static u32 context_count, sleepable_count;
 
 static const struct sp_event no_event;
 
+/* MAXACTION as a context holds it: the first slice, and the rest. */
+struct allowance {
+	sp_long slice, rest;
+};
+
+static struct allowance event_allowance __read_mostly;
+
+static struct allowance allowance_of(sp_long actions)
+{
+	sp_long slice = min_t(sp_long, actions, SP_ACTION_SLICE);
+
+	return (struct allowance){ slice, actions - slice };
+}
+
 sp_u32 sp_cpu_count(void)
 {
 	return nr_cpu_ids;
@@ -56,7 +70,7 @@ const struct sp_event *sp_event_of(const struct sp_context *c)
 static struct sp_invocation *create_context(u32 index)
 {
 	size_t header_size = ALIGN(sizeof(struct sp_invocation), SMP_CACHE_BYTES);
-	size_t scratch_size = sp_script.scratch_size + SCRATCH_SLACK;
+	size_t scratch_size = ALIGN(sp_script.scratch_size, 8) + SCRATCH_SLACK;
 	size_t size = header_size + SP_STAGE_SIZE + scratch_size;
 	struct sp_invocation *invocation = sp_allocate_gently(size);
 	struct sp_context *c;
@@ -86,6 +100,7 @@ int sp_contexts_create(void)
 	sleepable_count = fires & SP_FIRES_SLEEPABLE ? nr_cpu_ids + SPARE_SLEEPERS : 0;
 	total = 1 + atomic_count + sleepable_count;
 
+	event_allowance = allowance_of(sp_script.limits.actions);
 	contexts = kvcalloc(total, sizeof(void *), GFP_KERNEL);
 	if (!contexts)
 		return -ENOMEM;
@@ -107,12 +122,10 @@ void sp_contexts_destroy(void)
 	contexts = NULL;
 }
 
-/* The cmpxchg also orders the handler's reads against sp_wait_for_handlers(). */
+/* Success also orders the handler's reads against sp_wait_for_handlers(). */
 static __always_inline bool claim(struct sp_invocation *invocation)
 {
-	unsigned long idle = READ_ONCE(invocation->sequence) & ~1UL;
-
-	return cmpxchg(&invocation->sequence, idle, idle + 1) == idle;
+	return !test_and_set_bit(0, &invocation->sequence);
 }
 
 static __always_inline void give_back(struct sp_invocation *invocation)
@@ -161,7 +174,7 @@ static __always_inline unsigned long task_stack_limit(void)
 }
 
 static __always_inline void enter(struct sp_invocation *invocation, const struct sp_probe *probe,
-				  const struct sp_event *event, sp_long actions)
+				  const struct sp_event *event, const struct allowance *allowance)
 {
 	struct sp_context *c = &invocation->context;
 
@@ -171,8 +184,8 @@ static __always_inline void enter(struct sp_invocation *invocation, const struct
 	c->site = NULL;
 	c->status = SP_RUNNING;
 	c->nesting_left = sp_script.limits.nesting;
-	c->actions_left = min_t(sp_long, actions, SP_ACTION_SLICE);
-	c->actions_banked = actions - c->actions_left;
+	c->actions_left = allowance->slice;
+	c->actions_banked = allowance->rest;
 	c->scratch = invocation->scratch_start;
 	c->states_used = 0;
 }
@@ -195,7 +208,7 @@ static __always_inline void run(struct sp_invocation *invocation)
 	else
 		c->probe->handler(c);
 	/* Output takes its place in the ring first, so that its order is that of the globals. */
-	if (c->stage_next != c->staged || sp_stopped(c))
+	if (unlikely(c->stage_next != c->staged) || sp_stopped(c))
 		settle(c);
 	if (invocation->locks)
 		sp_release_locks(invocation);
@@ -204,9 +217,10 @@ static __always_inline void run(struct sp_invocation *invocation)
 static struct sp_invocation *enter_alone(const struct sp_probe *probe, sp_long actions)
 {
 	struct sp_invocation *invocation = contexts[0];
+	const struct allowance allowance = allowance_of(actions);
 
 	claim(invocation);
-	enter(invocation, probe, NULL, actions);
+	enter(invocation, probe, NULL, &allowance);
 	invocation->context.stack_limit = task_stack_limit();
 	invocation->context.may_sleep = true;
 	invocation->context.locked = true;
@@ -241,7 +255,7 @@ static __always_inline void run_atomic(struct sp_invocation *invocation,
 		sp_count_skipped(SP_SKIP_OVERLOAD, 1);
 		return;
 	}
-	enter(invocation, probe, event, sp_script.limits.actions);
+	enter(invocation, probe, event, &event_allowance);
 	c->stack_limit = object_is_on_stack(&start) ? task_stack_limit()
 						    : (unsigned long)&start - OTHER_STACK_ALLOWANCE;
 	c->cpu = smp_processor_id();
@@ -292,8 +306,6 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 	struct sp_invocation *invocation;
 	struct sp_context *c;
 
-	if (!READ_ONCE(sp_events_count))
-		return;
 	/* Once it holds a lock, the handler can wait for neither of these. */
 	sp_ring_throttle();
 	sp_memory_top_up();
@@ -306,7 +318,7 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 	}
 	if (likely(READ_ONCE(sp_events_count))) {
 		c = &invocation->context;
-		enter(invocation, probe, event, sp_script.limits.actions);
+		enter(invocation, probe, event, &event_allowance);
 		c->stack_limit = task_stack_limit();
 		c->may_sleep = true;
 		c->locked = false;

@@ -93,20 +93,15 @@ void sp_spin_unlock(struct sp_spinlock *lock)
 	local_irq_restore(flags);
 }
 
-static __always_inline int __percpu *flags_of(const struct sp_lock *lock)
-{
-	return (int __percpu __force *)(unsigned long)lock->accumulators;
-}
-
 static noinline enum outcome wait_for_accumulators(struct sp_lock *lock, struct waiter *waiter)
 {
 	int cpu;
 
-	if (this_cpu_read(*flags_of(lock)))
+	if (this_cpu_read(*sp_accumulator_flags(lock)))
 		return HELD_HERE;
 	for_each_possible_cpu(cpu)
-		/* Pairs with the release in put_one(). */
-		while (smp_load_acquire(per_cpu_ptr(flags_of(lock), cpu)))
+		/* Pairs with the release in sp_put_lock(). */
+		while (smp_load_acquire(per_cpu_ptr(sp_accumulator_flags(lock), cpu)))
 			if (!keep_waiting(waiter))
 				return TIMED_OUT;
 	return TAKEN;
@@ -126,13 +121,13 @@ static __always_inline enum outcome take_exclusive(struct sp_lock *lock, struct 
 
 static __always_inline enum outcome take_accumulating(struct sp_lock *lock, struct waiter *waiter)
 {
-	int *flag = this_cpu_ptr(flags_of(lock));
+	int *flag = this_cpu_ptr(sp_accumulator_flags(lock));
 
 	for (;;) {
 		/* A full barrier: an exclusive taker sees the flag, or we see that it holds. */
 		if (unlikely(xchg(flag, 1)))
 			return HELD_HERE;
-		/* Pairs with the release in put_one(). */
+		/* Pairs with the release in sp_put_lock(). */
 		if (likely(!smp_load_acquire(&lock->holder)))
 			return TAKEN;
 		WRITE_ONCE(*flag, 0);
@@ -145,13 +140,12 @@ static __always_inline enum outcome take_accumulating(struct sp_lock *lock, stru
 	}
 }
 
-static __always_inline void put_one(const struct sp_lock_request *request)
+static void give_up(struct sp_invocation *invocation, const struct sp_lock_request *requests,
+		    const struct sp_lock_request *refused)
 {
-	struct sp_lock *lock = request->lock;
-	int *word = request->accumulates ? this_cpu_ptr(flags_of(lock)) : &lock->holder;
-
-	/* Publishes what the handler stored; pairs with the takers above. */
-	smp_store_release(word, 0);
+	while (refused != requests)
+		sp_put_lock(--refused);
+	local_irq_restore(invocation->interrupt_state);
 }
 
 /* Takes all or none. On success interrupts stay off. */
@@ -167,21 +161,30 @@ static __always_inline enum outcome take_all(struct sp_invocation *invocation,
 					       ? take_accumulating(request->lock, &waiter)
 					       : take_exclusive(request->lock, &waiter);
 
-		if (likely(outcome == TAKEN))
-			continue;
-		while (request != requests)
-			put_one(--request);
-		local_irq_restore(invocation->interrupt_state);
-		return outcome;
+		if (outcome != TAKEN) {
+			give_up(invocation, requests, request);
+			return outcome;
+		}
 	}
 	return TAKEN;
 }
 
-bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
+static __always_inline void note_taken(struct sp_context *c, const struct sp_lock_request *requests)
+{
+	sp_invocation_of(c)->locks = requests;
+	c->cpu = raw_smp_processor_id();
+	c->may_sleep = false;
+	c->locked = true;
+}
+
+/* Gives back the locks before `refused`, and starts again with the will to wait. */
+static noinline bool take_patiently(struct sp_context *c, const struct sp_lock_request *requests,
+				    const struct sp_lock_request *refused)
 {
 	struct sp_invocation *invocation = sp_invocation_of(c);
 	u64 patience = c->may_sleep ? SLEEPER_PATIENCE : atomic_patience();
 
+	give_up(invocation, requests, refused);
 	for (;;) {
 		enum outcome outcome = take_all(invocation, requests, patience);
 
@@ -193,21 +196,38 @@ bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
 		}
 		cond_resched();
 	}
-	invocation->locks = requests;
-	c->cpu = raw_smp_processor_id();
-	c->may_sleep = false;
-	c->locked = true;
+	note_taken(c, requests);
 	return true;
 }
 
-void sp_release_locks(struct sp_invocation *invocation)
+/* False, with nothing taken, if that would need any waiting. */
+static __always_inline bool take_at_once(const struct sp_lock_request *request)
+{
+	struct sp_lock *lock = request->lock;
+	int *flag;
+
+	if (!request->accumulates)
+		return !lock->accumulators && !cmpxchg(&lock->holder, 0, this_holder());
+	/* Ordered as in take_accumulating(). */
+	flag = this_cpu_ptr(sp_accumulator_flags(lock));
+	if (xchg(flag, 1))
+		return false;
+	if (!smp_load_acquire(&lock->holder))
+		return true;
+	WRITE_ONCE(*flag, 0);
+	return false;
+}
+
+bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
 {
 	const struct sp_lock_request *request;
 
-	for (request = invocation->locks; request->lock; request++)
-		put_one(request);
-	invocation->locks = NULL;
-	local_irq_restore(invocation->interrupt_state);
+	local_irq_save(sp_invocation_of(c)->interrupt_state);
+	for (request = requests; request->lock; request++)
+		if (unlikely(!take_at_once(request)))
+			return take_patiently(c, requests, request);
+	note_taken(c, requests);
+	return true;
 }
 
 int sp_locks_create(void)
@@ -227,5 +247,5 @@ void sp_locks_destroy(void)
 	struct sp_lock *const *lock;
 
 	for (lock = sp_script.statistic_locks; lock && *lock; lock++)
-		free_percpu(flags_of(*lock));
+		free_percpu(sp_accumulator_flags(*lock));
 }

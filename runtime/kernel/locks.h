@@ -3,11 +3,35 @@
 #ifndef SPILE_KERNEL_LOCKS_H
 #define SPILE_KERNEL_LOCKS_H
 
+#include <linux/percpu.h>
+
 #include "invocation.h"
 
 int sp_locks_create(void);
 void sp_locks_destroy(void);
 
-void sp_release_locks(struct sp_invocation *invocation);
+static __always_inline int __percpu *sp_accumulator_flags(const struct sp_lock *lock)
+{
+	return (int __percpu __force *)(unsigned long)lock->accumulators;
+}
+
+static __always_inline void sp_put_lock(const struct sp_lock_request *request)
+{
+	struct sp_lock *lock = request->lock;
+	int *word = request->accumulates ? this_cpu_ptr(sp_accumulator_flags(lock)) : &lock->holder;
+
+	/* Publishes what the handler stored; pairs with the takers in locks.c. */
+	smp_store_release(word, 0);
+}
+
+static __always_inline void sp_release_locks(struct sp_invocation *invocation)
+{
+	const struct sp_lock_request *request;
+
+	for (request = invocation->locks; request->lock; request++)
+		sp_put_lock(request);
+	invocation->locks = NULL;
+	local_irq_restore(invocation->interrupt_state);
+}
 
 #endif

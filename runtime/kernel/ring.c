@@ -38,6 +38,9 @@ static struct {
 	unsigned long head ____cacheline_aligned;
 } ring;
 
+/* Set by the writer that makes it so, and cleared by the next handler that finds otherwise. */
+bool sp_ring_may_be_crowded __read_mostly;
+
 static DEFINE_MUTEX(reader_mutex);
 static DECLARE_WAIT_QUEUE_HEAD(reader_queue);
 static DECLARE_WAIT_QUEUE_HEAD(writer_queue);
@@ -107,6 +110,11 @@ static bool has_room(enum sp_urgency urgency, size_t span)
 	return used() + span + (SP_URGENCY_CONTROL - urgency) * HEADROOM <= ring.size;
 }
 
+static bool is_crowded(void)
+{
+	return used() > ring.size - ring.size / 4;
+}
+
 bool sp_ring_put(enum sp_urgency urgency, const struct sp_record *header, const void *rest,
 		 size_t rest_size)
 {
@@ -133,7 +141,9 @@ bool sp_ring_put(enum sp_urgency urgency, const struct sp_record *header, const 
 	smp_store_release((u64 *)at(start), header_word);
 	preempt_enable_notrace();
 
-	/* The cmpxchg orders this against the reader's store of wake_level. */
+	/* The cmpxchg orders these against the stores that clear the flag and set wake_level. */
+	if (unlikely(is_crowded()) && !READ_ONCE(sp_ring_may_be_crowded))
+		WRITE_ONCE(sp_ring_may_be_crowded, true);
 	if (unlikely(used() >= READ_ONCE(ring.wake_level)))
 		sp_ring_wake_reader();
 	return true;
@@ -151,14 +161,15 @@ bool sp_ring_put_waiting(const struct sp_record *header, const void *rest, size_
 	return true;
 }
 
-static bool is_crowded(void)
+void sp_ring_wait_while_crowded(void)
 {
-	return used() > ring.size - ring.size / 4;
-}
-
-void sp_ring_throttle(void)
-{
-	while (unlikely(is_crowded()) && sp_session_is_running()) {
+	/* A writer sees the flag cleared, or the second test sees its claim. */
+	if (!is_crowded()) {
+		smp_store_mb(sp_ring_may_be_crowded, false);
+		if (is_crowded())
+			WRITE_ONCE(sp_ring_may_be_crowded, true);
+	}
+	while (is_crowded() && sp_session_is_running()) {
 		unsigned long tail = READ_ONCE(ring.tail);
 		long left;
 

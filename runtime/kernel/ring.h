@@ -25,8 +25,17 @@ bool sp_ring_put(enum sp_urgency urgency, const struct sp_record *header, const 
 /* Sleeps until there is room. False only if the task is killed or the ring abandoned. */
 bool sp_ring_put_waiting(const struct sp_record *header, const void *rest, size_t rest_size);
 
+extern bool sp_ring_may_be_crowded;
+
+void sp_ring_wait_while_crowded(void);
+
 /* Holds a sleepable handler back while the ring is nearly full and the reader makes progress. */
-void sp_ring_throttle(void);
+static inline void sp_ring_throttle(void)
+{
+	if (unlikely(READ_ONCE(sp_ring_may_be_crowded)))
+		sp_ring_wait_while_crowded();
+}
+
 /* Ends the reader's pause between batches. Any context. */
 void sp_ring_wake_reader(void);
 

@@ -14,12 +14,11 @@ static inline sp_u64 cache_key(const struct sp_unwind_mapping *mapping, sp_u64 o
 	return ((sp_u64)mapping->table_id << 32) + offset;
 }
 
-static SP_ALWAYS_INLINE const struct sp_unwind_rule *find_rule(struct sp_unwind_walk *walk,
-							       sp_u64 key)
+static SP_ALWAYS_INLINE const struct sp_unwind_rule *
+find_rule(struct sp_unwind_walk *walk, struct sp_unwind_cache *cache, sp_u64 key)
 {
 	struct sp_unwind_cache_entry *entry =
-		&walk->cache->entries[key * 0x9e3779b97f4a7c15ULL /
-				      (~0ULL / SP_UNWIND_CACHE_SIZE + 1)];
+		&cache->entries[key * 0x9e3779b97f4a7c15ULL / (~0ULL / SP_UNWIND_CACHE_SIZE + 1)];
 
 	if (sp_unlikely(entry->key != key)) {
 		entry->rule = sp_unwind_table_find(walk->mapping.table, (sp_u32)key);
@@ -33,7 +32,7 @@ static inline bool has_slots(const struct sp_unwind_rule *rule)
 	return rule->kind == SP_RULE_FROM_SP || rule->kind == SP_RULE_FROM_FP;
 }
 
-/* `fp` and `word_size` are constants where speed matters. */
+/* The caller logs the frame. `fp` and `word_size` are constants where speed matters. */
 static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *walk,
 							 const struct sp_unwind_rule *rule,
 							 sp_u32 fp, sp_long word_size, sp_u64 *pc,
@@ -59,50 +58,60 @@ static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *
 		walk->registers[fp] = cfa + rule->fp_slot * word_size;
 		walk->in_memory |= 1U << fp;
 	}
-	if (rule->saved) {
-		if (sp_unlikely(walk->log_length == SP_UNWIND_LOG_SIZE))
-			sp_unwind_apply_log(walk);
-		walk->log[walk->log_length++] = (struct sp_unwind_log_entry){ cfa, rule };
-	}
 	return sp_unwind_read_word(walk, cfa + rule->return_slot * word_size, word_size, pc);
 }
 
-/* Records frames and steps past them for as long as they are plain. */
+/*
+ * Records frames and steps past them for as long as they are plain. Logging every frame is cheaper
+ * than asking whether it saves a register, and one limit then guards the log and the frames.
+ */
 static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_walk *walk, sp_u32 fp,
 							     sp_u32 word_size)
 {
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 	const struct sp_unwind_mapping *mapping = &walk->mapping;
+	const sp_u64 to_offset = mapping->offset - mapping->start;
+	const sp_u64 to_key = cache_key(mapping, to_offset - 1);
+	const sp_u32 frame_room = walk->capacity - walk->depth;
+	const sp_u32 log_room = SP_UNWIND_LOG_SIZE - walk->log_length;
+	const sp_size room = frame_room < log_room ? frame_room : log_room;
+	struct sp_unwind_cache *cache = walk->cache;
+	struct sp_unwind_frame *frames = walk->frames + walk->depth;
+	struct sp_unwind_log_entry *log = walk->log + walk->log_length;
+	sp_u64 *addresses = walk->addresses + walk->depth;
 	sp_u64 pc = walk->registers[architecture->pc], sp = walk->registers[architecture->sp];
-	sp_u64 to_offset = mapping->offset - mapping->start, to_key = cache_key(mapping, 0) - 1;
-	struct sp_unwind_frame *frame = walk->frames + walk->depth;
-	const struct sp_unwind_frame *limit = walk->frames + walk->capacity;
-	sp_u64 *address = walk->addresses + walk->depth;
+	enum sp_unwind_end end = SP_UNWIND_CONTINUES;
+	sp_size count = 0;
 
-	while (pc > mapping->start && pc < mapping->end && frame < limit) {
-		const struct sp_unwind_rule *rule = find_rule(walk, pc + to_offset + to_key);
+	while (!end && pc > mapping->start && pc < mapping->end && count < room) {
+		const struct sp_unwind_rule *rule = find_rule(walk, cache, pc + to_key);
 
 		if (sp_unlikely(!has_slots(rule)))
 			break;
-		*frame++ = (struct sp_unwind_frame){ pc + to_offset, mapping->object, 0 };
-		*address++ = pc;
-
-		enum sp_unwind_end end = step_by_slots(walk, rule, fp, word_size, &pc, &sp);
-
-		if (sp_unlikely(end)) {
-			walk->depth = frame - walk->frames;
-			return end;
-		}
+		frames[count] = (struct sp_unwind_frame){ pc + to_offset, mapping->object, 0 };
+		addresses[count] = pc;
+		end = step_by_slots(walk, rule, fp, word_size, &pc, &sp);
+		log[count++] = (struct sp_unwind_log_entry){ sp, rule };
 	}
-	walk->depth = frame - walk->frames;
+	walk->depth += count;
+	walk->log_length += count;
 	walk->registers[architecture->pc] = pc;
 	walk->registers[architecture->sp] = sp;
-	return SP_UNWIND_CONTINUES;
+	return end;
 }
 
 static enum sp_unwind_end find_mapping(struct sp_unwind_walk *walk, sp_u64 address)
 {
 	struct sp_unwind_mapping *mapping = &walk->mapping;
+	const struct sp_unwind_mapping before = walk->previous_mapping;
+
+	/* Stacks tend to go back and forth between two objects. */
+	walk->previous_mapping = *mapping;
+	if (address >= before.start && address < before.end) {
+		*mapping = before;
+		return SP_UNWIND_CONTINUES;
+	}
+
 	enum sp_unwind_end end = sp_unwind_host_mapping(walk, address);
 
 	if (end) {
@@ -151,7 +160,7 @@ static const struct sp_unwind_rule *choose_rule(struct sp_unwind_walk *walk, sp_
 		return NULL;
 
 	const struct sp_unwind_rule *rule =
-		find_rule(walk, cache_key(mapping, offset - !interrupted));
+		find_rule(walk, walk->cache, cache_key(mapping, offset - !interrupted));
 
 	/* During rt_sigreturn the pc lies just past the end of the trampoline. */
 	if (interrupted && rule->kind == SP_RULE_NONE) {
@@ -164,19 +173,31 @@ static const struct sp_unwind_rule *choose_rule(struct sp_unwind_walk *walk, sp_
 	return rule;
 }
 
+static enum sp_unwind_end step_and_log(struct sp_unwind_walk *walk,
+				       const struct sp_unwind_rule *rule)
+{
+	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
+	sp_u64 *sp = &walk->registers[architecture->sp];
+	enum sp_unwind_end end =
+		step_by_slots(walk, rule, architecture->fp, architecture->word_size,
+			      &walk->registers[architecture->pc], sp);
+
+	if (sp_unlikely(walk->log_length == SP_UNWIND_LOG_SIZE))
+		sp_unwind_apply_log(walk);
+	walk->log[walk->log_length++] = (struct sp_unwind_log_entry){ *sp, rule };
+	return end;
+}
+
 static enum sp_unwind_end step(struct sp_unwind_walk *walk, const struct sp_unwind_rule *rule,
 			       bool interrupted)
 {
-	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 	const struct sp_unwind_operation *operations;
 
 	walk->flags = 0;
 	switch (rule->kind) {
 	case SP_RULE_FROM_SP:
 	case SP_RULE_FROM_FP:
-		return step_by_slots(walk, rule, architecture->fp, architecture->word_size,
-				     &walk->registers[architecture->pc],
-				     &walk->registers[architecture->sp]);
+		return step_and_log(walk, rule);
 	case SP_RULE_SIGNAL:
 		walk->frames[walk->depth - 1].flags |= SP_FRAME_SIGNAL | SP_FRAME_EXACT;
 		walk->flags = SP_FRAME_EXACT;
@@ -239,6 +260,7 @@ enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
 	walk->depth = walk->unknown = walk->in_memory = walk->log_length = walk->descents = 0;
 	walk->window_start = walk->window_reach = 0;
 	walk->mapping = (struct sp_unwind_mapping){ 0 };
+	walk->previous_mapping.end = 0;
 	walk->flags = walk->first_flags;
 	do {
 		end = walk_any_frame(walk);

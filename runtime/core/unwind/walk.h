@@ -55,11 +55,11 @@ struct sp_unwind_cache {
 	} entries[SP_UNWIND_CACHE_SIZE];
 };
 
-#define SP_UNWIND_WINDOW 512
-#define SP_UNWIND_LOG_SIZE 32
+#define SP_UNWIND_WINDOW 1024
+#define SP_UNWIND_LOG_SIZE 64
 #define SP_UNWIND_STACK_SIZE 16
 
-/* About 1.7 kB, so not for a kernel stack. Only the first group needs initialising. */
+/* About 2.7 kB, so not for a kernel stack. Only the first group needs initialising. */
 struct sp_unwind_walk {
 	/* Set by the host before each walk, which overwrites `registers`. */
 	enum sp_unwind_machine machine;
@@ -83,6 +83,7 @@ struct sp_unwind_walk {
 	sp_u32 in_memory;  /* bit N: registers[N] holds the address of the value */
 	sp_u32 log_length; /* frames whose saved registers are not yet noted in `registers` */
 	sp_u32 descents;   /* steps that did not lead up the stack */
+	struct sp_unwind_mapping previous_mapping;
 	sp_u64 window_start;
 	sp_u64 window_reach; /* a word can be read at any lesser distance from window_start */
 	struct sp_unwind_log_entry {
@@ -102,7 +103,7 @@ bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, 
 /*
  * Sets walk->mapping to the executable mapping that holds `address` and returns
  * SP_UNWIND_CONTINUES; or returns SP_UNWIND_BAD_ADDRESS or SP_UNWIND_MAPPINGS_BUSY. It is called
- * whenever a frame leaves the last frame's mapping, and may wait for a table if the host can.
+ * when a frame lies in neither of the last two mappings, and may wait for a table if the host can.
  */
 enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address);
 

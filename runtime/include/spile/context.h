@@ -28,7 +28,8 @@ struct sp_context {
 	unsigned long stack_limit; /* a script function is not entered below this address */
 
 	/* A stack of temporary memory. Generated code saves and restores `scratch` to free it. */
-	char *scratch, *scratch_end;
+	char *scratch;
+	char *scratch_end; /* aligned to 8 */
 
 	/* The rest is the runtime's. */
 	sp_long actions_banked; /* handed to actions_left a slice at a time */
@@ -64,6 +65,7 @@ sp_string sp_catch(struct sp_context *c);
 
 bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests);
 bool sp_renew_actions(struct sp_context *c);
+void sp_fail_for_scratch(struct sp_context *c) __attribute__((__cold__));
 
 static inline bool sp_stopped(const struct sp_context *c)
 {
@@ -95,6 +97,16 @@ static inline void sp_leave_function(struct sp_context *c)
 }
 
 /* `size` bytes of temporary memory, aligned to 8; or NULL with an error raised. */
-void *sp_scratch(struct sp_context *c, sp_size size);
+static inline void *sp_scratch(struct sp_context *c, sp_size size)
+{
+	char *block = (char *)(((sp_size)c->scratch + 7) & ~(sp_size)7);
+
+	if (sp_unlikely(size > (sp_size)(c->scratch_end - block))) {
+		sp_fail_for_scratch(c);
+		return (void *)0;
+	}
+	c->scratch = block + size;
+	return block;
+}
 
 #endif

@@ -9,12 +9,12 @@
 #include "hook.h"
 #include "processes.h"
 
-static unsigned long *members;
+unsigned long *sp_target_members __read_mostly;
 static unsigned int users;
 
 bool sp_target_set_has(const struct task_struct *task)
 {
-	return members && test_bit(task->tgid, members);
+	return sp_target_members && test_bit(task->tgid, sp_target_members);
 }
 
 static void on_fork(void *hook, struct task_struct *parent, struct task_struct *child)
@@ -22,10 +22,10 @@ static void on_fork(void *hook, struct task_struct *parent, struct task_struct *
 	if (!thread_group_leader(child))
 		return;
 	/* In this order, a bit that add_present_members() sets meanwhile is not lost. */
-	clear_bit(child->tgid, members);
+	clear_bit(child->tgid, sp_target_members);
 	smp_mb__after_atomic();
-	if (test_bit(parent->tgid, members))
-		set_bit(child->tgid, members);
+	if (test_bit(parent->tgid, sp_target_members))
+		set_bit(child->tgid, sp_target_members);
 }
 
 static struct sp_hook hooks[] = { { "sched_process_fork", on_fork }, {} };
@@ -39,7 +39,7 @@ static void add_present_members(void)
 	for_each_process(process) {
 		if (task_tgid(process) == sp_target_process() ||
 		    sp_target_set_has(rcu_dereference(process->real_parent))) {
-			set_bit(process->tgid, members);
+			set_bit(process->tgid, sp_target_members);
 			smp_mb__after_atomic();
 		}
 	}
@@ -51,8 +51,8 @@ void sp_target_set_stop(void)
 	if (--users)
 		return;
 	sp_hooks_detach(hooks);
-	vfree(members);
-	members = NULL;
+	vfree(sp_target_members);
+	sp_target_members = NULL;
 }
 
 int sp_target_set_start(void)
@@ -61,8 +61,8 @@ int sp_target_set_start(void)
 
 	if (users++ || !sp_target_process())
 		return 0;
-	members = sp_task_bitmap_new();
-	error = members ? sp_hooks_attach(hooks) : -ENOMEM;
+	sp_target_members = sp_task_bitmap_new();
+	error = sp_target_members ? sp_hooks_attach(hooks) : -ENOMEM;
 	if (error)
 		sp_target_set_stop();
 	else
@@ -101,7 +101,7 @@ void sp_process_filter_close(struct sp_process_filter *filter)
 		sp_target_set_stop();
 }
 
-static bool runs(struct mm_struct *mm, const struct sp_file *program)
+bool sp_runs_program(struct mm_struct *mm, const struct sp_file *program)
 {
 	struct file *file;
 	bool matches;
@@ -111,16 +111,6 @@ static bool runs(struct mm_struct *mm, const struct sp_file *program)
 	matches = file && sp_file_is(program, file);
 	rcu_read_unlock();
 	return matches;
-}
-
-bool sp_process_filter_takes(const struct sp_process_filter *filter, struct task_struct *task,
-			     struct mm_struct *mm)
-{
-	if (filter->pid)
-		return task_tgid(task) == filter->pid;
-	if (members && !test_bit(task->tgid, members))
-		return false;
-	return !filter->program || runs(mm, filter->program);
 }
 
 static int prepare(const struct sp_probe_group *group)

@@ -46,8 +46,20 @@ int sp_process_filter_open(struct sp_process_filter *filter, const struct sp_pro
 			   struct sp_file **files);
 void sp_process_filter_close(struct sp_process_filter *filter);
 
+/* A bit for each process in the target set; NULL if there is no target. */
+extern unsigned long *sp_target_members;
+
+bool sp_runs_program(struct mm_struct *mm, const struct sp_file *program);
+
 /* Whether it chooses `task`, whose memory is `mm`. Any context. */
-bool sp_process_filter_takes(const struct sp_process_filter *filter, struct task_struct *task,
-			     struct mm_struct *mm);
+static __always_inline bool sp_process_filter_takes(const struct sp_process_filter *filter,
+						    struct task_struct *task, struct mm_struct *mm)
+{
+	if (unlikely(filter->pid))
+		return task_tgid(task) == filter->pid;
+	if (sp_target_members && !test_bit(task->tgid, sp_target_members))
+		return false;
+	return !filter->program || sp_runs_program(mm, filter->program);
+}
 
 #endif

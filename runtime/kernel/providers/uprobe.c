@@ -54,25 +54,23 @@ static bool filter(struct uprobe_consumer *consumer SP_UPROBE_FILTER_EXTRA, stru
 	return wants_memory(probe_of(consumer), mm);
 }
 
-static bool wants_current(const struct user_probe *probe)
+static __always_inline bool wants_current(const struct user_probe *probe)
 {
 	return sp_process_filter_takes(&probe->filter, current, current->mm) &&
 	       !sp_is_held_target(current);
 }
 
 /* What a hit in a process that is not chosen returns. */
-static int pass_over(const struct user_probe *probe)
+static noinline int pass_over(const struct user_probe *probe)
 {
 	return wants_memory(probe, current->mm) ? 0 : UPROBE_HANDLER_REMOVE;
 }
 
-static bool has_right_caller(const struct sp_uprobe_point *point, struct pt_regs *regs)
+static noinline bool is_called_as_asked(const struct sp_uprobe_point *point, struct pt_regs *regs)
 {
 	const struct return_instance *newest;
 	unsigned long slot, caller = 0;
 
-	if (!point->caller)
-		return true;
 	slot = sp_return_slot(regs, point->has_frame);
 	newest = current->utask ? current->utask->return_instances : NULL;
 	if (point->has_frame && newest && newest->stack == slot)
@@ -80,6 +78,12 @@ static bool has_right_caller(const struct sp_uprobe_point *point, struct pt_regs
 	else if (copy_from_user(&caller, (void __user *)slot, sp_word_size(regs)))
 		return false;
 	return caller == instruction_pointer(regs) + point->caller;
+}
+
+static __always_inline bool has_right_caller(const struct sp_uprobe_point *point,
+					     struct pt_regs *regs)
+{
+	return likely(!point->caller) || is_called_as_asked(point, regs);
 }
 
 static int on_hit(struct uprobe_consumer *consumer, struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
