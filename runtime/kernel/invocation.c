@@ -70,7 +70,7 @@ const struct sp_event *sp_event_of(const struct sp_context *c)
 static struct sp_invocation *create_context(u32 index)
 {
 	size_t header_size = ALIGN(sizeof(struct sp_invocation), SMP_CACHE_BYTES);
-	size_t scratch_size = ALIGN(sp_script.scratch_size, 8) + SCRATCH_SLACK;
+	size_t scratch_size = sp_script.scratch_size + SCRATCH_SLACK;
 	size_t size = header_size + SP_STAGE_SIZE + scratch_size;
 	struct sp_invocation *invocation = sp_allocate_gently(size);
 	struct sp_context *c;

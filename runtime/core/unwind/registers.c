@@ -15,7 +15,7 @@ bool sp_unwind_move_window(struct sp_unwind_walk *walk, sp_u64 address, sp_u32 w
 	/* It stays within the page, so that it can be read whenever the word can. */
 	if (size > SP_UNWIND_WINDOW)
 		size = SP_UNWIND_WINDOW;
-	if (size < behind + word_size)
+	else if (sp_unlikely(size < behind + word_size))
 		size = behind + word_size;
 	walk->window_start = address - behind;
 	walk->window_reach = 0;

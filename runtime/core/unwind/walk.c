@@ -18,7 +18,7 @@ static SP_ALWAYS_INLINE const struct sp_unwind_rule *
 find_rule(struct sp_unwind_walk *walk, struct sp_unwind_cache *cache, sp_u64 key)
 {
 	struct sp_unwind_cache_entry *entry =
-		&cache->entries[key * 0x9e3779b97f4a7c15ULL / (~0ULL / SP_UNWIND_CACHE_SIZE + 1)];
+		&cache->entries[(sp_u32)key * 0x9e3779b1U / (~0U / SP_UNWIND_CACHE_SIZE + 1)];
 
 	if (sp_unlikely(entry->key != key)) {
 		entry->rule = sp_unwind_table_find(walk->mapping.table, (sp_u32)key);
@@ -27,20 +27,15 @@ find_rule(struct sp_unwind_walk *walk, struct sp_unwind_cache *cache, sp_u64 key
 	return entry->rule;
 }
 
-static inline bool has_slots(const struct sp_unwind_rule *rule)
-{
-	return rule->kind == SP_RULE_FROM_SP || rule->kind == SP_RULE_FROM_FP;
-}
-
-/* The caller logs the frame. `fp` and `word_size` are constants where speed matters. */
+/* The caller logs the frame. `from_fp`, `fp` and `word_size` are constants where speed matters. */
 static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *walk,
 							 const struct sp_unwind_rule *rule,
-							 sp_u32 fp, sp_long word_size, sp_u64 *pc,
-							 sp_u64 *sp)
+							 bool from_fp, sp_u32 fp, sp_long word_size,
+							 sp_u64 *pc, sp_u64 *sp)
 {
 	sp_u64 cfa = *sp;
 
-	if (rule->kind == SP_RULE_FROM_FP) {
+	if (from_fp) {
 		cfa = walk->registers[fp];
 		if (walk->in_memory & 1U << fp) {
 			if (sp_unwind_read_word(walk, cfa, word_size, &cfa))
@@ -50,8 +45,7 @@ static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *
 		}
 	}
 	cfa = sp_unwind_wrap(cfa + rule->offset, word_size);
-	if (sp_unlikely(cfa <= *sp) &&
-	    (rule->kind == SP_RULE_FROM_SP || ++walk->descents > SP_UNWIND_MAX_DESCENTS))
+	if (sp_unlikely(cfa <= *sp) && (!from_fp || ++walk->descents > SP_UNWIND_MAX_DESCENTS))
 		return SP_UNWIND_BAD_FRAME;
 	*sp = cfa;
 	if (rule->fp_slot) {
@@ -65,52 +59,77 @@ static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *
  * Records frames and steps past them for as long as they are plain. Logging every frame is cheaper
  * than asking whether it saves a register, and one limit then guards the log and the frames.
  */
-static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_walk *walk, sp_u32 fp,
-							     sp_u32 word_size)
+static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_walk *walk,
+							     sp_u32 pc_number, sp_u32 sp_number,
+							     sp_u32 fp, sp_u32 word_size)
 {
-	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 	const struct sp_unwind_mapping *mapping = &walk->mapping;
+	const sp_u64 first = mapping->start + 1, span = mapping->end - first;
 	const sp_u64 to_offset = mapping->offset - mapping->start;
 	const sp_u64 to_key = cache_key(mapping, to_offset - 1);
 	const sp_u32 frame_room = walk->capacity - walk->depth;
 	const sp_u32 log_room = SP_UNWIND_LOG_SIZE - walk->log_length;
 	const sp_size room = frame_room < log_room ? frame_room : log_room;
+	const sp_u32 object = mapping->object;
 	struct sp_unwind_cache *cache = walk->cache;
 	struct sp_unwind_frame *frames = walk->frames + walk->depth;
 	struct sp_unwind_log_entry *log = walk->log + walk->log_length;
 	sp_u64 *addresses = walk->addresses + walk->depth;
-	sp_u64 pc = walk->registers[architecture->pc], sp = walk->registers[architecture->sp];
+	sp_u64 pc = walk->registers[pc_number], sp = walk->registers[sp_number];
 	enum sp_unwind_end end = SP_UNWIND_CONTINUES;
 	sp_size count = 0;
 
-	while (!end && pc > mapping->start && pc < mapping->end && count < room) {
+	while (sp_likely(!end && pc - first < span && count < room)) {
 		const struct sp_unwind_rule *rule = find_rule(walk, cache, pc + to_key);
 
-		if (sp_unlikely(!has_slots(rule)))
-			break;
-		frames[count] = (struct sp_unwind_frame){ pc + to_offset, mapping->object, 0 };
+		frames[count] = (struct sp_unwind_frame){ pc + to_offset, object, 0 };
 		addresses[count] = pc;
-		end = step_by_slots(walk, rule, fp, word_size, &pc, &sp);
+		if (sp_likely(rule->kind == SP_RULE_FROM_SP))
+			end = step_by_slots(walk, rule, false, fp, word_size, &pc, &sp);
+		else if (rule->kind == SP_RULE_FROM_FP)
+			end = step_by_slots(walk, rule, true, fp, word_size, &pc, &sp);
+		else
+			break;
 		log[count++] = (struct sp_unwind_log_entry){ sp, rule };
 	}
 	walk->depth += count;
 	walk->log_length += count;
-	walk->registers[architecture->pc] = pc;
-	walk->registers[architecture->sp] = sp;
+	walk->registers[pc_number] = pc;
+	walk->registers[sp_number] = sp;
 	return end;
+}
+
+/* Apart from its caller, so that the loop has all the registers. */
+static __attribute__((__noinline__)) enum sp_unwind_end
+walk_plain_x86_64_frames(struct sp_unwind_walk *walk)
+{
+	return walk_plain_frames(walk, SP_X86_64_IP, SP_X86_64_SP, SP_X86_64_BP, 8);
+}
+
+static __attribute__((__noinline__)) enum sp_unwind_end
+walk_other_plain_frames(struct sp_unwind_walk *walk)
+{
+	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
+
+	return walk_plain_frames(walk, architecture->pc, architecture->sp, architecture->fp,
+				 architecture->word_size);
 }
 
 static enum sp_unwind_end find_mapping(struct sp_unwind_walk *walk, sp_u64 address)
 {
 	struct sp_unwind_mapping *mapping = &walk->mapping;
-	const struct sp_unwind_mapping before = walk->previous_mapping;
+	struct sp_unwind_mapping *previous = &walk->previous_mapping;
 
 	/* Stacks tend to go back and forth between two objects. */
-	walk->previous_mapping = *mapping;
-	if (address >= before.start && address < before.end) {
-		*mapping = before;
+	if (address < previous->end && address >= previous->start) {
+		const struct sp_unwind_mapping left = *mapping;
+
+		*mapping = *previous;
+		*previous = left;
 		return SP_UNWIND_CONTINUES;
 	}
+	if (mapping->end)
+		*previous = *mapping;
 
 	enum sp_unwind_end end = sp_unwind_host_mapping(walk, address);
 
@@ -179,8 +198,8 @@ static enum sp_unwind_end step_and_log(struct sp_unwind_walk *walk,
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 	sp_u64 *sp = &walk->registers[architecture->sp];
 	enum sp_unwind_end end =
-		step_by_slots(walk, rule, architecture->fp, architecture->word_size,
-			      &walk->registers[architecture->pc], sp);
+		step_by_slots(walk, rule, rule->kind == SP_RULE_FROM_FP, architecture->fp,
+			      architecture->word_size, &walk->registers[architecture->pc], sp);
 
 	if (sp_unlikely(walk->log_length == SP_UNWIND_LOG_SIZE))
 		sp_unwind_apply_log(walk);
@@ -266,11 +285,8 @@ enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
 		end = walk_any_frame(walk);
 		if (end || walk->flags || !walk->mapping.table)
 			continue;
-		if (walk->machine == SP_UNWIND_X86_64)
-			end = walk_plain_frames(walk, SP_X86_64_BP, 8);
-		else
-			end = walk_plain_frames(walk, sp_unwind_architecture(walk)->fp,
-						sp_unwind_architecture(walk)->word_size);
+		end = walk->machine == SP_UNWIND_X86_64 ? walk_plain_x86_64_frames(walk)
+							: walk_other_plain_frames(walk);
 	} while (!end);
 	return end;
 }

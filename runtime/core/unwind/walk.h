@@ -55,11 +55,11 @@ struct sp_unwind_cache {
 	} entries[SP_UNWIND_CACHE_SIZE];
 };
 
-#define SP_UNWIND_WINDOW 1024
+#define SP_UNWIND_WINDOW 2048
 #define SP_UNWIND_LOG_SIZE 64
 #define SP_UNWIND_STACK_SIZE 16
 
-/* About 2.7 kB, so not for a kernel stack. Only the first group needs initialising. */
+/* About 3.7 kB, so not for a kernel stack. Only the first group needs initialising. */
 struct sp_unwind_walk {
 	/* Set by the host before each walk, which overwrites `registers`. */
 	enum sp_unwind_machine machine;

@@ -28,8 +28,7 @@ struct sp_context {
 	unsigned long stack_limit; /* a script function is not entered below this address */
 
 	/* A stack of temporary memory. Generated code saves and restores `scratch` to free it. */
-	char *scratch;
-	char *scratch_end; /* aligned to 8 */
+	char *scratch, *scratch_end;
 
 	/* The rest is the runtime's. */
 	sp_long actions_banked; /* handed to actions_left a slice at a time */
@@ -101,7 +100,7 @@ static inline void *sp_scratch(struct sp_context *c, sp_size size)
 {
 	char *block = (char *)(((sp_size)c->scratch + 7) & ~(sp_size)7);
 
-	if (sp_unlikely(size > (sp_size)(c->scratch_end - block))) {
+	if (sp_unlikely(size > __LONG_MAX__ || (long)size > c->scratch_end - block)) {
 		sp_fail_for_scratch(c);
 		return (void *)0;
 	}
