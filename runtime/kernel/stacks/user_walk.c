@@ -7,6 +7,7 @@
 #include "mappings.h"
 #include "returns.h"
 #include "../arch/stacks.h"
+#include "../providers/processes.h"
 
 static struct sp_user_walk *user_walk_of(struct sp_unwind_walk *walk)
 {
@@ -126,7 +127,8 @@ void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
 	u32 first = 0, overshoot;
 
 	*stack = (struct sp_stack){ buffer->frames, buffer->addresses, 0, SP_UNWIND_ROOT };
-	if (!regs)
+	/* Until its exec, the -c child runs staprun's code, which is no part of the command. */
+	if (!regs || sp_is_held_target(current))
 		return;
 	user->c = c;
 	user->met_generated_code = false;
