@@ -5,7 +5,6 @@
 
 #define BAR_WIDTH 50
 #define LABEL_WIDTH_MIN 5 /* of the heading, "value" */
-#define MARGIN 2	  /* empty rows that are shown next to a filled one */
 
 struct chart {
 	const struct sp_statistic_shape *shape;
@@ -60,8 +59,10 @@ static void choose_rows(struct chart *chart, int bucket_count)
 	} else if (chart->first >= SP_LOG_BUCKET_OF_ZERO) {
 		lowest = SP_LOG_BUCKET_OF_ZERO;
 	}
-	chart->first = greater(chart->first - MARGIN, lowest);
-	chart->last = chart->last + MARGIN < highest ? chart->last + MARGIN : highest;
+	chart->first = greater(chart->first - SP_HISTOGRAM_MARGIN, lowest);
+	chart->last = chart->last + SP_HISTOGRAM_MARGIN < highest
+			      ? chart->last + SP_HISTOGRAM_MARGIN
+			      : highest;
 }
 
 /* A linear histogram leaves room for its start, shown or not, and for the end of its last row. */
@@ -116,8 +117,10 @@ static void put_row(struct sp_writer *writer, const struct chart *chart, int buc
 
 static bool is_near_samples(const struct chart *chart, int bucket)
 {
-	for (int other = greater(bucket - MARGIN, chart->first);
-	     other <= bucket + MARGIN && other <= chart->last; other++)
+	int margin = SP_HISTOGRAM_MARGIN + chart->shape->extra_margin;
+
+	for (int other = greater(bucket - margin, chart->first);
+	     other <= bucket + margin && other <= chart->last; other++)
 		if (chart->counts[other])
 			return true;
 	return false;
@@ -138,12 +141,12 @@ static void put_histogram(struct sp_writer *writer, sp_aggregate aggregate)
 	for (int bucket = chart.first; bucket <= chart.last; bucket++) {
 		bool shown = is_near_samples(&chart, bucket);
 
-		if (shown) {
-			put_row(writer, &chart, bucket);
-		} else if (!skipping) {
+		if (shown && skipping) {
 			sp_put_repeated(writer, ' ', chart.label_width);
 			sp_put_string(writer, SP_TEXT(" ~\n"));
 		}
+		if (shown)
+			put_row(writer, &chart, bucket);
 		skipping = !shown;
 	}
 	sp_put_byte(writer, '\n');

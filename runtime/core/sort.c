@@ -26,9 +26,9 @@ static struct sp_entry *entry_of(const struct sp_sort *sort, struct sp_link *lin
 	return sort->of_proxies ? ((struct sp_proxy *)link)->entry : sp_entry_at(link);
 }
 
-static sp_long measure(const struct sp_samples *samples, enum sp_order by)
+static sp_long measure(const struct sp_sort *sort, const struct sp_samples *samples)
 {
-	switch (by) {
+	switch (sort->by) {
 	case SP_BY_SUM:
 		return samples->sum;
 	case SP_BY_MIN:
@@ -37,6 +37,9 @@ static sp_long measure(const struct sp_samples *samples, enum sp_order by)
 		return samples->max;
 	case SP_BY_AVG:
 		return samples->count ? samples->sum / samples->count : 0;
+	case SP_BY_VARIANCE:
+		return sp_variance(sort->c,
+				   (sp_aggregate){ samples, &sort->array->shape->statistic });
 	default:
 		return samples->count;
 	}
@@ -53,8 +56,8 @@ static bool is_less(const struct sp_sort *sort, struct sp_entry *left, struct sp
 		position = sort->by - SP_BY_KEY;
 		is_string = table->layout.string_keys >> position & 1;
 	} else if (element == SP_ELEMENT_STATISTIC) {
-		return measure(sp_value_of(table, left), sort->by) <
-		       measure(sp_value_of(table, right), sort->by);
+		return measure(sort, sp_value_of(table, left)) <
+		       measure(sort, sp_value_of(table, right));
 	}
 	if (is_string)
 		return sp_compare(sort->c, left->keys[position].text, right->keys[position].text) <

@@ -2,7 +2,8 @@
 /* Carries strings and output between a script and its embedded C. */
 #include <linux/kernel.h>
 
-#include "provider.h"
+#include "../core/logging.h"
+#include "access/memory.h"
 
 #include <spile/embedded_calls.h>
 #include <spile/strings.h>
@@ -47,4 +48,29 @@ void sp_embedded_printf(struct sp_context *c, const char *format, ...)
 		sp_write(c, c->scratch, length);
 	else
 		sp_fail(c, "STAP_PRINTF of %d bytes is too long; raise -DMAXSTRINGLEN", length);
+}
+
+void sp_embedded_warn(struct sp_context *c, const char *format, ...)
+{
+	va_list arguments;
+	int length;
+
+	va_start(arguments, format);
+	length = vscnprintf(c->scratch, c->scratch_end - c->scratch, format, arguments);
+	va_end(arguments);
+	sp_warn(c, SP_BYTES(c->scratch, length));
+}
+
+sp_u64 sp_embedded_read(struct sp_context *c, bool is_user, sp_u64 address, sp_long size)
+{
+	return sp_read_number(c, is_user ? SP_USER_SPACE : SP_EITHER_SPACE, address, size);
+}
+
+void sp_embedded_read_string(struct sp_context *c, char *to, sp_u64 address, sp_long size)
+{
+	char *mark = c->scratch;
+
+	if (size > 0)
+		sp_embedded_copy(c, to, sp_read_string(c, SP_EITHER_SPACE, address, size - 1));
+	c->scratch = mark;
 }

@@ -140,6 +140,8 @@ static struct value emit_function_call(struct emitter *emitter, const struct nod
 		result = into_temporary(emitter, (struct value){ .code = code, .type = type });
 	else
 		put_line(&emitter->text, "%s;", code);
+	if (is_used && !type)
+		return default_value(call->type);
 	result.spoilt_by = borrowed;
 	return result;
 }

@@ -101,7 +101,7 @@ const char *emit_embedded_call(struct emitter *emitter)
 	struct text *text = &emitter->text;
 	size_t start = text_position(text);
 	size_t strings =
-		routine->locals.count + 2 + (routine->body->kids.count ? STRINGS_FROM_GLOBALS : 0);
+		routine->locals.count + 3 + (routine->body->kids.count ? STRINGS_FROM_GLOBALS : 0);
 
 	put_line(text, "struct %s_frame *frame = sp_embedded_enter(c, sizeof(*frame));", name);
 	leave_if(emitter, "!frame");

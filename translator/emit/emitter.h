@@ -94,6 +94,7 @@ const char *variable_code(struct emitter *emitter, const struct variable *variab
 
 /* expressions.c */
 struct value number_value(int64_t number);
+struct value default_value(enum value_type type);
 const char *operand(struct value value);
 /* A literal is cut to MAXSTRINGLEN, like any other string. */
 size_t literal_length(const struct emitter *emitter, const struct node *string);

@@ -36,6 +36,11 @@ static struct value constant_value(const char *code, enum value_type type)
 	return (struct value){ .code = code, .type = type, .is_constant = true, .is_name = true };
 }
 
+struct value default_value(enum value_type type)
+{
+	return type == TYPE_STRING ? constant_value("SP_EMPTY", type) : number_value(0);
+}
+
 static struct value emit_literal(const struct emitter *emitter, const struct node *node)
 {
 	const struct column *column = node->meaning;
@@ -53,8 +58,7 @@ struct value read_variable(struct emitter *emitter, const struct variable *varia
 	struct value value = { .type = slot_type(&variable->value), .is_name = true };
 
 	if (!variable->global && !variable->writes && !variable->is_parameter)
-		return value.type == TYPE_STRING ? constant_value("SP_EMPTY", TYPE_STRING)
-						 : number_value(0);
+		return default_value(value.type);
 	value.code = variable_code(emitter, variable);
 	if (!variable->writes)
 		return value;

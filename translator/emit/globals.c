@@ -48,6 +48,8 @@ static void emit_statistic_members(struct text *text, const char *prefix,
 		put_line(text, "%s.low = %s, %s.high = %s, %s.step = %s,", prefix,
 			 c_number(shape->low), prefix, c_number(shape->high), prefix,
 			 c_number(shape->step));
+	if (shape->extra_margin)
+		put_line(text, "%s.extra_margin = %d,", prefix, shape->extra_margin);
 	if (shape->variance)
 		put_line(text, "%s.variance = 1, %s.variance_shift = %u,", prefix, prefix,
 			 shape->variance_shift);
@@ -73,7 +75,9 @@ static void emit_array(struct emitter *emitter, const struct variable *array)
 		 elements[type_of(array)]);
 	if (capacity)
 		put_line(text, ".capacity = %s,%s", c_number(capacity),
-			 array->global->wraps ? " .wraps = 1," : "");
+			 array->global->wraps  ? " .wraps = 1,"
+			 : array->global->size ? ""
+					       : " .capacity_is_default = 1,");
 	if (type_of(array) == TYPE_STATS)
 		emit_statistic_members(text, ".statistic", &array->statistic);
 	put_close(text, ";");

@@ -133,15 +133,17 @@ static struct regex_node *parse_choice(struct regex_parser *parser);
 
 static struct regex_node *parse_group(struct regex_parser *parser, const char *opening)
 {
-	struct regex_node group = { .kind = REGEX_GROUP, .group = parser->tree->group_count++ };
+	bool captures = !take(parser, "?:");
+	struct regex_node group = { .kind = REGEX_GROUP, .group = parser->tree->group_count };
 
+	parser->tree->group_count += captures;
 	descend(parser, opening);
 	if (group.group == SP_REGEX_STEPS_MAX)
 		reject(parser, opening, "too many groups", "match the parts one after another");
 	group.child = parse_choice(parser);
 	if (!take(parser, ")"))
 		reject(parser, opening, "unclosed '('", "write \"\\\\(\" to match a parenthesis");
-	return new_node(group);
+	return captures ? new_node(group) : group.child;
 }
 
 static bool is_at_repetition(const struct regex_parser *parser)
@@ -197,8 +199,11 @@ static void parse_bounds(struct regex_parser *parser, struct regex_node *repetit
 static struct regex_node *parse_repeated(struct regex_parser *parser)
 {
 	int depth = parser->depth;
+	bool is_anchor = strchr("^$", *parser->next);
 	struct regex_node *node = parse_atom(parser);
 
+	if (is_anchor && is_at_repetition(parser))
+		reject(parser, parser->next, "an anchor is repeated", "\".*\" matches any text");
 	while (is_at_repetition(parser)) {
 		char symbol = *parser->next++;
 

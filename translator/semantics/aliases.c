@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "translator/semantics/builtins.h"
 #include "translator/semantics/passes.h"
 #include "translator/semantics/scopes.h"
 #include "translator/semantics/tree.h"
@@ -55,9 +56,11 @@ void check_alias_names(struct program *program, const struct script *script)
 				if (!component->argument && !strchr(component->name, '*'))
 					continue;
 				report(program,
-				       error_in(
-					       NULL, "alias-name", component->span,
-					       "an alias's name cannot have a wildcard or a parameter"));
+				       diagnostic_hint(
+					       error_in(
+						       NULL, "alias-name", component->span,
+						       "an alias's name cannot have a wildcard or a parameter"),
+					       "use plain words, as in: probe my.event = POINT { ... }"));
 			}
 		}
 	}
@@ -173,7 +176,8 @@ static const char *condition_fault(struct program *program, const struct node *n
 {
 	if (node->kind == NODE_ASSIGN || is_increment(node))
 		return "modify a variable";
-	if (node->kind == NODE_CALL)
+	if (node->kind == NODE_CALL &&
+	    !(print_form_of(node) && print_form_of(node)->returns_string))
 		return "call a function";
 	if (node->kind == NODE_TARGET)
 		return "use a context variable";
@@ -207,6 +211,7 @@ static void add_derivation(struct expansion *expansion, const struct path *path,
 		struct node *is_false = node_new(NODE_UNARY, span, 1, path->condition);
 		struct node *leave = node_new(NODE_NEXT, span, 0);
 
+		check_condition(expansion->program, path->condition);
 		is_false->op = OP_NOT;
 		derivation.body = node_new(NODE_BLOCK, derivation.body->span, 2,
 					   node_new(NODE_IF, span, 3, is_false, leave, NULL),
@@ -253,7 +258,9 @@ static bool may_enter(struct expansion *expansion, const struct path *path,
 				 "aliases nest more than %d deep or expand more than %d times",
 				 DEEPEST_ALIAS, MOST_EXPANSIONS);
 	if (error && !expansion->has_failed)
-		report_on_path(expansion, path, error);
+		report_on_path(
+			expansion, path,
+			diagnostic_hint(error, "an alias must lead to built-in probe points"));
 	expansion->has_failed |= error != NULL;
 	return !expansion->has_failed;
 }
@@ -335,12 +342,10 @@ static bool expand_point(struct expansion *expansion, struct path path,
 	if (!path.alias)
 		path.derivation.span = point->span;
 	path.is_excused |= point->optional;
-	if (point->condition) {
-		check_condition(program, point->condition);
+	if (point->condition)
 		path.condition = path.condition ? node_binary(point->condition->span, OP_AND,
 							      point->condition, path.condition)
 						: point->condition;
-	}
 	vector_each(match, &matches)
 		is_found |= expand_alias(expansion, &path, point, match);
 	if (!matches.count || has_wildcard(point, point->components.count))

@@ -97,9 +97,10 @@ static void add_pragma_globals(struct routine *routine, const char *pragma, enum
 		if (name->meaning)
 			vector_push(&body->kids, name);
 		else
-			report_in(routine, "unknown-global", body->span,
-				  "a pragma of this embedded C names '%s', which is not a global",
-				  name->text);
+			report_hinting(
+				routine, "declare it with 'global'", "unknown-global", body->span,
+				"a pragma of this embedded C names '%s', which is not a global",
+				name->text);
 	}
 }
 
@@ -107,6 +108,9 @@ void describe_embedded(struct routine *routine)
 {
 	routine->is_pure = has_marker(routine->body->text, "pure");
 	routine->needs_guru = has_marker(routine->body->text, "guru");
+	if (!routine->is_pure && has_marker(routine->body->text, "stable"))
+		report_hinting(routine, "add /* pure */, or remove /* stable */", "impure-stable",
+			       routine->body->span, "a stable function must also be pure");
 	add_pragma_globals(routine, "/* pragma:read:", ACCESS_READ);
 	add_pragma_globals(routine, "/* pragma:write:", ACCESS_WRITE);
 }

@@ -26,7 +26,7 @@ static const struct extractor extractors[] = {
 	{ "@min", "sp_min", true, "SP_BY_MIN" },
 	{ "@max", "sp_max", true, "SP_BY_MAX" },
 	{ "@avg", "sp_avg", true, "SP_BY_AVG" },
-	{ "@variance", "sp_variance", true, NULL },
+	{ "@variance", "sp_variance", true, "SP_BY_VARIANCE" },
 	{ "@hist_log", NULL, true, NULL },
 	{ "@hist_linear", NULL, true, NULL },
 };

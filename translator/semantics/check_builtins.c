@@ -18,12 +18,16 @@ void check_print_call(const struct routine *routine, const struct node *call)
 	else if (form->layout == PRINT_CHARACTER)
 		wanted = 1;
 	if (count != wanted)
-		report_in(routine, "format-arguments", call->span,
-			  "wrong number of arguments: this %s prints %zu value%s, not %zu",
-			  form->name, wanted, wanted == 1 ? "" : "s", count);
+		report_hinting(
+			routine,
+			"each conversion takes one value, and each '*' one more; %% prints a '%'",
+			"format-arguments", call->span,
+			"wrong number of arguments: this %s prints %zu value%s, not %zu",
+			form->name, wanted, wanted == 1 ? "" : "s", count);
 	else if (count > MOST_PRINTED)
-		report_in(routine, "format-arguments", call->span,
-			  "too many arguments: one call prints at most %d values", MOST_PRINTED);
+		report_hinting(routine, "split it into several calls", "format-arguments",
+			       call->span, "too many arguments: one call prints at most %d values",
+			       MOST_PRINTED);
 }
 
 static void report_conflict(const struct routine *routine, const struct node *node,
@@ -33,7 +37,9 @@ static void report_conflict(const struct routine *routine, const struct node *no
 		error_in(routine, "statistic-conflict", node->span, "'%s' can have only one %s",
 			 named_by(kid(node, 0))->text, what);
 
-	report(routine->program, diagnostic_note(error, first, "another is asked for here"));
+	diagnostic_note(error, first, "another is asked for here");
+	report(routine->program,
+	       diagnostic_hint(error, "feed a second global with the same values"));
 }
 
 static void declare_variance(const struct routine *routine, const struct node *node,
@@ -42,9 +48,10 @@ static void declare_variance(const struct routine *routine, const struct node *n
 	int64_t shift = kid(node, 1) ? kid(node, 1)->number : 0;
 
 	if (shift < 0 || shift > LARGEST_VARIANCE_SHIFT) {
-		report_in(routine, "operator-arguments", node->span,
-			  "the bit shift of @variance must be from 0 to %d",
-			  LARGEST_VARIANCE_SHIFT);
+		report_hinting(routine, "a small shift adds precision; a large one overflows",
+			       "operator-arguments", node->span,
+			       "the bit shift of @variance must be from 0 to %d",
+			       LARGEST_VARIANCE_SHIFT);
 	} else if (shift && global->statistic.variance_shift &&
 		   shift != global->statistic.variance_shift) {
 		report_conflict(routine, node, "bit shift", global->variance_origin);
@@ -68,6 +75,7 @@ static void declare_histogram(const struct routine *routine, const struct node *
 	struct sp_statistic_shape *old = &global->statistic, shape = *old;
 
 	shape.histogram = SP_HISTOGRAM_LOG;
+	shape.extra_margin = routine->program->histogram_margin - SP_HISTOGRAM_MARGIN;
 	if (node->kids.count > 1) {
 		shape.histogram = SP_HISTOGRAM_LINEAR;
 		shape.low = kid(node, 1)->number;
@@ -93,8 +101,9 @@ static void declare_histogram(const struct routine *routine, const struct node *
 void check_extractor(const struct routine *routine, const struct node *node)
 {
 	if (!named_by(kid(node, 0)))
-		report_in(routine, "operator-arguments", node->span,
-			  "%s takes a global, or an element of an array", node->text);
+		report_hinting(routine, "name what stands on the left of '<<<'",
+			       "operator-arguments", node->span,
+			       "%s takes a global, or an element of an array", node->text);
 	else if (is_histogram(node))
 		declare_histogram(routine, node, named_by(kid(node, 0))->meaning);
 	else if (is_operator_named(node, "@variance"))

@@ -2,6 +2,8 @@
 /* Refuses whatever remains that pass 3 could not translate or the runtime could not run safely. */
 #include "translator/semantics/checks.h"
 
+#include <string.h>
+
 #include "translator/regex/regex.h"
 #include "translator/semantics/builtins.h"
 #include "translator/semantics/passes.h"
@@ -28,13 +30,11 @@ static void check_variable(const struct checker *checker, const struct node *nam
 {
 	struct variable *variable = name->meaning;
 	const struct routine *routine = checker->routine;
-	bool is_resolved = slot_type(&variable->value);
+	bool is_resolved = has_all_types(variable);
 
-	for (size_t i = 0; i < variable->arity; i++)
-		is_resolved &= slot_type(&variable->keys[i]) != TYPE_UNKNOWN;
 	if (variable->global && (variable->global->size || variable->global->wraps))
 		is_resolved &= variable->arity != 0;
-	if (variable->is_reported)
+	if (variable->is_reported || routine->program->has_failed)
 		return;
 	if (!is_resolved)
 		report(routine->program,
@@ -58,11 +58,12 @@ static void check_value(struct checker *checker, struct node *node)
 	unsigned int errors = diagnostic_error_count();
 
 	check_expression(checker, node);
-	if (diagnostic_error_count() > errors)
+	if (diagnostic_error_count() > errors || checker->routine->program->has_failed)
 		return;
-	if (callee && (!node->type || (callee->binding && !callee->function->type)))
-		report_in(checker->routine, "no-value", node->span,
-			  "unresolved type: function '%s' returns no value", node->text);
+	if (callee && !node->type)
+		report_hinting(checker->routine, "call it as a statement, or give it a 'return'",
+			       "no-value", node->span,
+			       "unresolved type: function '%s' returns no value", node->text);
 	else if (node->type == TYPE_STATS)
 		report(checker->routine->program,
 		       diagnostic_hint(
@@ -96,8 +97,11 @@ static void check_element(struct checker *checker, const struct node *node, bool
 	} else if (base->kind == NODE_NAME || base->kind == NODE_INVALID) {
 		check_expression(checker, base);
 	} else {
-		report_in(checker->routine, "not-an-array", node->span,
-			  "only an array can be indexed, or a histogram by one number");
+		report_hinting(
+			checker->routine,
+			"take part of a string with substr(), and give a pointer its type with @cast",
+			"not-an-array", node->span,
+			"only an array can be indexed, or a histogram by one number");
 	}
 	for (size_t i = 1; i < node->kids.count; i++)
 		if (!allows_wildcards || kid(node, i)->kind != NODE_WILDCARD)
@@ -136,12 +140,9 @@ static void check_call(struct checker *checker, const struct node *call)
 {
 	const struct routine *callee = call->meaning;
 
-	if (!callee) {
-		check_print_call(checker->routine, call);
-		if (call->kids.count == 1 && is_histogram(kid(call, 0))) {
-			check_statistic(checker, kid(call, 0));
-			return;
-		}
+	if (!callee && call->kids.count == 1 && is_histogram(kid(call, 0))) {
+		check_statistic(checker, kid(call, 0));
+		return;
 	}
 	check_values(checker, call, 0);
 	if (callee)
@@ -156,8 +157,9 @@ static void compile_pattern(const struct checker *checker, struct node *match)
 	struct error *error;
 
 	if (text->kind != NODE_STRING) {
-		report_in(checker->routine, "bad-regex", text->span,
-			  "a regular expression must be a literal string");
+		report_hinting(checker->routine,
+			       "it is compiled with the script; pass one in as @1", "bad-regex",
+			       text->span, "a regular expression must be a literal string");
 		return;
 	}
 	match->meaning = name_table_get(checker->patterns, text->text);
@@ -178,11 +180,13 @@ static void check_operator(struct checker *checker, const struct node *node)
 	if (find_extractor(node->text))
 		check_statistic(checker, node);
 	else if (is_operator_named(node, "@probewrite"))
-		report_in(checker->routine, "misplaced-operator", node->span,
-			  "@probewrite can be used only in a probe alias");
+		report_hinting(checker->routine, "move it to the block of a 'probe NAME = POINT'",
+			       "misplaced-operator", node->span,
+			       "@probewrite can be used only in a probe alias");
 	else
-		report_in(checker->routine, "misplaced-operator", node->span,
-			  "%s cannot be used here", node->text);
+		report_hinting(checker->routine, "use it in the handler of a probe that offers it",
+			       "misplaced-operator", node->span, "%s cannot be used here",
+			       node->text);
 }
 
 static void check_expression(struct checker *checker, struct node *node)
@@ -210,8 +214,9 @@ static void check_expression(struct checker *checker, struct node *node)
 		check_element(checker, node, node->kind == NODE_IN);
 		break;
 	case NODE_WILDCARD:
-		report_in(checker->routine, "misplaced-wildcard", node->span,
-			  "a wildcard is allowed only with 'in', 'delete' and 'foreach'");
+		report_hinting(checker->routine, "visit the matching elements with foreach",
+			       "misplaced-wildcard", node->span,
+			       "a wildcard is allowed only with 'in', 'delete' and 'foreach'");
 		break;
 	case NODE_OPERATOR:
 		check_operator(checker, node);
@@ -234,25 +239,27 @@ static void check_loop_body(struct checker *checker, struct node *body, const st
 
 static void check_foreach(struct checker *checker, const struct node *loop)
 {
-	const char *aggregate = loop->order ? loop->order->aggregate : NULL;
 	struct node *base = kid(loop, FOREACH_BASE);
+	const struct node *array = named_by(is_histogram(base) ? kid(base, 0) : base);
 
 	if (is_histogram(base) && loop->kids.count == FOREACH_KEYS + 1)
 		check_statistic(checker, base);
 	else if (!named_by(base))
-		report_in(checker->routine, "not-an-array", base->span,
-			  "foreach iterates over an array, or over a histogram with one key");
+		report_hinting(checker->routine,
+			       "write foreach (KEY in ARRAY) or foreach (BUCKET in @hist_log(S))",
+			       "not-an-array", base->span,
+			       "foreach iterates over an array, or over a histogram with one key");
 	else if (base->kind == NODE_INDEX)
 		check_element(checker, base, true);
 	else
 		check_expression(checker, base);
-	if (aggregate && !find_extractor(aggregate)->order)
-		report_in(checker->routine, "misplaced-operator", loop->span,
-			  "foreach cannot sort by %s", aggregate);
+	if (array && loop->order && loop->order->aggregate &&
+	    !strcmp(loop->order->aggregate, "@variance"))
+		((struct variable *)array->meaning)->statistic.variance = true;
 	for (size_t i = 0; i < loop->kids.count; i++)
 		if (i != FOREACH_BASE && i != FOREACH_BODY && kid(loop, i))
 			check_value(checker, kid(loop, i));
-	check_loop_body(checker, kid(loop, FOREACH_BODY), named_by(base));
+	check_loop_body(checker, kid(loop, FOREACH_BODY), array);
 }
 
 static void check_return(struct checker *checker, const struct node *node)
@@ -262,9 +269,9 @@ static void check_return(struct checker *checker, const struct node *node)
 	if (kid(node, 0))
 		check_value(checker, kid(node, 0));
 	else if (slot_type(&routine->result))
-		report_in(routine, "type-mismatch", node->span,
-			  "type mismatch: function '%s' must return a %s", routine->function->name,
-			  type_name(slot_type(&routine->result)));
+		report_hinting(routine, "give this 'return' a value", "type-mismatch", node->span,
+			       "type mismatch: function '%s' must return a %s",
+			       routine->function->name, type_name(slot_type(&routine->result)));
 }
 
 static void check_parts(struct checker *checker, const struct node *node)
@@ -294,13 +301,26 @@ static void check_statement(struct checker *checker, struct node *node)
 		check_return(checker, node);
 	else if (node->kind == NODE_DELETE && kid(node, 0)->kind == NODE_INDEX)
 		check_element(checker, kid(node, 0), true);
-	else if (node->kind == NODE_DELETE) /* SystemTap lets a foreach delete its whole array */
-		check_variable(checker, kid(node, 0));
+	else if (node->kind == NODE_DELETE && kid(node, 0)->kind == NODE_NAME)
+		check_variable(checker, kid(node, 0)); /* a foreach may delete its whole array */
 	else if ((node->kind == NODE_BREAK || node->kind == NODE_CONTINUE) && !checker->loop)
-		report_in(checker->routine, "outside-loop", node->span, "cannot '%s' outside loop",
-			  node->kind == NODE_BREAK ? "break" : "continue");
+		report_hinting(checker->routine, "'next' leaves a handler, and 'return' a function",
+			       "outside-loop", node->span, "cannot '%s' outside loop",
+			       node->kind == NODE_BREAK ? "break" : "continue");
 	else
 		check_parts(checker, node);
+}
+
+static void check_pragmas(struct checker *checker, const struct node *code)
+{
+	vector_each(name, &code->kids) {
+		check_variable(checker, *name);
+		if ((*name)->type == TYPE_STATS)
+			report_hinting(checker->routine,
+				       "pass it the @count, @sum or other number that it needs",
+				       "statistic-as-value", code->span,
+				       "embedded C cannot use the statistic '%s'", (*name)->text);
+	}
 }
 
 static void report_invalid(const struct routine *routine, const struct node *node)
@@ -318,17 +338,16 @@ void check_program(struct program *program)
 	struct use_sets changes = gather_uses(program, changes_array);
 	struct name_table patterns = { 0 };
 
-	/* These come first and alone, since each also leaves types unresolved. */
+	/* These come first, since each also leaves types unresolved. */
 	vector_each(routine, &program->routines)
 		report_invalid(*routine, (*routine)->body);
-	if (diagnostic_error_count())
-		return;
+	program->has_failed = diagnostic_error_count();
 	vector_each(routine, &program->routines) {
 		struct checker checker = { *routine, NULL, &patterns, &changes };
 
 		if ((*routine)->body->kind == NODE_BLOCK)
 			check_statement(&checker, (*routine)->body);
 		else
-			check_parts(&checker, (*routine)->body);
+			check_pragmas(&checker, (*routine)->body);
 	}
 }

@@ -113,7 +113,8 @@ void display_unread_globals(struct program *program)
 	for (size_t i = 0; i < program->globals.count; i++) {
 		struct variable *global = program->globals.items[i];
 
-		if (global->writes && global->visit != program->visit && is_users(global->span))
+		if (global->writes && global->visit != program->visit && is_users(global->span) &&
+		    has_all_types(global))
 			add_display(program, global);
 	}
 	survey(program);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The order of pass 2's steps. Each may rely on all before it having found no error. */
+/* The order of pass 2's steps. Those that look for errors all run, so that one run shows many. */
 #include <string.h>
 
 #include "translator/semantics/passes.h"
@@ -9,27 +9,30 @@
 static const struct step {
 	const char *name;
 	void (*run)(struct program *program);
+	enum {
+		IF_CLEAN,
+		AFTER_ERRORS
+	} when;
 } steps[] = {
-	{ "limits", read_limits },
+	{ "limits", read_limits, AFTER_ERRORS },
 	/* Aliases are expanded, target expressions lowered, and every name has a meaning. */
-	{ "instantiate", instantiate_probes },
-	{ "find misplaced limits", warn_of_misplaced_limits },
-	/* As in SystemTap, unused code is never typed, but a branch that a constant rules out is.
-	 */
-	{ "drop unused code", drop_unused_code },
-	{ "infer types", infer_types },
-	{ "fold constants", fold_program },
-	{ "drop unused code", drop_unused_code },
-	{ "find unassigned variables", warn_of_unassigned },
-	{ "export profiles", export_profiles },
-	{ "display unread globals", display_unread_globals },
-	{ "infer types", infer_types },
+	{ "instantiate", instantiate_probes, AFTER_ERRORS },
+	{ "find unused arguments", warn_of_unused_arguments, IF_CLEAN },
+	/* As in SystemTap, unused code is not typed, but a branch that a constant rules out is. */
+	{ "drop unused code", drop_unused_code, AFTER_ERRORS },
+	{ "infer types", infer_types, AFTER_ERRORS },
+	{ "fold constants", fold_program, AFTER_ERRORS },
+	{ "drop unused code", drop_unused_code, AFTER_ERRORS },
+	{ "find unassigned variables", warn_of_unassigned, IF_CLEAN },
+	{ "export profiles", export_profiles, IF_CLEAN },
+	{ "display unread globals", display_unread_globals, IF_CLEAN },
+	{ "infer types", infer_types, IF_CLEAN },
 	/* What remains can be translated. */
-	{ "check", check_program },
-	{ "drop empty probes", drop_empty_probes },
-	{ "merge handlers", merge_handlers },
-	{ "plan locks", plan_locks },
-	{ "plan nesting", plan_nesting },
+	{ "check", check_program, AFTER_ERRORS },
+	{ "drop empty probes", drop_empty_probes, IF_CLEAN },
+	{ "merge handlers", merge_handlers, IF_CLEAN },
+	{ "plan locks", plan_locks, IF_CLEAN },
+	{ "plan nesting", plan_nesting, IF_CLEAN },
 };
 
 struct program *program_new(struct session *session, const script_list *scripts)
@@ -62,11 +65,14 @@ struct program *elaborate(struct session *session, const script_list *scripts)
 	struct program *program = program_new(session, scripts);
 
 	for (size_t i = 0; i < COUNT_OF(steps); i++) {
+		if (program->has_failed && steps[i].when == IF_CLEAN)
+			continue;
 		session_log(session, PASS_ELABORATE, 3, "Pass 2: %s", steps[i].name);
 		steps[i].run(program);
-		if (diagnostic_error_count())
-			return NULL;
+		program->has_failed = diagnostic_error_count();
 	}
+	if (program->has_failed)
+		return NULL;
 	list_objects(program);
 	return program;
 }

@@ -5,6 +5,8 @@
 #include "translator/semantics/passes.h"
 #include "translator/semantics/tree.h"
 
+#define LONGEST_JOINED 127 /* a longer string may be one that MAXSTRINGLEN cuts */
+
 static bool is_number(const struct node *node)
 {
 	return node && node->kind == NODE_NUMBER;
@@ -100,6 +102,20 @@ static struct node *fold_short_circuit(struct node *node)
 	return node;
 }
 
+/* Whether `number` alone decides the result, as 0 does in a product. */
+static bool absorbs(enum opcode op, const struct node *number, bool is_left)
+{
+	if (!is_number(number))
+		return false;
+	if (op == OP_BIT_OR)
+		return number->number == -1;
+	if (op == OP_MODULO)
+		return !is_left && number->number == 1;
+	if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)
+		return is_left && !number->number;
+	return (op == OP_MULTIPLY || op == OP_BIT_AND) && !number->number;
+}
+
 static struct node *fold_binary(struct node *node)
 {
 	const struct node *left = kid(node, 0), *right = kid(node, 1);
@@ -110,8 +126,14 @@ static struct node *fold_binary(struct node *node)
 	if (is_number(left) && is_number(right) &&
 	    compute(node->op, left->number, right->number, &result))
 		return node_number(node->span, result);
+	if ((absorbs(node->op, left, true) && is_inert(right)) ||
+	    (absorbs(node->op, right, false) && is_inert(left)))
+		return node_number(node->span, node->op == OP_BIT_OR ? -1 : 0);
 	if (left->kind != NODE_STRING || right->kind != NODE_STRING)
 		return node;
+	if (node->op == OP_CONCATENATE &&
+	    strlen(left->text) + strlen(right->text) <= LONGEST_JOINED)
+		return node_string(node->span, arena_printf("%s%s", left->text, right->text));
 	if (is_comparison(node->op))
 		return node_number(node->span, holds(node->op, strcmp(left->text, right->text)));
 	return node;
@@ -187,8 +209,7 @@ static bool cut_unreachable(struct node *node)
 void fold_program(struct program *program)
 {
 	vector_each(routine, &program->routines) {
-		if (!program->session->options.unoptimized)
-			cut_unreachable((*routine)->body);
 		fold_constants(&(*routine)->body);
+		cut_unreachable((*routine)->body);
 	}
 }

@@ -48,9 +48,17 @@ void warn_of_unassigned(struct program *program)
 {
 	if (program->session->options.no_warnings)
 		return;
-	vector_each(routine, &program->routines)
+	vector_each(routine, &program->routines) {
+		const struct function *function = (*routine)->function;
+
+		if (function && is_users(function->span) && is_empty_block((*routine)->body) &&
+		    !program->session->options.unoptimized)
+			report(program,
+			       diagnostic_new(WARNING, "no-effect", function->span,
+					      "side-effect-free function '%s'", function->name));
 		vector_each(local, &(*routine)->locals)
 			warn_of_variable(program, *local, &(*routine)->locals);
+	}
 	vector_each(global, &program->globals)
 		if (!(*global)->global->initial && !is_set_by_option(program, *global))
 			warn_of_variable(program, *global, &(variable_list){ 0 });

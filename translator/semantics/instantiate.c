@@ -170,9 +170,10 @@ static struct routine *specialise(struct overloads *overloads, const struct rout
 	if (overloads->instance_context == setting)
 		return overloads->instance;
 	if (setting->depth == DEEPEST_SPECIALISATION) {
-		report_in(caller, "call-depth", call,
-			  "functions that use context variables nest more than %d deep",
-			  DEEPEST_SPECIALISATION);
+		report_hinting(caller, "read the variables in the handler, and pass them down",
+			       "call-depth", call,
+			       "functions that use context variables nest more than %d deep",
+			       DEEPEST_SPECIALISATION);
 		return NULL;
 	}
 	overloads->instance_context = setting;

@@ -20,6 +20,7 @@ enum limit {
 	SKIPPED,
 	MEMORY,
 	NO_OVERLOAD,
+	ELISION,
 	LIMIT_COUNT,
 };
 
@@ -27,7 +28,7 @@ static const struct limit_rule {
 	const char *name;
 	int64_t least, most, preset;
 } rules[LIMIT_COUNT] = {
-	[ACTIONS] = { "MAXACTION", 1, INT64_MAX / 16, 10000 },
+	[ACTIONS] = { "MAXACTION", 0, INT64_MAX / 16, 10000 },
 	[SESSION_ACTIONS] = { "MAXACTION_INTERRUPTIBLE", 1, INT64_MAX, 20000000 },
 	[STRING_SIZE] = { "MAXSTRINGLEN", 2, 32768, 512 },
 	[ARRAY_CAPACITY] = { "MAXMAPENTRIES", 1, INT32_MAX, 0 },
@@ -37,6 +38,7 @@ static const struct limit_rule {
 	[SKIPPED] = { "MAXSKIPPED", -1, INT64_MAX, -1 },
 	[MEMORY] = { "MAXMEMORY", 1, INT64_MAX / 1024, 256 << 10 },
 	[NO_OVERLOAD] = { "STP_NO_OVERLOAD", INT64_MIN, INT64_MAX, 0 },
+	[ELISION] = { "HIST_ELISION", INT64_MIN, INT64_MAX, SP_HISTOGRAM_MARGIN },
 };
 
 static const struct limit_rule *find_rule(const char *name, size_t length)
@@ -68,8 +70,8 @@ static bool parse_value(const struct limit_rule *rule, const char *text, int64_t
 	return false;
 }
 
-/* After the script's name, an option is an argument of the script, and sets nothing. */
-void warn_of_misplaced_limits(struct program *program)
+/* One that looks like a limit is probably a flag that lacks its -D, or came too late. */
+void warn_of_unused_arguments(struct program *program)
 {
 	const struct session *session = program->session;
 	const string_list *arguments = &session->options.script_arguments;
@@ -77,15 +79,17 @@ void warn_of_misplaced_limits(struct program *program)
 	for (size_t i = 0; i < arguments->count; i++) {
 		const char *argument = arguments->items[i];
 		const char *define = argument + (strncmp(argument, "-D", 2) == 0 ? 2 : 0);
+		struct diagnostic *warning;
 
-		if (session->used_arguments[i] || !find_rule(define, strcspn(define, "=")))
+		if (session->used_arguments[i])
 			continue;
-		diagnostic_report(diagnostic_hint(
-			diagnostic_new(
-				WARNING, "unused-argument", (struct span){ 0 },
-				"'%s' is an argument that the script never uses, and sets no limit",
-				argument),
-			"write -D%s, before the script", define));
+		warning = diagnostic_new(WARNING, "unused-argument", (struct span){ 0 },
+					 "unused command line option $%zu/@%zu, '%s'", i + 1, i + 1,
+					 argument);
+		if (find_rule(define, strcspn(define, "=")))
+			diagnostic_hint(warning, "it sets no limit: write -D%s, before the script",
+					define);
+		diagnostic_report(warning);
 	}
 }
 
@@ -110,6 +114,10 @@ void read_limits(struct program *program)
 	if (options->suppress_time_limits)
 		values[ACTIONS] = values[SESSION_ACTIONS] = INT64_MAX;
 
+	if (values[ELISION] < 0 || values[ELISION] > SP_LINEAR_BUCKETS_MAX)
+		values[ELISION] = SP_LINEAR_BUCKETS_MAX;
+
+	program->histogram_margin = (int)values[ELISION];
 	program->array_capacity = (sp_u32)values[ARRAY_CAPACITY];
 	program->limits = (struct sp_limits){
 		.actions = values[ACTIONS],

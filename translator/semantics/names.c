@@ -60,8 +60,9 @@ static void settle_arity(const struct routine *routine, struct variable *global,
 	struct diagnostic *error;
 
 	if (arity > SP_KEYS_MAX) {
-		report_in(routine, "too-many-keys", name->span, "an array has at most %d keys",
-			  SP_KEYS_MAX);
+		report_hinting(routine, "join several keys into one with sprintf()",
+			       "too-many-keys", name->span, "an array has at most %d keys",
+			       SP_KEYS_MAX);
 		return;
 	}
 	if (!global->has_arity) {
@@ -73,14 +74,17 @@ static void settle_arity(const struct routine *routine, struct variable *global,
 		error = error_in(routine, "inconsistent-arity", name->span,
 				 "inconsistent arity: '%s' is used as %s", name->text,
 				 describe_arity(arity));
+		diagnostic_note(error, global->arity_origin, "it is %s here",
+				describe_arity(global->arity));
 		report(routine->program,
-		       diagnostic_note(error, global->arity_origin, "it is %s here",
-				       describe_arity(global->arity)));
+		       diagnostic_hint(error, "give every use the same number of keys"));
 	} else if (!arity && (declaration->size || declaration->wraps)) {
 		error = error_in(routine, "inconsistent-arity", name->span,
 				 "inconsistent arity: '%s' is used as a scalar", name->text);
+		diagnostic_note(error, global->span, "it is declared as an array here");
 		report(routine->program,
-		       diagnostic_note(error, global->span, "it is declared as an array here"));
+		       diagnostic_hint(error,
+				       "give it a key, or declare it without a size or '%%'"));
 	}
 }
 
@@ -109,6 +113,9 @@ static void bind_name(struct binder *binder, struct node *name, enum access acce
 	struct variable *variable = name->meaning;
 
 	name->number = access;
+	/* A parameter is never an array, so it does not hide one. */
+	if (!variable && arity && arity != ANY_ARITY)
+		variable = visible_global(binder->routine, name);
 	if (!variable)
 		variable = name_table_get(&binder->locals, name->text);
 	if (!variable)
@@ -152,9 +159,14 @@ static void bind_target(struct binder *binder, struct node *node, enum access ac
 
 	if (bind_place(binder, target, access) || target->kind == NODE_INVALID)
 		return;
-	report_in(binder->routine, "not-assignable", node->span,
-		  "expecting an lvalue: only a variable or an array's element can be %s",
-		  access == ACCESS_DELETE ? "deleted" : "assigned to");
+	report_hinting(
+		binder->routine,
+		target->kind == NODE_CONDITIONAL
+			? "put an assignment after ':' in parentheses"
+			: "only a variable or an array's element can be changed; '==' compares",
+		"not-assignable", node->span, "expecting an lvalue: this cannot be %s",
+		access == ACCESS_DELETE ? "deleted" : "assigned to");
+	bind_tree(binder, target);
 }
 
 static void bind_foreach(struct binder *binder, struct node *loop)
@@ -223,6 +235,8 @@ void bind_names(struct routine *routine)
 	if (routine->function)
 		routine->result = (struct type_slot){ .type = routine->function->type,
 						      .origin = routine->function->span };
+	if (routine->function && is_users(routine->function->span))
+		vector_push(&routine->program->user_functions, routine);
 	if (routine->body->kind != NODE_EMBEDDED) {
 		bind_tree(&binder, routine->body);
 		return;

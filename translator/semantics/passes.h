@@ -8,7 +8,7 @@
 struct program *program_new(struct session *session, const script_list *scripts);
 
 void read_limits(struct program *program);
-void warn_of_misplaced_limits(struct program *program);
+void warn_of_unused_arguments(struct program *program);
 void instantiate_probes(struct program *program);
 void drop_unused_code(struct program *program);
 void infer_types(struct program *program);
@@ -41,6 +41,8 @@ void report(const struct program *program, const struct diagnostic *diagnostic);
 bool may_suggest(struct program *program);
 
 #define report_in(routine, ...) report((routine)->program, error_in(routine, __VA_ARGS__))
+#define report_hinting(routine, hint, ...)                                                         \
+	report((routine)->program, diagnostic_hint(error_in(routine, __VA_ARGS__), "%s", hint))
 
 static inline bool is_users(struct span span)
 {

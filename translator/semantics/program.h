@@ -148,10 +148,12 @@ struct program {
 	struct instantiation *instantiation;
 	size_t suggestions;
 	bool is_tolerant; /* a listing shows what it can, and reports nothing */
+	bool has_failed;  /* in an earlier step, so that types and uses may be missing */
 
 	VECTOR(struct point *) points; /* in the order of the source */
 	routine_list handlers;
 	routine_list listed_functions; /* kept although nothing calls them */
+	routine_list user_functions;   /* even if the calls were dropped */
 	routine_list routines;	       /* all that can run; callees before their callers */
 	variable_list globals;
 	node_list embedded;
@@ -160,6 +162,7 @@ struct program {
 
 	struct sp_limits limits; /* `nesting` is 0 until it is given or computed */
 	sp_u32 array_capacity;	 /* MAXMAPENTRIES, or 0 */
+	int histogram_margin;	 /* by HIST_ELISION */
 	bool reads_groups;	 /* it calls matched() or ngroups() */
 	unsigned int visit;	 /* the stamp of the latest walk */
 };
@@ -176,6 +179,8 @@ static inline bool is_read(enum access access)
 }
 
 enum value_type slot_type(const struct type_slot *slot);
+/* Whether the type of its value, and of each key, is known. */
+bool has_all_types(const struct variable *variable);
 const char *type_name(enum value_type type);
 
 /* The effects of one node without its kids, and of a whole tree. survey() must have run. */

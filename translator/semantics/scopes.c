@@ -51,13 +51,16 @@ static void declare_global(struct program *program, struct scope_names *names,
 {
 	struct variable *variable = name_table_get(&names->globals, global->name);
 
+	/* The script and its -E scripts may each declare a global that they share. */
+	if (variable && is_users(global->span) && !global->initial)
+		return;
 	if (variable) {
 		struct diagnostic *error =
 			error_in(NULL, "duplicate-global", global->span,
 				 "the global '%s' is declared twice", global->name);
 
-		report(program,
-		       diagnostic_note(error, variable->span, "it was first declared here"));
+		diagnostic_note(error, variable->span, "it was first declared here");
+		report(program, diagnostic_hint(error, "rename one, or make it private"));
 		return;
 	}
 	variable = arena_new(struct variable);
@@ -367,12 +370,15 @@ struct diagnostic *explain_unknown_call(struct program *program, const struct ro
 		error = error_in(caller, "argument-count", call->span,
 				 "arity mismatch: function '%s' takes %zu argument%s, not %zu",
 				 call->text, count, count == 1 ? "" : "s", call->kids.count);
-		return diagnostic_note(error, namesake->span, "it is defined here");
+		diagnostic_note(error, namesake->span, "it is defined here");
+		return diagnostic_hint(error, "pass one value for each parameter");
 	}
 	error = error_in(caller, "unknown-function", call->span, "unresolved function '%s'",
 			 call->text);
 	if (namesake)
-		return diagnostic_note(error, namesake->span, "this one is private to its file");
+		return diagnostic_hint(
+			diagnostic_note(error, namesake->span, "this one is private to its file"),
+			"define your own, or remove its 'private'");
 	suggestion = is_helpful ? suggest_function(program, call->text) : NULL;
 	if (suggestion)
 		return diagnostic_hint(error, "did you mean '%s'?", suggestion);

@@ -4,6 +4,7 @@
  * it, so a second walk over the same code leaves every node with its final type.
  */
 #include "translator/semantics/builtins.h"
+#include "translator/semantics/checks.h"
 #include "translator/semantics/passes.h"
 #include "translator/semantics/tree.h"
 
@@ -24,6 +25,14 @@ enum value_type slot_type(const struct type_slot *slot)
 	while (slot->parent)
 		slot = slot->parent;
 	return slot->type;
+}
+
+bool has_all_types(const struct variable *variable)
+{
+	for (size_t i = 0; i < variable->arity; i++)
+		if (!slot_type(&variable->keys[i]))
+			return false;
+	return slot_type(&variable->value);
 }
 
 static struct type_slot *root_of(struct type_slot *slot)
@@ -164,6 +173,7 @@ static struct type_slot *infer_print(struct routine *routine, struct node *call,
 {
 	struct format format = { 0 };
 
+	check_print_call(routine, call);
 	if (form->layout == PRINT_FORMATTED)
 		format = parse_format(kid(call, 0)->text);
 	for (size_t i = 0; i < call->kids.count; i++) {
@@ -304,4 +314,8 @@ void infer_types(struct program *program)
 		if ((*routine)->next_overload)
 			unify_overloads(*routine);
 	}
+	/* As in SystemTap, a function must make sense even if its calls were dropped. */
+	vector_each(function, &program->user_functions)
+		if ((*function)->visit != program->visit)
+			infer(*function, (*function)->body);
 }

@@ -239,8 +239,9 @@ static void sweep_routine(struct sweep *sweep, struct routine *routine)
 	sweep_block(sweep, routine->body);
 	if (routine->entry)
 		sweep_entry(sweep, routine);
-	while (sweep->warnings.count)
+	while (sweep->warnings.count && !sweep->program->has_failed)
 		report(sweep->program, sweep->warnings.items[--sweep->warnings.count]);
+	sweep->warnings.count = 0;
 }
 
 void drop_unused_code(struct program *program)

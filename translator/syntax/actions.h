@@ -20,8 +20,8 @@ struct node *make_keyed(enum node_kind kind, struct span span, struct node *base
 struct node *lone_key(const struct token *bracket, node_list keys);
 struct node *make_unary(const struct token *sign, enum opcode op, struct node *operand);
 struct node *make_postfix(struct node *operand, const struct token *sign);
-struct node *make_infix(enum node_kind kind, struct node *left, const struct token *sign,
-			struct node *right);
+struct node *make_assignment(const struct parser *parser, struct node *left,
+			     const struct token *sign, struct node *right);
 struct node *make_binary(struct node *left, const struct token *sign, struct node *right);
 
 /* actions_statement.c. A name brings its sort direction in `number`. */

@@ -146,13 +146,26 @@ struct node *make_postfix(struct node *operand, const struct token *sign)
 			  operand);
 }
 
-struct node *make_infix(enum node_kind kind, struct node *left, const struct token *sign,
-			struct node *right)
+static struct node *make_infix(enum node_kind kind, struct node *left, const struct token *sign,
+			       struct node *right)
 {
 	struct node *node = node_new(kind, sign->span, 2, left, right);
 
 	node->op = sign->op;
 	return node;
+}
+
+/* Before SystemTap 4.0, "a ? b : c = d" assigned to c. */
+struct node *make_assignment(const struct parser *parser, struct node *left,
+			     const struct token *sign, struct node *right)
+{
+	struct node **target = &left;
+
+	if (strverscmp(parser->session->options.compatible, "4.0") < 0)
+		while ((*target)->kind == NODE_CONDITIONAL)
+			target = &(*target)->kids.items[2];
+	*target = make_infix(NODE_ASSIGN, *target, sign, right);
+	return left;
 }
 
 struct node *make_binary(struct node *left, const struct token *sign, struct node *right)

@@ -86,7 +86,7 @@ static void grammar_error(struct parser *parser, UNUSED const char *message)
 %type <node> size initial function_body condition literal number string block statements
 %type <node> statement simple_statement catch_name optional_expression
 %type <node> loop loop_keys key_names loop_base loop_limit sorted_name
-%type <node> expression disjunction conjunction bit_or bit_xor bit_and membership
+%type <node> expression choice disjunction conjunction bit_or bit_xor bit_and membership
 %type <node> indexable test comparison shift concatenation sum product unary increment
 %type <node> reference access value operator member_key key
 %type <nodes> member_keys keys arguments argument_list
@@ -243,9 +243,12 @@ loop_limit:	%empty { $$ = NULL; } | LIMIT expression { $$ = $2; } ;
 /* Expressions, from the loosest binding to the tightest */
 
 expression:
+	choice
+|	choice assignment_operator expression	{ $$ = make_assignment(parser, $1, $2, $3); }
+;
+choice:
 	disjunction
-|	disjunction assignment_operator expression	{ $$ = make_infix(NODE_ASSIGN, $1, $2, $3); }
-|	disjunction '?' expression ':' expression
+|	disjunction '?' expression ':' choice
 		{ $$ = node_new(NODE_CONDITIONAL, $2->span, 3, $1, $3, $5); }
 ;
 assignment_operator: '=' | ADD_ASSIGN | ASSIGN ;

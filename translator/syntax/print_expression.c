@@ -160,7 +160,7 @@ static void print_conditional(struct buffer *text, const struct node *node)
 	buffer_puts(text, " ? ");
 	print_expression(text, node->kids.items[1]);
 	buffer_puts(text, " : ");
-	print_expression(text, node->kids.items[2]);
+	print_at(text, node->kids.items[2], LEVEL_CONDITIONAL);
 }
 
 static void print_pretty(struct buffer *text, const struct node *node)

@@ -57,9 +57,13 @@ static struct node *read_value(const struct lowering *lowering, struct value val
 {
 	struct node *node = value_read(value);
 
-	return node->kind == NODE_INVALID && lowering->skips_bad_variables
-		       ? node_number(node->span, 0)
-		       : node;
+	if (node->kind != NODE_INVALID || !lowering->skips_bad_variables)
+		return node;
+	if (node->span.source && !node->span.source->is_library)
+		diagnostic_report(
+			diagnostic_new(WARNING, "bad-variable", node->span,
+				       "Bad $context variable being substituted with literal 0"));
+	return node_number(node->span, 0);
 }
 
 /* Lowers an expression whose result the script uses, and gives what that points to. */

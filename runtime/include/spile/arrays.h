@@ -82,6 +82,7 @@ enum sp_order {
 	SP_BY_MIN,
 	SP_BY_MAX,
 	SP_BY_AVG,
+	SP_BY_VARIANCE,
 };
 
 #define SP_NO_LIMIT 0x7fffffffffffffffLL

@@ -82,6 +82,38 @@ static inline size_t sp_strlcpy(char *to, const char *from, size_t size)
 #define STAP_RETVALUE THIS->__retvalue
 #define STAP_PRINTF(...) sp_embedded_printf(c, __VA_ARGS__)
 #define _stp_printf STAP_PRINTF
+#define _stp_snprintf snprintf
+#define _stp_warn(...) sp_embedded_warn(c, __VA_ARGS__)
+#define _stp_error(...) sp_fail(c, __VA_ARGS__)
+#define _stp_exit() sp_exit(c)
+
+/* A read that faults raises an error, and goes on from the function's CATCH_DEREF_FAULT(). */
+#define CATCH_DEREF_FAULT()                                                                        \
+	do {                                                                                       \
+deref_fault:                                                                                       \
+		__maybe_unused;                                                                    \
+	} while (0)
+#define SP_CHECK_FAULT()                                                                           \
+	do {                                                                                       \
+		if (sp_stopped(c))                                                                 \
+			goto deref_fault;                                                          \
+	} while (0)
+#define SP_DEREF(is_user, size, address)                                                           \
+	({                                                                                         \
+		sp_u64 read_ = sp_embedded_read(c, is_user, (unsigned long)(address), size);       \
+		SP_CHECK_FAULT();                                                                  \
+		(unsigned long)read_;                                                              \
+	})
+
+#define kderef(size, address) ((long)SP_DEREF(false, size, address))
+#define uderef(size, address) ((long)SP_DEREF(true, size, address))
+#define kread(pointer) ((typeof(*(pointer)))SP_DEREF(false, sizeof(*(pointer)), pointer))
+#define uread(pointer) ((typeof(*(pointer)))SP_DEREF(true, sizeof(*(pointer)), pointer))
+#define kderef_string(to, address, size)                                                           \
+	do {                                                                                       \
+		sp_embedded_read_string(c, to, (unsigned long)(address), size);                    \
+		SP_CHECK_FAULT();                                                                  \
+	} while (0)
 
 #define SP_LEAVE_AFTER(...)                                                                        \
 	do {                                                                                       \

@@ -18,5 +18,12 @@ const char *sp_embedded_text(struct sp_context *c, sp_string string);
 
 /* Prints with the kernel's conversions. */
 void sp_embedded_printf(struct sp_context *c, const char *format, ...);
+void sp_embedded_warn(struct sp_context *c, const char *format, ...);
+
+/* These can fail. The second copies at most `size` bytes, of which the last is a NUL. */
+sp_u64 sp_embedded_read(struct sp_context *c, bool is_user, sp_u64 address, sp_long size);
+void sp_embedded_read_string(struct sp_context *c, char *to, sp_u64 address, sp_long size);
+
+void sp_exit(struct sp_context *c);
 
 #endif

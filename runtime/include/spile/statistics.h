@@ -16,6 +16,7 @@
 #include <spile/context.h>
 
 #define SP_LOG_BUCKETS 128
+#define SP_HISTOGRAM_MARGIN 2 /* empty rows that are usually shown next to a filled one */
 /* A linear histogram has (high - low) / step + 3 buckets: from 3 to this many. */
 #define SP_LINEAR_BUCKETS_MAX 1024
 
@@ -29,6 +30,7 @@ enum sp_histogram {
 struct sp_statistic_shape {
 	enum sp_histogram histogram;
 	sp_long low, high, step; /* of a linear histogram */
+	int extra_margin; /* added to the usual number of empty rows shown beside a filled one */
 	bool variance;
 	sp_u8 variance_shift; /* up to 62 */
 };

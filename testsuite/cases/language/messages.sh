@@ -30,8 +30,18 @@ has err "did you mean 'sample.plain'"
 refused 'probe sample.plain { println(nmae) }'
 has err "did you mean 'name'"
 
-run 1 stap -r "$RELEASE" -p2 -E 'global a' -e 'global a probe begin { a = 1 }'
+run 1 stap -r "$RELEASE" -p2 -E 'global a = 2' -e 'global a probe begin { a = 1 }'
 has err '\[duplicate-global\]'
 
 run 1 stap -r "$RELEASE" -p2 -W -e 'probe begin { x = 1; println(1) }'
 has err '\[unread-variable\]'
+
+# Errors of every stage come in one run, each with a hint, and cause no others.
+refused 'global a probe begin { prinf("a"); x = 1; x = "a"; a[x] = $none; a[1, 2]++; b[1] = nosuch()
+printf("%d"); 1 = x; break; println(a[*]) }'
+for tag in unknown-function type-mismatch unknown-variable inconsistent-arity undeclared-array \
+	format-arguments not-assignable outside-loop misplaced-wildcard; do
+	has err "\[$tag\]$"
+done
+lacks err 'unresolved-type|no-value|WARNING'
+[[ $(grep -c "^  hint: " err) == $(grep -c "^semantic error: " err) ]] || fail "a hint is missing: $(<err)"
