@@ -38,7 +38,7 @@ has err '\[unread-variable\]'
 
 # Errors of every stage come in one run, each with a hint, and cause no others.
 refused 'global a probe begin { prinf("a"); x = 1; x = "a"; a[x] = $none; a[1, 2]++; b[1] = nosuch()
-printf("%d"); 1 = x; break; println(a[*]) }'
+printf("%d"); 1 = x; println(a[*]); break }'
 for tag in unknown-function type-mismatch unknown-variable inconsistent-arity undeclared-array \
 	format-arguments not-assignable outside-loop misplaced-wildcard; do
 	has err "\[$tag\]$"
