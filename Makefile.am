@@ -1,9 +1,7 @@
 # One make run builds everything; each folder lists its own files in local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) -I$(top_srcdir)/runtime/include \
-	$(ELFUTILS_CFLAGS) $(LIBBPF_CFLAGS) $(COMPRESSION_CFLAGS) $(XXHASH_CFLAGS) \
-	-DSPILE_BINDIR='"$(bindir)"' -DSPILE_DATADIR='"$(pkgdatadir)"' \
-	-DSPILE_LIBEXECDIR='"$(pkglibexecdir)"'
+	$(ELFUTILS_CFLAGS) $(LIBBPF_CFLAGS) $(COMPRESSION_CFLAGS) $(XXHASH_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
@@ -33,8 +31,15 @@ DISTCLEANFILES = spile-source
 spile-source:
 	$(AM_V_GEN)rm -f $@ && $(LN_S) '$(srcdir)' $@
 
-# It holds the installation's folders.
-lib/util/paths.$(OBJEXT): Makefile
+# Shell words for the commands' names, given --program-prefix and its kin.
+STAP_NAME = $$(echo stap | sed '$(transform)')
+STAPRUN_NAME = $$(echo staprun | sed '$(transform)')
+
+BUILT_SOURCES += installation.h
+CLEANFILES += installation.h
+installation.h: Makefile
+	$(AM_V_GEN)printf '#define INSTALLED_%s "%s"\n' BINDIR '$(bindir)' DATADIR '$(pkgdatadir)' \
+		LIBEXECDIR '$(pkglibexecdir)' STAPRUN "$(STAPRUN_NAME)" >$@
 
 install-data-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime' \
@@ -71,5 +76,6 @@ include translator/embed/local.mk
 include translator/build/local.mk
 include translator/run/local.mk
 include runtime/staprun/local.mk
+include runtime/staprun/flight/local.mk
 include runtime/staprun/stacks/local.mk
 include testsuite/local.mk

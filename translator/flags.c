@@ -13,6 +13,8 @@
 #define IDENTIFIER "[A-Za-z_][A-Za-z0-9_]*"
 #define POSITIVE "0*[1-9][0-9]{0,8}"
 #define UP_TO_4095 "[1-9][0-9]{0,2}|[1-3][0-9]{3}|40[0-8][0-9]|409[0-5]"
+#define HOST "[^-,/[:space:]][^,/[:space:]]*"
+#define REMOTE_URL "direct://|(ssh://)?" HOST "|ssh://" HOST "/"
 #define LONGEST_MODULE_NAME 55
 #define HELP_COLUMN 28
 
@@ -97,6 +99,18 @@ static struct error *hide_warnings(struct options *options, const struct flag *f
 	return pass_on(options, flag, value);
 }
 
+static struct error *name_output(struct options *options, const struct flag *flag,
+				 const char *value)
+{
+	options->has_output_file = true;
+	return pass_on(options, flag, value);
+}
+
+static struct error *sign(struct options *options, const struct flag *flag, const char *value)
+{
+	return store(options, flag, value ?: "");
+}
+
 static struct error *add_verbosity(struct options *options, UNUSED const struct flag *flag,
 				   const char *value)
 {
@@ -150,13 +164,18 @@ const struct flag flags[] = {
 	  .advice = "give a whole number of seconds" },
 	{ 'G', NULL, "NAME=VALUE", "set a global", append, FIELD(global_settings), IDENTIFIER "=.*",
 	  "write -G NAME=VALUE" },
-	{ 'o', NULL, "FILE", "write the output here", pass_on, .pattern = ".+",
+	{ 'o', NULL, "FILE", "write the output here", name_output, .pattern = ".+",
 	  .advice = "give a file name" },
 	{ 'S', NULL, "MB[,COUNT]", "rotate the -o file at this size", pass_on,
 	  .pattern = POSITIVE "(," POSITIVE ")?", .advice = "write -S 100 or -S 100,5" },
 	{ 's', NULL, "MB", "size of the output buffer", pass_on, .pattern = UP_TO_4095,
 	  .advice = "give a number of megabytes from 1 to 4095" },
 	{ 0, "vm", NULL, "run in a throwaway QEMU guest", turn_on, FIELD(vm) },
+	{ 0, "remote", "URL", "run on ssh://[USER@]HOST; may be repeated", append, FIELD(remotes),
+	  REMOTE_URL,
+	  "write ssh://[USER@]HOST[:PORT], [USER@]HOST, or direct:// for this machine" },
+	{ 0, "remote-prefix", NULL, "start each line with its host's index", .apply = pass_on },
+	{ 'F', NULL, NULL, "leave it running, as a flight recorder", turn_on, FIELD(detaches) },
 	{ 'd', NULL, "OBJECT", "embed its symbols and unwind tables", append, FIELD(unwind_objects),
 	  ".+", "give a program, a library, a module or 'kernel'" },
 	{ 0, "ldd", NULL, "and those of the libraries that they link", turn_on, FIELD(ldd) },
@@ -212,6 +231,10 @@ const struct flag flags[] = {
 	{ 0, "dump-probe-aliases", NULL, "list the tapset's aliases", list, .field = LIST_ALIASES },
 	{ 0, "dump-probe-types", NULL, "list the forms of probe points", list,
 	  .field = LIST_PROBE_TYPES },
+	{ 0, "sign-module", "[KEY[,CERT]]", "sign the module, by default with DKMS's key", sign,
+	  FIELD(signing_key) },
+	{ 0, "doctor", NULL, "check this machine, and say how to mend it", turn_on,
+	  FIELD(wants_doctor) },
 	{ 'h', "help", NULL, "show this help", turn_on, FIELD(wants_help) },
 	{ 'V', "version", NULL, "show the version", turn_on, FIELD(wants_version) },
 
@@ -232,7 +255,6 @@ const struct flag flags[] = {
 
 	{ 'b', .apply = unsupported,
 	  .advice = "all output arrives in one order; raise -s for more" },
-	{ 'F', .apply = unsupported, .advice = "run stap -o FILE in the background" },
 	{ 'i', "interactive", .apply = unsupported },
 	{ 'R', NULL, "DIR", .apply = unsupported },
 	{ 0, "bpf", .apply = unsupported, .advice = ONLY_KERNEL },
@@ -243,14 +265,10 @@ const struct flag flags[] = {
 	{ 0, "language-server", .apply = unsupported },
 	{ 0, "modinfo", "NAME=VALUE", .apply = unsupported },
 	{ 0, "monitor", "[SECONDS]", .apply = unsupported },
-	{ 0, "sign-module", "[KEY]", .apply = unsupported,
-	  .advice = "build with -p4 -m NAME and sign NAME.ko with the kernel's sign-file" },
 	{ 0, "sysenv", "NAME=VALUE", .apply = unsupported },
 	{ 0, "sysroot", "DIR", .apply = unsupported },
 	{ 0, "target-namespaces", "PID", .apply = unsupported },
 	{ 0, "tmpdir", "DIR", .apply = unsupported, .advice = "set TMPDIR" },
-	{ 0, "remote", "URL", .apply = unsupported, .advice = NO_SERVER },
-	{ 0, "remote-prefix", .apply = unsupported, .advice = NO_SERVER },
 	{ 0, "list-servers", "[WHICH]", .apply = unsupported, .advice = NO_SERVER },
 	{ 0, "trust-servers", "[HOW]", .apply = unsupported, .advice = NO_SERVER },
 	{ 0, "use-server", "[HOST]", .apply = unsupported, .advice = NO_SERVER },

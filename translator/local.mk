@@ -1,10 +1,13 @@
 libtranslator_a_SOURCES += \
+	translator/build/signing.c translator/build/signing.h \
 	translator/diagnostic.c translator/diagnostic.h \
 	translator/examples.c translator/examples.h \
+	translator/doctor.c translator/doctor.h \
 	translator/flags.c translator/flags.h \
 	translator/merge_profiles.c translator/merge_profiles.h \
 	translator/options.c translator/options.h \
 	translator/passes.c translator/passes.h \
+	translator/remote_passes.c translator/remote_passes.h \
 	translator/session.c translator/session.h \
 	translator/span.c \
 	translator/suggest.c

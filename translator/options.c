@@ -154,7 +154,8 @@ static struct error *find_script(struct options *options)
 	if (options->listing && options->script_text)
 		return error_advise(error_new("-e cannot be given with -l, -L or a --dump flag"),
 				    "add definitions to a listing with -E");
-	if (options->listing || options->script_text || options->merges_profiles)
+	if (options->listing || options->script_text || options->merges_profiles ||
+	    options->wants_doctor)
 		return NULL;
 	if (!arguments->count)
 		return error_advise(error_new("no script was given"),
@@ -174,6 +175,14 @@ static struct error *check_combination(const struct options *options)
 		return error_advise(
 			error_new("--compatible names the future version %s", options->compatible),
 			"the newest language is that of SystemTap " SYSTEMTAP_VERSION);
+	if (options->vm && options->remotes.count)
+		return error_advise(error_new("--vm and --remote cannot both be given"),
+				    "run stap once for the guest and once for the hosts");
+	if (options->detaches && (options->vm || options->remotes.count))
+		return error_advise(
+			error_new(
+				"-F is for this machine, as a guest or a connection ends with stap"),
+			"build with -r RELEASE -p4 -m NAME, and run 'staprun -L NAME.ko' on the host");
 	if (options->no_warnings && options->warnings_fatal)
 		return error_new("-w and -W cannot both be given");
 	if (options->suppress_time_limits && !options->guru)

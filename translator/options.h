@@ -36,7 +36,7 @@ struct options {
 	enum listing listing;
 	const char *listed_point;
 	bool is_example; /* --example; script_file is already its path */
-	bool wants_help, wants_version;
+	bool wants_help, wants_version, wants_doctor;
 
 	bool guru;	     /* -g */
 	bool unoptimized;    /* -u */
@@ -63,8 +63,12 @@ struct options {
 	string_list make_variables; /* -B */
 	bool keep_work_dir;	    /* -k */
 	bool disable_cache;
+	const char *signing_key; /* --sign-module, as KEY[,CERTIFICATE]; "" for the machine's */
 
 	bool vm;
+	string_list remotes;
+	bool detaches; /* -F */
+	bool has_output_file;
 	const char *command;	       /* -c */
 	int target_pid;		       /* -x */
 	string_list staprun_arguments; /* the flags that only staprun acts on, ready to pass */

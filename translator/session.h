@@ -11,6 +11,9 @@ struct session {
 	struct library *library; /* the tapset; see translator/syntax/library.h */
 	const char *work_dir;	 /* private, removed at exit unless -k; see session_work_dir() */
 	bool *used_arguments;	 /* for each script argument, whether $N, @N or argv has read it */
+	/* With --remote, where pass 4 leaves a module for each host, each with a name of its own.
+	 */
+	string_list module_copies;
 };
 
 /* Creates the work folder on first use. NULL after reporting an error. */

@@ -5,9 +5,11 @@
 
 /* `name` is relative to the top of the sources, such as "tapset" or "runtime/include". */
 char *path_of_data(const char *name);
-/* A command for users, such as "staprun". */
-char *path_of_program(const char *name);
+char *path_of_staprun(void);
 /* A program that only Spile runs, such as "spile-core". */
 char *path_of_helper(const char *name);
+
+/* What staprun is called, given --program-prefix. It is not to be freed. */
+const char *staprun_name(void);
 
 #endif

@@ -15,6 +15,7 @@
 #include "lib/util/file.h"
 
 #define DEFAULT_PATH "/usr/bin:/bin"
+#define PAUSE_MILLISECONDS 5
 
 static void reset_signals(void)
 {
@@ -31,12 +32,13 @@ static void reset_signals(void)
 	sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-static bool redirect_stdio(int output_fd)
+static bool redirect_stdio(const int *stream, int output_fd)
 {
 	AUTO_CLOSE int empty = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
-	return empty >= 0 && dup2(empty, STDIN_FILENO) >= 0 &&
-	       dup2(output_fd, STDOUT_FILENO) >= 0 && dup2(output_fd, STDERR_FILENO) >= 0;
+	return empty >= 0 && dup2(stream ? *stream : empty, STDIN_FILENO) >= 0 &&
+	       dup2(stream ? *stream : output_fd, STDOUT_FILENO) >= 0 &&
+	       dup2(output_fd, STDERR_FILENO) >= 0;
 }
 
 /* Runs in the child, and returns only on failure. */
@@ -50,7 +52,7 @@ static void become(const struct command *command, int output_fd, pid_t parent)
 		return;
 	if (command->is_detached && setsid() < 0)
 		return;
-	if (output_fd >= 0 && !redirect_stdio(output_fd))
+	if (output_fd >= 0 && !redirect_stdio(command->stream, output_fd))
 		return;
 	if (command->folder && chdir(command->folder) != 0)
 		return;
@@ -95,6 +97,14 @@ struct error *process_start(struct process *process, const struct command *comma
 	return NULL;
 }
 
+bool process_has_ended(const struct process *process)
+{
+	siginfo_t child = { 0 };
+
+	return waitid(P_PID, process->pid, &child, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+	       child.si_pid != 0;
+}
+
 int process_wait(struct process *process, struct buffer *output)
 {
 	int status = W_EXITCODE(127, 0);
@@ -115,6 +125,17 @@ void process_kill(struct process *process, struct buffer *output)
 	if (process->pid > 0)
 		kill(process->pid, SIGKILL);
 	process_wait(process, output);
+}
+
+void process_end_within(struct process *process, int milliseconds, struct buffer *output)
+{
+	for (int waited = 0; process->pid > 0 && waited < milliseconds;
+	     waited += PAUSE_MILLISECONDS) {
+		if (process_has_ended(process))
+			break;
+		usleep(PAUSE_MILLISECONDS * 1000);
+	}
+	process_kill(process, output);
 }
 
 struct error *process_run(const struct command *command, struct buffer *output)
@@ -158,4 +179,13 @@ char *process_find_program(const char *name)
 			return take_pointer(path);
 	}
 	return NULL;
+}
+
+void process_fill_standard_descriptors(void)
+{
+	int fd;
+
+	while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO)
+		;
+	cleanup_close(&fd);
 }

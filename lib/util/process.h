@@ -17,6 +17,7 @@ struct command {
 	size_t passed_fd_count;
 	/* Otherwise stdin is empty, and stdout and stderr are collected together. */
 	bool shares_stdio;
+	const int *stream; /* if set, it is stdin and stdout, and only stderr is collected */
 	/* In a session of its own, where the terminal's signals do not reach it. */
 	bool is_detached;
 	void (*prepare)(void); /* runs in the child */
@@ -30,15 +31,21 @@ struct process {
 
 /* The error's code is that of exec, such as ENOENT. */
 struct error *process_start(struct process *process, const struct command *command);
+bool process_has_ended(const struct process *process);
 /* Waits for the end and returns the status. Appends what it printed, unless `output` is NULL. */
 int process_wait(struct process *process, struct buffer *output);
 /* Kills it and waits, if it was started and has not been waited for. */
 void process_kill(struct process *process, struct buffer *output);
+/* The same, but it first has so long to end by itself. */
+void process_end_within(struct process *process, int milliseconds, struct buffer *output);
 
 /* Starts and waits. A status other than 0 is an error that quotes what the program printed. */
 struct error *process_run(const struct command *command, struct buffer *output);
 
 /* The file that PATH gives for `name`, which the caller frees, or NULL. */
 char *process_find_program(const char *name);
+
+/* For the start of main(): a closed stdin, stdout or stderr would become the next file opened. */
+void process_fill_standard_descriptors(void);
 
 #endif

@@ -41,7 +41,13 @@ bool running_kernel_is_locked_down(void)
 	return file_contains(LOCKDOWN_PATH, "[integrity]");
 }
 
-struct error *running_kernel_check_loading(void)
+bool running_kernel_needs_signature(void)
+{
+	return running_kernel_is_locked_down() ||
+	       file_contains("/sys/module/module/parameters/sig_enforce", "Y");
+}
+
+struct error *running_kernel_check_modules(void)
 {
 	if (access("/proc/modules", F_OK))
 		return error_advise(error_new("this kernel was built without support for modules"),
@@ -51,17 +57,34 @@ struct error *running_kernel_check_loading(void)
 			error_new(
 				"loading modules is turned off until the next boot (kernel.modules_disabled)"),
 			GUEST_REMEDY);
+	return NULL;
+}
+
+struct error *running_kernel_check_privilege(void)
+{
 	if (!has_module_capability())
 		return error_advise(
 			error_new("loading a module takes root's privilege (CAP_SYS_MODULE)"),
 			"%s, or " GUEST_REMEDY,
 			geteuid() ? "run it with sudo" : "run it outside this container");
+	return NULL;
+}
+
+struct error *running_kernel_check_lockdown(void)
+{
 	if (file_contains(LOCKDOWN_PATH, "[confidentiality]"))
 		return error_advise(
 			error_new(
 				"this kernel's lockdown is in confidentiality mode, which forbids tracing"),
 			"boot with lockdown=integrity, or " GUEST_REMEDY);
 	return NULL;
+}
+
+struct error *running_kernel_check_loading(void)
+{
+	struct error *error = running_kernel_check_modules() ?: running_kernel_check_privilege();
+
+	return error ?: running_kernel_check_lockdown();
 }
 
 static size_t note_align(size_t size)

@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -12,6 +14,8 @@
 #include "runtime/staprun/core/core.h"
 #include "runtime/staprun/core/stream.h"
 
+#define HEARTBEATS 4 /* in the time that the core waits for one */
+
 struct link {
 	int fd;
 	pid_t core; /* 0 if it is on another machine */
@@ -19,6 +23,10 @@ struct link {
 	struct buffer outgoing, incoming;
 	size_t sent, taken;    /* how much of each is done with */
 	struct buffer current; /* a copy, as link_read_file() may move `incoming` */
+
+	pthread_mutex_t outgoing_mutex;
+	pthread_t heart;
+	int patience_seconds; /* 0 unless `heart` runs */
 };
 
 struct link *link_open_remote(int fd)
@@ -26,6 +34,7 @@ struct link *link_open_remote(int fd)
 	struct link *link = must_alloc(sizeof(*link));
 
 	link->fd = fd;
+	pthread_mutex_init(&link->outgoing_mutex, NULL);
 	fcntl(fd, F_SETFD, FD_CLOEXEC);
 	fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
 	return link;
@@ -50,6 +59,8 @@ struct error *link_open_local(struct link **link)
 
 void link_close(struct link *link)
 {
+	if (link->patience_seconds && !pthread_cancel(link->heart))
+		pthread_join(link->heart, NULL);
 	close(link->fd);
 	while (link->core && waitpid(link->core, NULL, 0) < 0 && errno == EINTR)
 		;
@@ -95,18 +106,54 @@ static void receive_some(struct link *link)
 
 void link_send(struct link *link, sp_u32 type, const void *payload, size_t size)
 {
+	pthread_mutex_lock(&link->outgoing_mutex);
 	record_append(&link->outgoing, type, payload, size);
 	send_some(link);
+	pthread_mutex_unlock(&link->outgoing_mutex);
 }
 
-struct pollfd link_poll_request(const struct link *link)
+/* The service itself may wait for as long as it likes, as on a pager that reads its output. */
+static void *send_heartbeats(void *argument)
 {
-	return (struct pollfd){ link->fd, link->outgoing.length ? POLLIN | POLLOUT : POLLIN, 0 };
+	struct link *link = argument;
+	sigset_t all;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, NULL);
+	for (;;) {
+		pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+		link_send(link, STREAM_ALIVE, &link->patience_seconds, sizeof(int));
+		pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
+		poll(NULL, 0, link->patience_seconds * (1000 / HEARTBEATS));
+	}
+	return NULL;
+}
+
+struct error *link_keep_alive(struct link *link, int seconds)
+{
+	link->patience_seconds = seconds;
+	errno = pthread_create(&link->heart, NULL, send_heartbeats, link);
+	if (!errno)
+		return NULL;
+	link->patience_seconds = 0;
+	return error_from_errno("cannot start a thread");
+}
+
+struct pollfd link_poll_request(struct link *link)
+{
+	pthread_mutex_lock(&link->outgoing_mutex);
+
+	bool has_outgoing = link->outgoing.length;
+
+	pthread_mutex_unlock(&link->outgoing_mutex);
+	return (struct pollfd){ link->fd, has_outgoing ? POLLIN | POLLOUT : POLLIN, 0 };
 }
 
 bool link_exchange(struct link *link)
 {
+	pthread_mutex_lock(&link->outgoing_mutex);
 	send_some(link);
+	pthread_mutex_unlock(&link->outgoing_mutex);
 	receive_some(link);
 	return !link->ended;
 }

@@ -17,8 +17,11 @@ struct error *link_open_local(struct link **link);
 struct link *link_open_remote(int fd);
 void link_close(struct link *link);
 
+/* From now on the core ends the run if it hears nothing for so long; a thread sees that it does. */
+struct error *link_keep_alive(struct link *link, int seconds);
+
 /* What to poll for, and what to do when poll() returns. False once the core has gone. */
-struct pollfd link_poll_request(const struct link *link);
+struct pollfd link_poll_request(struct link *link);
 bool link_exchange(struct link *link);
 
 /* The next record that has arrived, or NULL. It is valid until the next call. */

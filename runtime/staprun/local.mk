@@ -14,6 +14,9 @@ libstaprun_a_SOURCES += \
 	runtime/staprun/core/loader.c runtime/staprun/core/loader.h \
 	runtime/staprun/core/stream.c runtime/staprun/core/stream.h \
 	runtime/staprun/core/worker.c runtime/staprun/core/worker.h \
+	runtime/staprun/branch.c runtime/staprun/branch.h \
+	runtime/staprun/hosts.c runtime/staprun/hosts.h \
+	runtime/staprun/launch.c runtime/staprun/launch.h \
 	runtime/staprun/link.c runtime/staprun/link.h \
 	runtime/staprun/module_file.c runtime/staprun/module_file.h \
 	runtime/staprun/options.c runtime/staprun/options.h \

@@ -1,58 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* staprun: runs a module that stap built. */
-#include <fcntl.h>
+#include <stdio.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
-#include "runtime/staprun/service.h"
+#include "lib/util/process.h"
+#include "lib/util/running_kernel.h"
+#include "runtime/staprun/core/core.h"
+#include "runtime/staprun/core/stream.h"
+#include "runtime/staprun/flight/flight.h"
+#include "runtime/staprun/hosts.h"
+#include "runtime/staprun/launch.h"
 
-/* Otherwise the stream or the control file could become standard output. */
-static void fill_standard_descriptors(void)
+/* The far end of stap --remote. The newline ends whatever a login script has printed. */
+static int serve_remote_stap(void)
 {
-	int fd;
+	struct utsname kernel = { 0 };
 
-	while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO)
-		;
-	if (fd >= 0)
-		close(fd);
-}
-
-static struct error *open_profile(struct run_options *options, const struct module_file *module,
-				  struct profile_files *files)
-{
-	if (!options->writes_profile)
-		return NULL;
-	if (!module_file_needs(module, "profile"))
-		return error_advise(error_new("'%s' was not built to give a profile", module->path),
-				    "give stap -p4 the same flag");
-	options->profile_files = files;
-	return profile_files_open(files, options->profile_paths);
+	if (error_report(running_kernel_check_loading()))
+		return 1;
+	uname(&kernel);
+	dprintf(STDOUT_FILENO, "\n" STREAM_GREETING " " STREAM_VERSION " %s %s\n", kernel.release,
+		kernel.machine);
+	return core_serve_standard_streams();
 }
 
 int main(int argc, char **argv)
 {
 	struct run_options options;
-	struct module_file module;
-	struct profile_files profile_files = { 0 };
-	struct link *link = NULL;
-	int status = 1;
 
-	fill_standard_descriptors();
+	process_fill_standard_descriptors();
 	if (error_report(run_options_parse(&options, argc, argv)))
 		return 1;
-
-	struct error *error = module_file_open(&module, options.module_path);
-
-	if (!error)
-		error = open_profile(&options, &module, &profile_files);
-	if (!error && options.stream_fd >= 0)
-		link = link_open_remote(options.stream_fd);
-	else if (!error)
-		error = link_open_local(&link);
-	if (!error_report(error)) {
-		status = service_run(&options, &module, link);
-		link_close(link);
+	if (options.hosts.count)
+		return hosts_run(&options);
+	switch (options.mode) {
+	case RUN_DETACHED:
+	case RUN_AS_DAEMON:
+		return flight_launch(&options);
+	case RUN_ATTACH:
+		return flight_attach(&options);
+	case RUN_DELETE:
+		return flight_delete(&options);
+	case RUN_SERVE:
+		return serve_remote_stap();
+	default:
+		return launch_module(&options);
 	}
-	profile_files_close(&profile_files);
-	module_file_close(&module);
-	return status;
 }

@@ -17,6 +17,9 @@
 
 enum {
 	OPTION_CONNECT = UCHAR_MAX + 1,
+	OPTION_HOST,
+	OPTION_REMOTE_PREFIX,
+	OPTION_SERVE,
 	OPTION_NO_ON_DEMAND,
 	OPTION_NO_DEMANGLE,
 	OPTION_PROFILE, /* plus an enum profile_format */
@@ -24,6 +27,8 @@ enum {
 
 static const char usage[] =
 	"Usage: staprun [OPTION]... MODULE.ko [NAME=VALUE]...\n"
+	"       staprun -A [OPTION]... NAME\n"
+	"       staprun -d NAME\n"
 	"Runs a module built by 'stap -p4'. NAME=VALUE sets one of the script's globals.\n"
 	"\n"
 	"  -c CMD          start CMD once the probes are armed, and end when it does\n"
@@ -32,6 +37,10 @@ static const char usage[] =
 	"  -S SIZE[,N]     start a new FILE every SIZE megabytes, and keep the last N\n"
 	"  -s MEGABYTES    the size of the buffer in the kernel (default 8)\n"
 	"  -T SECONDS      end after this long\n"
+	"  -L              return once the probes are armed, and record the newest output\n"
+	"  -D              the same with -o FILE, and print the process ID that ends it\n"
+	"  -A              print what was recorded and what follows; Ctrl-\\ detaches again\n"
+	"  -d              end a detached script and drop its output; NAME may be '*'\n"
 	"  -v              say what is happening\n"
 	"  -w              print no warnings\n"
 	"  --no-on-demand  unwind with the tables in the module only\n"
@@ -42,6 +51,9 @@ static const char usage[] =
 
 static const struct option long_options[] = {
 	{ "connect", required_argument, NULL, OPTION_CONNECT },
+	{ "host", required_argument, NULL, OPTION_HOST },
+	{ "remote-prefix", no_argument, NULL, OPTION_REMOTE_PREFIX },
+	{ "serve", no_argument, NULL, OPTION_SERVE },
 	{ "no-on-demand", no_argument, NULL, OPTION_NO_ON_DEMAND },
 	{ "no-demangle", no_argument, NULL, OPTION_NO_DEMANGLE },
 	{ "flamegraph", required_argument, NULL, OPTION_PROFILE + PROFILE_FLAME_GRAPH },
@@ -83,6 +95,37 @@ static struct error *parse_rotation(struct run_options *options, const char *tex
 	return error;
 }
 
+static struct error *parse_host(struct run_options *options, const char *text)
+{
+	char *rest = arena_strdup(text);
+	long numbers[3];
+
+	for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+		struct error *error =
+			parse_number("--host", strsep(&rest, ",") ?: "", -1, INT_MAX, &numbers[i]);
+
+		if (error)
+			return error;
+	}
+
+	const char *url = strsep(&rest, ",");
+
+	if (!rest)
+		return error_new("--host is for stap --remote alone");
+	vector_push(&options->hosts,
+		    (struct host){ (int)numbers[0], (int)numbers[1], (int)numbers[2], url, rest });
+	return NULL;
+}
+
+static struct error *set_mode(struct run_options *options, enum run_mode mode)
+{
+	if (options->mode && options->mode != mode)
+		return error_advise(error_new("only one of -L, -D, -A and -d can be given"),
+				    SEE_HELP);
+	options->mode = mode;
+	return NULL;
+}
+
 static struct error *take_value(struct run_options *options, int option)
 {
 	struct error *error = NULL;
@@ -93,8 +136,10 @@ static struct error *take_value(struct run_options *options, int option)
 		error = parse_number("-x", optarg, 1, INT_MAX, &value);
 		options->target_pid = (int)value;
 		break;
+	case 'b': /* as SystemTap's staprun calls it */
 	case 's':
-		error = parse_number("-s", optarg, 1, MAX_BUFFER_MEGABYTES, &value);
+		error = parse_number(option == 's' ? "-s" : "-b", optarg, 1, MAX_BUFFER_MEGABYTES,
+				     &value);
 		options->buffer_size = value * MEGABYTE;
 		break;
 	case 'T':
@@ -128,6 +173,18 @@ static struct error *take_option(struct run_options *options, int option, const 
 	case 'w':
 		options->no_warnings = true;
 		return NULL;
+	case RUN_DETACHED:
+	case RUN_AS_DAEMON:
+	case RUN_ATTACH:
+	case RUN_DELETE:
+		return set_mode(options, option);
+	case OPTION_SERVE:
+		return set_mode(options, RUN_SERVE);
+	case OPTION_HOST:
+		return parse_host(options, optarg);
+	case OPTION_REMOTE_PREFIX:
+		options->prefixes_hosts = true;
+		return NULL;
 	case OPTION_NO_ON_DEMAND:
 		options->no_on_demand = true;
 		return NULL;
@@ -154,8 +211,18 @@ static struct error *take_option(struct run_options *options, int option, const 
 
 static struct error *check(const struct run_options *options)
 {
-	if (!options->module_path)
+	bool shapes_run = options->command || options->target_pid || options->buffer_size ||
+			  options->writes_profile || *options->settings;
+
+	if (!options->module_path && !options->hosts.count && options->mode != RUN_SERVE)
 		return error_advise(error_new("no module is named"), SEE_HELP);
+	if (shapes_run && (options->mode == RUN_ATTACH || options->mode == RUN_DELETE))
+		return error_advise(
+			error_new("-%c is for a script that already runs", options->mode),
+			"give -c, -x, -s, profiles and globals when you start it");
+	if (options->mode == RUN_AS_DAEMON && !options->output_path)
+		return error_advise(error_new("-D needs a file to write to"),
+				    "add -o FILE, or use -L to keep the output in memory");
 	if (options->command && options->target_pid)
 		return error_advise(error_new("-c and -x both name a target"), "give one of them");
 	if (options->file_size && !options->output_path)
@@ -171,8 +238,9 @@ struct error *run_options_parse(struct run_options *options, int argc, char **ar
 {
 	int option;
 
-	*options = (struct run_options){ .timeout_seconds = -1, .stream_fd = -1 };
-	while ((option = getopt_long(argc, argv, ":c:x:o:s:S:T:vwhV", long_options, NULL)) >= 0) {
+	*options = (struct run_options){ .timeout_seconds = -1, .stream_fd = -1, .armed_fd = -1 };
+	while ((option = getopt_long(argc, argv, ":c:x:o:b:s:S:T:LDAdvwhV", long_options, NULL)) >=
+	       0) {
 		char letter[] = { '-', (char)optopt, '\0' };
 		bool is_short = optopt > 0 && optopt <= UCHAR_MAX;
 		struct error *error =
@@ -181,7 +249,8 @@ struct error *run_options_parse(struct run_options *options, int argc, char **ar
 		if (error)
 			return error;
 	}
-	options->module_path = argv[optind];
-	options->settings = argv + optind + (optind < argc);
+	if (!options->hosts.count && optind < argc)
+		options->module_path = argv[optind++];
+	options->settings = argv + optind;
 	return check(options);
 }

@@ -7,10 +7,30 @@
 
 #include "lib/profile/files.h"
 #include "lib/util/error.h"
+#include "lib/util/vector.h"
+
+enum run_mode {
+	RUN_ATTACHED,
+	RUN_DETACHED = 'L',
+	RUN_AS_DAEMON = 'D',
+	RUN_ATTACH = 'A',
+	RUN_DELETE = 'd',
+	RUN_SERVE = 1, /* --serve */
+};
+
+/* From stap --remote, as --host=INDEX,FD,TIMEOUT,URL,MODULE. */
+struct host {
+	int index;
+	int stream_fd;	     /* or -1 for this machine */
+	int timeout_seconds; /* for the connection, or 0 */
+	const char *url;
+	const char *module_path;
+};
 
 struct run_options {
-	const char *module_path;
-	char **settings; /* NAME=VALUE, ending with NULL */
+	enum run_mode mode;
+	const char *module_path; /* for -A and -d, a name */
+	char **settings;	 /* NAME=VALUE, ending with NULL */
 	const char *command;
 	int target_pid;
 	const char *output_path;
@@ -26,6 +46,10 @@ struct run_options {
 	bool writes_profile;
 	struct profile_files *profile_files; /* those, once they are open */
 	int stream_fd;			     /* --connect, or -1 */
+	int armed_fd;			     /* is sent a byte once the probes are armed; or -1 */
+	VECTOR(struct host) hosts;
+	const struct host *host; /* the one of those that this process serves, or NULL */
+	bool prefixes_hosts;
 };
 
 /* Exits after -h and -V. */

@@ -21,8 +21,9 @@ static char *next_file_name(const struct output *output)
 	if (strchr(pattern, '%') &&
 	    strftime(expanded, sizeof(expanded), pattern, localtime_r(&now, &local)))
 		pattern = expanded;
-	return output->options->file_size ? must_printf("%s.%ld", pattern, output->files_opened)
-					  : must_strdup(pattern);
+	if (output->options->file_size || output->files_opened)
+		return must_printf("%s.%ld", pattern, output->files_opened);
+	return must_strdup(pattern);
 }
 
 static void remove_oldest_file(struct output *output)
@@ -104,6 +105,13 @@ void output_flush(struct output *output)
 	for (; done < pending->length; done++)
 		output->lost_lines += pending->bytes[done] == '\n';
 	buffer_resize(&output->pending, 0);
+}
+
+void output_switch(struct output *output)
+{
+	output_flush(output);
+	if (output->files_opened && !output->failure)
+		output->failure = open_next_file(output);
 }
 
 struct error *output_close(struct output *output)

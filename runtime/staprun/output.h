@@ -19,6 +19,8 @@ struct output {
 
 struct error *output_open(struct output *output, const struct run_options *options);
 void output_flush(struct output *output);
+/* Goes on in the next file, FILE.1, FILE.2 and so on. Without -o it does nothing. */
+void output_switch(struct output *output);
 /* Returns the failure, if there was one, with the count of what it cost. */
 struct error *output_close(struct output *output);
 

@@ -123,6 +123,18 @@ static void send_time_zone(struct service *service)
 	link_send(service->link, SP_COMMAND_SET_TIME_ZONE, &zone, sizeof(zone));
 }
 
+static void send_host(struct service *service)
+{
+	const struct host *host = service->options->host;
+	struct sp_host message = { 0 };
+
+	if (!host || !module_file_needs(service->module, "host"))
+		return;
+	message.index = host->index;
+	snprintf(message.url, sizeof(message.url), "%s", host->url);
+	link_send(service->link, SP_COMMAND_SET_HOST, &message, sizeof(message));
+}
+
 static void on_loaded(struct service *service, int command_pid)
 {
 	const struct run_options *options = service->options;
@@ -133,6 +145,8 @@ static void on_loaded(struct service *service, int command_pid)
 	};
 
 	narrate(service, "loaded");
+	if (options->host && options->host->timeout_seconds)
+		fail(service, link_keep_alive(service->link, options->host->timeout_seconds));
 	fail(service, output_open(&service->output, options));
 	if (!service->should_stop) {
 		link_send(service->link, SP_COMMAND_CONFIGURE, &configuration,
@@ -140,6 +154,7 @@ static void on_loaded(struct service *service, int command_pid)
 		for (char **setting = options->settings; *setting; setting++)
 			link_send(service->link, SP_COMMAND_SET_GLOBAL, *setting, strlen(*setting));
 		send_time_zone(service);
+		send_host(service);
 		fail(service, open_stacks(service, (int)configuration.target));
 	}
 	if (service->should_stop)
@@ -152,6 +167,8 @@ static void on_started(struct service *service)
 {
 	service->stage = RUNNING;
 	output_flush(&service->output);
+	if (service->options->armed_fd >= 0 && !service->status)
+		write_all(service->options->armed_fd, "", 1);
 	if (service->should_stop || stop_signal_arrived())
 		return;
 	narrate(service, "probes are armed");
@@ -333,6 +350,8 @@ static void serve(struct service *service, int signal_fd)
 
 		if (poll(watched, COUNT_OF(watched), -1) > 0 && watched[0].revents)
 			relay_input(service);
+		if (switch_signal_take())
+			output_switch(&service->output);
 
 		bool connected = link_exchange(service->link);
 

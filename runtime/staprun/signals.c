@@ -3,22 +3,48 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/eventfd.h>
+#include <time.h>
 #include <unistd.h>
 
 /* So many mean that winding down is stuck. The core cleans up without us. */
 #define INSISTENT 3
+/* One request can come several times at once: timeout(1) sends it to stap and to its group. */
+#define ECHO_MILLISECONDS 200
 
-static volatile sig_atomic_t arrived;
+static volatile sig_atomic_t arrived, latest;
+static atomic_bool should_switch;
 static int event_fd;
 
-static void on_signal(int number UNUSED)
+static bool is_echo(void)
+{
+	static long long counted_at;
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+
+	long long milliseconds = now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+
+	if (arrived && milliseconds - counted_at < ECHO_MILLISECONDS)
+		return true;
+	counted_at = milliseconds;
+	return false;
+}
+
+static void on_switch_signal(int number UNUSED)
+{
+	should_switch = true;
+}
+
+static void on_signal(int number)
 {
 	static const char message[] =
 		"ERROR: interrupted before the script had ended; the rest of its output is lost\n";
 	int saved = errno;
 
-	if (++arrived >= INSISTENT) {
+	latest = number;
+	if (!is_echo() && ++arrived >= INSISTENT) {
 		ssize_t written UNUSED = write(STDERR_FILENO, message, sizeof(message) - 1);
 
 		_exit(1);
@@ -47,6 +73,8 @@ struct error *stop_signals_catch(int *wake_fd)
 		sigaction(caught[i], &action, NULL);
 		sigaddset(&set, caught[i]);
 	}
+	action.sa_handler = on_switch_signal;
+	sigaction(SIGUSR2, &action, NULL);
 	sigprocmask(SIG_UNBLOCK, &set, NULL);
 	/* A closed pipe, a file size limit and reading input in the background are plain errors. */
 	signal(SIGPIPE, SIG_IGN);
@@ -58,4 +86,14 @@ struct error *stop_signals_catch(int *wake_fd)
 bool stop_signal_arrived(void)
 {
 	return arrived;
+}
+
+int stop_signal_number(void)
+{
+	return latest;
+}
+
+bool switch_signal_take(void)
+{
+	return atomic_exchange(&should_switch, false);
 }

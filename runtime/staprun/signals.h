@@ -8,5 +8,9 @@
 /* Catches them. *wake_fd becomes readable at the first, and stays so. */
 struct error *stop_signals_catch(int *wake_fd);
 bool stop_signal_arrived(void);
+int stop_signal_number(void); /* of the latest, or 0 */
+
+/* Whether SIGUSR2, which asks for the next output file, has come since the last call. */
+bool switch_signal_take(void);
 
 #endif

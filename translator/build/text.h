@@ -38,6 +38,17 @@ static inline size_t identifier_length(const char *text)
 	return length;
 }
 
+/* Appends another program's words, at most `most` lines of them, for the end of a message. */
+static inline void quote_lines(struct buffer *quotation, const char *line, size_t most)
+{
+	for (; *line && most > 0; line = next_line(line), most--) {
+		int length = (int)strcspn(line, "\r\n");
+
+		if (length > 0)
+			buffer_printf(quotation, "\n  | %.*s", length, line);
+	}
+}
+
 /* Appends `key` and `value` as one entry of a list in which each entry ends with a NUL. */
 static inline void put_entry(struct buffer *list, const char *key, const char *value)
 {

@@ -44,6 +44,12 @@ static struct diagnostic *find_program_paths(const struct request *request, stri
 	} else if (name) {
 		error = path_of_named_program(path_as_seen_by(running_process(request), name),
 					      &path);
+	} else if (running_process(request) && request->session->options.remotes.count) {
+		error = error_advise(
+			error_new(
+				"process %d is on another machine, so its program is unknown here",
+				running_process(request)),
+			"write process(\"PATH\"), and keep -x");
 	} else if (running_process(request)) {
 		error = path_of_process(running_process(request), &path);
 	} else if (command) {

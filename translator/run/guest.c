@@ -119,42 +119,62 @@ static struct error *find_image(struct kernel *kernel, const char **image)
 	return kernel_image(kernel, image);
 }
 
+/* Starting in "/" must not hand the guest the whole machine, nor in /proc its kernel. */
+static bool can_be_shared(const char *folder)
+{
+	const char *inside = arena_printf("%s/", folder);
+
+	return strcmp(folder, "/") != 0 && !starts_with(inside, "/proc/") &&
+	       !starts_with(inside, "/sys/") &&
+	       (!starts_with(inside, "/dev/") || starts_with(inside, "/dev/shm/"));
+}
+
 static struct error *open_channels(struct guest *guest, const struct guest_job *job, int *fds)
 {
 	AUTO_FREE char *folder = getcwd(NULL, 0);
 	int pair[2];
 
 	if (!folder)
-		return error_from_errno("cannot share the current folder with the guest");
+		return error_advise(
+			error_from_errno("cannot share the current folder with the guest"),
+			"change to a folder that exists");
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0)
 		return error_from_errno("cannot make a socket");
 	guest->stream = pair[0];
 	fds[CHANNEL_STREAM] = pair[1];
 
-	/* Starting in "/" must not hand the guest the whole machine. */
-	enum share_kind work_kind = strcmp(folder, "/") == 0 ? SHARE_READ_ONLY : SHARE_WRITABLE;
-	struct error *error = initramfs_make(job, folder, &fds[CHANNEL_INITRAMFS]);
+	const char *shared = can_be_shared(folder) ? folder : "/";
+	enum share_kind work_kind = shared == folder ? SHARE_WRITABLE : SHARE_READ_ONLY;
+	struct error *error = initramfs_make(job, shared, &fds[CHANNEL_INITRAMFS]);
 
 	if (!error)
 		error = share_start(&guest->root_daemon, "/", SHARE_READ_ONLY, &fds[CHANNEL_ROOT]);
 	if (!error)
-		error = share_start(&guest->work_daemon, folder, work_kind, &fds[CHANNEL_WORK]);
+		error = share_start(&guest->work_daemon, shared, work_kind, &fds[CHANNEL_WORK]);
 	return error;
+}
+
+struct error *guest_check_emulator(void)
+{
+	AUTO_FREE char *emulator = process_find_program(QEMU_PROGRAM);
+
+	if (emulator)
+		return NULL;
+	return error_advise(error_new("--vm needs " QEMU_PROGRAM ", which is not in PATH"),
+			    "install " QEMU_PACKAGE);
 }
 
 struct error *guest_start(struct guest *guest, const struct guest_job *job)
 {
-	AUTO_FREE char *emulator = process_find_program(QEMU_PROGRAM);
 	int fds[CHANNELS] = { -1, -1, -1, -1 };
-	const char *image;
+	const char *image = NULL;
 
 	*guest = (struct guest){ .stream = -1 };
-	if (!emulator)
-		return error_advise(error_new("--vm needs " QEMU_PROGRAM ", which is not in PATH"),
-				    "install " QEMU_PACKAGE);
 
-	struct error *error = find_image(job->kernel, &image);
+	struct error *error = guest_check_emulator() ?: share_check_daemon() ?: share_check_user();
 
+	if (!error)
+		error = find_image(job->kernel, &image);
 	if (!error)
 		error = open_channels(guest, job, fds);
 	if (!error) {
@@ -182,19 +202,29 @@ static bool has_died(const struct guest *guest)
 	return guest->emulator.pid != 0 && poll(&stream, 1, 0) > 0;
 }
 
-static void quote_last_lines(struct buffer *quotation, const struct buffer *output)
+/* A crash names its cause first, and may go on for pages. Anything else ends with it. */
+static const char *telling_lines(const char *console)
 {
-	const char *line = buffer_text(output);
+	static const char *const signs[] = {
+		"kernel BUG at",    "BUG: ",	       "Oops", "Kernel panic",
+		"protection fault", "Unable to handle"
+	};
 	size_t count = 0;
 
-	for (const char *counted = line; *counted; counted = next_line(counted))
-		count++;
-	for (; *line; line = next_line(line), count--) {
-		int length = (int)strcspn(line, "\r\n");
+	for (const char *line = console; *line; line = next_line(line), count++)
+		for (size_t i = 0; i < COUNT_OF(signs); i++)
+			if (memmem(line, strcspn(line, "\n"), signs[i], strlen(signs[i])))
+				return line;
+	for (; count > CONSOLE_LINES; count--)
+		console = next_line(console);
+	return console;
+}
 
-		if (count <= CONSOLE_LINES && length > 0)
-			buffer_printf(quotation, "\n  | %.*s", length, line);
-	}
+static const char *advice_on(const char *console)
+{
+	if (strstr(console, "Out of memory"))
+		return "give the guest more memory with SPILE_VM_MEMORY_MB";
+	return "this machine is unharmed; if the script has no embedded C, please report the messages";
 }
 
 struct error *guest_stop(struct guest *guest)
@@ -209,9 +239,9 @@ struct error *guest_stop(struct guest *guest)
 	cleanup_close(&guest->stream);
 	if (!is_dead)
 		return NULL;
-	quote_last_lines(&quotation, &output);
+	quote_lines(&quotation, telling_lines(buffer_text(&output)), CONSOLE_LINES);
 	return error_advise(error_new("the guest stopped before its work was done%s%s",
-				      quotation.length > 0 ? "; its last messages were:" : "",
+				      quotation.length > 0 ? "; it said:" : "",
 				      buffer_text(&quotation)),
-			    "%s", share_advice(buffer_text(&output)));
+			    "%s", advice_on(buffer_text(&output)));
 }

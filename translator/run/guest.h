@@ -24,6 +24,8 @@ struct guest {
 	int stream; /* the other end of the command's stdin and stdout */
 };
 
+struct error *guest_check_emulator(void);
+
 /* Returns while the guest is still booting; what is written to the stream meanwhile waits. */
 struct error *guest_start(struct guest *guest, const struct guest_job *job);
 

@@ -6,7 +6,17 @@
 #include "translator/build/kernel.h"
 #include "translator/run/target.h"
 
-static struct error *prepare(struct session *session)
+static struct error *identify(struct target *target)
+{
+	struct utsname host = { 0 };
+
+	uname(&host);
+	target->release = arena_strdup(host.release);
+	target->machine = arena_strdup(host.machine);
+	return running_kernel_check_loading();
+}
+
+static struct error *prepare(UNUSED struct target *target, struct session *session)
 {
 	struct utsname host = { 0 };
 
@@ -18,4 +28,4 @@ static struct error *prepare(struct session *session)
 			    "add --vm to run it in a virtual machine, or -p4 only to build it");
 }
 
-const struct target local_target = { .prepare = prepare };
+const struct target_kind local_target = { .identify = identify, .prepare = prepare };

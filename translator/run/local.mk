@@ -5,6 +5,7 @@ libtranslator_a_SOURCES += \
 	translator/run/namespace.c translator/run/namespace.h \
 	translator/run/run.c translator/run/run.h \
 	translator/run/share.c translator/run/share.h \
+	translator/run/ssh.c \
 	translator/run/target.h \
 	translator/run/vm.c
 

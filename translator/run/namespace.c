@@ -6,6 +6,7 @@
 #include "translator/run/namespace.h"
 
 #include <fcntl.h>
+#include <grp.h>
 #include <pwd.h>
 #include <sched.h>
 #include <sys/mount.h>
@@ -14,6 +15,7 @@
 #include "lib/util/arena.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
+#include "lib/util/process.h"
 #include "translator/build/text.h"
 
 static bool write_setting(const char *path, const char *text)
@@ -76,6 +78,29 @@ bool namespace_become_root(void)
 		waitpid(mapper, &status, 0);
 	return is_entered && (status == 0 || (write_setting("/proc/self/setgroups", "deny") &&
 					      write_setting("/proc/self/gid_map", group)));
+}
+
+struct error *namespace_check(void)
+{
+	int status = -1;
+	pid_t child = fork();
+
+	if (child == 0)
+		_exit(!namespace_become_root() ||
+		      (getgroups(0, NULL) > 0 && setgroups(0, NULL) != 0));
+	if (child > 0 && waitpid(child, &status, 0) == child && status == 0)
+		return NULL;
+
+	AUTO_FREE char *mapper = process_find_program("newgidmap");
+	struct error *error = error_new(
+		"this virtiofsd needs root, or a user namespace in which it can drop its groups");
+
+	if (getgroups(0, NULL) > 0 && !mapper)
+		return error_advise(error, "sudo apt-get install uidmap");
+	if (getgroups(0, NULL) > 0 && !first_subordinate_group())
+		return error_advise(error,
+				    "sudo usermod --add-subgids 1000000-1065535 \"$(id -un)\"");
+	return error_advise(error, "sudo stap --vm ...");
 }
 
 bool namespace_freeze_mounts(void)

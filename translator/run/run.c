@@ -5,34 +5,67 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 
 #include "lib/util/cleanup.h"
 #include "lib/util/paths.h"
-#include "lib/util/process.h"
-#include "translator/run/target.h"
+#include "translator/build/text.h"
 
 #define SIGNAL_STATUS_BASE 128
 
-static const struct target *target_of(const struct session *session)
-{
-	return session->options.vm ? &vm_target : &local_target;
-}
+static struct target sole_target = { .stream = -1 };
 
 struct error *run_check_target(struct session *session)
 {
-	return target_of(session)->prepare(session);
+	sole_target.kind = session->options.vm ? &vm_target : &local_target;
+	return sole_target.kind->prepare(&sole_target, session);
 }
 
-static string_list staprun_command(const struct options *options, const char *module_path,
-				   int stream)
+void run_dismiss(struct target *target)
 {
-	AUTO_FREE char *staprun = path_of_program("staprun");
+	if (target->kind->finish)
+		error_free(target->kind->finish(target));
+}
+
+target_list run_reach_remotes(const struct session *session)
+{
+	const string_list *urls = &session->options.remotes;
+	target_list called = { 0 }, reached = { 0 };
+
+	for (size_t i = 0; i < urls->count; i++) {
+		struct target *target = arena_new(struct target);
+
+		*target = (struct target){ .stream = -1, .url = urls->items[i], .index = (int)i };
+		target->kind = starts_with(target->url, "direct:") ? &local_target : &ssh_target;
+		if (!target->kind->call || !error_report(target->kind->call(target)))
+			vector_push(&called, target);
+	}
+	vector_each(target, &called)
+		if (!error_report((*target)->kind->identify(*target)))
+			vector_push(&reached, *target);
+	return reached;
+}
+
+static void add_target(string_list *words, const struct target *target)
+{
+	if (target->url) {
+		vector_push(words, arena_printf("--host=%d,%d,%d,%s,%s", target->index,
+						target->stream, target->timeout_seconds,
+						target->url, target->module_path));
+		return;
+	}
+	if (target->stream >= 0)
+		vector_push(words, arena_printf("--connect=%d", target->stream));
+	vector_push(words, target->module_path);
+}
+
+static string_list staprun_command(const struct options *options, const target_list *targets)
+{
+	AUTO_FREE char *staprun = path_of_staprun();
 	string_list words = { 0 };
 
 	vector_push(&words, arena_strdup(staprun));
-	if (stream >= 0)
-		vector_push(&words, arena_printf("--connect=%d", stream));
+	if (options->detaches)
+		vector_push(&words, options->has_output_file ? "-D" : "-L");
 	for (int level = 1; level < options->verbosity[PASS_RUN]; level++)
 		vector_push(&words, "-v");
 	if (options->command) {
@@ -47,43 +80,40 @@ static string_list staprun_command(const struct options *options, const char *mo
 							 options->profile_paths[format]));
 	vector_each(word, &options->staprun_arguments)
 		vector_push(&words, *word);
-	vector_push(&words, "--");
-	vector_push(&words, module_path);
+	vector_each(target, targets)
+		add_target(&words, *target);
 	vector_each(setting, &options->global_settings)
 		vector_push(&words, *setting);
 	vector_push(&words, NULL);
 	return words;
 }
 
-static bool has_ended(pid_t pid)
-{
-	siginfo_t child = { 0 };
-
-	return waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid != 0;
-}
-
 /* Ctrl-C comes from the kernel and reaches staprun directly; a hangup may reach only us. */
-static void forward_signals(pid_t staprun, const sigset_t *signals)
+static void forward_signals(const struct process *staprun, const sigset_t *signals)
 {
-	while (!has_ended(staprun)) {
+	while (!process_has_ended(staprun)) {
 		siginfo_t info;
 		int number = sigwaitinfo(signals, &info);
 
 		if (number > 0 && number != SIGCHLD &&
 		    (info.si_code != SI_KERNEL || number == SIGHUP))
-			kill(staprun, number);
+			kill(staprun->pid, number);
 	}
 }
 
-int run_module(struct session *session, const char *module_path)
+int run_on_targets(struct session *session, const target_list *targets)
 {
-	static const int awaited[] = { SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT };
-	const struct target *target = target_of(session);
-	int stream = target->stream ? target->stream() : -1;
+	static const int awaited[] = { SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR2 };
+	VECTOR(int) streams = { 0 };
+
+	vector_each(target, targets)
+		if ((*target)->stream >= 0)
+			vector_push(&streams, (*target)->stream);
+
 	struct command command = {
-		.arguments = staprun_command(&session->options, module_path, stream).items,
-		.passed_fds = &stream,
-		.passed_fd_count = stream >= 0,
+		.arguments = staprun_command(&session->options, targets).items,
+		.passed_fds = streams.items,
+		.passed_fd_count = streams.count,
 		.shares_stdio = true,
 	};
 	struct process staprun = { .status = EXIT_FAILURE };
@@ -96,14 +126,24 @@ int run_module(struct session *session, const char *module_path)
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	fflush(NULL);
 	if (!error_report(error_advise(process_start(&staprun, &command), "install Spile again")))
-		forward_signals(staprun.pid, &signals);
+		forward_signals(&staprun, &signals);
 
 	int status = process_wait(&staprun, NULL);
 
 	if (status > SIGNAL_STATUS_BASE)
 		error_report(error_new("staprun was ended by a signal: %s",
 				       strsignal(status - SIGNAL_STATUS_BASE)));
-	if (target->finish && error_report(target->finish()))
-		status = EXIT_FAILURE;
+	vector_each(target, targets)
+		if ((*target)->kind->finish && error_report((*target)->kind->finish(*target)))
+			status = EXIT_FAILURE;
 	return status > SIGNAL_STATUS_BASE ? EXIT_FAILURE : status;
+}
+
+int run_module(struct session *session, const char *module_path)
+{
+	target_list targets = { 0 };
+
+	sole_target.module_path = module_path;
+	vector_push(&targets, &sole_target);
+	return run_on_targets(session, &targets);
 }

@@ -116,15 +116,25 @@ static struct error *connect_privately(int listener, int client)
 	return error;
 }
 
+struct error *share_check_daemon(void)
+{
+	if (find_daemon())
+		return NULL;
+	return error_advise(
+		error_new("--vm needs virtiofsd, which was not found"),
+		"install virtiofsd (on Debian 12, qemu-system-common), or name it in SPILE_VIRTIOFSD");
+}
+
+struct error *share_check_user(void)
+{
+	const char *daemon = geteuid() == 0 ? NULL : find_daemon();
+
+	return !daemon || takes_long_options(daemon) ? NULL : namespace_check();
+}
+
 struct error *share_start(struct process *daemon, const char *folder, enum share_kind kind, int *fd)
 {
 	const char *program = find_daemon();
-
-	if (!program)
-		return error_advise(
-			error_new("--vm needs virtiofsd, which was not found"),
-			"install virtiofsd (on Debian 12, qemu-system-common), or name it in SPILE_VIRTIOFSD");
-
 	AUTO_CLOSE int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 	AUTO_CLOSE int client = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 	struct error *error = connect_privately(listener, client);
@@ -141,13 +151,4 @@ struct error *share_start(struct process *daemon, const char *folder, enum share
 	if (!error)
 		*fd = take_fd(&client);
 	return error;
-}
-
-const char *share_advice(const char *output)
-{
-	if (geteuid() != 0 && (strstr(output, "setgroups") || strstr(output, "chroot(")))
-		return "run stap with sudo; or install uidmap, have a range in /etc/subgid and allow user namespaces";
-	if (strstr(output, "Out of memory"))
-		return "give the guest more memory with SPILE_VM_MEMORY_MB";
-	return "this machine is unharmed; if the script has no embedded C, please report the messages";
 }

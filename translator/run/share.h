@@ -10,11 +10,12 @@ enum share_kind {
 	SHARE_WRITABLE,
 };
 
+/* Whether virtiofsd is installed, and whether this user can run it. Both precede share_start(). */
+struct error *share_check_daemon(void);
+struct error *share_check_user(void);
+
 /* Sets *fd to a socket that is connected to the daemon, for QEMU. */
 struct error *share_start(struct process *daemon, const char *folder, enum share_kind kind,
 			  int *fd);
-
-/* What to do about a guest that died, given what it and its daemons printed. */
-const char *share_advice(const char *output);
 
 #endif

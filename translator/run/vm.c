@@ -5,9 +5,9 @@
 #include "translator/run/guest.h"
 #include "translator/run/target.h"
 
-static struct guest guest;
+static struct guest guest = { .stream = -1 };
 
-static struct error *finish(void)
+static struct error *finish(UNUSED struct target *target)
 {
 	return guest_stop(&guest);
 }
@@ -15,10 +15,10 @@ static struct error *finish(void)
 /* For a script that turns out not to compile. */
 static void abandon(void)
 {
-	error_free(finish());
+	error_free(guest_stop(&guest));
 }
 
-static struct error *prepare(struct session *session)
+static struct error *prepare(struct target *target, struct session *session)
 {
 	if (session->options.target_pid != 0)
 		return error_advise(
@@ -34,12 +34,9 @@ static struct error *prepare(struct session *session)
 	vector_push(&job.command, core);
 	session_log(session, PASS_RUN, 2, "Booting kernel %s.", session->kernel->release);
 	atexit(abandon);
-	return guest_start(&guest, &job);
+	error = guest_start(&guest, &job);
+	target->stream = guest.stream;
+	return error;
 }
 
-static int stream(void)
-{
-	return guest.stream;
-}
-
-const struct target vm_target = { .prepare = prepare, .stream = stream, .finish = finish };
+const struct target_kind vm_target = { .prepare = prepare, .finish = finish };

@@ -57,7 +57,8 @@ struct error *source_read(const char *path, struct source **source)
 	const char *name = is_stdin ? "<input>" : path;
 
 	if (fd < 0 || !read_bounded(fd, &text))
-		return error_from_errno("cannot read the script '%s'", name);
+		return error_advise(error_from_errno("cannot read the script '%s'", name),
+				    "check the path; give a script's own text with -e");
 	if (text.length > MAX_SOURCE_BYTES)
 		return error_new("the script '%s' is larger than the limit of %d MB", name,
 				 MAX_SOURCE_BYTES >> 20);

@@ -56,6 +56,7 @@ enum sp_command_type {
 	SP_COMMAND_DISARM,	   /* no handler runs after the answer, but end and error */
 	SP_COMMAND_FINISH,	   /* runs end or error, and reports what was lost */
 	SP_COMMAND_SET_TIME_ZONE,  /* struct sp_time_zone; before START, if the module needs it */
+	SP_COMMAND_SET_HOST,	   /* struct sp_host; likewise, under --remote */
 	SP_COMMAND_STACKS = 0x100, /* up to 0x1ff: <spile/stack_protocol.h> */
 };
 
@@ -69,6 +70,11 @@ struct sp_configuration {
 struct sp_time_zone {
 	sp_long seconds_west;
 	char name[24]; /* padded with NULs */
+};
+
+struct sp_host {
+	sp_long index;
+	char url[256]; /* padded with NULs */
 };
 
 /* The target is the -c command, held just before its exec. */

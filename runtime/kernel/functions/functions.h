@@ -18,6 +18,10 @@ sp_long sp_jiffies(struct sp_context *c);
 sp_long sp_hz(struct sp_context *c);
 sp_long sp_randint(struct sp_context *c, sp_long bound);
 
+/* host.c */
+sp_long sp_remote_id(struct sp_context *c);
+sp_string sp_remote_uri(struct sp_context *c);
+
 /* time_zone.c */
 sp_long sp_tz_gmtoff(struct sp_context *c);
 sp_string sp_tz_name(struct sp_context *c);

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -80,6 +81,10 @@ struct error *children_hold_command(const struct command_line *command, int cont
 	if (command_pid == 0) {
 		close(control);
 		close(hold[1]);
+		/* Like a program on a terminal, one whose streams are relayed ends with the line.
+		 */
+		if (their_end[STDOUT_FILENO] >= 0)
+			prctl(PR_SET_PDEATHSIG, SIGHUP);
 		prepare_child();
 		if (read(hold[0], &go, 1) != 1)
 			_exit(0);
@@ -189,7 +194,7 @@ static bool wait_for_news(int signals, int timeout)
 {
 	bool may_ask = released && !stopping && !input_is_asked_for;
 	struct pollfd watched[WATCHED] = {
-		[WATCH_STREAM] = { stream_input(), POLLRDHUP, 0 },
+		[WATCH_STREAM] = { stream_hangup_fd(), POLLRDHUP, 0 },
 		[WATCH_SIGNALS] = { signals, POLLIN, 0 },
 		[WATCH_STDIN] = { may_ask ? our_end[STDIN_FILENO] : -1, POLLOUT, 0 },
 		[WATCH_STDOUT] = { our_end[STDOUT_FILENO], POLLIN, 0 },

@@ -11,4 +11,7 @@
  */
 int core_serve(int input, int output, bool relay);
 
+/* The same with relaying, for a service at the other end of stdin and stdout. */
+int core_serve_standard_streams(void);
+
 #endif

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The core's first process loads the module, forks the worker that runs it, and unloads it when
+ * The core's first process forks the worker, loads the module for it to run, and unloads it when
  * the worker has gone, whatever the cause. A module cannot unload itself.
  */
 #include "runtime/staprun/core/core.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -13,6 +14,7 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/command_line.h"
+#include "lib/util/file.h"
 #include "runtime/staprun/core/loader.h"
 #include "runtime/staprun/core/stream.h"
 #include "runtime/staprun/core/worker.h"
@@ -46,55 +48,75 @@ static bool receive_fields(struct buffer *storage, const char *fields[LOAD_FIELD
 	return true;
 }
 
-static struct error *receive_and_load(const char *const fields[LOAD_FIELDS],
-				      struct command_line *command)
+/* Returns the worker, which waits until a byte is written to *go, and leaves if none is. */
+static pid_t start_worker(const char *name, const struct command_line *command, bool relay, int *go)
 {
-	AUTO_BUFFER struct buffer storage = { 0 };
-	const struct sp_record *image = stream_receive(&storage);
-	struct error *error;
+	int ends[2], control;
+	char byte;
 
-	if (!image || image->type != STREAM_IMAGE)
-		return error_new("the module did not arrive");
-	error = loader_check_kernel(fields[LOAD_NAME], fields[LOAD_RELEASE], fields[LOAD_BUILD_ID]);
-	if (!error && *fields[LOAD_COMMAND])
-		error = command_line_parse(command, fields[LOAD_COMMAND]);
-	return error ? error : loader_load(fields[LOAD_NAME], image->payload, image->size);
+	if (pipe2(ends, O_CLOEXEC))
+		return -1;
+
+	pid_t worker = fork();
+
+	*go = ends[1];
+	if (worker != 0) {
+		close(ends[0]);
+		return worker;
+	}
+	close(ends[1]);
+	if (read(ends[0], &byte, 1) != 1)
+		_exit(0);
+	close(ends[0]);
+
+	struct error *error = loader_open_control(name, &control);
+
+	if (!error)
+		worker_run(control, command, relay);
+	stream_send_error(error);
+	_exit(0);
 }
 
-/* False if the worker did not finish its work, and so may have left half a record. */
-static bool supervise(const char *name, struct command_line *command, bool relay)
+/* Clears *intact if the worker did not finish its work, and so may have left half a record. */
+static struct error *supervise(const char *name, const struct sp_record *image,
+			       const struct command_line *command, bool relay, bool *intact)
 {
-	AUTO_CLOSE int control = -1;
-	struct error *error = loader_open_control(name, &control);
-	pid_t worker = error ? -1 : fork();
-	int status;
+	int go = -1, status = -1;
+	pid_t worker = start_worker(name, command, relay, &go);
 
-	if (worker == 0)
-		worker_run(control, command, relay);
-	if (worker < 0) {
-		stream_send_error(error ? error : error_from_errno("cannot start a process"));
-		return true;
-	}
-	cleanup_close(&control);
-	/* Out of reach of a signal that is sent to staprun by its name or its process group. */
+	if (worker < 0)
+		return error_from_errno("cannot start a process");
+	/* Before there is a module: out of reach of a signal to staprun's name or process group. */
 	prctl(PR_SET_NAME, "spile-guardian");
 	setsid();
-	while (waitpid(worker, &status, 0) < 0)
-		if (errno != EINTR)
-			return false;
-	return status == 0;
+
+	struct error *error = loader_load(name, image->payload, image->size);
+
+	if (!error)
+		write_all(go, "", 1);
+	close(go);
+	TEMP_FAILURE_RETRY(waitpid(worker, &status, 0));
+	*intact = status == 0;
+	return error ? error : loader_unload(name);
 }
 
 static bool serve(const char *const fields[LOAD_FIELDS], bool relay)
 {
+	AUTO_BUFFER struct buffer storage = { 0 };
+	const struct sp_record *image = stream_receive(&storage);
 	struct command_line command = { 0 };
-	struct error *error = receive_and_load(fields, &command);
 	bool intact = true;
 
-	if (!error) {
-		intact = supervise(fields[LOAD_NAME], &command, relay);
-		error = loader_unload(fields[LOAD_NAME]);
-	}
+	if (!image || image->type != STREAM_IMAGE)
+		return false;
+
+	struct error *error =
+		loader_check_kernel(fields[LOAD_NAME], fields[LOAD_RELEASE], fields[LOAD_BUILD_ID]);
+
+	if (!error && *fields[LOAD_COMMAND])
+		error = command_line_parse(&command, fields[LOAD_COMMAND]);
+	if (!error)
+		error = supervise(fields[LOAD_NAME], image, &command, relay, &intact);
 	command_line_free(&command);
 	if (error && intact)
 		stream_send_error(error);
@@ -114,4 +136,17 @@ int core_serve(int input, int output, bool relay)
 		return 1;
 	stream_send(STREAM_DONE, NULL, 0);
 	return 0;
+}
+
+int core_serve_standard_streams(void)
+{
+	/* The stream moves aside, so that no child can inherit it. */
+	int input = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+	if (input < 0 || output < 0 || null < 0 || dup2(null, STDIN_FILENO) < 0 ||
+	    dup2(null, STDOUT_FILENO) < 0)
+		return error_report(error_from_errno("cannot set up the standard streams"));
+	return core_serve(input, output, true);
 }

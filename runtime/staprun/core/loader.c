@@ -17,8 +17,8 @@
 #define CONTROL_PATH "/proc/" SP_CONTROL_PREFIX
 #define UNLOAD_PAUSE_US 10000
 #define UNLOAD_TRIES 3000
-#define SIGNING_REMEDY                                                                             \
-	"sign it with the kernel's scripts/sign-file and a key that is enrolled (mokutil --import)"
+#define SIGNATURE_MARK "~Module signature appended~\n"
+#define ENROL_KEY "enrol its certificate with 'mokutil --import' and reboot"
 
 struct error *loader_check_kernel(const char *name, const char *release, const char *build_id)
 {
@@ -48,19 +48,22 @@ static bool delete_module(const char *name)
 	return !syscall(SYS_delete_module, name, O_NONBLOCK) || errno == ENOENT;
 }
 
-static void remove_spent_modules(void)
+bool loader_remove_spent(const char *pattern)
 {
+	AUTO_FREE char *paths = must_printf(CONTROL_PATH "%s", pattern);
+	bool has_removed = false;
 	glob_t controls;
 
-	if (glob(CONTROL_PATH "*", GLOB_NOSORT, NULL, &controls))
-		return;
+	if (glob(paths, GLOB_NOSORT, NULL, &controls))
+		return false;
 	for (size_t i = 0; i < controls.gl_pathc; i++) {
 		AUTO_CLOSE int fd = open(controls.gl_pathv[i], O_RDONLY | O_CLOEXEC);
 
 		if (fd < 0 && errno == ESTALE)
-			delete_module(controls.gl_pathv[i] + strlen(CONTROL_PATH));
+			has_removed |= delete_module(controls.gl_pathv[i] + strlen(CONTROL_PATH));
 	}
 	globfree(&controls);
+	return has_removed;
 }
 
 /* The first new line of the kernel's log that names the module, or NULL. */
@@ -86,15 +89,10 @@ static const char *remedy_for(int code)
 	switch (code) {
 	case EEXIST:
 		return "a module of that name is loaded; wait for its run to end, or use another -m";
-	case EKEYREJECTED:
-	case ENOKEY:
-		return "this kernel loads only signed modules; " SIGNING_REMEDY;
 	case EBADMSG:
 		return "its signature is damaged; sign it again";
 	case EPERM:
-		return running_kernel_is_locked_down()
-			       ? "the kernel is locked down and loads only signed modules; " SIGNING_REMEDY
-			       : "run as root outside any container, or use 'stap --vm'";
+		return "run as root outside any container, or use 'stap --vm'";
 	case EACCES:
 		return "a security policy refused it; see the audit log";
 	case ENOMEM:
@@ -104,17 +102,39 @@ static const char *remedy_for(int code)
 	}
 }
 
+static struct error *explain_signature(const char *name, const char *image, size_t size)
+{
+	size_t mark = strlen(SIGNATURE_MARK);
+	bool is_signed = size >= mark && !memcmp(image + size - mark, SIGNATURE_MARK, mark);
+	struct error *error = error_new(
+		"the kernel refused module %s: it %s loads only modules with a trusted signature, and this one %s",
+		name,
+		running_kernel_is_locked_down() ? "is locked down, so it"
+						: "enforces signing, so it",
+		is_signed ? "was signed with another key, or changed since" : "has none");
+
+	return error_advise(
+		error, "%s",
+		is_signed ? "check the key with 'modinfo -F signer', " ENROL_KEY
+			  : "build it with 'stap --sign-module'; for a new key, " ENROL_KEY);
+}
+
 struct error *loader_load(const char *name, const void *image, size_t size)
 {
 	AUTO_CLOSE int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 
-	remove_spent_modules();
+	loader_remove_spent("*");
 	if (log >= 0)
 		lseek(log, 0, SEEK_END);
 	if (!syscall(SYS_init_module, image, size, ""))
 		return NULL;
 
 	int code = errno;
+
+	if (code == EKEYREJECTED || code == ENOKEY ||
+	    (code == EPERM && running_kernel_is_locked_down()))
+		return explain_signature(name, image, size);
+
 	AUTO_FREE char *complaint = log >= 0 ? kernel_complaint(log, name) : NULL;
 
 	return error_advise(error_new("the kernel refused module %s: %s", name,

@@ -8,7 +8,10 @@
 /* Whether this process may load a module built for `release` and `build_id`, which may be "". */
 struct error *loader_check_kernel(const char *name, const char *release, const char *build_id);
 
-/* First removes any module whose run is over and whose guardian was killed. */
+/* Removes modules whose run is over and whose guardian was killed. False if none matches. */
+bool loader_remove_spent(const char *pattern);
+
+/* First removes all of those. */
 struct error *loader_load(const char *name, const void *image, size_t size);
 struct error *loader_open_control(const char *name, int *fd);
 struct error *loader_unload(const char *name);

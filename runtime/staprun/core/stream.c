@@ -3,23 +3,43 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/util/file.h"
 
 static int input_fd = -1, output_fd = -1;
+static bool is_device;
+static atomic_size_t bytes_read;
 static pthread_mutex_t output_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 void stream_open(int input, int output)
 {
+	struct stat status;
+
+	is_device = !fstat(input, &status) && S_ISCHR(status.st_mode);
 	input_fd = input;
 	output_fd = output;
 }
 
-int stream_input(void)
+/*
+ * Polling a guest's port takes a new buffer off its queue. The buffer's interrupt then finds no
+ * work, and never wakes the thread that is reading. A guest ends with its service anyway.
+ */
+int stream_hangup_fd(void)
 {
-	return input_fd;
+	return is_device ? -1 : input_fd;
+}
+
+size_t stream_arrivals(void)
+{
+	int waiting = 0;
+
+	ioctl(input_fd, FIONREAD, &waiting);
+	return bytes_read + waiting;
 }
 
 void record_append(struct buffer *records, sp_u32 type, const void *payload, size_t size)
@@ -74,6 +94,7 @@ static bool receive_exactly(struct buffer *storage, size_t size)
 		if (count <= 0)
 			return false;
 		buffer_resize(storage, storage->length + count);
+		bytes_read += count;
 		size -= count;
 	}
 	return true;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The byte stream between staprun's service and its core. It carries the module's commands and
- * records as they are, and these in the same framing. Both ends come from one build.
+ * records as they are, and these in the same framing.
  */
 #ifndef SPILE_STAPRUN_CORE_STREAM_H
 #define SPILE_STAPRUN_CORE_STREAM_H
@@ -10,6 +10,13 @@
 
 #include "lib/util/buffer.h"
 #include "lib/util/error.h"
+
+/*
+ * On another machine the core may be of another build. "staprun --serve" therefore starts with a
+ * line of these words: STREAM_GREETING, STREAM_VERSION, the kernel's release and its machine.
+ */
+#define STREAM_GREETING "spile-stream"
+#define STREAM_VERSION "1"
 
 enum stream_type {
 	STREAM_FIRST = 0x10000,
@@ -22,6 +29,7 @@ enum stream_type {
 	STREAM_READ_FILE,	    /* a path; answered by FILE */
 	STREAM_INPUT,		    /* at most PIPE_BUF bytes for the command; none for the end */
 	STREAM_QUIT,
+	STREAM_ALIVE, /* seconds, as an int: a silence of so many means that the service is lost */
 
 	/* To the service. */
 	STREAM_LOADED,	    /* the command's PID, as an int, or 0 */
@@ -50,7 +58,10 @@ struct stream_refusal {
 
 /* The core's end. Sending is thread-safe, and ends the process if the service has gone. */
 void stream_open(int input, int output);
-int stream_input(void);
+/* What to poll for a hangup, or -1. */
+int stream_hangup_fd(void);
+/* A number that changes when bytes arrive, whether or not they are read. */
+size_t stream_arrivals(void);
 void stream_send(sp_u32 type, const void *payload, size_t size);
 void stream_forward(const void *records, size_t size);
 void stream_send_error(struct error *error); /* and frees it */

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "lib/util/cleanup.h"
@@ -16,6 +17,18 @@
 #include "runtime/staprun/core/stream.h"
 
 static int control_fd;
+static atomic_int patience_seconds;
+
+static struct error *start_thread(void *(*body)(void *))
+{
+	pthread_t thread;
+
+	errno = pthread_create(&thread, NULL, body, NULL);
+	if (errno)
+		return error_from_errno("cannot start a thread");
+	pthread_detach(thread);
+	return NULL;
+}
 
 static void *pass_records_on(void *unused UNUSED)
 {
@@ -60,6 +73,36 @@ static void send_file(const char *path)
 	stream_send(STREAM_FILE, answer.bytes, code ? sizeof(code) : answer.length);
 }
 
+/* A network that just falls silent closes no stream, and any other thread may be stuck on it. */
+static void *end_after_silence(void *unused UNUSED)
+{
+	size_t arrivals = 0;
+
+	for (int silence = 0; silence < patience_seconds;) {
+		size_t before = arrivals;
+
+		sleep(1);
+		arrivals = stream_arrivals();
+		silence = arrivals == before ? silence + 1 : 0;
+	}
+	_exit(1);
+}
+
+static void take_heartbeat(const struct sp_record *heartbeat)
+{
+	int seconds = 0;
+
+	if (patience_seconds || heartbeat->size != sizeof(seconds))
+		return;
+	memcpy(&seconds, heartbeat->payload, sizeof(seconds));
+	patience_seconds = seconds;
+
+	struct error *error = start_thread(end_after_silence);
+
+	if (error)
+		stream_send_error(error);
+}
+
 static void carry_out(const struct sp_record *request)
 {
 	switch (request->type) {
@@ -74,6 +117,9 @@ static void carry_out(const struct sp_record *request)
 		break;
 	case STREAM_INPUT:
 		children_give_input(request->payload, request->size);
+		break;
+	case STREAM_ALIVE:
+		take_heartbeat(request);
 		break;
 	default:
 		pass_command_on(request);
@@ -90,17 +136,9 @@ static void *serve_requests(void *unused UNUSED)
 	if (!request)
 		_exit(1);
 	children_stop_watching();
-	return NULL;
-}
-
-static struct error *start_thread(void *(*body)(void *))
-{
-	pthread_t thread;
-
-	errno = pthread_create(&thread, NULL, body, NULL);
-	if (errno)
-		return error_from_errno("cannot start a thread");
-	pthread_detach(thread);
+	/* system()'s commands may take long, and heartbeats must not pile up meanwhile. */
+	while (patience_seconds && stream_receive(&storage))
+		;
 	return NULL;
 }
 

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <linux/capability.h>
 #include <net/if.h>
 #include <poll.h>
 #include <stdio.h>
@@ -132,11 +133,28 @@ static void make_writable(const char *path, size_t index)
 		error_warn(error_from_errno("cannot make %s writable", path));
 }
 
+/*
+ * An overlay opens with O_NOATIME whatever its mounter could own. The host refuses that for the
+ * files of other users if an ordinary one serves them, which shows as a "/" that is not root's.
+ */
+static void give_up_owning_all(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
+	struct stat root;
+
+	if (stat("/", &root) != 0 || root.st_uid == 0 || syscall(SYS_capget, &header, sets) != 0)
+		return;
+	sets[CAP_TO_INDEX(CAP_FOWNER)].effective &= ~CAP_TO_MASK(CAP_FOWNER);
+	syscall(SYS_capset, &header, sets);
+}
+
 static void enter_work_folder(void)
 {
 	AUTO_FREE char **scratch = values_of(JOB_SCRATCH);
 	AUTO_FREE char **folder = values_of(JOB_FOLDER);
 
+	give_up_owning_all();
 	for (size_t i = 0; scratch[i]; i++)
 		make_writable(scratch[i], i);
 	if (!folder[0])

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Flight-recorder mode: scripts that run on after staprun returns. Each returns the exit status. */
+#ifndef SPILE_STAPRUN_FLIGHT_FLIGHT_H
+#define SPILE_STAPRUN_FLIGHT_FLIGHT_H
+
+#include "runtime/staprun/options.h"
+
+int flight_launch(const struct run_options *options); /* -L and -D */
+int flight_attach(const struct run_options *options); /* -A */
+int flight_delete(const struct run_options *options); /* -d */
+
+#endif
