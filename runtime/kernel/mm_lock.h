@@ -9,7 +9,7 @@
 bool sp_lock_mm(const struct sp_context *c, struct mm_struct *mm);
 void sp_unlock_mm(const struct sp_context *c, struct mm_struct *mm);
 
-/* A provider whose handlers take the lock calls this when it is released. */
+/* Unlocking may be put off. This waits for that, before the module goes. */
 void sp_wait_for_mm_unlocks(void);
 
 #endif

@@ -10,8 +10,12 @@
 #include <linux/proc_fs.h>
 #include <linux/slab.h>
 
+#include "mm_lock.h"
 #include "ring.h"
 #include "session.h"
+
+/* Only a script that reads user memory has it. */
+#pragma weak sp_wait_for_mm_unlocks
 
 enum claim {
 	UNCLAIMED,
@@ -90,6 +94,8 @@ static int __init spile_init(void)
 static void __exit spile_exit(void)
 {
 	proc_remove(control);
+	if (sp_wait_for_mm_unlocks)
+		sp_wait_for_mm_unlocks();
 }
 
 module_init(spile_init);

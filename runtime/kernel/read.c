@@ -11,22 +11,34 @@ bool sp_read_kernel(void *to, sp_u64 address, sp_size size)
 	return !copy_from_kernel_nofault(to, (const void *)(unsigned long)address, size);
 }
 
+/*
+ * No reference is taken, since dropping one can free the page, which is not safe in every context.
+ * A copy counts only if the cache held that folio before and after it.
+ */
+static bool read_cached(struct xarray *cache, pgoff_t index, void *to, size_t offset, size_t size)
+{
+	struct folio *folio = xa_load(cache, index);
+	const char *bytes;
+
+	if (!folio || xa_is_value(folio) || !folio_test_uptodate(folio))
+		return false;
+	bytes = page_address(folio_file_page(folio, index));
+	smp_rmb();
+	if (xa_load(cache, index) != folio || copy_from_kernel_nofault(to, bytes + offset, size))
+		return false;
+	smp_rmb();
+	return xa_load(cache, index) == folio;
+}
+
 /* Only in a private mapping that was never written is the file's page sure to be the task's. */
 static bool read_file_page(struct vm_area_struct *area, void *to, u64 address, size_t size)
 {
 	const unsigned long special = VM_SHARED | VM_SPECIAL | VM_HUGETLB;
-	struct page *page;
-	bool is_read;
 
-	if (!area->vm_file || area->anon_vma || (area->vm_flags & (VM_READ | special)) != VM_READ)
-		return false;
-	page = find_get_page(area->vm_file->f_mapping, linear_page_index(area, address));
-	if (!page)
-		return false;
-	is_read = PageUptodate(page) &&
-		  !copy_from_kernel_nofault(to, page_address(page) + offset_in_page(address), size);
-	put_page(page);
-	return is_read;
+	return area->vm_file && !area->anon_vma &&
+	       (area->vm_flags & (VM_READ | special)) == VM_READ &&
+	       read_cached(&area->vm_file->f_mapping->i_pages, linear_page_index(area, address), to,
+			   offset_in_page(address), size);
 }
 
 /* A fault there waits for some process, which need never answer. */
@@ -58,8 +70,6 @@ static noinline bool read_absent(struct sp_context *c, char *to, u64 address, si
 {
 	bool is_read = true;
 
-	if (!c->may_sleep && !(sp_event_of(c)->flags & SP_EVENT_HOLDS_NO_LOCK))
-		return false;
 	if (!sp_lock_mm(c, current->mm))
 		return false;
 	for (size_t piece; is_read && size; to += piece, address += piece, size -= piece) {

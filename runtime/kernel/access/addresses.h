@@ -5,8 +5,6 @@
 
 #include "../provider.h"
 
-extern const struct sp_provider sp_mapped_files_provider;
-
 sp_long sp_kernel_anchor(struct sp_context *c);
 sp_long sp_this_cpu(struct sp_context *c, sp_long offset);
 sp_long sp_module_symbol(struct sp_context *c, sp_string module, sp_string symbol);

@@ -75,10 +75,3 @@ sp_long sp_mapped_file(struct sp_context *c, sp_string name, sp_long size, sp_lo
 			(int)name.length, name.bytes, current->tgid);
 	return origin;
 }
-
-static void release(const struct sp_probe_group *group)
-{
-	sp_wait_for_mm_unlocks();
-}
-
-const struct sp_provider sp_mapped_files_provider = { .release = release };

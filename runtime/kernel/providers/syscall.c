@@ -10,7 +10,6 @@
 #include "hook.h"
 #include "processes.h"
 #include "syscall.h"
-#include "../mm_lock.h"
 #include <spile/providers/syscall.h>
 
 /* A task is in one system call at a time, so every call has the same frame. */
@@ -87,7 +86,7 @@ static void dispatch(struct pt_regs *regs, bool is_return)
 		.regs = regs,
 		.arguments = call.arguments,
 		.argument_count = SP_SYSCALL_ARGUMENTS,
-		.flags = SP_EVENT_HOLDS_NO_LOCK | (is_return ? SP_EVENT_RETURN : 0),
+		.flags = is_return ? SP_EVENT_RETURN : 0,
 		.owner = &sp_syscall_provider,
 		.data = &call,
 	};
@@ -150,7 +149,6 @@ static void release(const struct sp_probe_group *group)
 		sp_process_filter_close(&probes[i].filter);
 	if (keeps_calls)
 		sp_pending_calls_stop();
-	sp_wait_for_mm_unlocks();
 	sp_files_close(&files);
 	vfree(has_entered);
 	kvfree(probes);
