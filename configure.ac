@@ -16,6 +16,7 @@ PKG_CHECK_MODULES([ELFUTILS], [libdw libelf])
 PKG_CHECK_MODULES([LIBBPF], [libbpf])
 PKG_CHECK_MODULES([COMPRESSION], [zlib liblzma libzstd liblz4])
 PKG_CHECK_MODULES([XXHASH], [libxxhash])
+PKG_CHECK_MODULES([SECCOMP], [libseccomp])
 AC_CHECK_LIB([iberty], [cplus_demangle], [:],
 	[AC_MSG_ERROR([libiberty is missing; install libiberty-dev or binutils-devel])])
 

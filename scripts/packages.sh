@@ -5,7 +5,7 @@
 
 BUILD_PACKAGES=(
 	autoconf automake bison flex gcc libbpf-dev libc6-dev libdw-dev libelf-dev libiberty-dev
-	liblz4-dev liblzma-dev libxxhash-dev libzstd-dev make pkg-config zlib1g-dev
+	liblz4-dev liblzma-dev libseccomp-dev libxxhash-dev libzstd-dev make pkg-config zlib1g-dev
 )
 GUEST_PACKAGES=(kmod qemu-system-x86 uidmap)
 TEST_PACKAGES=(

@@ -17,11 +17,14 @@
 #include <zlib.h>
 
 #include "lib/util/cleanup.h"
+#include "lib/util/file.h"
 
 #define DEFAULT_SEARCH_PATH ":.debug:/usr/lib/debug"
 #define STALL_SECONDS 5
 
 static char *search_path;
+static int (*opener)(const char *path) = debug_file_open;
+static int (*downloader)(const void *build_id, size_t size) = debug_file_download;
 
 static _Thread_local struct {
 	long received;
@@ -74,6 +77,35 @@ static void limit_waiting(Dwfl *session UNUSED)
 #endif
 }
 
+void debug_files_delegate(int (*open_file)(const char *path),
+			  int (*download_file)(const void *build_id, size_t size))
+{
+	opener = open_file;
+	downloader = download_file;
+}
+
+int debug_file_open(const char *path)
+{
+	AUTO_CLOSE int fd = open_regular_file(path);
+	char magic[SELFMAG];
+
+	return fd >= 0 && pread(fd, magic, SELFMAG, 0) == SELFMAG && !memcmp(magic, ELFMAG, SELFMAG)
+		       ? take_fd(&fd)
+		       : -1;
+}
+
+/* A debug link may bear the object's own name, and the object may have been opened as a copy. */
+static bool is_same_file(const struct object *object, int fd)
+{
+	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	size_t size = 0;
+	const char *bytes = elf_rawfile(elf, &size);
+	bool is_same = bytes && size == object->image_size && !memcmp(bytes, object->image, size);
+
+	elf_end(elf);
+	return is_same;
+}
+
 static bool belongs_to(const struct object *object, int fd, uint32_t checksum)
 {
 	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
@@ -99,10 +131,7 @@ static bool belongs_to(const struct object *object, int fd, uint32_t checksum)
 static void consider(struct object *object, int fd, char *path, uint32_t checksum)
 {
 	struct debug_file *file = &object->debug_file;
-	struct stat status;
-	bool is_candidate =
-		fd >= 0 && !fstat(fd, &status) && S_ISREG(status.st_mode) &&
-		(status.st_dev != object->status.st_dev || status.st_ino != object->status.st_ino);
+	bool is_candidate = fd >= 0 && !is_same_file(object, fd);
 
 	if (is_candidate && belongs_to(object, fd, checksum)) {
 		file->fd = take_fd(&fd);
@@ -123,7 +152,7 @@ static void try_file(struct object *object, const char *root, const char *direct
 	const char *separator = *directory && *directory != '/' ? "/" : "";
 	char *path = must_printf("%s%s%s/%s", root, separator, directory, name);
 
-	consider(object, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), path, checksum);
+	consider(object, opener(path), path, checksum);
 }
 
 static void search_tree(struct object *object, const char *root, const char *home, const char *link,
@@ -164,26 +193,23 @@ static void search_locally(struct object *object, const char *object_path)
  * libdwfl is given a stand-in for the module, and no folders: if it found a file in one, it would
  * attach that to the module without a descriptor, and later close descriptor 0.
  */
-static void ask_servers(struct object *object)
+int debug_file_download(const void *build_id, size_t size)
 {
 	static char *no_folders = "";
 	static const Dwfl_Callbacks callbacks = { .debuginfo_path = &no_folders };
-	const struct build_id *id = &object->build_id;
-	Dwfl *session = id->size ? dwfl_begin(&callbacks) : NULL;
-	Dwfl_Module *module = session ? dwfl_report_module(session, object->name, 0, 1) : NULL;
-	char *path = NULL;
+	Dwfl *session = size && has_servers() ? dwfl_begin(&callbacks) : NULL;
+	Dwfl_Module *module = session ? dwfl_report_module(session, "wanted", 0, 1) : NULL;
+	AUTO_FREE char *path = NULL;
+	int fd = -1;
 
-	if (module && !dwfl_module_report_build_id(module, id->bytes, id->size, 0)) {
+	if (module && !dwfl_module_report_build_id(module, build_id, size, 0)) {
 		limit_waiting(session);
-
-		int fd = dwfl_standard_find_debuginfo(module, NULL, object->name, 0, NULL, NULL, 0,
-						      &path);
-
-		if (fd >= 0)
-			fcntl(fd, F_SETFD, FD_CLOEXEC);
-		consider(object, fd, path, 0);
+		fd = dwfl_standard_find_debuginfo(module, NULL, "wanted", 0, NULL, NULL, 0, &path);
 	}
+	if (fd >= 0)
+		fcntl(fd, F_SETFD, FD_CLOEXEC);
 	dwfl_end(session);
+	return fd;
 }
 
 int object_debug_file(struct object *object, enum debug_search search)
@@ -198,9 +224,10 @@ int object_debug_file(struct object *object, enum debug_search search)
 		if (real_path && strcmp(real_path, object->name) != 0)
 			search_locally(object, real_path);
 	}
-	if (file->fd < 0 && file->searched < search && has_servers()) {
+	if (file->fd < 0 && file->searched < search) {
 		file->searched = search;
-		ask_servers(object);
+		consider(object, downloader(object->build_id.bytes, object->build_id.size), NULL,
+			 0);
 	}
 	return file->fd;
 }
@@ -219,6 +246,17 @@ const char *object_rejected_debug_file(const struct object *object)
 	return object->debug_file.fd < 0 ? object->debug_file.rejected_path : NULL;
 }
 
+static int download_shared_part(Dwfl_Module *module)
+{
+	Dwarf_Addr bias;
+	Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
+	const char *name;
+	const void *build_id;
+	ssize_t size = dwarf ? dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &build_id) : 0;
+
+	return size > 0 ? downloader(build_id, size) : -1;
+}
+
 static int find_debuginfo(Dwfl_Module *module, void **user_data, const char *name, Dwarf_Addr base,
 			  const char *file_name, const char *link, GElf_Word checksum, char **path)
 {
@@ -229,8 +267,11 @@ static int find_debuginfo(Dwfl_Module *module, void **user_data, const char *nam
 	dwfl_module_info(module, NULL, NULL, NULL, &debug_bias, NULL, NULL, NULL);
 	if (debug_bias != (Dwarf_Addr)-1) {
 		limit_waiting(object->session);
-		return dwfl_standard_find_debuginfo(module, user_data, name, base, file_name, link,
-						    checksum, path);
+
+		int fd = dwfl_standard_find_debuginfo(module, user_data, name, base, file_name,
+						      link, checksum, path);
+
+		return fd >= 0 || has_servers() ? fd : download_shared_part(module);
 	}
 	if (object_debug_file(object, DEBUG_SEARCH_SERVERS) < 0)
 		return -1;

@@ -39,6 +39,7 @@ libspile_a_SOURCES += \
 	lib/object/unwind/rules.c \
 	lib/object/unwind/x86_code.c \
 	lib/object/unwind/x86_code.h \
+	runtime/core/line_table.c \
 	runtime/core/unwind/symbols.c \
 	runtime/core/unwind/table.c \
 	runtime/core/unwind/x86.c

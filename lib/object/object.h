@@ -60,6 +60,13 @@ Dwfl_Module *object_module(const struct object *object);
 /* NULL if there is none. DWARF addresses plus *bias are the module's. */
 Dwarf *object_dwarf(struct object *object, Dwarf_Addr *bias);
 
+/* Each gives a descriptor or -1, and parses nothing. The first opens regular ELF files alone. */
+int debug_file_open(const char *path);
+int debug_file_download(const void *build_id, size_t size);
+/* Replaces those two, in a process that may not do such things itself. */
+void debug_files_delegate(int (*open_file)(const char *path),
+			  int (*download_file)(const void *build_id, size_t size));
+
 /* A debug file that was passed over because it is from another build, or NULL. For hints. */
 const char *object_rejected_debug_file(const struct object *object);
 

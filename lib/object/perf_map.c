@@ -11,15 +11,16 @@
 
 #define LONGEST_LINE 4096
 
-struct entry {
-	struct perf_map_symbol symbol;
-	size_t line_number;
-	uint64_t reach; /* the highest end of this entry and those sorted before it */
+/* The addresses from one entry's start or end up to the next. */
+struct piece {
+	uint64_t start;
+	const struct perf_map_symbol *symbol; /* or NULL */
+	size_t next_open;		      /* no piece before that one lacks a symbol */
 };
 
 struct perf_map {
-	VECTOR(struct entry) entries;
-	bool sorted;
+	VECTOR(struct perf_map_symbol) entries; /* as they were written */
+	VECTOR(struct piece) pieces;
 	struct buffer line; /* the part that has arrived */
 };
 
@@ -33,8 +34,9 @@ void perf_map_free(struct perf_map *map)
 	if (!map)
 		return;
 	vector_each(entry, &map->entries)
-		free(entry->symbol.name);
+		free(entry->name);
 	free(map->entries.items);
+	free(map->pieces.items);
 	buffer_free(&map->line);
 	free(map);
 }
@@ -58,8 +60,46 @@ static void add_line(struct perf_map *map, const char *line)
 	    symbol.start + symbol.size <= symbol.start || !*line || *line == '\r')
 		return;
 	symbol.name = must_printf("%.*s", (int)strcspn(line, "\r"), line);
-	array_push(&map->entries, { .symbol = symbol, .line_number = map->entries.count });
-	map->sorted = false;
+	array_push(&map->entries, symbol);
+}
+
+static int compare_pieces(const void *left, const void *right)
+{
+	const struct piece *a = left, *b = right;
+
+	return three_way(a->start, b->start);
+}
+
+static size_t first_open(struct piece *pieces, size_t from)
+{
+	while (pieces[from].next_open != from)
+		from = pieces[from].next_open = pieces[pieces[from].next_open].next_open;
+	return from;
+}
+
+/* The latest entry takes its pieces first, so each is given once however much they overlap. */
+static void cut_into_pieces(struct perf_map *map)
+{
+	map->pieces.count = 0;
+	vector_each(entry, &map->entries) {
+		array_push(&map->pieces, { .start = entry->start });
+		array_push(&map->pieces, { .start = entry->start + entry->size });
+	}
+	array_sort(&map->pieces, compare_pieces);
+
+	struct piece *pieces = map->pieces.items;
+
+	for (size_t i = 0; i < map->pieces.count; i++)
+		pieces[i].next_open = i;
+	for (size_t n = map->entries.count; n--;) {
+		const struct perf_map_symbol *entry = &map->entries.items[n];
+		size_t i = array_count_up_to(&map->pieces, start, entry->start) - 1;
+
+		while (pieces[i = first_open(pieces, i)].start < entry->start + entry->size) {
+			pieces[i].symbol = entry;
+			pieces[i].next_open = i + 1;
+		}
+	}
 }
 
 void perf_map_append(struct perf_map *map, const char *bytes, size_t size)
@@ -72,59 +112,46 @@ void perf_map_append(struct perf_map *map, const char *bytes, size_t size)
 			buffer_putc(&map->line, bytes[i]);
 		}
 	}
+	cut_into_pieces(map);
 }
 
-static int compare_entries(const void *left, const void *right)
+const struct perf_map_symbol *perf_map_find(const struct perf_map *map, uint64_t address)
 {
-	const struct entry *a = left, *b = right;
+	size_t count = array_count_up_to(&map->pieces, start, address);
 
-	return three_way(a->symbol.start, b->symbol.start);
+	return count ? map->pieces.items[count - 1].symbol : NULL;
 }
 
-static void sort_entries(struct perf_map *map)
+/* Symbols must come in order. False if no window is left for this one. */
+static bool place_in_window(struct sp_code_windows *windows, const struct perf_map_symbol *symbol,
+			    uint64_t *offset)
 {
-	uint64_t reach = 0;
-
-	array_sort(&map->entries, compare_entries);
-	vector_each(entry, &map->entries) {
-		if (reach < entry->symbol.start + entry->symbol.size)
-			reach = entry->symbol.start + entry->symbol.size;
-		entry->reach = reach;
+	if (symbol->size > SP_CODE_WINDOW_SIZE)
+		return false;
+	if (!windows->count || symbol->start - windows->starts[windows->count - 1] >
+				       SP_CODE_WINDOW_SIZE - symbol->size) {
+		if (windows->count == SP_CODE_WINDOWS)
+			return false;
+		windows->starts[windows->count++] = symbol->start;
 	}
-	map->sorted = true;
+	*offset = sp_offset_in_windows(windows, symbol->start);
+	return true;
 }
 
-const struct perf_map_symbol *perf_map_find(struct perf_map *map, uint64_t address)
-{
-	const struct entry *latest = NULL;
-
-	if (!map->sorted)
-		sort_entries(map);
-	for (size_t i = array_count_up_to(&map->entries, symbol.start, address);
-	     i-- && address < map->entries.items[i].reach;) {
-		const struct entry *entry = &map->entries.items[i];
-
-		if (address - entry->symbol.start < entry->symbol.size &&
-		    (!latest || entry->line_number > latest->line_number))
-			latest = entry;
-	}
-	return latest ? &latest->symbol : NULL;
-}
-
-struct sp_symbol_table *perf_map_symbol_table(struct perf_map *map, uint64_t *base)
+struct sp_symbol_table *perf_map_symbol_table(const struct perf_map *map,
+					      struct sp_code_windows *windows)
 {
 	symbol_list symbols = { 0 };
+	uint64_t offset;
 
-	if (!map->sorted)
-		sort_entries(map);
-	*base = map->entries.count ? map->entries.items[0].symbol.start : 0;
-	vector_each(entry, &map->entries) {
-		const struct perf_map_symbol *symbol = &entry->symbol;
+	*windows = (struct sp_code_windows){ 0 };
+	vector_each(piece, &map->pieces) {
+		const struct perf_map_symbol *symbol = piece->symbol;
 
-		if (perf_map_find(map, symbol->start) == symbol)
-			array_push(&symbols,
-				   { symbol->name, strlen(symbol->name),
-				     .start = symbol->start - *base, .size = symbol->size });
+		if (symbol && symbol->start == piece->start &&
+		    place_in_window(windows, symbol, &offset))
+			array_push(&symbols, { symbol->name, strlen(symbol->name), .start = offset,
+					       .size = symbol->size });
 	}
 
 	struct sp_symbol_table *table = symbol_list_to_table(&symbols, false);

@@ -4,6 +4,7 @@
 #define SPILE_OBJECT_PERF_MAP_H
 
 #include <stddef.h>
+#include <spile/stack_protocol.h>
 #include <stdint.h>
 
 struct perf_map;
@@ -20,9 +21,10 @@ void perf_map_free(struct perf_map *map); /* accepts NULL */
 void perf_map_append(struct perf_map *map, const char *bytes, size_t size);
 
 /* The latest entry that covers `address`, or NULL. Valid until the next append. */
-const struct perf_map_symbol *perf_map_find(struct perf_map *map, uint64_t address);
+const struct perf_map_symbol *perf_map_find(const struct perf_map *map, uint64_t address);
 
-/* A table of the entries within 4 GB of the lowest, whose address is *base. The caller frees it. */
-struct sp_symbol_table *perf_map_symbol_table(struct perf_map *map, uint64_t *base);
+/* A table of the entries in as many windows as there are, lowest first. The caller frees it. */
+struct sp_symbol_table *perf_map_symbol_table(const struct perf_map *map,
+					      struct sp_code_windows *windows);
 
 #endif

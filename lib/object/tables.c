@@ -5,8 +5,8 @@
  */
 #include "lib/object/tables.h"
 
+#include "lib/object/identity.h"
 #include "lib/object/internal.h"
-#include "lib/util/cache.h"
 #include "lib/util/cleanup.h"
 
 /* Raise it whenever the same object would be compiled to a different table. */
@@ -29,22 +29,31 @@ static void add_layout(struct cache_key *key, Elf *elf)
 
 static struct cache_key table_key(struct object *object, uint32_t format_version)
 {
-	const struct stat *status = &object->status;
-	uint32_t versions[] = { format_version, COMPILER_REVISION };
-	uint64_t stamp[] = { status->st_dev, status->st_ino, status->st_ctim.tv_sec,
-			     status->st_ctim.tv_nsec };
+	/* A file can claim any build ID, so one user's must not stand for another's. */
+	uint32_t scope[] = { format_version, COMPILER_REVISION, object->status.st_uid };
+	AUTO_BUFFER struct buffer identity = { 0 };
 	Elf *debug_file = object_debug_elf(object);
 	struct cache_key key = { 0 };
 
-	cache_key_add(&key, versions, sizeof(versions));
-	if (object->build_id.size)
-		cache_key_add(&key, object->build_id.bytes, object->build_id.size);
-	else
-		cache_key_add(&key, stamp, sizeof(stamp));
+	object_identity(object, &identity);
+	cache_key_add(&key, scope, sizeof(scope));
+	cache_key_add(&key, identity.bytes, identity.length);
 	add_layout(&key, object->elf);
 	if (debug_file)
 		add_layout(&key, debug_file);
 	return key;
+}
+
+struct cache_key object_unwind_key(struct object *object)
+{
+	return table_key(object, SP_UNWIND_VERSION);
+}
+
+struct cache_key object_symbols_key(struct object *object)
+{
+	if (!elf_section_named(object->elf, ".symtab", NULL))
+		object_debug_file(object, DEBUG_SEARCH_SERVERS);
+	return table_key(object, SP_SYMBOLS_VERSION);
 }
 
 static void *load(const char *kind, const struct cache_key *key,
@@ -59,7 +68,7 @@ static void *load(const char *kind, const struct cache_key *key,
 
 struct error *object_unwind_table(struct object *object, struct sp_unwind_table **table)
 {
-	struct cache_key key = table_key(object, SP_UNWIND_VERSION);
+	struct cache_key key = object_unwind_key(object);
 
 	*table = load("unwind", &key, sp_unwind_table_check);
 	if (*table)
@@ -75,10 +84,7 @@ struct error *object_unwind_table(struct object *object, struct sp_unwind_table 
 struct error *object_symbol_table(struct object *object, bool demangled,
 				  struct sp_symbol_table **table)
 {
-	if (!elf_section_named(object->elf, ".symtab", NULL))
-		object_debug_file(object, DEBUG_SEARCH_SERVERS);
-
-	struct cache_key key = table_key(object, SP_SYMBOLS_VERSION);
+	struct cache_key key = object_symbols_key(object);
 
 	cache_key_add(&key, &demangled, sizeof(demangled));
 	*table = load("symbols", &key, sp_symbol_table_check);

@@ -7,6 +7,7 @@
 #define SPILE_OBJECT_TABLES_H
 
 #include "lib/object/object.h"
+#include "lib/util/cache.h"
 #include "runtime/core/unwind/symbols.h"
 #include "runtime/core/unwind/table.h"
 
@@ -18,7 +19,11 @@ struct error *object_unwind_table(struct object *object, struct sp_unwind_table 
 struct error *object_symbol_table(struct object *object, bool demangled,
 				  struct sp_symbol_table **table);
 
-/* The same without the cache. */
+/* Digests of what each table is made from. The second may wait for a debuginfod server. */
+struct cache_key object_unwind_key(struct object *object);
+struct cache_key object_symbols_key(struct object *object);
+
+/* The tables without the cache. */
 struct error *compile_unwind_table(struct object *object, struct sp_unwind_table **table);
 struct error *compile_symbol_table(struct object *object, bool demangled,
 				   struct sp_symbol_table **table);

@@ -39,6 +39,22 @@ bool write_all(int fd, const void *bytes, size_t size)
 	return true;
 }
 
+int open_regular_file(const char *path)
+{
+	AUTO_CLOSE int place = open(path, O_PATH | O_CLOEXEC);
+	struct stat status;
+
+	if (place < 0 || fstat(place, &status) || !S_ISREG(status.st_mode))
+		return -1;
+
+	AUTO_FREE char *same_file = must_printf("/proc/self/fd/%d", place);
+	const int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+	int fd = open(same_file, flags);
+
+	/* A build in a chroot may have no /proc. */
+	return fd < 0 && errno == ENOENT ? open(path, flags) : fd;
+}
+
 struct error *file_read(const char *path, struct buffer *contents)
 {
 	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);

@@ -10,6 +10,9 @@
 bool read_to_end(int fd, struct buffer *contents);
 bool write_all(int fd, const void *bytes, size_t size);
 
+/* For reading; -1 unless it is a regular file. A device or a FIFO is not opened even briefly. */
+int open_regular_file(const char *path);
+
 struct error *file_read(const char *path, struct buffer *contents); /* appends */
 /* Writes beside `path` and renames, so that a reader never sees half a file. */
 struct error *file_replace(const char *path, const void *bytes, size_t size);

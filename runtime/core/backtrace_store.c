@@ -316,3 +316,18 @@ void sp_backtraces_collect(void)
 	/* The frames that the first round's backtraces were holding. */
 	collect_once();
 }
+
+void sp_backtraces_visit_objects(void (*note)(sp_u32 object))
+{
+	const struct sp_store_entry *entry;
+	sp_u32 i, level;
+
+	for (i = 0; i < SP_BACKTRACE_BUCKETS; i++) {
+		for (entry = load(&buckets[i]); entry; entry = load(&entry->next)) {
+			const struct sp_frames *frames = (const struct sp_frames *)entry;
+
+			for (level = 0; !is_backtrace(entry) && level < frames->depth; level++)
+				note(frames->frames[level].object);
+		}
+	}
+}

@@ -81,6 +81,9 @@ bool sp_backtraces_need_collecting(void);
 /* Sleeps. One caller at a time, and not a handler. */
 void sp_backtraces_collect(void);
 
+/* Calls `note` with the object of every stored frame. Never during a collection. */
+void sp_backtraces_visit_objects(void (*note)(sp_u32 object));
+
 void sp_store_entry_hold(struct sp_store_entry *entry);
 void sp_store_entry_drop(struct sp_store_entry *entry);
 

@@ -180,6 +180,34 @@ static FRAME void generated(UNUSED const char *value)
 	NO_TAIL_CALL();
 }
 
+/* Each of these processes generates code, and so becomes an object of its own. */
+static FRAME void generators(const char *count)
+{
+	for (long i = strtol(count, NULL, 10); i > 0; i--) {
+		if (fork() == 0) {
+			generated("");
+			_exit(0);
+		}
+		wait(NULL);
+	}
+}
+
+/* Loads and deletes copies of ./plugin.so, no two of the same size. */
+static FRAME void copies(const char *count)
+{
+	static char bytes[1 << 20];
+	FILE *file = fopen("plugin.so", "r");
+	size_t size = file ? fread(bytes, 1, sizeof(bytes) / 2, file) : 0;
+
+	for (long i = strtol(count, NULL, 10); i > 0; i--) {
+		file = fopen("copy.so", "w");
+		if (!file || !fwrite(bytes, size + i, 1, file) || fclose(file))
+			exit(1);
+		plugin("./copy.so");
+		unlink("copy.so");
+	}
+}
+
 static char *shared_stack;
 
 /* Shared memory keeps its contents when its pages are unmapped, as if they were swapped out. */
@@ -257,10 +285,10 @@ static const struct route {
 	const char *name;
 	void (*take)(const char *value);
 } routes[] = {
-	ROUTE(chain),	   ROUTE(deep),	      ROUTE(wide),	ROUTE(distinct),
-	ROUTE(signalled),  ROUTE(last_call),  ROUTE(threaded),	ROUTE(forked),
-	ROUTE(plugin),	   ROUTE(generated),  ROUTE(paged_out), ROUTE(inlined),
-	ROUTE(clock_loop), ROUTE(chain_loop), ROUTE(removed),	ROUTE(replaced),
+	ROUTE(chain),	  ROUTE(deep),	     ROUTE(wide),	ROUTE(distinct),   ROUTE(signalled),
+	ROUTE(last_call), ROUTE(threaded),   ROUTE(forked),	ROUTE(plugin),	   ROUTE(generated),
+	ROUTE(paged_out), ROUTE(inlined),    ROUTE(clock_loop), ROUTE(chain_loop), ROUTE(removed),
+	ROUTE(replaced),  ROUTE(generators), ROUTE(copies),
 };
 
 int main(int count, char **words)

@@ -158,6 +158,15 @@ static const char *generated_name(struct perf_map *map, uint64_t address)
 	return symbol ? symbol->name : "";
 }
 
+static const char *name_in_table(const struct sp_symbol_table *table,
+				 const struct sp_code_windows *windows, uint64_t address)
+{
+	const struct sp_symbol *symbol =
+		sp_symbol_table_find(table, sp_offset_in_windows(windows, address));
+
+	return symbol ? sp_symbol_name(table, symbol) : "";
+}
+
 TEST(perf_maps)
 {
 	static const char first[] =
@@ -174,11 +183,19 @@ TEST(perf_maps)
 	CHECK_TEXT(generated_name(map, 0x2000), "");
 	CHECK_TEXT(generated_name(map, UINT64_MAX), "");
 
-	uint64_t base;
-	AUTO_FREE struct sp_symbol_table *table = perf_map_symbol_table(map, &base);
+	/* V8 lists its built-in code too, which lies far from what it generates. */
+	static const char far[] = "7f0000001000 20 JS:*far\n";
+	struct sp_code_windows windows;
 
-	CHECK_TEXT(sp_symbol_name(table, sp_symbol_table_find(table, 0x1010 - base)), "new");
-	CHECK_TEXT(sp_symbol_name(table, sp_symbol_table_find(table, 0x1020 - base)),
-		   "JS:~old name");
+	perf_map_append(map, far, strlen(far));
+
+	AUTO_FREE struct sp_symbol_table *table = perf_map_symbol_table(map, &windows);
+
+	CHECK_TEXT(name_in_table(table, &windows, 0x1010), "new");
+	CHECK_TEXT(name_in_table(table, &windows, 0x1020), "JS:~old name");
+	CHECK_TEXT(name_in_table(table, &windows, 0x7f000000101f), "JS:*far");
+	CHECK_TEXT(name_in_table(table, &windows, 0x7f0000001020), "");
+	CHECK_TEXT(name_in_table(table, &windows, 0x1000 + SP_CODE_WINDOW_SIZE), "");
+	CHECK_TEXT(name_in_table(table, &windows, 0xfff), "");
 	perf_map_free(map);
 }

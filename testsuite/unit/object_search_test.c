@@ -12,6 +12,7 @@
 #include "lib/util/arena.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
+#include "runtime/staprun/stacks/parsers.h"
 #include "testsuite/unit/check.h"
 #include "testsuite/unit/object_files.h"
 
@@ -48,10 +49,32 @@ TEST(build_id_and_its_place)
 	CHECK(id->size && !memcmp(image + id->offset, id->bytes, id->size));
 }
 
-/* The name that the file "stripped" gives to the static function of the sample it came from. */
+static const char *confined_name_at(const char *path, uint64_t offset)
+{
+	struct parsers parsers = { .patience = PARSER_PATIENCE };
+	AUTO_CLOSE int fd = open(path, O_RDONLY);
+	struct untrusted_file file = { .fd = fd, .name = (char *)path };
+	AUTO_BUFFER struct buffer bytes = { 0 };
+
+	error_report(parsers_read(&parsers, &file, PARSE_SYMBOLS, &bytes));
+	parsers_stop(&parsers);
+	if (!bytes.length)
+		return "(no table)";
+
+	const struct sp_symbol_table *table = (const void *)bytes.bytes;
+	const struct sp_symbol *symbol = sp_symbol_table_find(table, offset);
+
+	return symbol ? arena_strdup(sp_symbol_name(table, symbol)) : "";
+}
+
+/* The name that "stripped" gives to its sample's static function, in staprun and in stap alike. */
 static const char *static_name(const char *sample)
 {
-	return name_at(scratch_path("stripped"), offset_by_nm(check_sample(sample), "hidden_leaf"));
+	uint64_t offset = offset_by_nm(check_sample(sample), "hidden_leaf");
+	const char *name = confined_name_at(scratch_path("stripped"), offset);
+
+	CHECK_TEXT(name_at(scratch_path("stripped"), offset), name);
+	return name;
 }
 
 static void check_debug_link(const char *sample)

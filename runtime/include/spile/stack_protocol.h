@@ -6,6 +6,9 @@
  * The module numbers each object (a mapped file, a vDSO, a process's generated code) when it first
  * meets it, and sends SP_RECORD_NEW_OBJECTS. staprun reads their descriptions from the module's
  * folder in /proc, uploads tables, and answers each with SP_COMMAND_BIND_OBJECT.
+ *
+ * SP_RECORD_OBJECTS_GONE follows the last record that mentions those objects. Once staprun has
+ * answered with SP_COMMAND_RELEASE_OBJECT, a number may be given to another.
  */
 #ifndef SPILE_STACK_PROTOCOL_H
 #define SPILE_STACK_PROTOCOL_H
@@ -22,7 +25,7 @@
 
 #define SP_FIRST_OBJECT 2 /* those below are the module's own, and never described */
 #define SP_MAX_OBJECTS 65536
-#define SP_MAX_TABLES 65536
+#define SP_PERF_MAP_LIMIT (128U << 20) /* bytes, of one and of all together */
 #define SP_OBJECT_HEAD_SIZE 4096
 #define SP_OBJECT_PATH_SIZE 4096
 
@@ -37,6 +40,8 @@ struct sp_object_description {
 	sp_u32 kind;
 	sp_u32 pid; /* of a process that mapped it, in the reader's namespace; or 0 */
 	sp_u32 head_size;
+	sp_u32 owner; /* the file's user ID */
+	sp_u32 reserved;
 	sp_u64 size;
 	sp_long modified_seconds, modified_nanoseconds;
 	char path[SP_OBJECT_PATH_SIZE];	 /* as that process sees it */
@@ -48,6 +53,7 @@ enum sp_stack_record_type {
 	SP_RECORD_USER_FRAME,	/* struct sp_user_frame */
 	SP_RECORD_KERNEL_FRAME, /* struct sp_kernel_frame */
 	SP_RECORD_NAMES_WANTED, /* the sp_u32 number of generated code whose names fell short */
+	SP_RECORD_OBJECTS_GONE, /* their sp_u32 numbers */
 };
 
 enum sp_frame_style {
@@ -82,9 +88,10 @@ struct sp_kernel_frame {
 
 enum sp_stack_command_type {
 	SP_COMMAND_CONFIGURE_STACKS = SP_COMMAND_STACKS, /* struct sp_stack_configuration */
-	SP_COMMAND_MEET_FILE,	/* a path: makes it an object, if the target has that file */
-	SP_COMMAND_TABLE_PART,	/* struct sp_table_part */
-	SP_COMMAND_BIND_OBJECT, /* struct sp_object_binding */
+	SP_COMMAND_MEET_FILE,	   /* a path: makes it an object, if the target has that file */
+	SP_COMMAND_TABLE_PART,	   /* struct sp_table_part */
+	SP_COMMAND_BIND_OBJECT,	   /* struct sp_object_binding */
+	SP_COMMAND_RELEASE_OBJECT, /* its sp_u32 number */
 };
 
 #define SP_STACKS_USER 0x1  /* the script takes user stacks, or names user addresses */
@@ -103,7 +110,8 @@ enum sp_table_kind {
 	SP_TABLE_KINDS,
 };
 
-/* Tables are numbered from 1 and sent one at a time, in order. */
+/* Tables are numbered from 1 and sent in order. One goes with the last object that it is bound to.
+ */
 struct sp_table_part {
 	sp_u32 number;
 	sp_u32 kind;
@@ -122,12 +130,30 @@ enum sp_object_verdict {
 #define SP_KERNEL_OBJECT 0
 #define SP_KERNEL_ANCHOR_OFFSET 0x80000000U
 
+/* Generated code may lie anywhere. Its symbols' offsets count through these ranges, end to end. */
+#define SP_CODE_WINDOWS 16
+#define SP_CODE_WINDOW_SIZE (1ULL << 28)
+
+struct sp_code_windows {
+	sp_u64 count;
+	sp_u64 starts[SP_CODE_WINDOWS];
+};
+
+/* Beyond every symbol if no window holds the address. */
+static inline sp_u64 sp_offset_in_windows(const struct sp_code_windows *windows, sp_u64 address)
+{
+	for (sp_u64 i = windows->count; i--;)
+		if (address - windows->starts[i] < SP_CODE_WINDOW_SIZE)
+			return i * SP_CODE_WINDOW_SIZE + (address - windows->starts[i]);
+	return ~0ULL;
+}
+
 struct sp_object_binding {
 	sp_u32 object;
 	sp_u32 verdict;
 	sp_u32 tables[SP_TABLE_KINDS]; /* 0 for none */
 	sp_u32 reserved;
-	sp_u64 base; /* for generated code, the address that its table's offsets count from */
+	struct sp_code_windows windows; /* for generated code */
 };
 
 /* Info entries: -DMAXTABLEMEMORY in kilobytes, and the folder that the kernel was unpacked in. */

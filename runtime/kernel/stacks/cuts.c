@@ -61,6 +61,14 @@ void sp_count_cut(u32 end, u32 object)
 		WRITE_ONCE(cuts[end].object, object);
 }
 
+void sp_cuts_use_objects(void)
+{
+	u32 end;
+
+	for (end = 0; end < SP_STACK_ENDS; end++)
+		sp_object_use(sp_object(READ_ONCE(cuts[end].object)));
+}
+
 void sp_cuts_report(void)
 {
 	u32 end;

@@ -18,6 +18,8 @@ const char *sp_end_name(u32 end);
 
 /* Any context. `object` is the one that the walk stopped in, or 0. */
 void sp_count_cut(u32 end, u32 object);
+/* Keeps the objects that the report will name. */
+void sp_cuts_use_objects(void);
 void sp_cuts_report(void);
 
 #endif

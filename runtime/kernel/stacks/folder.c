@@ -52,9 +52,15 @@ static struct file *open_perf_map(const struct sp_object *object)
 
 static ssize_t read_object(const struct sp_object *object, void *to, size_t size, loff_t *position)
 {
+	loff_t end = object->identity.kind == SP_OBJECT_GENERATED ? SP_PERF_MAP_LIMIT
+								  : object->identity.size;
 	struct file *perf_map;
 	ssize_t result;
 
+	/* A file may be made to grow for as long as it is read. */
+	if (*position >= end)
+		return 0;
+	size = min_t(loff_t, size, end - *position);
 	if (object->identity.kind == SP_OBJECT_FILE)
 		return kernel_read(object->file, to, size, position);
 	if (object->identity.kind == SP_OBJECT_VDSO)
@@ -157,8 +163,11 @@ static void describe(struct sp_object *object)
 		snprintf(description->path, sizeof(description->path), "/tmp/perf-%d.map",
 			 innermost_pid(object->process));
 	} else {
-		if (object->file)
+		if (object->file) {
 			describe_path(object->file, description->path, sizeof(description->path));
+			description->owner = from_kuid_munged(current_user_ns(),
+							      file_inode(object->file)->i_uid);
+		}
 		description->head_size = max_t(
 			ssize_t, 0,
 			read_object(object, description->head, SP_OBJECT_HEAD_SIZE, &position));

@@ -8,16 +8,16 @@
 #include "../../core/line_table.h"
 #include "../../core/unwind/symbols.h"
 
-static bool look_up(const struct sp_symbol_table *table, u64 base, const struct sp_frame *frame,
+static bool look_up(const struct sp_symbol_table *table, u64 offset, const struct sp_frame *frame,
 		    struct sp_name *name)
 {
-	const struct sp_symbol *symbol =
-		table ? sp_symbol_table_find(table, sp_frame_lookup_offset(frame) - base) : NULL;
+	const struct sp_symbol *symbol = table ? sp_symbol_table_find(table, offset) : NULL;
 
 	if (!symbol)
 		return false;
 	name->function = sp_symbol_name(table, symbol);
-	name->offset -= base + symbol->start;
+	name->offset =
+		offset - symbol->start + (frame->place.offset - sp_frame_lookup_offset(frame));
 	name->size = symbol->size;
 	return true;
 }
@@ -28,7 +28,9 @@ static void name_generated_frame(const struct sp_object *object, const struct sp
 	/* Pairs with bind_generated_code(). */
 	const struct sp_generated_names *names = smp_load_acquire(&object->names);
 
-	if (names && look_up(names->table, names->base, frame, name))
+	if (names && look_up(names->table,
+			     sp_offset_in_windows(&names->windows, sp_frame_lookup_offset(frame)),
+			     frame, name))
 		name->object = sp_object_path(object);
 	else
 		sp_object_lacks_name(object);
@@ -43,7 +45,8 @@ static void name_user_frame(const struct sp_frame *frame, struct sp_name *name)
 		name_generated_frame(object, frame, name);
 	} else if (frame->place.object) {
 		name->object = sp_object_path(object);
-		look_up(sp_object_table(object, SP_TABLE_SYMBOLS), 0, frame, name);
+		look_up(sp_object_table(object, SP_TABLE_SYMBOLS), sp_frame_lookup_offset(frame),
+			frame, name);
 	}
 }
 

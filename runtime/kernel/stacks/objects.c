@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The register of objects. It only grows, so lookups take no lock. */
+/* The register of objects. Lookups take no lock, and its memory stays until the end. */
 #include <linux/file.h>
 #include <linux/hash.h>
 #include <linux/sched/signal.h>
@@ -16,7 +16,9 @@
 
 static struct sp_object *chunks[SP_MAX_OBJECTS / CHUNK_SIZE];
 static struct sp_object *buckets[1 << BUCKET_BITS];
-static u32 count, capacity, described;
+static u32 count, capacity, added;
+static LLIST_HEAD(new_objects);
+static LLIST_HEAD(free_objects);
 static struct sp_spinlock add_lock;
 static DEFINE_MUTEX(chunks_mutex);
 static atomic_t announced;
@@ -62,10 +64,10 @@ int sp_objects_open(void)
 	sp_object(SP_KERNEL_OBJECT)->end = SP_UNWIND_NO_TABLE;
 	unknown = sp_object(SP_UNKNOWN_OBJECT);
 	unknown->number = SP_UNKNOWN_OBJECT;
+	unknown->state = SP_OBJECT_USED;
 	unknown->end = SP_STACK_UNUSABLE_FILE;
 	strscpy(unknown->name, "unknown", sizeof(unknown->name));
 	count = SP_FIRST_OBJECT;
-	described = count;
 	core_process = get_pid(task_tgid(current));
 	return 0;
 }
@@ -88,7 +90,7 @@ void sp_objects_close(void)
 
 void sp_objects_announce(void)
 {
-	if (READ_ONCE(described) == sp_object_count() || atomic_xchg(&announced, 1))
+	if (llist_empty(&new_objects) || atomic_xchg(&announced, 1))
 		return;
 	if (!sp_send_record(SP_RECORD_NEW_OBJECTS, "", 0))
 		atomic_set(&announced, 0);
@@ -109,12 +111,16 @@ void sp_objects_ask_for_names(void)
 
 struct sp_object *sp_objects_next_new(void)
 {
+	static struct llist_node *taken; /* oldest first */
+	struct llist_node *next;
+
 	/* A full barrier: an object that is added after the test below is announced anew. */
 	atomic_xchg(&announced, 0);
-	if (described == sp_object_count())
+	next = taken ?: llist_reverse_order(llist_del_all(&new_objects));
+	if (!next)
 		return NULL;
-	WRITE_ONCE(described, described + 1);
-	return sp_object(described - 1);
+	taken = next->next;
+	return llist_entry(next, struct sp_object, link);
 }
 
 /* Deleting or linking a file touches its ctime too, and leaves its contents as they were. */
@@ -136,8 +142,8 @@ static inline struct sp_object *find(const struct sp_identity *identity)
 	/* Pairs with add(). */
 	struct sp_object *object = smp_load_acquire(bucket_of(identity));
 
-	while (object && !same_identity(&object->identity, identity))
-		object = object->next;
+	while (object && !(same_identity(&object->identity, identity) && sp_object_use(object)))
+		object = READ_ONCE(object->next);
 	return object;
 }
 
@@ -153,13 +159,31 @@ static void copy_file_name(char *name, const struct file *file)
 	name[i] = '\0';
 }
 
+static struct sp_object *take_free_object(void)
+{
+	struct llist_node *link = llist_del_first(&free_objects);
+	struct sp_object *object;
+
+	if (link)
+		return llist_entry(link, struct sp_object, link);
+	/* Pairs with sp_objects_top_up(). */
+	if (count == smp_load_acquire(&capacity))
+		return NULL;
+	object = sp_object(count);
+	object->number = count;
+	/* Pairs with sp_object_count(). */
+	smp_store_release(&count, count + 1);
+	return object;
+}
+
 static struct sp_object *append(const struct sp_identity *identity, struct file *file,
 				struct pid *process)
 {
-	struct sp_object *object = sp_object(count);
+	struct sp_object *object = take_free_object();
 
+	if (!object)
+		return NULL;
 	object->identity = *identity;
-	object->number = count;
 	object->end = SP_UNWIND_NO_TABLE;
 	object->met_at = jiffies;
 	object->process = get_pid(process);
@@ -170,9 +194,11 @@ static struct sp_object *append(const struct sp_identity *identity, struct file 
 		strscpy(object->name, "vdso", sizeof(object->name));
 	}
 	object->next = *bucket_of(identity);
-	/* These pair with sp_object_count() and find(). */
-	smp_store_release(&count, count + 1);
+	/* These pair with the collection and with find(). */
+	smp_store_release(&object->state, SP_OBJECT_USED);
 	smp_store_release(bucket_of(identity), object);
+	llist_add(&object->link, &new_objects);
+	WRITE_ONCE(added, added + 1);
 	return object;
 }
 
@@ -183,13 +209,35 @@ static noinline struct sp_object *add(const struct sp_identity *identity, struct
 
 	if (!sp_spin_lock(&add_lock))
 		return sp_object(SP_UNKNOWN_OBJECT);
-	object = find(identity);
-	/* Pairs with sp_objects_top_up(). */
-	if (!object && count < smp_load_acquire(&capacity))
-		object = append(identity, file, process);
+	object = find(identity) ?: append(identity, file, process);
 	sp_spin_unlock(&add_lock);
 	sp_objects_announce();
 	return object ?: sp_object(SP_UNKNOWN_OBJECT);
+}
+
+u32 sp_objects_added(void)
+{
+	return READ_ONCE(added);
+}
+
+void sp_object_unlist(struct sp_object *object)
+{
+	struct sp_object **link = bucket_of(&object->identity);
+
+	while (!sp_spin_lock(&add_lock))
+		cond_resched();
+	while (*link != object)
+		link = &(*link)->next;
+	WRITE_ONCE(*link, object->next);
+	sp_spin_unlock(&add_lock);
+}
+
+void sp_object_recycle(struct sp_object *object)
+{
+	put_pid(object->process);
+	kfree(object->path);
+	*object = (struct sp_object){ .number = object->number };
+	llist_add(&object->link, &free_objects);
 }
 
 struct sp_object *sp_object_of_file(struct file *file, const struct inode *inode,
@@ -212,9 +260,14 @@ struct sp_object *sp_object_of_file(struct file *file, const struct inode *inode
 struct sp_object *sp_object_of_vdso(const struct vm_area_struct *vma)
 {
 	struct sp_identity identity = { .kind = SP_OBJECT_VDSO };
+	struct sp_object *object;
 
 	identity.number = (unsigned long)sp_vdso_image(vma, &identity.size);
-	return find(&identity) ?: add(&identity, NULL, NULL);
+	/* The caller may be no handler, and must not pass through an object that is recycled. */
+	preempt_disable();
+	object = find(&identity) ?: add(&identity, NULL, NULL);
+	preempt_enable();
+	return object;
 }
 
 struct sp_object *sp_object_of_generated_code(void)
@@ -238,6 +291,17 @@ void sp_object_settle(struct sp_object *object, u32 end)
 bool sp_process_is_staprun(const struct pid *process)
 {
 	return process == core_process || process == READ_ONCE(service_process);
+}
+
+bool sp_current_is_staprun(void)
+{
+	const struct pid *parent;
+
+	rcu_read_lock();
+	parent = task_tgid(rcu_dereference(current->real_parent));
+	rcu_read_unlock();
+	return sp_process_is_staprun(task_tgid(current)) ||
+	       (parent && parent == READ_ONCE(service_process));
 }
 
 static bool wait_is_over(const struct sp_object *object)

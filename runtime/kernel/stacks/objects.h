@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The objects that user frames lie in: mapped files, vDSOs and each process's generated code. An
- * object keeps its number and its tables until the module is released, whatever becomes of its
- * file.
+ * object keeps its number and its tables for as long as anything refers to it, whatever becomes of
+ * its file. A handler may count on one that it was given until it returns: see collection.c.
  */
 #ifndef SPILE_KERNEL_STACKS_OBJECTS_H
 #define SPILE_KERNEL_STACKS_OBJECTS_H
 
 #include <linux/fs.h>
+#include <linux/llist.h>
 #include <linux/sched/signal.h>
 
 #include "../provider.h"
@@ -31,17 +32,28 @@ struct sp_identity {
 
 struct sp_generated_names {
 	const struct sp_symbol_table *table;
-	u64 base; /* the address that its offsets count from */
+	struct sp_code_windows windows;
+};
+
+enum sp_object_state {
+	SP_OBJECT_FREE,
+	SP_OBJECT_USED, /* since the last collection */
+	SP_OBJECT_IDLE,
+	SP_OBJECT_DEAD, /* it is not to be found or used */
+	SP_OBJECT_GONE, /* and staprun is being told */
 };
 
 struct sp_object {
 	struct sp_object *next;
 	struct sp_identity identity;
 	u32 number;
+	u32 state;
 	/* How a walk ends here: SP_UNWIND_NO_TABLE until it is bound, or SP_UNWIND_CONTINUES. */
 	u32 end;
 	const void *tables[SP_TABLE_KINDS];
 	u32 table_id;
+	u32 table_numbers[SP_TABLE_KINDS];
+	struct llist_node link;			/* among those that are new, or free */
 	const struct sp_generated_names *names; /* for generated code; replaced as they grow */
 	unsigned long met_at;			/* in jiffies */
 	struct pid *process;			/* the first that was seen to map it */
@@ -67,6 +79,13 @@ struct sp_object *sp_object_of_file(struct file *file, const struct inode *inode
 struct sp_object *sp_object_of_vdso(const struct vm_area_struct *vma);
 struct sp_object *sp_object_of_generated_code(void);
 
+/* How many were ever added. It wraps. */
+u32 sp_objects_added(void);
+/* Takes a dead object out of the index. Lookups that are under way may still pass through it. */
+void sp_object_unlist(struct sp_object *object);
+/* Frees the number of one that is gone, and that has neither tables nor a file. */
+void sp_object_recycle(struct sp_object *object);
+
 /* Tells staprun that there are new objects, unless it knows. Any context. */
 void sp_objects_announce(void);
 /* Generated code had no name for an address. The second call passes the latest on to staprun. */
@@ -86,10 +105,17 @@ void sp_object_wait(const struct sp_object *object, unsigned long patience);
 void sp_objects_allow_waiting(struct pid *service);
 void sp_objects_end_waiting(void);
 bool sp_process_is_staprun(const struct pid *process);
+/* That includes the processes that parse files for it. */
+bool sp_current_is_staprun(void);
 
-static inline bool sp_current_is_staprun(void)
+/* Keeps an object from the next collection. False if it is too late. Any context. */
+static inline bool sp_object_use(struct sp_object *object)
 {
-	return sp_process_is_staprun(task_tgid(current));
+	u32 state = READ_ONCE(object->state);
+
+	if (unlikely(state == SP_OBJECT_IDLE))
+		state = cmpxchg(&object->state, SP_OBJECT_IDLE, SP_OBJECT_USED);
+	return state == SP_OBJECT_USED || state == SP_OBJECT_IDLE;
 }
 
 static inline u32 sp_object_end(const struct sp_object *object)

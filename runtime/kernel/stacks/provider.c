@@ -4,6 +4,7 @@
 #include <linux/workqueue.h>
 
 #include "capture.h"
+#include "collection.h"
 #include "cuts.h"
 #include "departures.h"
 #include "folder.h"
@@ -26,6 +27,8 @@ static void keep_up(struct work_struct *work)
 	sp_objects_ask_for_names();
 	if (sp_backtraces_need_collecting())
 		sp_backtraces_collect();
+	sp_collect_objects();
+	sp_tables_free_retired();
 	queue_delayed_work(system_unbound_wq, to_delayed_work(work), UPKEEP_INTERVAL);
 }
 
@@ -114,6 +117,8 @@ static int command(u32 type, const void *payload, size_t size)
 							   : sp_tables_take_part(payload, size);
 	case SP_COMMAND_BIND_OBJECT:
 		return size < sizeof(struct sp_object_binding) ? -EINVAL : sp_tables_bind(payload);
+	case SP_COMMAND_RELEASE_OBJECT:
+		return size < sizeof(u32) ? -EINVAL : sp_release_object(*(const u32 *)payload);
 	default:
 		return -ENOTTY;
 	}

@@ -191,6 +191,42 @@ bool sp_space_claim_scan(const struct mm_struct *mm, pid_t pid)
 	return claimed;
 }
 
+/* A set that is busy is emptied instead. */
+static void keep_mappings_if(bool (*is_wanted)(struct sp_object *object))
+{
+	struct set *set;
+	struct space *space;
+	u32 i, kept;
+
+	for (set = sets; set && set < sets + SETS; set++) {
+		if (!begin_change(set))
+			continue;
+		for (space = set->spaces; space < set->spaces + WAYS; space++) {
+			for (i = kept = 0; space->id && i < space->count; i++)
+				if (!space->mappings[i].object ||
+				    is_wanted(space->mappings[i].object))
+					space->mappings[kept++] = space->mappings[i];
+			space->count = kept;
+		}
+		end_change(set);
+	}
+}
+
+static bool is_alive(struct sp_object *object)
+{
+	return READ_ONCE(object->state) != SP_OBJECT_DEAD;
+}
+
+void sp_spaces_use_objects(void)
+{
+	keep_mappings_if(sp_object_use);
+}
+
+void sp_spaces_drop_dead_objects(void)
+{
+	keep_mappings_if(is_alive);
+}
+
 /* `sequence` is the set's from before the space was chosen. */
 static inline bool search(const struct set *set, u32 sequence, const struct space *space,
 			  unsigned long address, struct sp_mapping *mapping)
@@ -204,7 +240,8 @@ static inline bool search(const struct set *set, u32 sequence, const struct spac
 	*mapping = *at;
 	/* Pairs with begin_change() and end_change(). */
 	smp_rmb();
-	return !(sequence & 1) && READ_ONCE(set->sequence) == sequence && !READ_ONCE(set->is_stale);
+	return !(sequence & 1) && READ_ONCE(set->sequence) == sequence &&
+	       !READ_ONCE(set->is_stale) && (!mapping->object || sp_object_use(mapping->object));
 }
 
 bool sp_space_find(const struct mm_struct *mm, unsigned long address, struct sp_mapping *mapping)

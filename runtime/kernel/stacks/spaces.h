@@ -26,6 +26,10 @@ bool sp_space_claim_scan(const struct mm_struct *mm, pid_t pid);
 
 bool sp_space_find(const struct mm_struct *mm, unsigned long address, struct sp_mapping *mapping);
 
+/* For the collection of objects. Both may sleep. */
+void sp_spaces_use_objects(void);
+void sp_spaces_drop_dead_objects(void);
+
 /*
  * Looks in every process, for an address that comes with none. `likely_pids` are tried first; the
  * others count only if they agree, since no name is better than a wrong one.

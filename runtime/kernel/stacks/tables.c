@@ -13,18 +13,27 @@ struct table {
 	u32 number, kind, size, received;
 	void *bytes; /* NULL if it was refused */
 	bool is_damaged;
+	u32 users;
+	struct llist_node retired;
 	struct sp_generated_names names;
 };
 
 /* Commands come one at a time, so none of this needs a lock. */
 static DEFINE_XARRAY(tables);
 static struct table *arriving;
+static u32 last_number; /* walks cache rules by it, so none may come twice */
 static u64 budget, used;
 static u32 refused_name_tables;
+static LLIST_HEAD(retired_tables);
 
 void sp_tables_set_budget(u64 bytes)
 {
 	budget = bytes;
+}
+
+bool sp_table_memory_is_tight(void)
+{
+	return data_race(used > budget - budget / 4);
 }
 
 static const char *check(const struct table *table)
@@ -43,7 +52,7 @@ static int begin_table(const struct sp_table_part *part)
 {
 	struct table *table;
 
-	if (part->kind >= SP_TABLE_KINDS || !part->number || part->number >= SP_MAX_TABLES)
+	if (part->kind >= SP_TABLE_KINDS || part->number <= last_number)
 		return -EINVAL;
 	table = kzalloc(sizeof(*table), GFP_KERNEL);
 	if (!table)
@@ -59,6 +68,7 @@ static int begin_table(const struct sp_table_part *part)
 		used += table->size;
 	else if (table->kind != SP_TABLE_UNWIND)
 		refused_name_tables++;
+	last_number = table->number;
 	arriving = table;
 	return 0;
 }
@@ -117,15 +127,64 @@ static u32 end_of_walks(const struct sp_object_binding *binding)
 	return table->bytes ? SP_UNWIND_CONTINUES : SP_STACK_OVER_BUDGET;
 }
 
-/* A perf map grows, so generated code is bound again and again. The old tables stay valid. */
+/* Handlers may still be in it. */
+static void retire(struct table *table)
+{
+	xa_erase(&tables, table->number);
+	if (table->bytes)
+		used -= table->size;
+	llist_add(&table->retired, &retired_tables);
+}
+
+/* `table` may be NULL. */
+static void set_table(struct sp_object *object, enum sp_table_kind kind, struct table *table)
+{
+	struct table *old = xa_load(&tables, object->table_numbers[kind]);
+
+	object->table_numbers[kind] = table ? table->number : 0;
+	if (table)
+		table->users++;
+	if (old && !--old->users)
+		retire(old);
+}
+
+void sp_tables_unbind(struct sp_object *object)
+{
+	int kind;
+
+	for (kind = 0; kind < SP_TABLE_KINDS; kind++)
+		set_table(object, kind, NULL);
+}
+
+static void free_table(struct table *table)
+{
+	kvfree(table->bytes);
+	kfree(table);
+}
+
+void sp_tables_free_retired(void)
+{
+	struct llist_node *retired = llist_del_all(&retired_tables);
+	struct table *table, *next;
+
+	if (retired)
+		sp_wait_for_handlers();
+	llist_for_each_entry_safe(table, next, retired, retired)
+		free_table(table);
+}
+
+/* A perf map grows, so generated code is bound again and again. */
 static void bind_generated_code(struct sp_object *object, const struct sp_object_binding *binding)
 {
 	struct table *table = find(binding, SP_TABLE_SYMBOLS);
 
-	if (table && table->bytes && !table->names.table) {
-		table->names = (struct sp_generated_names){ table->bytes, binding->base };
+	if (table && table->bytes && !table->users) {
+		table->names = (struct sp_generated_names){ table->bytes, binding->windows };
 		/* Pairs with name_generated_frame(). */
 		smp_store_release(&object->names, &table->names);
+		set_table(object, SP_TABLE_SYMBOLS, table);
+	} else if (table && !table->users) {
+		retire(table);
 	}
 	sp_object_settle(object, SP_UNWIND_CONTINUES);
 }
@@ -135,7 +194,7 @@ int sp_tables_bind(const struct sp_object_binding *binding)
 	struct sp_object *object;
 	int kind;
 
-	if (binding->object >= sp_object_count())
+	if (binding->object >= sp_object_count() || binding->windows.count > SP_CODE_WINDOWS)
 		return -EINVAL;
 	object = sp_object(binding->object);
 	if (object->identity.kind == SP_OBJECT_GENERATED) {
@@ -145,8 +204,9 @@ int sp_tables_bind(const struct sp_object_binding *binding)
 	if (!sp_object_is_pending(object))
 		return -EINVAL;
 	for (kind = 0; kind < SP_TABLE_KINDS; kind++) {
-		const struct table *table = find(binding, kind);
+		struct table *table = find(binding, kind);
 
+		set_table(object, kind, table);
 		object->tables[kind] = table ? table->bytes : NULL;
 	}
 	object->table_id = binding->tables[SP_TABLE_UNWIND];
@@ -169,10 +229,7 @@ void sp_tables_free(void)
 	struct table *table;
 	unsigned long number;
 
-	xa_for_each(&tables, number, table)
-	{
-		kvfree(table->bytes);
-		kfree(table);
-	}
+	sp_tables_free_retired();
+	xa_for_each(&tables, number, table) free_table(table);
 	xa_destroy(&tables);
 }

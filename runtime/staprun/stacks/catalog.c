@@ -5,11 +5,9 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
-#include "lib/object/identity.h"
-#include "lib/object/lines.h"
 #include "lib/util/cleanup.h"
+#include "runtime/staprun/stacks/channel.h"
 
 /* A perf map that is larger is reread for no more than a tenth of the time. */
 #define SMALL_PERF_MAP (16 * 1024)
@@ -25,68 +23,88 @@ static void explain(const struct catalog *catalog, struct error *error)
 	error_free(error);
 }
 
-const struct sp_symbol_table *image_symbols(const struct catalog *catalog, struct image *image)
+/* Frees `error`, which may be NULL. */
+static void warn_of_missing(const struct catalog *catalog, const char *what, struct error *error)
 {
-	if (image->embedded)
-		return image->embedded->symbols;
-	if (!image->sought_symbols) {
-		struct object *object = origin_object(&image->origin);
-
-		image->sought_symbols = true;
-		if (object)
-			explain(catalog, object_symbol_table(object, false, &image->symbols));
-		else if (!catalog->options->no_warnings)
-			error_warn(error_advise(
-				error_new(
-					"'%s' was overwritten during the run, so its frames have no names",
-					object_name(image->origin.object)),
-				"name it with -d, which keeps its symbols"));
-	}
-	return image->symbols;
+	if (error && !catalog->options->no_warnings)
+		error_warn(error_advise(
+			error_new("%s, so its frames have no %s", error->message, what), "%s",
+			error->remedy ? error->remedy : "check the file and its debug file"));
+	error_free(error);
 }
 
-static void upload_unwind_table(struct catalog *catalog, struct image *image)
+const struct sp_symbol_table *image_symbols(struct catalog *catalog, struct image *image)
 {
-	AUTO_FREE struct sp_unwind_table *compiled = NULL;
-	const struct sp_unwind_table *table = image->embedded ? image->embedded->unwind : NULL;
+	const struct untrusted_file *file = &image->origin.file;
+	struct error *error = NULL;
 
-	if (!table && catalog->options->no_on_demand) {
-		image->binding.verdict = SP_VERDICT_NOT_EMBEDDED;
-		return;
-	}
-	if (!table) {
-		explain(catalog, object_unwind_table(image->origin.object, &compiled));
-		table = compiled;
-	}
-	if (table)
-		image->binding.tables[SP_TABLE_UNWIND] =
-			upload_table(&catalog->uploader, SP_TABLE_UNWIND, table, table->size);
-	else
-		image->binding.verdict = SP_VERDICT_UNUSABLE;
+	if (image->embedded)
+		return image->embedded->symbols;
+	if (!image->sought_symbols && origin_is_intact(&image->origin))
+		error = parsers_read(&catalog->parsers, file, PARSE_SYMBOLS, &image->symbols);
+	else if (!image->sought_symbols)
+		error = error_advise(error_new("'%s' was overwritten during the run", file->name),
+				     "name it with -d, which keeps its symbols");
+	image->sought_symbols = true;
+	warn_of_missing(catalog, "names", error);
+	return (const struct sp_symbol_table *)image->symbols.bytes;
+}
+
+size_t image_source_lines(struct catalog *catalog, struct image *image, uint64_t offset,
+			  struct source_line lines[MOST_INLINED])
+{
+	struct error *error;
+	size_t count;
+
+	if (image->lacks_lines || !origin_is_intact(&image->origin))
+		return 0;
+	error = parsers_source_lines(&catalog->parsers, &image->origin.file, offset, lines, &count);
+	image->lacks_lines = error;
+	warn_of_missing(catalog, "source lines", error);
+	return count;
+}
+
+/* 0 if there is none. */
+static uint32_t parse_and_upload(struct catalog *catalog, const struct image *image,
+				 enum parser_job job, enum sp_table_kind kind)
+{
+	AUTO_BUFFER struct buffer table = { 0 };
+
+	explain(catalog, parsers_read(&catalog->parsers, &image->origin.file, job, &table));
+	return table.length ? upload_table(&catalog->uploader, kind, table.bytes, table.length) : 0;
 }
 
 static void upload_tables(struct catalog *catalog, struct image *image)
 {
-	AUTO_BUFFER struct buffer lines = { 0 };
+	const struct embedded_object *embedded = image->embedded;
+	sp_u32 *tables = image->binding.tables;
 	const struct sp_symbol_table *symbols;
 
-	upload_unwind_table(catalog, image);
-	if (image->binding.verdict != SP_VERDICT_LOADED)
+	if (!embedded && catalog->options->no_on_demand) {
+		image->binding.verdict = SP_VERDICT_NOT_EMBEDDED;
 		return;
+	}
+	tables[SP_TABLE_UNWIND] =
+		embedded ? upload_table(&catalog->uploader, SP_TABLE_UNWIND, embedded->unwind,
+					embedded->unwind->size)
+			 : parse_and_upload(catalog, image, PARSE_UNWIND, SP_TABLE_UNWIND);
+	if (!tables[SP_TABLE_UNWIND]) {
+		image->binding.verdict = SP_VERDICT_UNUSABLE;
+		return;
+	}
 	if (catalog->uploads_names && (symbols = image_symbols(catalog, image)))
-		image->binding.tables[SP_TABLE_SYMBOLS] =
-			upload_symbols(&catalog->uploader, symbols, !catalog->options->no_demangle);
-	if (catalog->uploads_lines && image->origin.object &&
-	    object_line_table(image->origin.object, 0, &lines))
-		image->binding.tables[SP_TABLE_LINES] =
-			upload_table(&catalog->uploader, SP_TABLE_LINES, lines.bytes, lines.length);
+		tables[SP_TABLE_SYMBOLS] = upload_symbols(&catalog->uploader, symbols,
+							  embedded && catalog->parsers.demangles);
+	if (catalog->uploads_lines && origin_is_intact(&image->origin))
+		tables[SP_TABLE_LINES] =
+			parse_and_upload(catalog, image, PARSE_LINES, SP_TABLE_LINES);
 }
 
 static void image_free(struct image *image)
 {
 	origin_close(&image->origin);
 	buffer_free(&image->identity);
-	free(image->symbols);
+	buffer_free(&image->symbols);
 	free(image);
 }
 
@@ -100,19 +118,22 @@ static bool identify(struct catalog *catalog, const struct sp_object_description
 	if (image->embedded) {
 		buffer_append(&image->identity, image->embedded->identity,
 			      image->embedded->identity_size);
-	} else if (image->origin.object) {
-		object_identity(image->origin.object, &image->identity);
+	} else if (image->origin.file.name) {
+		explain(catalog, parsers_read(&catalog->parsers, &image->origin.file,
+					      PARSE_IDENTITY, &image->identity));
 		image->embedded = embedded_find(catalog->embedded, &image->identity);
 	}
 	return image->identity.length;
 }
 
-/* A stripped copy shares its build ID with the whole file, but not its symbols. */
+/* A stripped copy shares its build ID with the whole file, but not its symbols; and one user's file
+ * must not name another's frames. */
 static bool same_image(const struct image *left, const struct image *right)
 {
 	if (left->embedded || right->embedded)
 		return left->embedded == right->embedded;
-	return left->size == right->size && left->identity.length == right->identity.length &&
+	return left->size == right->size && left->origin.file.owner == right->origin.file.owner &&
+	       left->identity.length == right->identity.length &&
 	       !memcmp(left->identity.bytes, right->identity.bytes, left->identity.length);
 }
 
@@ -136,12 +157,19 @@ static struct image *find_image(struct catalog *catalog,
 	return known;
 }
 
-static double seconds_now(void)
+static bool make_room_for_perf_map(struct catalog *catalog, const char *path, size_t growth)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec + now.tv_nsec / 1e9;
+	if (catalog->perf_map_bytes + growth < SP_PERF_MAP_LIMIT) {
+		catalog->perf_map_bytes += growth;
+		return true;
+	}
+	if (!catalog->perf_maps_overflowed)
+		warn_of_missing(catalog, "names",
+				error_advise(error_new("'%s' takes the perf maps past %u MB", path,
+						       SP_PERF_MAP_LIMIT >> 20),
+					     "have the program write a smaller one"));
+	catalog->perf_maps_overflowed = true;
+	return false;
 }
 
 /* Whether it has grown. Most processes have none, and that is no error. */
@@ -151,14 +179,19 @@ static bool read_perf_map(struct catalog *catalog, struct catalog_entry *entry)
 	double start = seconds_now();
 
 	error_free(object_folder_read_object(&catalog->folder, entry->number, &contents));
+
+	bool has_grown = contents.length > entry->perf_map_size &&
+			 make_room_for_perf_map(catalog, entry->path,
+						contents.length - entry->perf_map_size);
+
+	if (has_grown) {
+		perf_map_append(entry->perf_map, contents.bytes + entry->perf_map_size,
+				contents.length - entry->perf_map_size);
+		entry->perf_map_size = contents.length;
+	}
 	if (contents.length > SMALL_PERF_MAP || (!contents.length && ++entry->misses > MOST_MISSES))
 		entry->reread_at = start + (seconds_now() - start) * REREAD_PAUSE_FACTOR;
-	if (contents.length <= entry->perf_map_size)
-		return false;
-	perf_map_append(entry->perf_map, contents.bytes + entry->perf_map_size,
-			contents.length - entry->perf_map_size);
-	entry->perf_map_size = contents.length;
-	return true;
+	return has_grown;
 }
 
 const struct perf_map_symbol *catalog_find_generated(struct catalog *catalog,
@@ -178,19 +211,17 @@ static void bind_object(struct catalog *catalog, uint32_t number, struct sp_obje
 	link_send(catalog->folder.link, SP_COMMAND_BIND_OBJECT, &binding, sizeof(binding));
 }
 
-/* The module keeps every version, so the map must have grown by more than `growth` bytes. */
+/* Names are sent again only if the map has grown by more than `growth` bytes. */
 static void bind_generated_code(struct catalog *catalog, struct catalog_entry *entry, size_t growth)
 {
 	struct sp_object_binding binding = { 0 };
 
 	read_perf_map(catalog, entry);
 	if (catalog->uploads_names && entry->perf_map_size > entry->uploaded_size + growth) {
-		uint64_t base;
 		AUTO_FREE struct sp_symbol_table *table =
-			perf_map_symbol_table(entry->perf_map, &base);
+			perf_map_symbol_table(entry->perf_map, &binding.windows);
 
 		binding.tables[SP_TABLE_SYMBOLS] = upload_symbols(&catalog->uploader, table, false);
-		binding.base = base;
 		entry->uploaded_size = entry->perf_map_size;
 	}
 	bind_object(catalog, entry->number, binding);
@@ -220,6 +251,8 @@ static void add_object(struct catalog *catalog, const struct sp_object_descripti
 		return;
 	}
 	entry->image = find_image(catalog, description);
+	if (entry->image)
+		entry->image->users++;
 	bind_object(catalog, entry->number, entry->image ? entry->image->binding : unusable);
 	if (catalog->options->verbosity > 1 && entry->image)
 		fprintf(stderr, "staprun: %s: %s\n", entry->path,
@@ -269,20 +302,38 @@ struct catalog_entry *catalog_find(struct catalog *catalog, uint32_t number)
 	return catalog->entries[number];
 }
 
+static void drop_entry(struct catalog *catalog, uint32_t number)
+{
+	struct catalog_entry *entry = take_pointer(catalog->entries[number]);
+	struct image **link = &catalog->images;
+
+	if (!entry)
+		return;
+	if (entry->image && !--entry->image->users) {
+		while (*link != entry->image)
+			link = &(*link)->next;
+		*link = entry->image->next;
+		image_free(entry->image);
+	}
+	catalog->perf_map_bytes -= entry->perf_map_size;
+	perf_map_free(entry->perf_map);
+	free(entry->path);
+	free(entry);
+}
+
+/* The module frees a table with its last object, which is when its image goes here. */
+void catalog_release(struct catalog *catalog, uint32_t number)
+{
+	if (number >= SP_MAX_OBJECTS || catalog->is_settled)
+		return;
+	drop_entry(catalog, number);
+	link_send(catalog->folder.link, SP_COMMAND_RELEASE_OBJECT, &number, sizeof(number));
+}
+
 void catalog_free(struct catalog *catalog)
 {
-	for (size_t i = 0; i < SP_MAX_OBJECTS; i++) {
-		if (!catalog->entries[i])
-			continue;
-		perf_map_free(catalog->entries[i]->perf_map);
-		free(catalog->entries[i]->path);
-		free(catalog->entries[i]);
-	}
-	while (catalog->images) {
-		struct image *next = catalog->images->next;
-
-		image_free(catalog->images);
-		catalog->images = next;
-	}
+	for (uint32_t i = 0; i < SP_MAX_OBJECTS; i++)
+		drop_entry(catalog, i);
+	parsers_stop(&catalog->parsers);
 	embedded_free(catalog->embedded);
 }

@@ -14,10 +14,11 @@ struct image {
 	struct image *next;
 	struct buffer identity;
 	uint64_t size;
+	unsigned users;
 	const struct embedded_object *embedded; /* or NULL */
 	struct origin origin;
-	struct sp_symbol_table *symbols; /* unless it is embedded; read on first use */
-	bool sought_symbols;
+	struct buffer symbols; /* unless it is embedded; read on first use */
+	bool sought_symbols, lacks_lines;
 	struct sp_object_binding binding;
 };
 
@@ -36,8 +37,11 @@ struct catalog {
 	const struct stack_options *options;
 	struct object_folder folder;
 	struct uploader uploader;
+	struct parsers parsers;
 	bool uploads_names, uploads_lines, keeps_files;
-	bool is_settled; /* the traced processes have written all that matters */
+	bool is_settled;       /* the traced processes have written all that matters */
+	size_t perf_map_bytes; /* in all */
+	bool perf_maps_overflowed;
 	struct embedded_object *embedded;
 	struct image *images;
 	struct catalog_entry *entries[SP_MAX_OBJECTS];
@@ -49,13 +53,19 @@ void catalog_update(struct catalog *catalog);
 void catalog_settle(struct catalog *catalog);
 /* The module met generated code that it has no name for. */
 void catalog_renew_names(struct catalog *catalog, uint32_t number);
+/* Nothing in the module, or on its way from there, refers to that object any more. */
+void catalog_release(struct catalog *catalog, uint32_t number);
 void catalog_free(struct catalog *catalog);
 
 /* NULL if the module has no such object. */
 struct catalog_entry *catalog_find(struct catalog *catalog, uint32_t number);
 
-/* These two give NULL if there is none. */
-const struct sp_symbol_table *image_symbols(const struct catalog *catalog, struct image *image);
+/* As parsers_source_lines(), and gives their number. */
+size_t image_source_lines(struct catalog *catalog, struct image *image, uint64_t offset,
+			  struct source_line lines[MOST_INLINED]);
+
+/* These two give NULL if there is none. Only an embedded image's names are yet to be demangled. */
+const struct sp_symbol_table *image_symbols(struct catalog *catalog, struct image *image);
 const struct perf_map_symbol *catalog_find_generated(struct catalog *catalog,
 						     struct catalog_entry *entry, uint64_t address);
 

@@ -3,14 +3,18 @@
  */
 #include "runtime/staprun/stacks/origin.h"
 
-#include <fcntl.h>
+#include <elf.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 
 /* A file up to this size is copied, so that it has names even after it is rebuilt in place. */
 #define COPIED_SIZE (256 * 1024)
+#define MEMORY_FOR_COPIES (2ULL << 30)
+
+static uint64_t copied_bytes;
 
 struct error *object_folder_read(const struct object_folder *folder, const char *name,
 				 struct buffer *contents)
@@ -35,18 +39,15 @@ static bool has_stamp(const struct stat *status, uint64_t size, struct timespec 
 	       status->st_mtim.tv_nsec == modified.tv_nsec;
 }
 
-/* It is examined first, since merely opening a device or a FIFO has effects. -1 if it differs. */
+/* -1 if it differs. */
 static int open_if_same(const char *path, const struct sp_object_description *description,
 			struct stat *status)
 {
 	struct timespec modified = { description->modified_seconds,
 				     description->modified_nanoseconds };
 	char head[SP_OBJECT_HEAD_SIZE];
-	AUTO_CLOSE int fd = -1;
+	AUTO_CLOSE int fd = open_regular_file(path);
 
-	if (stat(path, status) || !has_stamp(status, description->size, modified))
-		return -1;
-	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 	if (fd < 0 || fstat(fd, status) || !has_stamp(status, description->size, modified) ||
 	    pread(fd, head, sizeof(head), 0) != description->head_size ||
 	    memcmp(head, description->head, description->head_size) != 0)
@@ -69,42 +70,73 @@ static int open_here(const struct object_folder *folder,
 	return open_if_same(inside, description, status);
 }
 
-struct error *origin_open(struct origin *origin, const struct object_folder *folder,
+/* Replaces *fd, which is -1 if only the module has the file. */
+static struct error *copy(int *fd, const struct object_folder *folder,
 			  const struct sp_object_description *description)
 {
-	AUTO_CLOSE int fd = open_here(folder, description, &origin->status);
 	AUTO_BUFFER struct buffer contents = { 0 };
 	struct error *error = NULL;
 
-	if (fd >= 0 && description->size > COPIED_SIZE) {
-		origin->is_shared = true;
-		origin->fd = take_fd(&fd);
-		return object_open_fd(origin->fd, description->path, &origin->object);
-	}
-	if (fd < 0)
+	if (description->size > MEMORY_FOR_COPIES - copied_bytes)
+		return error_new("'%s' is out of reach by its path, and too large to copy",
+				 description->path);
+	if (*fd >= 0) {
+		ssize_t count = pread(*fd, buffer_reserve(&contents, COPIED_SIZE), COPIED_SIZE, 0);
+
+		if (count < 0)
+			return error_from_errno("cannot read '%s'", description->path);
+		buffer_resize(&contents, count);
+	} else {
 		error = object_folder_read_object(folder, description->number, &contents);
-	else if (!read_to_end(fd, &contents))
-		error = error_from_errno("cannot read '%s'", description->path);
+	}
 	if (error)
 		return error;
-	return object_open_memory(buffer_text(&contents), contents.length, description->path,
-				  &origin->object);
+	cleanup_close(fd);
+	*fd = memfd_create("spile-object", MFD_CLOEXEC);
+	if (*fd < 0 || !write_all(*fd, contents.bytes, contents.length))
+		return error_from_errno("cannot keep a copy of '%s'", description->path);
+	copied_bytes += description->size;
+	return NULL;
+}
+
+struct error *origin_open(struct origin *origin, const struct object_folder *folder,
+			  const struct sp_object_description *description)
+{
+	static uint64_t serial;
+
+	if (memcmp(description->head, ELFMAG, SELFMAG) != 0)
+		return error_new("'%s' is not an ELF file", description->path);
+
+	AUTO_CLOSE int fd = open_here(folder, description, &origin->status);
+	bool is_shared = fd >= 0 && description->size > COPIED_SIZE;
+	/* Another user may have put a lookalike at that path. */
+	uid_t owner = fd >= 0 && origin->status.st_uid ? origin->status.st_uid : description->owner;
+	struct error *error = is_shared ? NULL : copy(&fd, folder, description);
+
+	if (error)
+		return error;
+	origin->is_shared = is_shared;
+	origin->file = (struct untrusted_file){ take_fd(&fd), must_strdup(description->path), owner,
+						description->size, ++serial };
+	return NULL;
 }
 
 void origin_close(struct origin *origin)
 {
-	object_close(origin->object);
-	if (origin->is_shared)
-		close(origin->fd);
+	if (origin->file.name)
+		close(origin->file.fd);
+	if (!origin->is_shared)
+		copied_bytes -= origin->file.size;
+	free(origin->file.name);
 	*origin = (struct origin){ 0 };
 }
 
-struct object *origin_object(const struct origin *origin)
+bool origin_is_intact(const struct origin *origin)
 {
 	struct stat now;
 
-	if (origin->is_shared && (fstat(origin->fd, &now) ||
-				  !has_stamp(&now, origin->status.st_size, origin->status.st_mtim)))
-		return NULL;
-	return origin->object;
+	if (!origin->is_shared)
+		return origin->file.name;
+	return !fstat(origin->file.fd, &now) &&
+	       has_stamp(&now, origin->status.st_size, origin->status.st_mtim);
 }

@@ -6,8 +6,8 @@
 #include <spile/stack_protocol.h>
 #include <sys/stat.h>
 
-#include "lib/object/object.h"
 #include "runtime/staprun/link.h"
+#include "runtime/staprun/stacks/parsers.h"
 
 /* The module's folder in /proc. */
 struct object_folder {
@@ -22,9 +22,8 @@ struct error *object_folder_read_object(const struct object_folder *folder, uint
 
 /* Zero-filled is closed. */
 struct origin {
-	struct object *object;
-	bool is_shared; /* read in place, through `fd`, and so open to change */
-	int fd;
+	struct untrusted_file file;
+	bool is_shared; /* read in place, and so open to change */
 	struct stat status;
 };
 
@@ -32,7 +31,7 @@ struct error *origin_open(struct origin *origin, const struct object_folder *fol
 			  const struct sp_object_description *description);
 void origin_close(struct origin *origin);
 
-/* NULL if it is closed, or if the file has been overwritten since it was opened. */
-struct object *origin_object(const struct origin *origin);
+/* False if it is closed, or if the file has been overwritten since it was opened. */
+bool origin_is_intact(const struct origin *origin);
 
 #endif

@@ -9,8 +9,6 @@
 #include "lib/object/source_lines.h"
 #include "lib/util/cleanup.h"
 
-#define MOST_INLINED 64
-
 struct named_frame {
 	uint64_t address;
 	const char *function; /* or NULL */
@@ -74,7 +72,7 @@ static void print_frame(struct buffer *output, const struct named_frame *frame)
 		const char *function = frame->lines[i].function;
 
 		buffer_printf(output, " 0x%" PRIx64 " : ", frame->address);
-		put_function(output, frame, function ? function : "??");
+		put_text(output, function ? function : "??");
 		buffer_puts(output, " (inlined)");
 		finish_line(output, frame, &frame->lines[i]);
 	}
@@ -94,20 +92,18 @@ static uint64_t step_back(uint32_t flags)
 static void name_in_file(struct catalog *catalog, struct image *image,
 			 const struct sp_user_frame *frame, struct named_frame *named)
 {
-	uint64_t offset = frame->offset - step_back(frame->flags), address;
+	uint64_t offset = frame->offset - step_back(frame->flags);
 	const struct sp_symbol_table *table = image_symbols(catalog, image);
 	const struct sp_symbol *symbol = table ? sp_symbol_table_find(table, offset) : NULL;
-	struct object *object;
 
 	if (symbol) {
 		named->function = sp_symbol_name(table, symbol);
 		named->offset -= symbol->start;
 		named->size = symbol->size;
 	}
-	if (frame->style == SP_STYLE_FILELINE && (object = origin_object(&image->origin)) &&
-	    object_offset_to_address(object, offset, &address))
-		named->line_count =
-			object_source_lines(object, address, named->lines, MOST_INLINED);
+	named->demangles = image->embedded && catalog->parsers.demangles;
+	if (frame->style == SP_STYLE_FILELINE)
+		named->line_count = image_source_lines(catalog, image, offset, named->lines);
 }
 
 static void name_in_generated_code(struct catalog *catalog, struct catalog_entry *entry,
@@ -132,7 +128,6 @@ static struct named_frame name_user_frame(struct catalog *catalog,
 		.address = frame->address,
 		.offset = frame->offset,
 		.is_guessed = frame->flags & SP_PRINTED_GUESSED,
-		.demangles = !catalog->options->no_demangle,
 	};
 
 	if (entry && entry->perf_map) {

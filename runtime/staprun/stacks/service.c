@@ -124,6 +124,8 @@ struct error *stack_service_open(struct link *link, const struct module_file *mo
 	catalog->options = options;
 	catalog->folder = (struct object_folder){ link, module->name };
 	catalog->uploader.link = link;
+	catalog->parsers.patience = PARSER_PATIENCE;
+	catalog->parsers.demangles = !options->no_demangle;
 	catalog->uploads_names = module_file_needs(module, "names");
 	catalog->uploads_lines = module_file_needs(module, "lines");
 	catalog->keeps_files = catalog->uploads_lines || module_file_needs(module, "source");
@@ -159,6 +161,9 @@ struct error *stack_service_record(struct stack_service *service, const struct s
 		print_user_frame(&service->catalog, payload, output);
 	} else if (record->type == SP_RECORD_NAMES_WANTED && record->size >= sizeof(sp_u32)) {
 		catalog_renew_names(&service->catalog, *(const sp_u32 *)payload);
+	} else if (record->type == SP_RECORD_OBJECTS_GONE) {
+		for (size_t i = 0; i < record->size / sizeof(sp_u32); i++)
+			catalog_release(&service->catalog, ((const sp_u32 *)payload)[i]);
 	} else if (record->type == SP_RECORD_KERNEL_FRAME && module_of(record)) {
 		print_kernel_frame(&service->kernel, payload, module_of(record), output);
 	} else if (!profile_export_record(service->profile, record)) {

@@ -15,8 +15,6 @@ uint32_t upload_table(struct uploader *uploader, enum sp_table_kind kind, const 
 	AUTO_BUFFER struct buffer command = { 0 };
 	struct sp_table_part part = { uploader->count + 1, kind, size, 0 };
 
-	if (part.number >= SP_MAX_TABLES)
-		return 0;
 	while (part.offset < size) {
 		size_t length = size - part.offset < PART_SIZE ? size - part.offset : PART_SIZE;
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Sending tables to the module. Each call gives the table's number, or 0 if none is left. */
+/* Sending tables to the module. Each call gives the table's number. */
 #ifndef SPILE_STAPRUN_STACKS_UPLOAD_H
 #define SPILE_STAPRUN_STACKS_UPLOAD_H
 

@@ -6,6 +6,7 @@
 . "$CASE_DIR/lib/fold.sh"
 
 place=$(mktemp -d)
+mount -t tmpfs tmp "$place"
 mkdir "$place"/{lower,upper,work,merged}
 cp "$SAMPLES/libplugin.so" "$place/merged/plugin.so"
 cp "$SAMPLES/libplugin-second.so" "$place/lower/plugin.so"
@@ -42,4 +43,5 @@ stacks_are "libc leaf first_step plugin_run plugin main libc _start
 libc leaf first_step plugin_run plugin main libc _start
 libc leaf second_step [truncated: tables-not-embedded]
 libc leaf second_step [truncated: tables-not-embedded]"
-rm -r "$place"
+umount "$place"
+rmdir "$place"

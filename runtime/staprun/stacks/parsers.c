@@ -1,0 +1,259 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Starts parsers, fetches what they may not, times them, and checks what they return. */
+#include "runtime/staprun/stacks/parsers.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "lib/object/lines.h"
+#include "lib/object/tables.h"
+#include "lib/util/cache.h"
+#include "lib/util/cleanup.h"
+#include "runtime/staprun/stacks/channel.h"
+
+#define MOST_RUNNING 8
+#define MOST_STALLS 3	 /* after which an owner's files are left alone */
+#define MOST_DOWNLOADS 2 /* for one job: the debug file, and the part that it shares */
+#define LONGEST_IDENTITY 256
+#define LONGEST_MESSAGE 1024
+/* Up to this size, a file is as quickly parsed as looked up. */
+#define UNCACHED_SIZE (64 * 1024)
+
+struct parser {
+	struct parser *next;
+	uid_t owner;
+	pid_t pid; /* 0 while it is not running */
+	struct channel channel;
+	unsigned stalls;
+};
+
+static const struct product {
+	const char *cache_kind;
+	const char *(*check)(const void *bytes, sp_size size);
+} products[] = {
+	[PARSE_UNWIND] = { "mapped-unwind", sp_unwind_table_check },
+	[PARSE_SYMBOLS] = { "mapped-symbols", sp_symbol_table_check },
+	[PARSE_LINES] = { "mapped-lines", sp_line_table_check },
+};
+
+static void stop(struct parser *parser)
+{
+	if (!parser->pid)
+		return;
+	kill(parser->pid, SIGKILL);
+	close(parser->channel.fd);
+	TEMP_FAILURE_RETRY(waitpid(parser->pid, NULL, 0));
+	parser->pid = 0;
+}
+
+static struct error *start(struct parser *parser)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return error_from_errno("cannot reach the process that parses files");
+
+	AUTO_CLOSE int ours = ends[0], theirs = ends[1];
+	pid_t pid = fork();
+
+	if (pid < 0)
+		return error_from_errno("cannot start the process that parses files");
+	if (pid == 0)
+		parser_serve(theirs);
+	parser->pid = pid;
+	parser->channel.fd = take_fd(&ours);
+	return NULL;
+}
+
+static struct parser *parser_for(struct parsers *parsers, uid_t owner)
+{
+	struct parser **link = &parsers->list, *parser;
+	unsigned rank = 0;
+
+	while (*link && (*link)->owner != owner)
+		link = &(*link)->next;
+	parser = *link ? *link : must_alloc(sizeof(*parser));
+	*link = parser->next;
+	parser->owner = owner;
+	parser->next = parsers->list;
+	parsers->list = parser;
+	for (struct parser *other = parser; other && rank <= MOST_RUNNING; other = other->next)
+		if (rank++ == MOST_RUNNING)
+			stop(other);
+	return parser;
+}
+
+/* A server's time is not the parser's. */
+static int download(struct parser *parser, const struct buffer *build_id)
+{
+	double began = seconds_now();
+	int fd = build_id->length <= LONGEST_IDENTITY
+			 ? debug_file_download(build_id->bytes, build_id->length)
+			 : -1;
+
+	parser->channel.deadline += seconds_now() - began;
+	return fd;
+}
+
+/* False if the parser died or stalled. */
+static bool converse(struct parser *parser, struct message *reply)
+{
+	unsigned downloads = 0;
+
+	while (channel_receive(&parser->channel, reply)) {
+		AUTO_CLOSE int fd = -1;
+
+		if (reply->type == PARSER_WANTS_FILE)
+			fd = debug_file_open(buffer_text(&reply->payload));
+		else if (reply->type != PARSER_WANTS_DOWNLOAD)
+			return true;
+		else if (downloads++ < MOST_DOWNLOADS)
+			fd = download(parser, &reply->payload);
+		if (!channel_send(&parser->channel, reply->type, NULL, 0, fd))
+			break;
+	}
+	return false;
+}
+
+static struct error *take_reply(struct message *reply, struct buffer *answer)
+{
+	if (reply->type != PARSER_DONE)
+		return error_new("%.*s", LONGEST_MESSAGE, buffer_text(&reply->payload));
+	*answer = reply->payload;
+	reply->payload = (struct buffer){ 0 };
+	return NULL;
+}
+
+static struct error *ask(struct parsers *parsers, const struct untrusted_file *file,
+			 enum parser_job job, struct parser_request request, struct buffer *answer)
+{
+	struct parser *parser = parser_for(parsers, file->owner);
+	AUTO_BUFFER struct buffer payload = { 0 };
+	AUTO_MESSAGE struct message reply = NO_MESSAGE;
+
+	if (parser->stalls == MOST_STALLS)
+		return error_new(
+			"'%s' was not read, as %d files of user %u took too long before it",
+			file->name, MOST_STALLS, file->owner);
+	request.serial = file->serial;
+	request.demangles = parsers->demangles;
+	buffer_append(&payload, &request, sizeof(request));
+	buffer_puts(&payload, file->name);
+	/* A parser that has worked before may have been brought down by another file. */
+	for (int tries = parser->pid ? 2 : 1; tries; tries--) {
+		struct error *error = parser->pid ? NULL : start(parser);
+
+		if (error)
+			return error;
+		parser->channel.deadline = seconds_now() + parsers->patience;
+		if (channel_send(&parser->channel, job, payload.bytes, payload.length, file->fd) &&
+		    converse(parser, &reply))
+			return take_reply(&reply, answer);
+		stop(parser);
+		if (seconds_now() >= parser->channel.deadline) {
+			parser->stalls++;
+			return error_new("'%s' took more than %g seconds to read", file->name,
+					 parsers->patience);
+		}
+	}
+	return error_new("'%s' is damaged, or takes too much memory to read", file->name);
+}
+
+/* A file can claim any build ID, so its owner is part of the key. */
+static struct error *find_key(struct parsers *parsers, const struct untrusted_file *file,
+			      enum parser_job job, struct cache_key *key)
+{
+	AUTO_BUFFER struct buffer claimed = { 0 };
+	const uint32_t scope[] = { file->owner, job == PARSE_SYMBOLS && parsers->demangles };
+	struct error *error =
+		ask(parsers, file, job, (struct parser_request){ .wants_key = true }, &claimed);
+
+	cache_key_add(key, buffer_text(&claimed), claimed.length);
+	cache_key_add(key, scope, sizeof(scope));
+	return error;
+}
+
+static struct error *read_table(struct parsers *parsers, const struct untrusted_file *file,
+				enum parser_job job, struct buffer *table)
+{
+	const struct product *product = &products[job];
+	bool is_cached = file->size > UNCACHED_SIZE;
+	struct cache_key key = { 0 };
+	struct error *error = is_cached ? find_key(parsers, file, job, &key) : NULL;
+	const char *fault;
+
+	if (error || (is_cached && cache_load(product->cache_kind, &key, table) &&
+		      !product->check(table->bytes, table->length)))
+		return error;
+	buffer_free(table);
+	error = ask(parsers, file, job, (struct parser_request){ 0 }, table);
+	if (error || (job == PARSE_LINES && !table->length))
+		return error;
+	fault = product->check(table->bytes, table->length);
+	if (fault)
+		return error_new("a table made from '%s' cannot be used: %s", file->name, fault);
+	if (is_cached)
+		cache_store(product->cache_kind, &key, table->bytes, table->length);
+	return NULL;
+}
+
+struct error *parsers_read(struct parsers *parsers, const struct untrusted_file *file,
+			   enum parser_job job, struct buffer *result)
+{
+	struct error *error = job == PARSE_IDENTITY ? ask(parsers, file, job,
+							  (struct parser_request){ 0 }, result)
+						    : read_table(parsers, file, job, result);
+
+	if (!error && job == PARSE_IDENTITY && result->length > LONGEST_IDENTITY)
+		error = error_new("'%s' is damaged: its build ID is too long", file->name);
+	if (error)
+		buffer_free(result);
+	return error;
+}
+
+/* NULL if it is empty or missing. */
+static const char *next_text(const struct buffer *texts, size_t *position)
+{
+	const char *text = *position < texts->length ? texts->bytes + *position : "";
+
+	*position += strlen(text) + 1;
+	return *text ? text : NULL;
+}
+
+struct error *parsers_source_lines(struct parsers *parsers, const struct untrusted_file *file,
+				   uint64_t offset, struct source_line lines[MOST_INLINED],
+				   size_t *count)
+{
+	struct buffer *texts = &parsers->source_text;
+	struct error *error;
+
+	buffer_free(texts);
+	error = ask(parsers, file, PARSE_SOURCE, (struct parser_request){ .offset = offset },
+		    texts);
+	*count = 0;
+	for (size_t position = 0; position < texts->length && *count < MOST_INLINED;) {
+		struct source_line *line = &lines[(*count)++];
+		const char *number;
+
+		line->function = next_text(texts, &position);
+		line->file = next_text(texts, &position);
+		number = next_text(texts, &position);
+		line->line = number ? strtoul(number, NULL, 10) : 0;
+	}
+	return error;
+}
+
+void parsers_stop(struct parsers *parsers)
+{
+	while (parsers->list) {
+		struct parser *parser = parsers->list;
+
+		parsers->list = parser->next;
+		stop(parser);
+		free(parser);
+	}
+	buffer_free(&parsers->source_text);
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Any user can run a program of their own making, so staprun does not parse what it finds mapped.
+ * Each file's owner gets a confined parser, and cache entries that serve no other owner's files.
+ */
+#ifndef SPILE_STAPRUN_STACKS_PARSERS_H
+#define SPILE_STAPRUN_STACKS_PARSERS_H
+
+#include <sys/types.h>
+
+#include "lib/object/source_lines.h"
+#include "lib/util/buffer.h"
+#include "runtime/staprun/stacks/parser.h"
+
+#define PARSER_PATIENCE 60 /* seconds for one job */
+
+struct parsers {
+	double patience;
+	bool demangles;
+
+	struct parser *list; /* the one that was used last comes first */
+	struct buffer source_text;
+};
+
+struct untrusted_file {
+	int fd;
+	char *name;
+	uid_t owner;
+	uint64_t size;
+	uint64_t serial; /* no other file of this run has it */
+};
+
+/* Any job but PARSE_SOURCE, into an empty buffer. Tables are checked, and cached on disk. */
+struct error *parsers_read(struct parsers *parsers, const struct untrusted_file *file,
+			   enum parser_job job, struct buffer *result);
+
+/* As object_source_lines(), by offset. The texts last until the next call. */
+struct error *parsers_source_lines(struct parsers *parsers, const struct untrusted_file *file,
+				   uint64_t offset, struct source_line lines[MOST_INLINED],
+				   size_t *count);
+
+void parsers_stop(struct parsers *parsers);
+
+#endif
