@@ -2,6 +2,7 @@
 /*
  * Times the walker on this process's own stack, beside other unwinders, and then the compiling of
  * the tables of each file that is named. Each figure is the best of several rounds of CPU time.
+ * The lines are rows for unwinding.py, which names their columns.
  */
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -176,7 +177,7 @@ static void time_walks(const char *name, int (*walk)(void), int count)
 			walk();
 		best = lesser(best, start);
 	}
-	printf("%-26s %2d frames %7.1f ns a frame\n", name, depth, best / count / depth);
+	printf("walk\t%s\t%d\t%.1f\n", name, depth, best / count / depth);
 }
 
 static __attribute__((noinline)) void time_walkers(void)
@@ -252,7 +253,7 @@ static void measure_file(const char *path)
 
 	size_t source = section_size(object, ".eh_frame") + section_size(object, ".eh_frame_hdr");
 
-	printf("%-22s %5zu kB, %.2f of its CFI; compiled in %.0f ms, cached in %.1f ms\n",
+	printf("table\t%s\t%zu\t%.2f\t%.0f\t%.1f\n",
 	       basename(path), size / 1000, (double)size / (double)source, compiled / 1e6,
 	       cached / 1e6);
 }

@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The time from a script to its module, with `stap -p4`."""
+
+import secrets
+import sys
+from operator import attrgetter
+
+from harness import ABSENT, LIBC, Bench, Outcome, Words, print_table
+
+OUR_RUNS = 7
+NUMBER = "NUMBER"  # in a script; a new one each time keeps the module out of the caches
+HELLO = ["-e", 'probe begin { printf("hello %d\\n", NUMBER); exit() }']
+
+
+def scripts(bench: Bench) -> dict[str, list[str]]:
+    chosen = {
+        "hello-world": HELLO,
+        "stacks, with `-d` libc": [
+            "-d", LIBC, "-e",
+            f'global a probe process("{bench.hits}").function("leaf") {{ a[ubacktrace()] <<< NUMBER }}'
+            " probe end { foreach (b in a- limit 5) print_ustack(b) }"],
+        "`syscall.*`": ["-e", "global a probe syscall.* { a[name] <<< NUMBER }"],
+        "`syscall.*` with `argstr`": [
+            "-e", 'probe syscall.* { printf("%s(%s) %d\\n", name, argstr, NUMBER) }'],
+    }
+    if bench.ask_kernels('find_kernel_debuginfo "$1"', bench.release):
+        chosen["a kernel function, by debuginfo"] = [
+            "-e", 'probe kernel.function("vfs_read") { println($file->f_flags + NUMBER) }']
+    else:
+        print(f"Leaving kernel functions out: {bench.release} has no debuginfo.", file=sys.stderr)
+    return chosen
+
+
+def renewed(words: list[str]) -> list[str]:
+    return [word.replace(NUMBER, str(secrets.randbits(31))) for word in words]
+
+
+def build(bench: Bench, translator: Words, words: list[str], **variables: str) -> Outcome:
+    return bench.run([*translator, "-p4", *words], **variables)
+
+
+def median(outcomes: list[Outcome]) -> Outcome:
+    return sorted(outcomes, key=attrgetter("seconds"))[len(outcomes) // 2]
+
+
+def systemtap_warm(bench: Bench, title: str, words: list[str]) -> Outcome:
+    """The first build of each kind of script fills caches, and is made only once on a machine."""
+    marker = bench.systemtap_home / f"warm {title}"
+    if not marker.exists():
+        print(f"SystemTap builds {title} for the first time.", file=sys.stderr)
+        build(bench, bench.systemtap, renewed(words))
+        marker.touch()
+    return build(bench, bench.systemtap, renewed(words))
+
+
+def row(title: str, ours: Outcome, theirs: Outcome | None) -> list[str]:
+    cells = [title, f"{ours.seconds:.3f}", f"{ours.cpu_seconds:.3f}"]
+    if not theirs:
+        return cells + [ABSENT] * 3
+    return cells + [f"{theirs.seconds:.2f}", f"{theirs.cpu_seconds:.2f}",
+                    f"{theirs.seconds / ours.seconds:.1f}"]
+
+
+def measure(bench: Bench) -> None:
+    compares = "systemtap" in bench.peers
+    cache = {"XDG_CACHE_HOME": str(bench.folder / "cache")}
+    hello = renewed(HELLO)
+    first = build(bench, bench.spile, hello, **cache)
+    theirs = None
+    if compares:
+        empty = {"SYSTEMTAP_DIR": str(bench.folder / "systemtap-cache")}
+        theirs = build(bench, bench.systemtap, hello, **empty)
+    rows = [row("First build for a kernel, hello-world", first, theirs)]
+    rows.append(row("Unchanged hello-world",
+                    median([build(bench, bench.spile, hello, **cache) for _ in range(OUR_RUNS)]),
+                    build(bench, bench.systemtap, hello, **empty) if compares else None))
+    for title, words in scripts(bench).items():
+        words_once = renewed(words)
+        build(bench, bench.spile, words_once, **cache)
+        new = [build(bench, bench.spile, renewed(words), **cache) for _ in range(OUR_RUNS)]
+        rows.append(row(f"New: {title}", median(new),
+                        systemtap_warm(bench, title, words) if compares else None))
+        if words is not HELLO:
+            same = [build(bench, bench.spile, words_once, **cache) for _ in range(OUR_RUNS)]
+            rows.append(row("The same, unchanged", median(same), None))
+    print_table(["Seconds to a module", "Spile", "its CPU time", "SystemTap", "its CPU time", "Ratio"], rows)
