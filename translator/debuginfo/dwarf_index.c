@@ -2,9 +2,13 @@
 /* Loads an object's index, or has it built, and searches it. */
 #include "translator/debuginfo/dwarf_index.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 
 #include "lib/util/cache.h"
+#include "lib/util/cleanup.h"
 #include "translator/debuginfo/sources.h"
 
 #define CACHE_KIND "dwarf-index"
@@ -12,14 +16,29 @@
 #define SMALLEST_CACHED (64 * 1024) /* anything less is quicker to make again */
 
 struct dwarf_index {
-	struct buffer stored;
+	struct buffer built; /* empty if it came from the cache */
 	const struct index_entry *entries;
 	size_t count;
 	const char *texts;
 };
 
-static void load_or_build(struct debuginfo *info, struct buffer *stored)
+/* A search touches a few pages of a kernel's many megabytes. NULL on a miss. */
+static const void *map_cached(const struct cache_key *key)
 {
+	AUTO_FREE char *path = cache_find_file(CACHE_KIND, key);
+	AUTO_CLOSE int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	struct stat status;
+	void *bytes;
+
+	if (fd < 0 || fstat(fd, &status) != 0)
+		return NULL;
+	bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	return bytes == MAP_FAILED ? NULL : bytes;
+}
+
+static const void *load_or_build(struct debuginfo *info, struct buffer *stored)
+{
+	const void *cached;
 	const char *build_id = object_build_id(info->sources->object)->text;
 	Dwarf *dwarf = debuginfo_dwarf(info);
 	struct cache_key key = { 0 };
@@ -30,11 +49,13 @@ static void load_or_build(struct debuginfo *info, struct buffer *stored)
 	cache_key_add_text(&key, INDEX_VERSION);
 	cache_key_add_text(&key, build_id);
 	cache_key_add(&key, &section.sh_size, sizeof(section.sh_size));
-	if (*build_id && cache_load(CACHE_KIND, &key, stored))
-		return;
+	cached = *build_id ? map_cached(&key) : NULL;
+	if (cached)
+		return cached;
 	session_log(info->session, PASS_ELABORATE, 2, "Indexing the DWARF of %s", info->name);
 	if (index_build(dwarf, stored) && *build_id && stored->length >= SMALLEST_CACHED)
 		cache_store(CACHE_KIND, &key, stored->bytes, stored->length);
+	return stored->bytes;
 }
 
 static const struct dwarf_index *index_of(struct debuginfo *info)
@@ -47,8 +68,7 @@ static const struct dwarf_index *index_of(struct debuginfo *info)
 	index = info->sources->index = arena_new(struct dwarf_index);
 	if (!debuginfo_dwarf(info))
 		return index;
-	load_or_build(info, &index->stored);
-	header = (const void *)index->stored.bytes;
+	header = load_or_build(info, &index->built);
 	index->count = header->entry_count;
 	index->entries = (const void *)(header + 1);
 	index->texts = (const char *)(index->entries + index->count);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/util/cleanup.h"
 #include "translator/debuginfo/kallsyms.h"
 #include "translator/debuginfo/sources.h"
 
@@ -53,18 +54,46 @@ static void read_symbol(struct debuginfo *info, Dwfl_Module *module, int index, 
 }
 
 /* Among aliases the best name comes first: global, and with the fewest leading underscores. */
-static int compare_symbols(const void *left_item, const void *right_item)
+static int compare_aliases(const void *left_item, const void *right_item)
 {
 	const struct symbol *left = left_item, *right = right_item;
 
-	if (left->address != right->address)
-		return left->address < right->address ? -1 : 1;
 	if (!left->size != !right->size)
 		return left->size ? -1 : 1;
 	if (left->is_global != right->is_global)
 		return left->is_global ? -1 : 1;
 	return (int)strspn(left->name, "_") - (int)strspn(right->name, "_")
 		       ?: strcmp(left->name, right->name);
+}
+
+/* Sorts by the 16 bits of the address that start at `shift`, and keeps the order otherwise. */
+static void distribute(const struct symbol *from, struct symbol *to, size_t count, int shift)
+{
+	AUTO_FREE uint32_t *next = must_alloc((UINT16_MAX + 2) * sizeof(*next));
+
+	for (size_t i = 0; i < count; i++)
+		next[(uint16_t)(from[i].address >> shift) + 1]++;
+	for (size_t digit = 1; digit <= UINT16_MAX; digit++)
+		next[digit] += next[digit - 1];
+	for (size_t i = 0; i < count; i++)
+		to[next[(uint16_t)(from[i].address >> shift)]++] = from[i];
+}
+
+/* A kernel has so many symbols that qsort() alone would take longer than the rest of pass 2. */
+static void sort_symbols(struct symbol *symbols, size_t count)
+{
+	AUTO_FREE struct symbol *spare = must_alloc(count * sizeof(*spare));
+
+	for (int shift = 0; shift < 64; shift += 32) {
+		distribute(symbols, spare, count, shift);
+		distribute(spare, symbols, count, shift + 16);
+	}
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && symbols[end].address == symbols[first].address)
+			end++;
+		if (end - first > 1)
+			qsort(symbols + first, end - first, sizeof(*symbols), compare_aliases);
+	}
 }
 
 static bool lies_between(uint64_t address, const struct kallsym *start, const struct kallsym *end)
@@ -115,10 +144,12 @@ const symbol_list *symbols_of(struct debuginfo *info)
 		return list;
 	}
 	count = dwfl_module_getsymtab(object_module(object));
+	list->capacity = count > 0 ? count : 0;
+	list->items = arena_alloc(list->capacity * sizeof(*list->items));
 	for (int i = 1; i < count; i++)
 		read_symbol(info, object_module(object), i, list);
 	if (list->count)
-		qsort(list->items, list->count, sizeof(*list->items), compare_symbols);
+		sort_symbols(list->items, list->count);
 	return list;
 }
 
