@@ -7,15 +7,18 @@
 static struct sp_layout layout_of(const struct sp_array *array)
 {
 	const struct sp_array_shape *shape = array->shape;
-	struct sp_layout layout = { .value_size = sizeof(union sp_value) };
+	struct sp_layout layout = { .value_size = sizeof(union sp_value), .granule = 1 };
 
 	/* The kernel randomises both addresses, so traced programs cannot choose colliding keys. */
 	layout.seed = sp_hash_word(sp_hash_word(0, (sp_size)array), (sp_size)shape);
 	for (; shape->keys[layout.key_count]; layout.key_count++)
 		if (shape->keys[layout.key_count] == 's')
 			layout.string_keys |= 1 << layout.key_count;
-	if (shape->element == SP_ELEMENT_STATISTIC)
+	if (shape->element == SP_ELEMENT_STATISTIC) {
 		layout.value_size = sp_samples_size(&shape->statistic);
+		/* CPUs write to their entries side by side. */
+		layout.granule = SP_CACHE_LINE;
+	}
 	return layout;
 }
 

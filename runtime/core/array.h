@@ -10,7 +10,8 @@
 
 struct sp_cpu_table {
 	struct sp_table table;
-	struct sp_entry *latest; /* or NULL; a CPU's next event tends to have the same keys */
+	/* A CPU's next event tends to have the same keys. NULL if there are more than two. */
+	struct sp_entry *latest;
 	sp_u32 new_keys; /* not in the shared table; counted only if the array can overflow */
 };
 

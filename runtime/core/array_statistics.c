@@ -43,6 +43,7 @@ static struct sp_samples *find_or_add_samples(struct sp_context *c, struct sp_ar
 					      const union sp_value *keys)
 {
 	struct sp_cpu_table *own;
+	struct sp_entry *entry;
 
 	/* A handler that uses a global and may still sleep holds no lock, because it runs alone. */
 	if (c->may_sleep)
@@ -50,10 +51,11 @@ static struct sp_samples *find_or_add_samples(struct sp_context *c, struct sp_ar
 	own = own_table(c, array);
 	if (!own)
 		return NULL;
-	own->latest = sp_table_find(c, &own->table, keys);
-	if (!own->latest)
-		own->latest = add_own_entry(c, array, own, keys);
-	return own->latest ? sp_value_of(&own->table, own->latest) : NULL;
+	entry = sp_table_find(c, &own->table, keys);
+	if (!entry)
+		entry = add_own_entry(c, array, own, keys);
+	own->latest = own->table.layout.key_count <= 2 ? entry : NULL;
+	return entry ? sp_value_of(&own->table, entry) : NULL;
 }
 
 static __attribute__((__noinline__)) void look_up_and_accumulate(struct sp_context *c,
@@ -67,14 +69,30 @@ static __attribute__((__noinline__)) void look_up_and_accumulate(struct sp_conte
 		sp_add_sample(samples, &array->shape->statistic, value);
 }
 
+/* With no loop and no call, this costs half of what hashing does. */
+static SP_ALWAYS_INLINE void *latest_samples(const struct sp_cpu_table *own,
+					     const union sp_value *keys)
+{
+	union sp_value *known;
+
+	if (!own || !own->latest)
+		return NULL;
+	known = own->latest->keys;
+	if (!sp_same_key(keys, known, own->table.layout.string_keys & 1))
+		return NULL;
+	if (own->table.layout.key_count == 1)
+		return known + 1;
+	return sp_same_key(keys + 1, known + 1, own->table.layout.string_keys & 2) ? known + 2
+										   : NULL;
+}
+
 void sp_array_accumulate(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
 			 sp_long value)
 {
-	struct sp_cpu_table *own = array->per_cpu[c->cpu];
+	struct sp_samples *samples = latest_samples(array->per_cpu[c->cpu], keys);
 
-	if (own && own->latest && sp_same_keys(&own->table.layout, keys, own->latest->keys))
-		sp_add_sample(sp_value_of(&own->table, own->latest), &array->shape->statistic,
-			      value);
+	if (samples)
+		sp_add_sample(samples, &array->shape->statistic, value);
 	else
 		look_up_and_accumulate(c, array, keys, value);
 }

@@ -29,6 +29,7 @@ sp_size strlen(const char *text);
 #endif
 
 #define SP_ALLOC_MAX (64 * 1024)
+#define SP_CACHE_LINE 64
 
 /* Why an event was given up. Each cause is counted and reported once, with its remedy. */
 enum sp_skip_cause {
@@ -46,8 +47,8 @@ enum sp_skip_cause {
 void sp_skip(struct sp_context *c, enum sp_skip_cause cause);
 
 /*
- * Up to SP_ALLOC_MAX uninitialised bytes from the budget, aligned to 16, and to 64 if `size` is a
- * power of two from 64. NULL after sp_skip(). Unloading frees whatever is left.
+ * Up to SP_ALLOC_MAX uninitialised bytes from the budget, aligned to 16, and to SP_CACHE_LINE if
+ * `size` is a multiple of that. NULL after sp_skip(). Unloading frees whatever is left.
  */
 void *sp_alloc(struct sp_context *c, sp_size size);
 /* The same, for a caller that can do without: failure has no effect. */

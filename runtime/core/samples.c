@@ -5,7 +5,6 @@
  */
 #include "samples.h"
 
-#define CACHE_LINE 64
 #define VARIANCE_SHIFT_MAX 62
 
 /* What sp_samples.more starts with, if the shape has a variance. */
@@ -19,12 +18,8 @@ const struct sp_samples sp_no_samples;
 
 void *sp_alloc_unshared(struct sp_context *c, sp_size size)
 {
-	sp_size rounded = CACHE_LINE;
-	void *block;
+	void *block = sp_alloc(c, sp_round_up(size, SP_CACHE_LINE));
 
-	while (rounded < size)
-		rounded *= 2;
-	block = sp_alloc(c, rounded);
 	return block ? memset(block, 0, size) : NULL;
 }
 

@@ -180,6 +180,7 @@ struct sp_entry *sp_new_entry(struct sp_context *c, const struct sp_layout *layo
 	for (sp_u32 i = 0; i < layout->key_count; i++)
 		if (is_string(layout, i))
 			size += keys[i].text.length;
+	size = sp_round_up(size, layout->granule);
 	if (size > SP_ALLOC_MAX) {
 		sp_fail(c, "the keys of an array element are too long: it must fit in %d bytes",
 			SP_ALLOC_MAX);

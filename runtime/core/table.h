@@ -32,6 +32,7 @@ struct sp_layout {
 	sp_u32 key_count;
 	sp_u32 string_keys; /* a bit for each */
 	sp_u32 value_size;
+	sp_u32 granule; /* an entry's size is a multiple of this power of two */
 };
 
 struct sp_table {
@@ -87,25 +88,27 @@ static SP_ALWAYS_INLINE sp_u32 sp_hash_keys(const struct sp_layout *layout,
 	return hash;
 }
 
+static SP_ALWAYS_INLINE bool sp_same_key(const union sp_value *key, const union sp_value *other,
+					 bool is_string)
+{
+	if (!is_string)
+		return key->number == other->number;
+	return key->text.length == other->text.length && key->text.stack == other->text.stack &&
+	       sp_same_bytes(key->text.bytes, other->text.bytes, key->text.length);
+}
+
 static SP_ALWAYS_INLINE bool sp_same_keys(const struct sp_layout *layout, const union sp_value *key,
 					  const union sp_value *other)
 {
 	const union sp_value *end = key + layout->key_count;
 	sp_u32 strings = layout->string_keys;
 
-	do {
-		if (!(strings & 1)) {
-			if (key->number != other->number)
-				return false;
-		} else if (key->text.length != other->text.length ||
-			   key->text.stack != other->text.stack ||
-			   !sp_same_bytes(key->text.bytes, other->text.bytes, key->text.length)) {
-			return false;
-		}
+	while (sp_same_key(key++, other++, strings & 1)) {
+		if (key == end)
+			return true;
 		strings >>= 1;
-		other++;
-	} while (++key < end);
-	return true;
+	}
+	return false;
 }
 
 /* The quick look-up, to which a backtrace and its text are different keys. */

@@ -220,12 +220,13 @@ static __always_inline bool take_at_once(const struct sp_lock_request *request)
 
 bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
 {
-	const struct sp_lock_request *request;
+	const struct sp_lock_request *request = requests;
 
 	local_irq_save(sp_invocation_of(c)->interrupt_state);
-	for (request = requests; request->lock; request++)
+	do {
 		if (unlikely(!take_at_once(request)))
 			return take_patiently(c, requests, request);
+	} while ((++request)->lock);
 	note_taken(c, requests);
 	return true;
 }

@@ -26,10 +26,11 @@ static __always_inline void sp_put_lock(const struct sp_lock_request *request)
 
 static __always_inline void sp_release_locks(struct sp_invocation *invocation)
 {
-	const struct sp_lock_request *request;
+	const struct sp_lock_request *request = invocation->locks;
 
-	for (request = invocation->locks; request->lock; request++)
-		sp_put_lock(request);
+	do
+		sp_put_lock(request++);
+	while (request->lock);
 	invocation->locks = NULL;
 	local_irq_restore(invocation->interrupt_state);
 }

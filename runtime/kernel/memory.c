@@ -16,7 +16,6 @@
 #include "memory.h"
 
 #define CHUNK_SIZE SZ_256K
-#define LINE_SIZE 64
 #define KERNELS_SHARE SZ_32M /* of free memory, which we never take */
 
 /* Classes rise in steps of 16 bytes up to 512, and then in four steps for each doubling. */
@@ -152,7 +151,7 @@ static bool open_spare_chunk(void)
 	if (spare) {
 		char *start = (char *)llist_entry(spare, struct chunk, spare);
 
-		uncut = start + LINE_SIZE;
+		uncut = start + SP_CACHE_LINE;
 		uncut_end = start + CHUNK_SIZE;
 		atomic_long_dec(&spare_count);
 	}
@@ -163,8 +162,7 @@ static bool open_spare_chunk(void)
 
 static void *cut(size_t size)
 {
-	char *block =
-		size >= LINE_SIZE && is_power_of_2(size) ? PTR_ALIGN(uncut, LINE_SIZE) : uncut;
+	char *block = IS_ALIGNED(size, SP_CACHE_LINE) ? PTR_ALIGN(uncut, SP_CACHE_LINE) : uncut;
 
 	if (size > uncut_end - block) {
 		if (!open_spare_chunk())

@@ -168,3 +168,35 @@ TEST(no_budget_leaves_an_array_whole)
 	}
 	unit_budget = -1;
 }
+
+TEST(two_cpus_accumulate_on_cache_lines_of_their_own)
+{
+	static const struct sp_array_shape shape = { "a", "sl", .element = SP_ELEMENT_STATISTIC };
+	struct sp_array *array = sp_new_array(unit_begin(0), &shape);
+	const char *text = "keys of every length up to more than a word";
+
+	/* Each key comes twice in a row on each CPU, and differs from the last in one place. */
+	for (sp_u32 turn = 0; turn < 4 * 80; turn++) {
+		struct sp_context *c = unit_begin(turn % 2);
+		const struct sp_entry *entry;
+
+		c->may_sleep = false;
+		sp_array_accumulate(c, array,
+				    SP_VALUES({ .text = SP_BYTES(text, (turn + 4) / 8) },
+					      { .number = turn / 8 }),
+				    turn);
+		entry = array->per_cpu[c->cpu]->latest;
+		CHECK(entry != array->per_cpu[0]->latest || c->cpu == 0);
+		CHECK_EQUAL(entry->size % SP_CACHE_LINE, 0);
+	}
+	for (sp_u32 first = 0; first < 4 * 80; first += 4) {
+		sp_aggregate all =
+			sp_array_aggregate(unit_begin(0), array,
+					   SP_VALUES({ .text = SP_BYTES(text, (first + 4) / 8) },
+						     { .number = first / 8 }));
+
+		CHECK_EQUAL(sp_count(all), 4);
+		CHECK_EQUAL(sp_sum(all), 4 * first + 6);
+	}
+	CHECK(!array->per_cpu[0]->latest && !array->per_cpu[1]->latest);
+}

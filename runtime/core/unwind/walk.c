@@ -14,11 +14,11 @@ static inline sp_u64 cache_key(const struct sp_unwind_mapping *mapping, sp_u64 o
 	return ((sp_u64)mapping->table_id << 32) + offset;
 }
 
-static SP_ALWAYS_INLINE const struct sp_unwind_rule *
-find_rule(struct sp_unwind_walk *walk, struct sp_unwind_cache *cache, sp_u64 key)
+static SP_ALWAYS_INLINE const struct sp_unwind_rule *find_rule(struct sp_unwind_walk *walk,
+							       sp_u64 key)
 {
 	struct sp_unwind_cache_entry *entry =
-		&cache->entries[(sp_u32)key * 0x9e3779b1U / (~0U / SP_UNWIND_CACHE_SIZE + 1)];
+		&walk->cache->entries[(sp_u32)key * 0x9e3779b1U / (~0U / SP_UNWIND_CACHE_SIZE + 1)];
 
 	if (sp_unlikely(entry->key != key)) {
 		entry->rule = sp_unwind_table_find(walk->mapping.table, (sp_u32)key);
@@ -64,36 +64,35 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_wa
 							     sp_u32 fp, sp_u32 word_size)
 {
 	const struct sp_unwind_mapping *mapping = &walk->mapping;
-	const sp_u64 first = mapping->start + 1, span = mapping->end - first;
 	const sp_u64 to_offset = mapping->offset - mapping->start;
 	const sp_u64 to_key = cache_key(mapping, to_offset - 1);
 	const sp_u32 frame_room = walk->capacity - walk->depth;
 	const sp_u32 log_room = SP_UNWIND_LOG_SIZE - walk->log_length;
-	const sp_size room = frame_room < log_room ? frame_room : log_room;
-	const sp_u32 object = mapping->object;
-	struct sp_unwind_cache *cache = walk->cache;
-	struct sp_unwind_frame *frames = walk->frames + walk->depth;
+	struct sp_unwind_frame *frame = walk->frames + walk->depth;
+	sp_u64 *address = walk->addresses + walk->depth;
 	struct sp_unwind_log_entry *log = walk->log + walk->log_length;
-	sp_u64 *addresses = walk->addresses + walk->depth;
+	const sp_u64 *limit = address + (frame_room < log_room ? frame_room : log_room);
 	sp_u64 pc = walk->registers[pc_number], sp = walk->registers[sp_number];
 	enum sp_unwind_end end = SP_UNWIND_CONTINUES;
-	sp_size count = 0;
 
-	while (sp_likely(!end && pc - first < span && count < room)) {
-		const struct sp_unwind_rule *rule = find_rule(walk, cache, pc + to_key);
+	while (sp_likely(!end && pc > mapping->start && pc < mapping->end && address < limit)) {
+		const struct sp_unwind_rule *rule = find_rule(walk, pc + to_key);
+		const sp_u8 kind = rule->kind;
 
-		frames[count] = (struct sp_unwind_frame){ pc + to_offset, object, 0 };
-		addresses[count] = pc;
-		if (sp_likely(rule->kind == SP_RULE_FROM_SP))
+		*frame = (struct sp_unwind_frame){ pc + to_offset, mapping->object, 0 };
+		*address = pc;
+		if (sp_likely(kind == SP_RULE_FROM_SP))
 			end = step_by_slots(walk, rule, false, fp, word_size, &pc, &sp);
-		else if (rule->kind == SP_RULE_FROM_FP)
+		else if (kind == SP_RULE_FROM_FP)
 			end = step_by_slots(walk, rule, true, fp, word_size, &pc, &sp);
 		else
 			break;
-		log[count++] = (struct sp_unwind_log_entry){ sp, rule };
+		*log++ = (struct sp_unwind_log_entry){ sp, rule };
+		frame++;
+		address++;
 	}
-	walk->depth += count;
-	walk->log_length += count;
+	walk->depth = frame - walk->frames;
+	walk->log_length = log - walk->log;
 	walk->registers[pc_number] = pc;
 	walk->registers[sp_number] = sp;
 	return end;
@@ -179,7 +178,7 @@ static const struct sp_unwind_rule *choose_rule(struct sp_unwind_walk *walk, sp_
 		return NULL;
 
 	const struct sp_unwind_rule *rule =
-		find_rule(walk, walk->cache, cache_key(mapping, offset - !interrupted));
+		find_rule(walk, cache_key(mapping, offset - !interrupted));
 
 	/* During rt_sigreturn the pc lies just past the end of the trampoline. */
 	if (interrupted && rule->kind == SP_RULE_NONE) {

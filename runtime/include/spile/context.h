@@ -52,7 +52,7 @@ struct sp_lock {
 } __attribute__((__aligned__(64)));
 
 struct sp_lock_request {
-	struct sp_lock *lock; /* NULL ends a list */
+	struct sp_lock *lock; /* NULL ends a list, which is never empty */
 	bool accumulates;     /* only "<<<", which CPUs may do side by side */
 };
 
