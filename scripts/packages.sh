@@ -14,7 +14,7 @@ TEST_PACKAGES=(
 )
 ARM_PACKAGES=(libc6-dev-arm64-cross libc6-dev-armhf-cross qemu-system-arm)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
-BENCH_PACKAGES=(bpftrace hyperfine systemtap time)
+BENCH_PACKAGES=(bpftrace g++ libunwind8 linux-perf python3 systemtap time)
 
 as_root() {
 	if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -43,7 +43,7 @@ def children_cpu_seconds() -> float:
 def find(pattern: str, text: str) -> str:
     match = re.search(pattern, text, re.MULTILINE)
     if not match:
-        raise BenchError(f"nothing matches {pattern!r} in:\n{text[-2000:]}")
+        raise BenchError(f"nothing matches {pattern!r} in:\n{text[-600:]}")
     return match[1]
 
 

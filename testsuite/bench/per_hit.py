@@ -46,7 +46,7 @@ class Handler:
 
 
 HANDLERS = {
-    "count": Handler("n++", "@n++"),
+    "count": Handler("n++", "@n = count()"),
     "statistic": Handler("a[execname(), pid()] <<< 5", "@a[comm, pid] = stats(5)"),
     "stack": Handler("a[ubacktrace()] <<< 1", "@s[ustack] = count()"),
     "print": Handler(r'printf("%s %d %d\n", execname(), pid(), 7)',
@@ -76,14 +76,21 @@ class Trial:
     def copy(self, number: int) -> Path:
         return self.program.with_name(f"{self.name}{number}")
 
-    def jobs(self, tracer: Callable[[str], str]) -> dict[str, str]:
-        """`tracer` makes the command that traces a command, and writes to /run/output."""
+    def jobs(self, tracer: Callable[[str], str], prints_apart: bool = False) -> dict[str, str]:
+        """
+        `tracer` makes the command that traces a command, and writes to /run/output. A tracer that
+        loses output when flooded needs `prints_apart`: a second start, for the last case.
+        """
         lines = [f"{self.copy(number)} {case.arguments} 2>>/run/{self.name}.times\n" * case.runs
                  for number, case in enumerate(self.cases)]
-        self.program.with_name(f"{self.name}.sh").write_text("".join(lines))
+        commands = ""
+        for part, batch in enumerate([lines[:-1], lines[-1:]] if prints_apart else [lines]):
+            script = self.program.with_name(f"{self.name}-{part}.sh")
+            script.write_text("".join(batch))
+            commands += f"{tracer(f'/bin/sh {script.name}')}; cat /run/output; rm /run/output\n"
         return {
             f"{self.name} untraced": "\n".join(f"{self.program} {case.arguments}" for case in self.cases),
-            f"{self.name} output": f"{tracer(f'/bin/sh {self.name}.sh')}; cat /run/output; rm /run/output",
+            f"{self.name} output": commands,
             f"{self.name} traced": f"cat /run/{self.name}.times",
         }
 
@@ -120,8 +127,8 @@ def script_for(trial: Trial) -> str:
     return "".join(parts)
 
 
-def staprun_jobs(trial: Trial, staprun: str) -> dict[str, str]:
-    return trial.jobs(lambda command: f"{staprun} -o /run/output -c '{command}'")
+def staprun_jobs(trial: Trial, staprun: str, prints_apart: bool = False) -> dict[str, str]:
+    return trial.jobs(lambda command: f"{staprun} -o /run/output -c '{command}'", prints_apart)
 
 
 def floor_jobs(bench: Bench) -> tuple[Trial, dict[str, str]]:
@@ -180,14 +187,14 @@ def perf_jobs(trial: Trial) -> dict[str, str]:
     perf = PEERS["perf"]
     return trial.jobs(lambda command:
                       f"{perf} probe -q -x {trial.copy(0)} bench:leaf=leaf; {perf} record -N -B "
-                      f"-e bench:leaf --call-graph dwarf -o /run/perf.data {command} 2>/run/output; "
-                      "wc -c /run/perf.data")
+                      f"-m 32M -e bench:leaf --call-graph dwarf -o /run/perf.data {command} 2>/run/output; "
+                      f"wc -c /run/perf.data; {perf} report --stats -i /run/perf.data")
 
 
 def perf_summary(trial: Trial, results: dict[str, str], floor: float) -> str:
     output, case = trial.output(results), trial.cases[0]
     size = int(find(r"^(\d+) /run/perf.data", output))
-    seen = int(find(r"\(~?(\d+) samples\)", output))
+    seen = int(find(r"SAMPLE events: +(\d+)", output))
     return (f"`perf record --call-graph dwarf` on the same stack: "
             f"{cell(trial.costs(results)[0] - floor, seen, case)} instructions, and "
             f"{size / seen / 1000:.1f} kB of output, for each hit.\n")
@@ -204,7 +211,8 @@ def measure_handlers(bench: Bench) -> None:
         trial = new_trial("stap", [replace(case, hits=FEWER_HITS) if case.kind == "stack" else case
                                    for case in cases], bench.hits)
         jobs |= staprun_jobs(trial, bench.systemtap_module(
-            "-DSTP_NO_OVERLOAD", "-DMAXBACKTRACE=64", "-d", LIBC, "-e", script_for(trial)))
+            "-DSTP_NO_OVERLOAD", "-DMAXBACKTRACE=64", "-d", LIBC, "-e", script_for(trial)),
+            prints_apart=True)
         columns["SystemTap"] = (trial, events_seen)
     if "bpftrace" in bench.peers:
         trial = new_trial("bpf", cases, bench.compile_hits("framed", "-fno-omit-frame-pointer"))
