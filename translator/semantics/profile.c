@@ -57,7 +57,7 @@ static struct node *send_array(struct variable *global)
 }
 
 /* Each array has a probe of its own, since their keys differ in type. */
-static void add_last_probe(struct program *program, struct node *statement)
+static void add_end_probe(struct program *program, int64_t sequence, struct node *statement)
 {
 	static const char *const events[] = { "end", "error" };
 	struct span span = statement->span;
@@ -70,7 +70,7 @@ static void add_last_probe(struct program *program, struct node *statement)
 
 		point->span = span;
 		vector_push(&point->components,
-			    (struct component){ events[i], node_number(span, INT64_MAX), span });
+			    (struct component){ events[i], node_number(span, sequence), span });
 		vector_push(&probe->points, point);
 	}
 
@@ -78,6 +78,23 @@ static void add_last_probe(struct program *program, struct node *statement)
 
 	vector_each(derivation, &derivations)
 		instantiate_derivation(program, probe, derivation);
+}
+
+/* Many scripts tidy up in an end probe, which would leave nothing to send. */
+static bool is_deleted_at_end(const struct program *program, const struct variable *global)
+{
+	vector_each(handler, &program->handlers) {
+		if ((*handler)->context != SITE_SESSION)
+			continue;
+
+		routine_list routines = reachable_routines(*handler);
+
+		vector_each(routine, &routines)
+			vector_each(use, &(*routine)->global_uses)
+				if ((*use)->meaning == global && (*use)->number == ACCESS_DELETE)
+					return true;
+	}
+	return false;
 }
 
 static void report_no_array(const struct program *program, const char *name)
@@ -100,13 +117,17 @@ void export_profiles(struct program *program)
 	if (!options->makes_profile && !options->profile_array)
 		return;
 	for (size_t i = 0; i < program->globals.count; i++) {
-		if (is_wanted(program->globals.items[i], options->profile_array)) {
-			last = program->globals.items[i];
-			add_last_probe(program, send_array(program->globals.items[i]));
-		}
+		struct variable *global = program->globals.items[i];
+
+		if (!is_wanted(global, options->profile_array))
+			continue;
+		if (is_deleted_at_end(program, global))
+			add_end_probe(program, INT64_MIN, send_array(global));
+		add_end_probe(program, INT64_MAX, send_array(global));
+		last = global;
 	}
 	if (last)
-		add_last_probe(program, node_call(last->span, "__profile_done", 0));
+		add_end_probe(program, INT64_MAX, node_call(last->span, "__profile_done", 0));
 	else
 		report_no_array(program, options->profile_array);
 	survey(program);
