@@ -19,6 +19,7 @@
 #define GAP 1 /* between frames */
 #define CHARACTER_WIDTH 6.7
 #define LABEL_PADDING 3
+#define LEAST_WIDTH 0.1	  /* narrower frames show only after zooming */
 #define MOST_FRAMES 30000 /* more make a browser slow */
 
 extern const char flame_graph_script[];
@@ -124,9 +125,10 @@ static void put_frame(const struct graph *graph, const struct profile_frame *fra
 	const char *object = basename(frame->object); /* graphs get shared; folders are private */
 
 	buffer_printf(output,
-		      "<g class=\"%s\" data-depth=\"%zu\" data-start=\"%" PRIu64
+		      "<g class=\"%s%s\" data-depth=\"%zu\" data-start=\"%" PRIu64
 		      "\" data-value=\"%" PRIu64 "\"><title>",
-		      frame_kind_names[frame->kind], depth, start, value);
+		      frame_kind_names[frame->kind], width < LEAST_WIDTH ? " hidden" : "", depth,
+		      start, value);
 	put_escaped(output, frame->name, strlen(frame->name));
 	buffer_puts(output, " (");
 	put_grouped(output, value);
@@ -257,8 +259,9 @@ void write_flame_graph(const struct profile *profile, struct buffer *output)
 		"width=\"%d\" height=\"%zu\">\n"
 		"<style>\n%s</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
 		"<g id=\"frames\" data-character-width=\"%g\" data-padding=\"%d\" "
-		"data-gap=\"%d\">\n",
-		WIDTH, height, WIDTH, height, style, CHARACTER_WIDTH, LABEL_PADDING, GAP);
+		"data-gap=\"%d\" data-least-width=\"%g\">\n",
+		WIDTH, height, WIDTH, height, style, CHARACTER_WIDTH, LABEL_PADDING, GAP,
+		LEAST_WIDTH);
 	if (graph.total)
 		put_frames(&graph);
 	buffer_printf(

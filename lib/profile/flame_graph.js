@@ -8,6 +8,7 @@ const byId = (id) => document.getElementById(id);
 const characterWidth = Number(byId("frames").dataset.characterWidth);
 const padding = Number(byId("frames").dataset.padding);
 const gap = Number(byId("frames").dataset.gap);
+const leastWidth = Number(byId("frames").dataset.leastWidth);
 
 // In depth-first order, from the root.
 const frames = Array.from(byId("frames").children, (element) => {
@@ -54,12 +55,13 @@ function zoom(target) {
 		const overlaps =
 			frame.start < zoomed.start + zoomed.value && zoomed.start < frame.start + frame.value;
 		const isAncestor = overlaps && frame.depth < zoomed.depth;
+		const isShown = overlaps && frame.value * scale >= leastWidth;
 
-		frame.element.classList.toggle("hidden", !overlaps);
+		frame.element.classList.toggle("hidden", !isShown);
 		frame.element.classList.toggle("ancestor", isAncestor);
 		if (isAncestor)
 			place(frame, left, fullWidth);
-		else if (overlaps)
+		else if (isShown)
 			place(frame, left + (frame.start - zoomed.start) * scale, frame.value * scale);
 	}
 	byId("reset").classList.toggle("hidden", zoomed === root);
