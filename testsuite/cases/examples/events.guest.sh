@@ -65,7 +65,7 @@ is graph ' -> factorial n=0x3
  <- factorial return=0x6'
 
 trace marks pass_marks trace=1
-has out '^shop:sale arg1=0x2 arg2=0x14$'
+has out '^shop:sale \$arg1=0x2 \$arg2=0x14$'
 tail -n 2 out >counts
 is counts '         3 shop:sale
          1 shop:open'
