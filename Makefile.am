@@ -22,8 +22,10 @@ CLEANFILES =
 EXTRA_DIST = dev
 
 # Shell words for the files that stap reads when it runs, relative to the top of the sources.
+# For a guest of another architecture it builds spile-init and spile-core from theirs.
 DATA_FILES = $$(cd $(srcdir) && find examples tapset runtime/include runtime/core runtime/kernel \
-	-type f ! -name '*~' ! -name '*.o' ! -name '.*' ! -path '*/.deps/*')
+	lib/util runtime/staprun/core translator/build/unpack-debian.sh translator/run/init \
+	-type f ! -name '*~' ! -name '*.o' ! -name '*.mk' ! -name '.*' ! -path '*/.deps/*')
 
 # By this link the programs of a build tree find the tapset and the runtime; see lib/util/paths.c.
 BUILT_SOURCES += spile-source
@@ -43,7 +45,8 @@ installation.h: Makefile
 
 install-data-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime' \
-		'$(DESTDIR)$(pkgdatadir)/examples'
+		'$(DESTDIR)$(pkgdatadir)/examples' '$(DESTDIR)$(pkgdatadir)/lib' \
+		'$(DESTDIR)$(pkgdatadir)/translator'
 	@for file in $(DATA_FILES); do \
 		$(INSTALL_DATA) -D "$(srcdir)/$$file" '$(DESTDIR)$(pkgdatadir)'/"$$file" || exit; \
 	done
@@ -59,7 +62,8 @@ dist-hook:
 
 uninstall-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime' \
-		'$(DESTDIR)$(pkgdatadir)/examples'
+		'$(DESTDIR)$(pkgdatadir)/examples' '$(DESTDIR)$(pkgdatadir)/lib' \
+		'$(DESTDIR)$(pkgdatadir)/translator'
 
 include lib/util/local.mk
 include lib/object/local.mk

@@ -8,7 +8,6 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "lib/util/running_kernel.h"
-#include "translator/build/architecture.h"
 #include "translator/build/signing.h"
 #include "translator/build/text.h"
 #include "translator/run/guest.h"
@@ -191,6 +190,7 @@ static void examine_this_machine(struct examination *exam, const struct session 
 static void examine_guest(struct examination *exam, const struct session *session)
 {
 	struct session guest = { .options = { .vm = true, .release = session->options.release } };
+	const struct architecture *host = architecture_of_host() ?: architectures[0];
 	struct error *problem = kernel_select(&guest);
 	const char *image = problem ? NULL : kernel_boot_file(guest.kernel);
 
@@ -198,11 +198,13 @@ static void examine_guest(struct examination *exam, const struct session *sessio
 	if (!problem && (!image || access(image, R_OK) != 0))
 		problem = error_new("kernel %s has no readable image", guest.kernel->release);
 	if (judge(exam, "kernel", problem, problem ? "" : guest.kernel->release,
-		  install(exam, "linux-image-cloud-amd64 linux-headers-cloud-amd64",
+		  install(exam,
+			  arena_printf("linux-image-cloud-%s linux-headers-cloud-%s",
+				       host->debian_name, host->debian_name),
 			  "kernel-core kernel-devel")))
 		examine_building(exam, guest.kernel);
-	judge(exam, "QEMU", guest_check_emulator(), QEMU_PROGRAM,
-	      install(exam, QEMU_PACKAGE, QEMU_PACKAGE));
+	judge(exam, "QEMU", guest_check_emulator(host), host->qemu.program,
+	      install(exam, host->qemu.package, host->qemu.package));
 	if (!judge(exam, "virtiofsd", share_check_daemon(), "installed",
 		   install(exam, exam->is_debian_12 ? "qemu-system-common" : "virtiofsd",
 			   "virtiofsd")))

@@ -58,7 +58,9 @@ struct options {
 	bool merges_profiles;
 	const char *profile_array;
 
-	const char *release;	    /* -r */
+	const char *release;	  /* -r */
+	const char *architecture; /* -a */
+	const char *sysroot;
 	const char *module_name;    /* -m */
 	string_list make_variables; /* -B */
 	bool keep_work_dir;	    /* -k */

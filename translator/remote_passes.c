@@ -56,6 +56,7 @@ static int translate_in_child(struct session *session, const target_list *group,
 			vector_push(&session->module_copies, (*target)->module_path);
 	options->last_pass = MIN(options->last_pass, PASS_COMPILE);
 	options->release = options->release ?: group->items[0]->release;
+	options->architecture = options->architecture ?: group->items[0]->machine;
 	session->work_dir = NULL;
 	return run_passes(session);
 }

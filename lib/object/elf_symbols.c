@@ -6,7 +6,7 @@
 
 #include "lib/object/go.h"
 #include "lib/object/internal.h"
-#include "lib/object/plt.h"
+#include "lib/object/machine.h"
 #include "lib/object/symbols.h"
 
 #define LONGEST_NAME 65536
@@ -101,7 +101,8 @@ static void add_elf_symbols(struct gathering *gathering)
 		int type = name ? GELF_ST_TYPE(symbol.st_info) : STT_FILE;
 
 		if (type == STT_FILE || type == STT_SECTION || type == STT_TLS ||
-		    section == SHN_UNDEF || section == SHN_ABS || section == (GElf_Word)-1)
+		    section == SHN_UNDEF || section == SHN_ABS || section == (GElf_Word)-1 ||
+		    is_mapping_symbol(gathering->object, name))
 			continue;
 
 		size_t length = strnlen(name, LONGEST_NAME);
@@ -113,7 +114,7 @@ static void add_elf_symbols(struct gathering *gathering)
 			suffix = versions && gelf_getversym(versions, i, &version) && version >> 15
 					 ? "@"
 					 : "";
-		add(gathering, address,
+		add(gathering, symbol_address(gathering->object, &symbol, address),
 		    (struct listed_symbol){ name, length, .size = symbol.st_size,
 					    .standing = standing(&symbol, suffix) });
 	}

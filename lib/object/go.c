@@ -32,11 +32,13 @@ struct go_table go_table_open(const struct object *object)
 		return table;
 
 	uint32_t magic = cursor_unsigned(&header, 4);
-	unsigned word_size = cursor_unsigned(&header, 4) >> 24;
+	unsigned instruction_size = cursor_unsigned(&header, 3) >> 16;
+	unsigned word_size = cursor_unsigned(&header, 1);
 	uint64_t offset;
 
 	if ((magic != MAGIC_1_18 && magic != MAGIC_1_20) || (word_size != 4 && word_size != 8))
 		return table;
+	table.instruction_size = instruction_size;
 	table.flags_place = magic == MAGIC_1_18 ? 37 : 41;
 	table.count = cursor_unsigned(&header, word_size);
 	cursor_skip(&header, word_size);
@@ -69,6 +71,7 @@ bool go_function(const struct go_table *table, size_t number, struct go_function
 
 	function->end = table->text + cursor_unsigned(&entry, 4);
 	function->name = (const char *)name.next;
+	function->instruction_size = table->instruction_size;
 	function->is_root = flags & FLAG_TOP_FRAME;
 	function->switches_stacks = flags & FLAG_WRITES_SP;
 	function->frame_sizes = cursor_at(table->values, frame_sizes ? frame_sizes : UINT64_MAX);
@@ -76,12 +79,13 @@ bool go_function(const struct go_table *table, size_t number, struct go_function
 	       function->start < function->end && memchr(name.next, 0, cursor_left(&name));
 }
 
-bool go_next_frame_size(struct cursor *frame_sizes, uint64_t *end, int *size)
+bool go_next_frame_size(struct go_function *function, uint64_t *end, int *size)
 {
+	struct cursor *frame_sizes = &function->frame_sizes;
 	uint32_t change = cursor_leb128(frame_sizes, false);
 	uint32_t length = change ? cursor_leb128(frame_sizes, false) : 0;
 
 	*size = (int)((uint32_t)*size + (change >> 1 ^ -(change & 1)));
-	*end += length;
+	*end += (uint64_t)length * function->instruction_size;
 	return length && !frame_sizes->failed;
 }

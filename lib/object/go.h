@@ -9,13 +9,14 @@
 struct go_table {
 	size_t count; /* of functions */
 	uint64_t text;
-	unsigned flags_place;
+	unsigned flags_place, instruction_size;
 	struct cursor names, values, functions;
 };
 
 struct go_function {
 	const char *name;
 	uint64_t start, end; /* addresses */
+	unsigned instruction_size;
 	bool is_root, switches_stacks;
 	struct cursor frame_sizes; /* for go_next_frame_size(); empty if it has none */
 };
@@ -26,6 +27,6 @@ struct go_table go_table_open(const struct object *object);
 bool go_function(const struct go_table *table, size_t number, struct go_function *function);
 
 /* Advances both to the next run of code; they start at the function's start and at -1. */
-bool go_next_frame_size(struct cursor *frame_sizes, uint64_t *end, int *size);
+bool go_next_frame_size(struct go_function *function, uint64_t *end, int *size);
 
 #endif

@@ -5,11 +5,13 @@
 #include <string.h>
 
 #include "lib/object/array.h"
-#include "lib/object/internal.h"
+#include "lib/object/machine.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
+#include "lib/util/sysroot.h"
 
 #define MAX_LIBRARIES 1024
+#define CACHE_PATH "/etc/ld.so.cache"
 
 struct loaded {
 	struct object *object;
@@ -44,8 +46,9 @@ static struct object *open_compatible(const struct search *search, const char *p
 {
 	const GElf_Ehdr *wanted = &search->loaded.items[0].object->header;
 	AUTO_OBJECT struct object *object = NULL;
+	AUTO_FREE char *own = sysroot_find(path);
 
-	error_free(object_open(path, &object));
+	error_free(object_open(own ?: path, &object));
 	if (!object || object->header.e_machine != wanted->e_machine ||
 	    object->header.e_ident[EI_CLASS] != wanted->e_ident[EI_CLASS])
 		return NULL;
@@ -150,6 +153,17 @@ static struct object *search_rpaths(const struct search *search, size_t owner, c
 	}
 }
 
+/* Debian's ld.so has these built in, and a sysroot need have no cache. */
+static struct object *search_multiarch(const struct search *search, const char *name)
+{
+	const struct machine *machine = machine_of(search->loaded.items[0].object);
+	AUTO_FREE char *folders =
+		machine ? must_printf("/lib/%s:/usr/lib/%s", machine->multiarch, machine->multiarch)
+			: NULL;
+
+	return search_directories(search, 0, folders, name);
+}
+
 static struct object *find_library(const struct search *search, size_t owner, const char *name)
 {
 	if (strchr(name, '/')) {
@@ -167,6 +181,8 @@ static struct object *find_library(const struct search *search, size_t owner, co
 		found = search_directories(search, owner, runpath, name);
 	if (!found)
 		found = search_cache(search, name);
+	if (!found)
+		found = search_multiarch(search, name);
 	if (!found)
 		found = search_directories(search, 0, "/lib64:/usr/lib64:/lib:/usr/lib", name);
 	return found;
@@ -241,8 +257,9 @@ struct library *object_libraries(struct object *object)
 {
 	const GElf_Phdr *interpreter = object_segment(object, PT_INTERP);
 	struct search search = { .tail = &search.libraries };
+	AUTO_FREE char *own_cache = sysroot_find(CACHE_PATH);
 
-	error_free(file_read("/etc/ld.so.cache", &search.cache));
+	error_free(file_read(own_cache ?: CACHE_PATH, &search.cache));
 	array_push(&search.loaded, { object, 0 });
 	if (interpreter) {
 		need(&search, 0, string_at(object, interpreter->p_vaddr));

@@ -1,4 +1,10 @@
 libspile_a_SOURCES += \
+	lib/object/arm/aarch64_flow.c \
+	lib/object/arm/arm.h \
+	lib/object/arm/exidx.c \
+	lib/object/arm/machines.c \
+	lib/object/arm/prologues.c \
+	lib/object/arm/trampolines.c \
 	lib/object/array.h \
 	lib/object/cursor.h \
 	lib/object/debug_file.c \
@@ -15,6 +21,8 @@ libspile_a_SOURCES += \
 	lib/object/libraries.h \
 	lib/object/lines.c \
 	lib/object/lines.h \
+	lib/object/machine.c \
+	lib/object/machine.h \
 	lib/object/object.c \
 	lib/object/object.h \
 	lib/object/perf_map.c \
@@ -34,12 +42,16 @@ libspile_a_SOURCES += \
 	lib/object/unwind/dwarf_rule.c \
 	lib/object/unwind/fde_list.c \
 	lib/object/unwind/fde_list.h \
+	lib/object/unwind/frame_layout.c \
 	lib/object/unwind/go_rules.c \
 	lib/object/unwind/rows.c \
 	lib/object/unwind/rules.c \
-	lib/object/unwind/x86_code.c \
-	lib/object/unwind/x86_code.h \
 	runtime/core/line_table.c \
+	lib/object/x86/machines.c \
+	lib/object/x86/plt.c \
+	lib/object/x86/plt.h \
+	runtime/core/unwind/architectures.c \
+	runtime/core/unwind/arm.c \
 	runtime/core/unwind/symbols.c \
 	runtime/core/unwind/table.c \
 	runtime/core/unwind/x86.c

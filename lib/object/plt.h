@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Decodes x86 procedure linkage tables, which have no symbols and, from some linkers, no CFI. */
+/* Decodes procedure linkage tables, which have no symbols and, from some linkers, no CFI. */
 #ifndef SPILE_OBJECT_PLT_H
 #define SPILE_OBJECT_PLT_H
 
@@ -11,7 +11,7 @@ struct plt_piece {
 	uint64_t start, end; /* addresses */
 	uint64_t entry;	     /* where its stub starts, after any padding */
 	uint64_t got_slot;   /* the address that it finally jumps through, or 0 */
-	int words;	     /* on the stack, the return address included */
+	int words;	     /* that have been pushed since the call */
 };
 
 typedef VECTOR(struct plt_piece) plt_pieces;

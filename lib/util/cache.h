@@ -27,6 +27,9 @@ void cache_key_add_stamp(struct cache_key *key, const char *path);
 void cache_disable(void);
 /* NULL if there is no usable cache. */
 const char *cache_folder(void);
+/* A path beside it, to be freed, for what is never evicted and outlasts cache_disable(); or NULL.
+ */
+char *cache_neighbour(const char *name);
 
 bool cache_load(const char *kind, const struct cache_key *key,
 		struct buffer *contents); /* appends */

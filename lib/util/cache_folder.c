@@ -123,14 +123,24 @@ void cache_disable(void)
 	is_disabled = true;
 }
 
-const char *cache_folder(void)
+static const char *chosen_folder(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	if (is_disabled)
-		return NULL;
 	pthread_once(&once, choose_folder);
 	return folder;
+}
+
+const char *cache_folder(void)
+{
+	return is_disabled ? NULL : chosen_folder();
+}
+
+char *cache_neighbour(const char *name)
+{
+	const char *own = chosen_folder();
+
+	return own ? must_printf("%.*s/%s", (int)(strrchr(own, '/') - own), own, name) : NULL;
 }
 
 /* Mount options make the kernel's own access times unreliable. */

@@ -13,4 +13,5 @@ libspile_a_SOURCES += \
 	lib/util/paths.c lib/util/paths.h \
 	lib/util/process.c lib/util/process.h \
 	lib/util/running_kernel.c lib/util/running_kernel.h \
+	lib/util/sysroot.c lib/util/sysroot.h \
 	lib/util/vector.h

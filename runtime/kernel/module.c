@@ -10,6 +10,7 @@
 #include <linux/proc_fs.h>
 #include <linux/slab.h>
 
+#include "arch/cpu.h"
 #include "mm_lock.h"
 #include "ring.h"
 #include "session.h"
@@ -94,7 +95,7 @@ static int __init spile_init(void)
 static void __exit spile_exit(void)
 {
 	proc_remove(control);
-	if (sp_wait_for_mm_unlocks)
+	if (SP_IS_LINKED(sp_wait_for_mm_unlocks))
 		sp_wait_for_mm_unlocks();
 }
 

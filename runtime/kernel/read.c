@@ -4,6 +4,7 @@
 #include <linux/uaccess.h>
 #include <linux/userfaultfd_k.h>
 
+#include "arch/cpu.h"
 #include "mm_lock.h"
 
 bool sp_read_kernel(void *to, sp_u64 address, sp_size size)
@@ -56,13 +57,13 @@ static bool read_page(struct sp_context *c, void *to, u64 address, size_t size)
 
 	if (!area)
 		return false;
-	if (!copy_from_user_nmi(to, from, size))
+	if (!sp_copy_from_user_atomic(to, from, size))
 		return true;
 	if (!c->may_sleep || is_served_by_a_process(area))
 		return read_file_page(area, to, address, size);
 	/* It keeps the lock, so the area that faults is the one that was examined. */
 	return !fixup_user_fault(current->mm, address, 0, NULL) &&
-	       !copy_from_user_nmi(to, from, size);
+	       !sp_copy_from_user_atomic(to, from, size);
 }
 
 /* A constant that a program passes on is often in a page that it never touched. */
@@ -87,5 +88,5 @@ bool sp_read_user(struct sp_context *c, void *to, sp_u64 address, sp_size size)
 	if (!current->mm || !access_ok(from, size))
 		return false;
 	/* copy_from_user_nofault() takes a lock to check `to`, which an interrupt may not. */
-	return !copy_from_user_nmi(to, from, size) || read_absent(c, to, address, size);
+	return !sp_copy_from_user_atomic(to, from, size) || read_absent(c, to, address, size);
 }

@@ -11,6 +11,10 @@ find_leftovers() {
 	done </proc/modules
 }
 
+if [[ -n ${SPILE_TEST_GUEST_BUILD:-} ]]; then
+	PATH=$SPILE_TEST_GUEST_BUILD:/usr/bin:/bin:/usr/sbin:/sbin
+	export STAP=$SPILE_TEST_GUEST_BUILD/stap
+fi
 dmesg --read-clear >"$RESULTS/boot.log"
 echo ready
 while read -r limit folder; do

@@ -6,6 +6,7 @@
  *     -i  pass stdin on
  *     -n  count instructions: one CPU, whose clock advances a nanosecond for each
  *
+ * $SPILE_TEST_SYSROOT is as --sysroot.
  * The command's stdout and stderr become stdout. The status is the command's, or 125.
  */
 #include <poll.h>
@@ -15,6 +16,7 @@
 
 #include "lib/util/cache.h"
 #include "lib/util/file.h"
+#include "translator/run/foreign.h"
 #include "translator/run/guest.h"
 
 #define GUEST_FAILED 125
@@ -83,7 +85,8 @@ int main(int count, char **arguments)
 		return GUEST_FAILED;
 	}
 	session.options.release = arguments[optind];
-	if (error_report(kernel_select(&session)))
+	session.options.sysroot = getenv("SPILE_TEST_SYSROOT");
+	if (error_report(kernel_select(&session) ?: guest_helper(&session, HELPER_INIT, &job.init)))
 		return GUEST_FAILED;
 	job.kernel = session.kernel;
 	if (cache_folder())

@@ -82,7 +82,11 @@ static struct program simple_program(unsigned base)
 static struct sp_unwind_table *make_table(const struct sp_unwind_operation *expression)
 {
 	struct compiler compiler = { .machine = SP_UNWIND_X86_64 };
-	struct sp_unwind_rule saves_bx = { 16, SP_RULE_FROM_SP, 1, -1, 0, { -2 }, { 0 } };
+	struct sp_unwind_rule saves_bx = { .offset = 16,
+					   .saved = 1,
+					   .kind = SP_RULE_FROM_SP,
+					   .return_slot = -1,
+					   .slots = { -2 } };
 	struct program from_bx = simple_program(SP_X86_64_BX),
 		       signal = simple_program(SP_X86_64_SP);
 	struct program custom = simple_program(SP_X86_64_SP);

@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "translator/build/architecture.h"
-
 void append_strings(string_list *list, const string_list *more)
 {
 	vector_each(item, more)
@@ -54,7 +52,7 @@ struct error *tool_start(struct build *build, string_list arguments, struct proc
 	const char *const environment[] = {
 		"LC_ALL=C",
 		/* Debian's objtool chooses its program by this. */
-		arena_printf("SRCARCH=%s", KERNEL_ARCHITECTURE),
+		arena_printf("SRCARCH=%s", build->kernel->architecture->kbuild_name),
 		arena_printf("TMPDIR=%s", build->folder),
 		"ARCH",
 		"CPATH",

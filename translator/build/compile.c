@@ -13,6 +13,8 @@ string_list compile_command(const struct build *build, enum environment environm
 
 	append_strings(&command, &build->recipe.compile);
 	vector_push(&command, "-pipe");
+	if (build->kernel->architecture->module_flag)
+		vector_push(&command, build->kernel->architecture->module_flag);
 	vector_push(&command, arena_printf("-I%s/include", build->runtime.folder));
 	vector_push(&command, arena_printf("-fmacro-prefix-map=%s/=", build->runtime.folder));
 	if (environment == KERNEL_TYPES) {

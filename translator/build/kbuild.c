@@ -12,6 +12,7 @@
 #include "lib/util/file.h"
 #include "translator/build/feature_tests.h"
 #include "translator/build/text.h"
+#include "translator/build/toolchain.h"
 
 #define OPEN_FOLDERS_MAX 16
 
@@ -111,24 +112,33 @@ static struct error *explain_failure(const struct build *build, struct error *er
 		"install the package that has it, such as gcc, or add its folder to PATH");
 }
 
+struct error *kbuild_command(const struct session *session, const char *folder,
+			     string_list *arguments)
+{
+	const char *makefile = relocated_makefile(session->kernel);
+
+	if (strpbrk(session->kernel->build_dir, " \t\n:"))
+		return error_advise(error_new("the kernel's build system cannot work in '%s'",
+					      session->kernel->build_dir),
+				    "move the headers to a path with no space or colon");
+	vector_push(arguments, "make");
+	vector_push(arguments, "-s");
+	vector_push(arguments, arena_printf("-j%d", get_nprocs()));
+	if (makefile)
+		vector_push(arguments, arena_printf("--file=%s", makefile));
+	vector_push(arguments, arena_printf("M=%s", folder));
+	/* BTF for our module would need pahole, and serve nobody. */
+	vector_push(arguments, "CONFIG_DEBUG_INFO_BTF_MODULES=");
+	return toolchain_make_variables(session, arguments);
+}
+
 struct error *kbuild_run(struct build *build, const struct kbuild_folder *folder)
 {
-	const char *makefile = relocated_makefile(build->kernel);
 	string_list arguments = { 0 };
+	struct error *error = kbuild_command(build->session, folder->path, &arguments);
 
-	if (strpbrk(build->kernel->build_dir, " \t\n:"))
-		return error_advise(error_new("the kernel's build system cannot work in '%s'",
-					      build->kernel->build_dir),
-				    "move the headers to a path with no space or colon");
-	vector_push(&arguments, "make");
-	vector_push(&arguments, "-s");
-	vector_push(&arguments, arena_printf("-j%d", get_nprocs()));
-	if (makefile)
-		vector_push(&arguments, arena_printf("--file=%s", makefile));
-	vector_push(&arguments, arena_printf("M=%s", folder->path));
-	/* BTF for our module would need pahole, and serve nobody. */
-	vector_push(&arguments, "CONFIG_DEBUG_INFO_BTF_MODULES=");
-	append_strings(&arguments, &build->session->options.make_variables);
+	if (error)
+		return error;
 	vector_push(&arguments, "modules");
 	return explain_failure(build, tool_run(build, arguments, "build the module with kbuild"));
 }
@@ -149,6 +159,7 @@ static struct error *write_sources(struct build *build, const struct kbuild_fold
 	buffer_puts(&makefile, "obj-m = " PLACEHOLDER_NAME ".o\n"
 			       "ccflags-remove-y = $(CC_FLAGS_FTRACE) -Werror\n"
 			       "ccflags-y = -g0 -I$(src)/include");
+	buffer_printf(&makefile, " %s", build->kernel->architecture->module_flag ?: "");
 	vector_each(flag, &build->features)
 		buffer_printf(&makefile, " %s", *flag);
 	buffer_putc(&makefile, '\n');

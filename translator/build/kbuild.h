@@ -25,4 +25,8 @@ struct error *kbuild_run(struct build *build, const struct kbuild_folder *folder
 /* Builds the script with the whole runtime, and appends the module's bytes. */
 struct error *kbuild_module(struct build *build, struct buffer *module);
 
+/* All of make's command line but the target. It is to run in the kernel's build folder. */
+struct error *kbuild_command(const struct session *session, const char *folder,
+			     string_list *arguments);
+
 #endif

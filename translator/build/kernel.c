@@ -9,9 +9,11 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "lib/util/cache.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "translator/build/architecture.h"
+#include "lib/util/sysroot.h"
+#include "translator/build/foreign_kernel.h"
 
 #define RELEASE_DEFINITION "#define UTS_RELEASE \""
 
@@ -20,18 +22,26 @@ static bool exists(const char *path)
 	return access(path, F_OK) == 0;
 }
 
-static string_list search_roots(void)
+static void add_root(string_list *roots, const char *root)
+{
+	AUTO_FREE char *real = root ? realpath(root, NULL) : NULL;
+
+	if (real)
+		vector_push(roots, strcmp(real, "/") == 0 ? "" : arena_strdup(real));
+}
+
+static string_list search_roots(const struct architecture *expected)
 {
 	const char *search = getenv("SPILE_KERNEL_PATH");
 	char *rest = arena_strdup(search && *search ? search : "/");
 	string_list roots = { 0 };
 
-	for (const char *root; (root = strsep(&rest, ":"));) {
-		AUTO_FREE char *real = realpath(root, NULL);
-
-		if (real)
-			vector_push(&roots, strcmp(real, "/") == 0 ? "" : arena_strdup(real));
-	}
+	add_root(&roots, sysroot());
+	for (const char *root; (root = strsep(&rest, ":"));)
+		add_root(&roots, root);
+	for (const struct architecture *const *each = architectures; *each; each++)
+		if (*each != architecture_of_host() && (cache_folder() || *each == expected))
+			add_root(&roots, foreign_kernel_root(*each));
 	return roots;
 }
 
@@ -43,7 +53,22 @@ static const char *modules_dir_under(const char *root, const char *release)
 	return !exists(classic) && exists(merged) ? merged : classic;
 }
 
-static struct kernel kernel_under(const char *root, const char *release)
+/* The headers tell; without them, it is taken to be the `expected` one. */
+static const struct architecture *architecture_in(const char *build_dir,
+						  const struct architecture *expected)
+{
+	const struct architecture *found = NULL;
+
+	for (const struct architecture *const *each = architectures; *each; each++)
+		if ((!found || *each == expected) &&
+		    exists(arena_printf("%s/arch/%s/include/generated", build_dir,
+					(*each)->kbuild_name)))
+			found = *each;
+	return found ?: expected;
+}
+
+static struct kernel kernel_under(const char *root, const char *release,
+				  const struct architecture *expected)
 {
 	struct kernel kernel = { .release = release, .root = root };
 	const char *packaged = arena_printf("%s/usr/src/linux-headers-%s", root, release);
@@ -53,6 +78,7 @@ static struct kernel kernel_under(const char *root, const char *release)
 	/* In an unpacked package the link may be absolute, and so lead out of the root. */
 	if (exists(packaged) && (*root || !exists(kernel.build_dir)))
 		kernel.build_dir = packaged;
+	kernel.architecture = architecture_in(kernel.build_dir, expected);
 	return kernel;
 }
 
@@ -78,7 +104,7 @@ const char *kernel_boot_file(const struct kernel *kernel)
 	const char *candidates[] = {
 		arena_printf("%s/boot/vmlinuz-%s", kernel->root, kernel->release),
 		arena_printf("%s/vmlinuz", kernel->modules_dir),
-		arena_printf("%s/" KERNEL_BOOT_FILE, kernel->build_dir),
+		arena_printf("%s/%s", kernel->build_dir, kernel->architecture->boot_file),
 	};
 
 	for (size_t i = 0; i < COUNT_OF(candidates); i++)
@@ -87,16 +113,17 @@ const char *kernel_boot_file(const struct kernel *kernel)
 	return NULL;
 }
 
-static struct kernel kernel_by_release(const char *release)
+static struct kernel kernel_by_release(const char *release, const struct architecture *expected)
 {
-	string_list roots = search_roots();
-	struct kernel best = kernel_under(roots.count > 0 ? roots.items[0] : "", release);
+	string_list roots = search_roots(expected);
+	struct kernel best = kernel_under(roots.count > 0 ? roots.items[0] : "", release, expected);
 	int best_score = 0;
 
 	vector_each(root, &roots) {
-		struct kernel kernel = kernel_under(*root, release);
+		struct kernel kernel = kernel_under(*root, release, expected);
 		int score = 2 * has_headers(&kernel) + (kernel_boot_file(&kernel) != NULL);
 
+		score += 4 * (has_headers(&kernel) && kernel.architecture == expected);
 		if (score > best_score) {
 			best = kernel;
 			best_score = score;
@@ -105,7 +132,8 @@ static struct kernel kernel_by_release(const char *release)
 	return best;
 }
 
-static struct error *kernel_by_folder(const char *folder, struct kernel *kernel)
+static struct error *kernel_by_folder(const char *folder, const struct architecture *expected,
+				      struct kernel *kernel)
 {
 	AUTO_BUFFER struct buffer header = { 0 };
 	AUTO_FREE char *real = realpath(folder, NULL);
@@ -123,8 +151,10 @@ static struct error *kernel_by_folder(const char *folder, struct kernel *kernel)
 	const char *release = arena_strndup(definition, strcspn(definition, "\""));
 	const char *packaged = strstr(real, "/usr/src/");
 
-	*kernel = kernel_under(packaged ? arena_strndup(real, packaged - real) : "", release);
+	*kernel = kernel_under(packaged ? arena_strndup(real, packaged - real) : "", release,
+			       expected);
 	kernel->build_dir = arena_strdup(real);
+	kernel->architecture = architecture_in(real, expected);
 	return NULL;
 }
 
@@ -141,9 +171,10 @@ static void add_releases(const char *root, const char *folder, string_list *rele
 	free(entries);
 }
 
-static struct error *newest_bootable_kernel(struct kernel *newest)
+static struct error *newest_kernel(const struct architecture *wanted, bool must_boot,
+				   struct kernel *newest)
 {
-	string_list roots = search_roots();
+	string_list roots = search_roots(wanted);
 	string_list releases = { 0 };
 
 	vector_each(root, &roots) {
@@ -154,40 +185,78 @@ static struct error *newest_bootable_kernel(struct kernel *newest)
 		if (newest->release && strverscmp(*release, newest->release) <= 0)
 			continue;
 
-		struct kernel kernel = kernel_by_release(*release);
+		struct kernel kernel = kernel_by_release(*release, wanted);
 		const char *image = kernel_boot_file(&kernel);
 
-		if (image && access(image, R_OK) == 0 && has_headers(&kernel))
+		if (kernel.architecture == wanted && has_headers(&kernel) &&
+		    (!must_boot || (image && access(image, R_OK) == 0)))
 			*newest = kernel;
 	}
 	if (newest->release)
 		return NULL;
+	if (!must_boot)
+		return error_advise(
+			error_new("there are no headers of an %s kernel here", wanted->name),
+			"name them with -r or --sysroot, or add --vm to have Debian's fetched");
 	return error_advise(
 		error_new("--vm found no kernel that has both a readable image and headers"),
-		"install linux-image-cloud-amd64 and linux-headers-cloud-amd64, or unpack them in a folder that SPILE_KERNEL_PATH names");
+		"install linux-image-cloud-%s and linux-headers-cloud-%s, or unpack them in a folder that SPILE_KERNEL_PATH names",
+		wanted->debian_name, wanted->debian_name);
+}
+
+static struct error *find_kernel(const struct options *options, const struct architecture *wanted,
+				 const char *running, struct kernel *kernel)
+{
+	if (options->release && strchr(options->release, '/'))
+		return kernel_by_folder(options->release, wanted, kernel);
+	if (!options->release && (options->vm || wanted != architecture_of_host()))
+		return newest_kernel(wanted, options->vm, kernel);
+	*kernel = kernel_by_release(options->release ?: arena_strdup(running), wanted);
+	return NULL;
+}
+
+static struct error *find_or_fetch(const struct options *options, const struct architecture *wanted,
+				   const char *running, struct kernel *kernel)
+{
+	struct error *error = find_kernel(options, wanted, running, kernel);
+
+	if (!options->vm || wanted == architecture_of_host() || (!error && has_headers(kernel)) ||
+	    strchr(options->release ?: "", '/'))
+		return error;
+	error_free(error);
+	return foreign_kernel_fetch(wanted, options->release)
+		       ?: find_kernel(options, wanted, running, kernel);
 }
 
 struct error *kernel_select(struct session *session)
 {
 	const struct options *options = &session->options;
 	struct kernel *kernel = arena_new(struct kernel);
-	struct error *error = NULL;
 	struct utsname host;
 
 	if (uname(&host) != 0)
 		return error_from_errno("cannot tell which kernel is running");
-	if (options->release && strchr(options->release, '/'))
-		error = kernel_by_folder(options->release, kernel);
-	else if (options->release)
-		*kernel = kernel_by_release(options->release);
-	else if (options->vm)
-		error = newest_bootable_kernel(kernel);
-	else
-		*kernel = kernel_by_release(arena_strdup(host.release));
+
+	const char *name = options->architecture ?: host.machine;
+	const struct architecture *wanted = architecture_named(name);
+
+	if (!wanted)
+		return error_advise(
+			error_new("kernels for %s cannot be traced", name),
+			"the architectures are x86_64 and arm64, whose kernels run i386 and arm programs too");
+
+	struct error *error = options->sysroot ? sysroot_set(options->sysroot) : NULL;
+
+	if (!error)
+		error = find_or_fetch(options, wanted, host.release, kernel);
 	if (error)
 		return error;
-	kernel->architecture = arena_strdup(host.machine);
-	kernel->is_running = !options->vm && strcmp(kernel->release, host.release) == 0;
+	if (options->architecture && kernel->architecture != wanted)
+		return error_advise(error_new("kernel %s is for %s, not for %s", kernel->release,
+					      kernel->architecture->name, wanted->name),
+				    "name another kernel with -r, or leave out -a");
+	kernel->is_running = !options->vm && strcmp(kernel->release, host.release) == 0 &&
+			     kernel->architecture == architecture_of_host();
 	session->kernel = kernel;
 	return NULL;
 }

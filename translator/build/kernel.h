@@ -6,12 +6,13 @@
 #include "lib/util/buffer.h"
 #include "lib/util/error.h"
 #include "lib/util/name_table.h"
+#include "translator/architecture.h"
 #include "translator/session.h"
 
 struct kernel {
 	const char *release;
-	const char *architecture; /* as SystemTap's "arch" condition has it, such as "x86_64" */
-	const char *build_dir;	  /* the headers, which may be missing until pass 4 */
+	const struct architecture *architecture;
+	const char *build_dir; /* the headers, which may be missing until pass 4 */
 	const char *modules_dir;
 	const char
 		*root; /* "" if it is installed, or the folder that its packages were unpacked in */
@@ -24,7 +25,7 @@ struct kernel {
 	struct name_table module_paths;
 };
 
-/* Chooses by -r, --vm or uname, and sets session->kernel. Reads no more than it must. */
+/* Chooses by -a, -r, --vm or uname, and sets session->kernel. Reads no more than it must. */
 struct error *kernel_select(struct session *session);
 
 /* The value of a CONFIG_ option, or "" if it is unset. */

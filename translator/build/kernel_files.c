@@ -2,11 +2,9 @@
 /* The target kernel's image and modules, as plain ELF files. */
 #include "translator/build/kernel.h"
 
-#include <asm/bootparam.h>
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <stddef.h>
 #include <string.h>
 
 #include "lib/util/cache.h"
@@ -15,25 +13,11 @@
 #include "lib/util/file.h"
 #include "lib/util/running_kernel.h"
 
-#define SECTOR_SIZE 512
-#define BOOT_MAGIC 0x53726448 /* "HdrS" */
+typedef bool unpacker(const struct buffer *packed, struct buffer *plain);
 
-/* Narrows a bzImage to the compressed kernel inside it, and leaves any other file whole. */
-static const char *find_payload(const struct buffer *file, size_t *size)
+static bool unpack_module(const struct buffer *packed, struct buffer *plain)
 {
-	struct boot_params boot;
-
-	*size = file->length;
-	if (file->length < sizeof(boot))
-		return file->bytes;
-	memcpy(&boot, file->bytes, sizeof(boot));
-
-	size_t start = (size_t)(boot.hdr.setup_sects + 1) * SECTOR_SIZE + boot.hdr.payload_offset;
-
-	if (boot.hdr.header != BOOT_MAGIC || start + boot.hdr.payload_length > file->length)
-		return file->bytes;
-	*size = boot.hdr.payload_length;
-	return file->bytes + start;
+	return decompress(packed->bytes, packed->length, plain);
 }
 
 static bool is_elf_file(const char *path)
@@ -45,26 +29,22 @@ static bool is_elf_file(const char *path)
 	       memcmp(magic, ELFMAG, SELFMAG) == 0;
 }
 
-static struct error *decompress_to_cache(const char *packed, const struct cache_key *key,
-					 char **path)
+static struct error *decompress_to_cache(const char *packed, unpacker *unpack,
+					 const struct cache_key *key, char **path)
 {
 	AUTO_BUFFER struct buffer file = { 0 };
 	AUTO_BUFFER struct buffer plain = { 0 };
 	struct error *error = file_read(packed, &file);
-	size_t size;
 
 	if (error)
 		return error;
-
-	const char *payload = find_payload(&file, &size);
-
-	if (!decompress(payload, size, &plain))
+	if (!unpack(&file, &plain))
 		return error_new("'%s' is damaged, or not compressed with gzip, xz, zstd or LZ4",
 				 packed);
 	return cache_store_file("elf", key, plain.bytes, plain.length, path);
 }
 
-static struct error *plain_elf_file(const char *packed, const char **path)
+static struct error *plain_elf_file(const char *packed, unpacker *unpack, const char **path)
 {
 	struct cache_key key = { 0 };
 
@@ -75,7 +55,7 @@ static struct error *plain_elf_file(const char *packed, const char **path)
 	cache_key_add_stamp(&key, packed);
 
 	AUTO_FREE char *cached = cache_find_file("elf", &key);
-	struct error *error = cached ? NULL : decompress_to_cache(packed, &key, &cached);
+	struct error *error = cached ? NULL : decompress_to_cache(packed, unpack, &key, &cached);
 
 	*path = error ? NULL : arena_strdup(cached);
 	return error;
@@ -84,7 +64,10 @@ static struct error *plain_elf_file(const char *packed, const char **path)
 struct error *kernel_image(struct kernel *kernel, const char **path)
 {
 	const char *boot_file = kernel->image ? NULL : kernel_boot_file(kernel);
-	struct error *error = boot_file ? plain_elf_file(boot_file, &kernel->image) : NULL;
+	struct error *error =
+		boot_file ? plain_elf_file(boot_file, kernel->architecture->unpack_image,
+					   &kernel->image)
+			  : NULL;
 
 	*path = kernel->image;
 	if (error || kernel->image)
@@ -198,7 +181,7 @@ struct error *kernel_module_file(struct kernel *kernel, const char *name, const 
 		name_table_get(&kernel->module_paths, canonical_module_name(name, strlen(name)));
 
 	if (packed)
-		return plain_elf_file(packed, path);
+		return plain_elf_file(packed, unpack_module, path);
 	return error_advise(error_new("kernel %s has no module '%s' under %s", kernel->release,
 				      name, kernel->modules_dir),
 			    "check the name; code that is built in belongs to 'kernel'");

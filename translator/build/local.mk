@@ -1,10 +1,10 @@
 libtranslator_a_SOURCES += \
-	translator/build/architecture.h \
 	translator/build/build.c translator/build/build.h \
 	translator/build/compile.c translator/build/compile.h \
 	translator/build/elf_file.c translator/build/elf_file.h \
 	translator/build/exports.c translator/build/exports.h \
 	translator/build/feature_tests.c translator/build/feature_tests.h \
+	translator/build/foreign_kernel.c translator/build/foreign_kernel.h \
 	translator/build/kbuild.c translator/build/kbuild.h \
 	translator/build/kernel.c translator/build/kernel.h \
 	translator/build/kernel_files.c \
@@ -13,4 +13,5 @@ libtranslator_a_SOURCES += \
 	translator/build/recipe.c translator/build/recipe.h \
 	translator/build/sources.c translator/build/sources.h \
 	translator/build/text.h \
+	translator/build/toolchain.c translator/build/toolchain.h \
 	translator/build/units.c translator/build/units.h

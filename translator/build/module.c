@@ -11,13 +11,13 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "translator/build/architecture.h"
 #include "translator/build/elf_file.h"
 #include "translator/build/exports.h"
 #include "translator/build/kbuild.h"
 #include "translator/build/link.h"
 #include "translator/build/recipe.h"
 #include "translator/build/text.h"
+#include "translator/build/toolchain.h"
 
 #define MODULE_NAME_SIZE 56
 /* Raise it with any change in this folder that makes the same sources give other objects. */
@@ -49,7 +49,7 @@ static struct error *build_afresh(struct build *build, struct buffer *module)
 	if (error)
 		return error;
 
-	const char *obstacle = build->session->options.make_variables.count > 0
+	const char *obstacle = toolchain_is_customised(&build->session->options)
 				       ? "-B was given"
 				       : build->recipe.obstacle;
 
@@ -165,7 +165,7 @@ static struct error *prepare(struct build *build)
 		return error_new("there is no folder to build the module in");
 	build->folder = arena_strdup(absolute);
 	build->kernel_key = kernel_key(build->session);
-	return sources_load(&build->runtime, KERNEL_ARCHITECTURE);
+	return sources_load(&build->runtime, build->kernel->architecture->kbuild_name);
 }
 
 struct error *module_build(struct session *session, const struct module_source *source,

@@ -73,6 +73,10 @@ static bool is_unwanted_flag(const char *flag)
 	for (size_t i = 0; i < COUNT_OF(exact); i++)
 		if (strcmp(flag, exact[i]) == 0)
 			return true;
+	/* On arm64, that padding is the hook. */
+	if (strcmp(flag, "-fpatchable-function-entry=2") == 0 ||
+	    strcmp(flag, "-fpatchable-function-entry=4,2") == 0)
+		return true;
 	return starts_with(flag, "-g") || starts_with(flag, "-Wp,-M") ||
 	       starts_with(flag, "-Wa,-g");
 }

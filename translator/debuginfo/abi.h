@@ -24,19 +24,23 @@ struct abi_slot {
 };
 
 struct abi {
-	unsigned int word_size;
-	const char *compiler_flag; /* that makes gcc compile for it */
+	const char *name;
+	unsigned int elf_machine, word_size;
+	const char *triplet;	   /* of its cross compiler */
+	const char *compiler_flag; /* that makes its kernel's gcc compile for it, or NULL */
+	bool has_uprobes; /* without them, the functions below are NULL, except the first */
 	int stack_pointer, instruction_pointer, thread_pointer;
 
 	/* The register with that DWARF number, or ABI_NO_REGISTER. */
 	int (*dwarf_register)(uint64_t number);
 	/* The register that assembly calls `name`, and the bit at which that part of it starts. */
 	int (*named_register)(const char *name, unsigned int *shift);
+	bool has_bracketed_operands; /* its assembly writes "[x1, 8]", and not "8(%rsi)" */
 
 	struct abi_slot (*argument)(const struct ctype *prototype, size_t index);
 	struct abi_slot (*result)(const struct ctype *prototype);
 
-	/* Whether the code starts by setting up a frame pointer. */
+	/* Whether the runtime can still find the return address after this code's prologue. */
 	bool (*builds_frame)(const uint8_t *code, size_t size);
 	/* Whether anything in it may be a jump to `target`, an offset into it. */
 	bool (*may_jump_to)(const uint8_t *code, size_t size, size_t target);
@@ -46,10 +50,12 @@ struct abi {
 
 	/* Dynamic relocations that leave a thread-local block's offset, or its module's number. */
 	unsigned int tls_offset_relocation, tls_module_relocation;
+	unsigned int tls_descriptor_relocation; /* or 0 */
+	/* Blocks follow this much from the thread pointer on. With 0, they precede it. */
+	unsigned int tls_header_size;
 };
 
 /* NULL for a processor that is not supported. */
 const struct abi *abi_for_machine(unsigned int elf_machine);
-const struct abi *abi_for_kernel(const char *architecture);
 
 #endif

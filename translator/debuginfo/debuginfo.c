@@ -33,7 +33,7 @@ struct debuginfo *debuginfo_new(struct session *session, enum debuginfo_kind kin
 	info->name = arena_strdup(name);
 	info->session = session;
 	info->abi = object ? abi_for_machine(object_header(object)->e_machine)
-			   : abi_for_kernel(session->kernel->architecture);
+			   : session->kernel->architecture->abis[0];
 	info->sources = arena_new(struct debuginfo_sources);
 	info->sources->object = object;
 	return info;
@@ -47,9 +47,10 @@ static struct error *open_file(struct session *session, enum debuginfo_kind kind
 
 	if (error)
 		return error;
-	if (!abi_for_machine(object_header(object)->e_machine)) {
+	error = architecture_check_object(session->kernel->architecture, object);
+	if (error) {
 		object_close(object);
-		return error_new("%s is built for a processor that cannot be traced", path);
+		return error;
 	}
 	*info = debuginfo_new(session, kind, name, object);
 	return NULL;
@@ -71,8 +72,6 @@ struct error *debuginfo_open_program(struct session *session, const char *path,
 
 struct error *debuginfo_open_kernel(struct session *session, struct debuginfo **info)
 {
-	if (!abi_for_kernel(session->kernel->architecture))
-		return error_new("kernels for %s cannot be traced", session->kernel->architecture);
 	if (!the_kernel)
 		the_kernel = debuginfo_new(session, DEBUGINFO_KERNEL, "kernel", NULL);
 	*info = the_kernel;

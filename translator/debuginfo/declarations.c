@@ -69,7 +69,6 @@ static void collect_variables(const char *text, void *result)
 static const char *variable_lines(const struct kernel *kernel)
 {
 	static struct buffer lines;
-	const char *arch = strcmp(kernel->architecture, "x86_64") ? kernel->architecture : "x86";
 	struct cache_key key = { 0 };
 
 	if (lines.length)
@@ -82,7 +81,7 @@ static const char *variable_lines(const struct kernel *kernel)
 	for_each_header(
 		kernel,
 		arena_printf("{include/{linux,net,asm-generic},arch/%s/include/asm}/{,*/}*.h",
-			     arch),
+			     kernel->architecture->kbuild_name),
 		collect_variables, &lines);
 	if (lines.length)
 		cache_store(CACHE_KIND, &key, lines.bytes, lines.length);

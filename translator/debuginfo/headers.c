@@ -8,7 +8,8 @@
 #include "lib/util/cache.h"
 #include "lib/util/file.h"
 #include "lib/util/process.h"
-#include "translator/build/kernel.h"
+#include "translator/build/kbuild.h"
+#include "translator/build/toolchain.h"
 #include "translator/debuginfo/abi.h"
 #include "translator/debuginfo/sources.h"
 
@@ -51,21 +52,23 @@ static struct error *write_source(const struct request *request)
 /* It runs in the user's folder, where "<./local.h>" is. */
 static struct error *compile_for_programs(const struct request *request, const char *output)
 {
-	const char *const arguments[] = { "gcc",
-					  request->abi->compiler_flag,
-					  "-g",
-					  KEEP_ALL_TYPES,
-					  "-D_GNU_SOURCE",
-					  "-idirafter",
-					  ".",
-					  "-c",
-					  "-o",
-					  output,
-					  arena_printf("%s/types.c", request->folder),
-					  NULL };
+	const char *const flags[] = { "-g",
+				      KEEP_ALL_TYPES,
+				      "-D_GNU_SOURCE",
+				      "-idirafter",
+				      ".",
+				      "-c",
+				      "-o",
+				      output,
+				      arena_printf("%s/types.c", request->folder),
+				      NULL };
 	AUTO_BUFFER struct buffer printed = { 0 };
+	string_list command = { 0 };
+	struct error *error = toolchain_compiler(request->session, request->abi, &command);
 
-	return process_run(&(struct command){ .arguments = arguments }, &printed);
+	for (size_t i = 0; i < COUNT_OF(flags); i++)
+		vector_push(&command, flags[i]);
+	return error ?: process_run(&(struct command){ .arguments = command.items }, &printed);
 }
 
 static struct error *run_kbuild(const struct request *request)
@@ -73,16 +76,18 @@ static struct error *run_kbuild(const struct request *request)
 	static const char rules[] = "obj-m := types.o\nccflags-y := -g " KEEP_ALL_TYPES "\n";
 	static const char *const environment[] = { "MAKEFLAGS", "MAKELEVEL", NULL };
 	struct kernel *kernel = request->session->kernel;
-	const char *const arguments[] = {
-		"make",	   "-s", "-C", kernel->build_dir, arena_printf("M=%s", request->folder),
-		"types.o", NULL
-	};
 	AUTO_BUFFER struct buffer printed = { 0 };
+	string_list words = { 0 };
+	struct error *error = kernel_check_headers(kernel)
+				      ?: kbuild_command(request->session, request->folder, &words);
 
-	return kernel_check_headers(kernel)
-		       ?: file_replace(arena_printf("%s/Kbuild", request->folder), rules, strlen(rules))
-		       ?: process_run(&(struct command){ .arguments = arguments, .environment = environment },
-				      &printed);
+	vector_push(&words, "types.o");
+	vector_push(&words, NULL);
+
+	struct command command = { words.items, environment, .folder = kernel->build_dir };
+
+	return error ?: file_replace(arena_printf("%s/Kbuild", request->folder), rules, strlen(rules))
+		       ?: process_run(&command, &printed);
 }
 
 /* kbuild is slow, and a kernel's headers do not change. */
@@ -129,8 +134,8 @@ static struct error *compile(struct request *request, struct debuginfo **info)
 static struct error *open_once(struct request request, struct debuginfo **info)
 {
 	static struct name_table outcomes;
-	const char *key = arena_printf("%s%s", request.abi ? request.abi->compiler_flag : "",
-				       request.headers);
+	const char *key =
+		arena_printf("%s%s", request.abi ? request.abi->name : "", request.headers);
 	struct outcome *outcome = name_table_get(&outcomes, key);
 
 	if (!outcome) {

@@ -1,6 +1,5 @@
 libtranslator_a_SOURCES += \
 	translator/debuginfo/abi.h \
-	translator/debuginfo/abi_x86.c \
 	translator/debuginfo/btf.c translator/debuginfo/btf.h \
 	translator/debuginfo/callees.c \
 	translator/debuginfo/code.h \

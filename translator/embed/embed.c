@@ -13,6 +13,7 @@
 #include "lib/util/command_line.h"
 #include "lib/util/file.h"
 #include "lib/util/process.h"
+#include "lib/util/sysroot.h"
 #include "translator/build/kernel.h"
 #include "translator/diagnostic.h"
 
@@ -39,15 +40,15 @@ static void append_object(struct embedding *embedding, const struct object *obje
 			  const struct sp_symbol_table *symbols)
 {
 	const struct build_id *build_id = object_build_id(object);
+	const char *path = sysroot_strip(object_name(object));
 	AUTO_BUFFER struct buffer identity = { 0 };
 
 	object_identity(object, &identity);
 
-	const void *parts[SP_PARTS] = { object_name(object), identity.bytes, unwind, symbols };
+	const void *parts[SP_PARTS] = { path, identity.bytes, unwind, symbols };
 	struct sp_embedded_object entry = {
 		.build_id_offset = build_id->size ? build_id->offset : 0,
-		.sizes = { strlen(object_name(object)) + 1, identity.length, unwind->size,
-			   symbols->size },
+		.sizes = { strlen(path) + 1, identity.length, unwind->size, symbols->size },
 	};
 
 	buffer_append(&embedding->section, &entry, sizeof(entry));
@@ -114,10 +115,12 @@ static void embed_libraries(struct embedding *embedding, struct object *user)
 static struct error *embed_file(struct embedding *embedding, const char *path, enum reason reason,
 				bool with_libraries)
 {
-	AUTO_FREE char *real_path = realpath(path, NULL);
+	AUTO_FREE char *real_path = sysroot_find(path) ?: realpath(path, NULL);
 	AUTO_OBJECT struct object *object = NULL;
 	struct error *error = object_open(real_path ? real_path : path, &object);
 
+	if (!error)
+		error = architecture_check_object(embedding->session->kernel->architecture, object);
 	if (error || is_kernel_code(object))
 		return error;
 	error = embed_tables(embedding, object, reason);
@@ -169,7 +172,7 @@ static struct error *embed_named(struct embedding *embedding, const char *name)
 		return embed_file(embedding, name, NAMED, session->options.ldd);
 	if (names_kernel_code(session->kernel, name))
 		return NULL;
-	program = process_find_program(name);
+	program = sysroot_find_program(name) ?: process_find_program(name);
 	if (program)
 		return embed_file(embedding, program, NAMED, session->options.ldd);
 	return error_advise(error_new("-d: '%s' is no file, program or module of kernel %s", name,

@@ -8,8 +8,6 @@ libtranslator_a_SOURCES += \
 	translator/probes/netfilter.c \
 	translator/probes/perf.c \
 	translator/probes/plt.c \
-	translator/probes/plt_stubs.h \
-	translator/probes/plt_stubs_x86.c \
 	translator/probes/probes.h \
 	translator/probes/procfs.c \
 	translator/probes/program_path.c translator/probes/program_path.h \

@@ -2,8 +2,8 @@
 /* The calls that a program makes into other files, through its procedure linkage table. */
 #include <inttypes.h>
 
+#include "lib/object/plt.h"
 #include "lib/util/name_table.h"
-#include "translator/probes/plt_stubs.h"
 #include "translator/probes/programs.h"
 #include "translator/variables/scope.h"
 
@@ -96,19 +96,20 @@ static struct diagnostic *add_stubs(const struct program *program)
 		return problem;
 
 	struct name_table slots = slot_names(object_elf(program->object));
-	stub_list stubs = plt_stubs_of(program->object);
+	plt_pieces stubs = decode_plt(program->object);
 	string_list names = { 0 };
 
 	vector_each(stub, &stubs) {
-		const char *name = name_table_get(&slots, slot_key(stub->slot));
+		const char *name = name_table_get(&slots, slot_key(stub->got_slot));
 
 		if (!name)
 			continue;
 		vector_push(&names, name);
 		if (pattern_matches(pattern, name))
 			keep_first(&problem,
-				   add_stub(program, stub->address, name, is_pattern(pattern)));
+				   add_stub(program, stub->entry, name, is_pattern(pattern)));
 	}
+	free(stubs.items);
 	if (problem)
 		return problem;
 	problem =

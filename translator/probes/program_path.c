@@ -20,6 +20,7 @@
 #include "lib/util/file.h"
 #include "lib/util/name_table.h"
 #include "lib/util/process.h"
+#include "lib/util/sysroot.h"
 
 #define FIRST_LINE_SIZE 256
 #define MOST_INTERPRETERS 4
@@ -72,8 +73,11 @@ const char *canonical_path(const char *path)
 	if (root_length && path[root_length] == '/')
 		return path_in_root(arena_strndup(path, root_length), path + root_length);
 
+	AUTO_FREE char *own = sysroot_find(path);
 	AUTO_FREE char *resolved = realpath(path, NULL);
 
+	if (own)
+		return arena_strdup(own);
 	if (resolved && same_file(resolved, path))
 		return arena_strdup(resolved);
 	/* A link in /proc can lead to a file that has no name here. */
@@ -133,7 +137,7 @@ static struct error *find_file(const char *name, const char **path)
 					    "current folder");
 	}
 
-	AUTO_FREE char *found = process_find_program(name);
+	AUTO_FREE char *found = sysroot_find_program(name) ?: process_find_program(name);
 
 	*path = found ? canonical_path(found) : NULL;
 	if (*path)
@@ -169,9 +173,12 @@ struct error *path_of_command(const char *text, const char **path)
 	const char *name = program_word(text);
 
 	/* Where a shell runs it, the first word is the best guess at the program. */
-	if (!error)
-		error = path_of_named_program(command.uses_shell && name ? name : command.program,
-					      path);
+	if (name && (command.uses_shell || sysroot())) {
+		error_free(error);
+		error = path_of_named_program(name, path);
+	} else if (!error) {
+		error = path_of_named_program(command.program, path);
+	}
 	command_line_free(&command);
 	return error;
 }
@@ -212,7 +219,9 @@ string_list paths_matching(const char *pattern)
 	string_list paths = { 0 };
 	glob_t matches;
 
-	if (glob(pattern, 0, NULL, &matches) != 0)
+	if ((!sysroot() ||
+	     glob(arena_printf("%s/%s", sysroot(), pattern), 0, NULL, &matches) != 0) &&
+	    glob(pattern, 0, NULL, &matches) != 0)
 		return paths;
 	for (size_t i = 0; i < matches.gl_pathc; i++) {
 		const char *path = canonical_path(matches.gl_pathv[i]);

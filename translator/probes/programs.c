@@ -10,6 +10,8 @@
 
 #include "lib/object/libraries.h"
 #include "lib/util/name_table.h"
+#include "lib/util/sysroot.h"
+#include "translator/debuginfo/abi.h"
 #include "translator/probes/program_path.h"
 
 /* The process that the request names, or else the -x process, or else 0. */
@@ -102,7 +104,7 @@ static struct sp_fingerprint fingerprint_of(const struct object *object)
 
 static const char *process_choice(const struct request *request, const char *program)
 {
-	return arena_printf("{ %s, %" PRId64 " }", quoted(program),
+	return arena_printf("{ %s, %" PRId64 " }", quoted(program ? sysroot_strip(program) : NULL),
 			    request_number(request, "process", 0));
 }
 
@@ -118,6 +120,12 @@ struct diagnostic *open_program(const struct request *request, const char *path,
 
 	if (error)
 		return request_error(request, "process", "bad-program", error);
+	if (!program->info->abi->has_uprobes)
+		return diagnostic_hint(
+			request_problem(request, "process", "no-uprobes",
+					"'%s' is %s code, which this kernel cannot put probes in",
+					path, program->info->abi->name),
+			"trace it with syscall.*, kernel.trace, kernel.function or timer.profile; ubacktrace() works in all of them");
 
 	struct sp_fingerprint fingerprint = fingerprint_of(program->object);
 	const char *user =
@@ -126,8 +134,8 @@ struct diagnostic *open_program(const struct request *request, const char *path,
 	program->request = *request;
 	program->fields =
 		arena_printf(".path = %s, .fingerprint = { %llu, %llu, %#llx }, .processes = %s",
-			     quoted(path), fingerprint.offset, fingerprint.size, fingerprint.hash,
-			     process_choice(request, user));
+			     quoted(sysroot_strip(path)), fingerprint.offset, fingerprint.size,
+			     fingerprint.hash, process_choice(request, user));
 	return NULL;
 }
 

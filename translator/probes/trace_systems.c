@@ -29,40 +29,6 @@ static void add_event(struct event_source *source, const char *symbol, uint64_t 
 			       arena_copy(&address, sizeof(address)));
 }
 
-static struct event_source *open_source(struct debuginfo *info)
-{
-	struct event_source *source = arena_new(struct event_source);
-	struct kernel *kernel = info->session->kernel;
-	bool is_module = info->kind == DEBUGINFO_MODULE;
-	const char *path = strchr(info->name, '/') ? info->name : NULL;
-	struct object *object = NULL;
-
-	if (!path)
-		error_free(is_module ? kernel_module_file(kernel, info->name, &path)
-				     : kernel_image(kernel, &path));
-	if (path)
-		error_free(object_open(path, &object));
-	if (!object)
-		return source;
-	source->elf = object_elf(object);
-	if (!is_module) {
-		vector_each(symbol, kallsyms_of(kernel))
-			if (!kallsym_is_code(symbol))
-				add_event(source, symbol->name, symbol->address);
-		return source;
-	}
-	for (int i = dwfl_module_getsymtab(object_module(object)); i > 0; i--) {
-		GElf_Addr address;
-		GElf_Sym symbol;
-		const char *name = dwfl_module_getsym_info(object_module(object), i - 1, &symbol,
-							   &address, NULL, NULL, NULL);
-
-		if (name && GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
-			add_event(source, name, address);
-	}
-	return source;
-}
-
 static const char *bytes_at(Elf *elf, uint64_t address, size_t *available)
 {
 	GElf_Shdr header;
@@ -94,6 +60,77 @@ static uint64_t pointer_at(Elf *elf, uint64_t address)
 	return pointer;
 }
 
+/* NULL unless `address` holds a pointer to a name. */
+static const char *name_through(Elf *elf, uint64_t address)
+{
+	size_t available;
+	const char *name = bytes_at(elf, pointer_at(elf, address), &available);
+
+	return name && *name && memchr(name, '\0', available) ? name : NULL;
+}
+
+/*
+ * For a kernel that lists only its functions. An event starts with an empty list head, its class
+ * and its tracepoint, and each of those two starts with a name.
+ */
+static void add_events_by_shape(struct event_source *source)
+{
+	uint64_t words[4];
+	GElf_Shdr header;
+	const Elf_Data *data = elf_rawdata(elf_section_named(source->elf, ".data", &header), NULL);
+
+	for (size_t at = 0; data && data->d_buf && at + sizeof(words) <= data->d_size;
+	     at += sizeof(*words)) {
+		memcpy(words, (const char *)data->d_buf + at, sizeof(words));
+		if (words[0] || words[1] || words[2] - header.sh_addr >= header.sh_size ||
+		    words[3] - header.sh_addr >= header.sh_size ||
+		    !name_through(source->elf, words[2]))
+			continue;
+
+		const char *name = name_through(source->elf, words[3]);
+
+		if (name)
+			add_event(source, arena_printf(EVENT_PREFIX "%s", name),
+				  header.sh_addr + at);
+	}
+}
+
+static struct event_source *open_source(struct debuginfo *info)
+{
+	struct event_source *source = arena_new(struct event_source);
+	struct kernel *kernel = info->session->kernel;
+	bool is_module = info->kind == DEBUGINFO_MODULE;
+	const char *path = strchr(info->name, '/') ? info->name : NULL;
+	struct object *object = NULL;
+
+	if (!path)
+		error_free(is_module ? kernel_module_file(kernel, info->name, &path)
+				     : kernel_image(kernel, &path));
+	if (path)
+		error_free(object_open(path, &object));
+	if (!object)
+		return source;
+	source->elf = object_elf(object);
+	if (!is_module) {
+		vector_each(symbol, kallsyms_of(kernel))
+			if (!kallsym_is_code(symbol))
+				add_event(source, symbol->name, symbol->address);
+		if (!source->events.entries)
+			add_events_by_shape(source);
+		return source;
+	}
+	for (int i = dwfl_module_getsymtab(object_module(object)); i > 0; i--) {
+		GElf_Addr address;
+		GElf_Sym symbol;
+		const char *name = dwfl_module_getsym_info(object_module(object), i - 1, &symbol,
+							   &address, NULL, NULL, NULL);
+
+		if (name && GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
+			add_event(source, name, address);
+	}
+	return source;
+}
+
 const char *trace_system_of(struct debuginfo *info, const char *tracepoint)
 {
 	static struct name_table sources;
@@ -107,9 +144,6 @@ const char *trace_system_of(struct debuginfo *info, const char *tracepoint)
 		return declared_trace_system(info->session, tracepoint);
 	const uint64_t *event = name_table_get(&source->events, tracepoint);
 	uint64_t class = event ? pointer_at(source->elf, *event + CLASS_OFFSET) : 0;
-	uint64_t system = class ? pointer_at(source->elf, class) : 0;
-	size_t available;
-	const char *name = system ? bytes_at(source->elf, system, &available) : NULL;
 
-	return name && *name && memchr(name, '\0', available) ? name : NULL;
+	return class ? name_through(source->elf, class) : NULL;
 }

@@ -12,7 +12,6 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "translator/build/architecture.h"
 #include "translator/build/text.h"
 #include "translator/run/init/job.h"
 #include "translator/run/initramfs.h"
@@ -25,8 +24,7 @@
 
 /* An oops ends the guest. The rest skips work that only slows an emulated boot. */
 #define KERNEL_ARGUMENTS                                                                           \
-	"console=" GUEST_CONSOLE " loglevel=5 panic=-1 oops=panic mitigations=off tsc=reliable "   \
-	"no_timer_check cryptomgr.notests init_on_alloc=0 audit=0"
+	"loglevel=5 panic=-1 oops=panic mitigations=off cryptomgr.notests init_on_alloc=0 audit=0"
 
 enum channel {
 	CHANNEL_STREAM,
@@ -44,12 +42,16 @@ static long setting(const char *name, long fallback)
 	return value > 0 ? value : fallback;
 }
 
-static bool can_use_kvm(void)
+/* On x86, /dev/kvm may be there although the processor cannot use it. */
+static bool can_use_kvm(const struct architecture *architecture)
 {
 	AUTO_BUFFER struct buffer cpus = { 0 };
 
+	if (architecture != architecture_of_host())
+		return false;
 	error_free(file_read("/proc/cpuinfo", &cpus));
-	return (strstr(buffer_text(&cpus), " vmx ") || strstr(buffer_text(&cpus), " svm ")) &&
+	return (!strstr(buffer_text(&cpus), "\nflags") || strstr(buffer_text(&cpus), " vmx ") ||
+		strstr(buffer_text(&cpus), " svm ")) &&
 	       access("/dev/kvm", R_OK | W_OK) == 0;
 }
 
@@ -61,15 +63,17 @@ static void add_option(string_list *words, const char *option, const char *value
 
 static void add_processor(string_list *words, const struct guest_job *job)
 {
+	const struct architecture *architecture = job->kernel->architecture;
 	int cpus = get_nprocs();
 	const char *acceleration = getenv("SPILE_VM_ACCEL");
 	bool is_emulated = job->counts_instructions ||
-			   (acceleration && strcmp(acceleration, "tcg") == 0) || !can_use_kvm();
+			   (acceleration && strcmp(acceleration, "tcg") == 0) ||
+			   !can_use_kvm(architecture);
 
 	if (cpus < DEFAULT_CPUS_MIN || cpus > DEFAULT_CPUS_MAX)
 		cpus = cpus < DEFAULT_CPUS_MIN ? DEFAULT_CPUS_MIN : DEFAULT_CPUS_MAX;
 	add_option(words, "-accel", is_emulated ? "tcg" : "kvm");
-	add_option(words, "-cpu", is_emulated ? QEMU_EMULATED_CPU : "host");
+	add_option(words, "-cpu", is_emulated ? architecture->qemu.emulated_cpu : "host");
 	if (job->counts_instructions)
 		add_option(words, "-icount", "shift=0,sleep=off");
 	else
@@ -84,10 +88,11 @@ static void add_share(string_list *words, const char *tag, int fd)
 
 static string_list emulator_command(const struct guest_job *job, const char *image, const int *fds)
 {
+	const struct architecture *architecture = job->kernel->architecture;
 	long megabytes = setting("SPILE_VM_MEMORY_MB", DEFAULT_MEMORY_MB);
 	string_list words = { 0 };
 
-	vector_push(&words, QEMU_PROGRAM);
+	vector_push(&words, architecture->qemu.program);
 	vector_push(&words, "-nodefaults");
 	vector_push(&words, "-no-user-config");
 	vector_push(&words, "-no-reboot");
@@ -97,7 +102,8 @@ static string_list emulator_command(const struct guest_job *job, const char *ima
 	add_option(&words, "-m", arena_printf("%ldM", megabytes));
 	add_option(&words, "-object",
 		   arena_printf("memory-backend-memfd,id=memory,size=%ldM,share=on", megabytes));
-	add_option(&words, "-machine", "memory-backend=memory");
+	add_option(&words, "-machine",
+		   arena_printf("%smemory-backend=memory", architecture->qemu.machine));
 	add_share(&words, JOB_ROOT_TAG, fds[CHANNEL_ROOT]);
 	add_share(&words, JOB_WORK_TAG, fds[CHANNEL_WORK]);
 	add_option(&words, "-chardev", arena_printf("socket,id=stream,fd=%d", fds[CHANNEL_STREAM]));
@@ -105,7 +111,8 @@ static string_list emulator_command(const struct guest_job *job, const char *ima
 	add_option(&words, "-device", "virtserialport,chardev=stream");
 	add_option(&words, "-kernel", image);
 	add_option(&words, "-initrd", arena_printf("/proc/self/fd/%d", fds[CHANNEL_INITRAMFS]));
-	add_option(&words, "-append", KERNEL_ARGUMENTS);
+	add_option(&words, "-append",
+		   arena_printf("%s " KERNEL_ARGUMENTS, architecture->qemu.kernel_arguments));
 	vector_push(&words, NULL);
 	return words;
 }
@@ -154,14 +161,15 @@ static struct error *open_channels(struct guest *guest, const struct guest_job *
 	return error;
 }
 
-struct error *guest_check_emulator(void)
+struct error *guest_check_emulator(const struct architecture *architecture)
 {
-	AUTO_FREE char *emulator = process_find_program(QEMU_PROGRAM);
+	AUTO_FREE char *emulator = process_find_program(architecture->qemu.program);
 
 	if (emulator)
 		return NULL;
-	return error_advise(error_new("--vm needs " QEMU_PROGRAM ", which is not in PATH"),
-			    "install " QEMU_PACKAGE);
+	return error_advise(
+		error_new("--vm needs %s, which is not in PATH", architecture->qemu.program),
+		"install %s", architecture->qemu.package);
 }
 
 struct error *guest_start(struct guest *guest, const struct guest_job *job)
@@ -171,7 +179,7 @@ struct error *guest_start(struct guest *guest, const struct guest_job *job)
 
 	*guest = (struct guest){ .stream = -1 };
 
-	struct error *error = guest_check_emulator() ?: share_check_daemon() ?: share_check_user();
+	struct error *error = guest_check_emulator(job->kernel->architecture) ?: share_check_daemon() ?: share_check_user();
 
 	if (!error)
 		error = find_image(job->kernel, &image);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A throw-away virtual machine that runs one command. It sees this machine's files read-only and
- * the current folder writable, has this process's environment, and has no network.
+ * A throw-away virtual machine that runs one command. It sees this machine's files read-only, under
+ * any sysroot's, and the current folder writable, has this process's environment, and has no
+ * network.
  */
 #ifndef SPILE_RUN_GUEST_H
 #define SPILE_RUN_GUEST_H
@@ -11,6 +12,7 @@
 
 struct guest_job {
 	struct kernel *kernel;
+	const char *init; /* from guest_helper() */
 	string_list command;
 	/* Folders, besides the temporary ones, that take writes which this machine never sees. */
 	string_list scratch_folders;
@@ -24,7 +26,7 @@ struct guest {
 	int stream; /* the other end of the command's stdin and stdout */
 };
 
-struct error *guest_check_emulator(void);
+struct error *guest_check_emulator(const struct architecture *architecture);
 
 /* Returns while the guest is still booting; what is written to the stream meanwhile waits. */
 struct error *guest_start(struct guest *guest, const struct guest_job *job);

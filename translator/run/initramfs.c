@@ -9,7 +9,7 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "lib/util/paths.h"
+#include "lib/util/sysroot.h"
 #include "translator/build/elf_file.h"
 #include "translator/build/text.h"
 #include "translator/run/init/job.h"
@@ -147,6 +147,8 @@ static void describe_job(struct archive *archive, const struct guest_job *job, c
 	const char *temporary = getenv("TMPDIR");
 
 	add_to_job(archive, JOB_FOLDER, folder);
+	if (sysroot())
+		add_to_job(archive, JOB_SYSROOT, sysroot());
 	add_to_job(archive, JOB_SCRATCH, "/tmp");
 	add_to_job(archive, JOB_SCRATCH, "/var/tmp");
 	if (temporary && *temporary == '/' && !starts_with(temporary, "/tmp") &&
@@ -163,8 +165,8 @@ static void describe_job(struct archive *archive, const struct guest_job *job, c
 struct error *initramfs_make(const struct guest_job *job, const char *folder, int *fd)
 {
 	struct archive archive = { .kernel = job->kernel };
-	AUTO_FREE char *init = path_of_helper("spile-init");
-	struct error *error = error_advise(add_file(&archive, "init", init), "install Spile again");
+	struct error *error =
+		error_advise(add_file(&archive, "init", job->init), "install Spile again");
 
 	if (!error)
 		error = add_drivers(&archive);

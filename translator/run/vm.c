@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* --vm: a guest whose only job is spile-core. It boots while the module is being built. */
-#include "lib/util/cleanup.h"
-#include "lib/util/paths.h"
+#include <stdlib.h>
+
+#include "lib/util/sysroot.h"
+#include "translator/run/foreign.h"
 #include "translator/run/guest.h"
+#include "translator/run/init/job.h"
 #include "translator/run/target.h"
 
 static struct guest guest = { .stream = -1 };
@@ -25,13 +28,13 @@ static struct error *prepare(struct target *target, struct session *session)
 			error_new("-x names a process on this machine, which --vm cannot see"),
 			"start the program in the guest with -c");
 
-	AUTO_FREE char *core = path_of_helper("spile-core");
+	const char *core = NULL;
 	struct guest_job job = { .kernel = session->kernel };
-	struct error *error = kernel_check_headers(session->kernel);
+	struct error *error = kernel_check_headers(session->kernel) ?: guest_check_command(session) ?: guest_helper(session, HELPER_INIT, &job.init) ?: guest_helper(session, HELPER_CORE, &core);
 
 	if (error)
 		return error;
-	vector_push(&job.command, core);
+	vector_push(&job.command, sysroot() ? arena_printf(JOB_HOST_ROOT "%s", core) : core);
 	session_log(session, PASS_RUN, 2, "Booting kernel %s.", session->kernel->release);
 	atexit(abandon);
 	error = guest_start(&guest, &job);

@@ -35,7 +35,7 @@ static bool read_fact(struct session *session, const char *name, struct operand 
 		{ "kernel_v", OPERAND_VERSION, arena_strndup(release, strcspn(release, "-")) },
 		{ "kernel_vr", OPERAND_VERSION, release },
 		{ "systemtap_v", OPERAND_VERSION, session->options.compatible },
-		{ "arch", OPERAND_SETTING, session->kernel->architecture },
+		{ "arch", OPERAND_SETTING, session->kernel->architecture->name },
 		{ "runtime", OPERAND_SETTING, "kernel" },
 		{ "systemtap_privilege", OPERAND_SETTING, "stapdev" },
 		{ "guru_mode", OPERAND_FLAG, session->options.guru ? "1" : "0" },

@@ -114,7 +114,7 @@ static bool serves_target(const struct kernel *kernel, const char *folder)
 		       strchr(".-", kernel->release[length]);
 	for (size_t i = 0; i < COUNT_OF(special); i++)
 		if (!strcmp(folder, special[i]))
-			return !strcmp(folder, kernel->architecture);
+			return !strcmp(folder, kernel->architecture->name);
 	return folder[0] != '.';
 }
 

@@ -72,6 +72,21 @@ static bool find_in_dwarf(struct value *value, struct debuginfo *info,
 	return true;
 }
 
+/* For AArch64, GCC describes a thread-local variable without a location, so it is not indexed. */
+static const struct ctype *type_of_thread_local(struct debuginfo *info, const char *name)
+{
+	Dwarf *dwarf = debuginfo_dwarf(info);
+	Dwarf_Die unit, die;
+
+	for (Dwarf_CU *each = NULL;
+	     dwarf && dwarf_get_units(dwarf, each, &each, NULL, NULL, &unit, NULL) == 0;)
+		for (int end = dwarf_child(&unit, &die); !end; end = dwarf_siblingof(&die, &die))
+			if (dwarf_tag(&die) == DW_TAG_variable &&
+			    strcmp(dwarf_diename(&die) ?: "", name) == 0)
+				return ctype_of_die(info, &die);
+	return &ctype_void;
+}
+
 /* BTF has the types of per-CPU variables, and the kernel's headers those of public ones. */
 static const struct ctype *type_of_symbol(struct debuginfo *info, const struct symbol *symbol)
 {
@@ -79,6 +94,8 @@ static const struct ctype *type_of_symbol(struct debuginfo *info, const struct s
 
 	if (described.count)
 		return described.items[0].type;
+	if (symbol->is_thread_local)
+		return type_of_thread_local(info, symbol->name);
 	if (info->kind == DEBUGINFO_PROGRAM || !symbol->is_global)
 		return &ctype_void;
 	return declared_variable_type(info, symbol->name) ?: &ctype_void;

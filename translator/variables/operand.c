@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* SDT operands: "SIZE@" and then a register, a constant or a memory operand in AT&T syntax. */
+/* SDT operands: "SIZE@" and then a register, a constant or a memory operand in AT&T's or Arm's
+ * syntax. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +74,7 @@ static struct node *take_sum(struct parser *parser)
 	struct node *symbol = NULL;
 	uint64_t sum = 0;
 
-	while (!parser->failed && *parser->next && *parser->next != '(') {
+	while (!parser->failed && *parser->next && !strchr("(]", *parser->next)) {
 		bool is_negative = !take(parser, '+') && take(parser, '-');
 
 		if (isdigit((unsigned char)*parser->next))
@@ -114,6 +115,53 @@ static struct node *take_address(struct parser *parser)
 	return tree_bits(address, 0, abi->word_size * 8, false);
 }
 
+static bool take_text(struct parser *parser, const char *text)
+{
+	parser->next += strspn(parser->next, " #");
+	if (strncmp(parser->next, text, strlen(text)) != 0)
+		return false;
+	parser->next += strlen(text);
+	parser->next += strspn(parser->next, " #");
+	return true;
+}
+
+/* INDEX or INDEX, EXTENSION SHIFT */
+static struct node *take_index(struct parser *parser)
+{
+	unsigned int shift;
+	struct node *index = tree_register(parser->value->span, take_register(parser, &shift));
+
+	if (!take_text(parser, ","))
+		return index;
+	if (take_text(parser, "sxtw"))
+		index = tree_bits(index, 0, 32, true);
+	else if (take_text(parser, "uxtw"))
+		index = tree_bits(index, 0, 32, false);
+	else
+		parser->failed |= !take_text(parser, "lsl");
+	return *parser->next == ']'
+		       ? index
+		       : tree_operate(index, OP_MULTIPLY, 1 << (take_number(parser) & 7));
+}
+
+/* What follows "[": BASE, and then perhaps an index, a constant or the low part of an address. */
+static struct node *take_bracketed(struct parser *parser)
+{
+	struct span span = parser->value->span;
+	unsigned int shift;
+	struct node *address = tree_register(span, take_register(parser, &shift)), *more = NULL;
+
+	if (take_text(parser, ",")) {
+		if (take_text(parser, ":lo12:"))
+			more = tree_bits(take_sum(parser), 0, 12, false);
+		else
+			more = isalpha((unsigned char)*parser->next) ? take_index(parser)
+								     : take_sum(parser);
+	}
+	parser->failed |= !take(parser, ']');
+	return more ? node_binary(span, OP_ADD, address, more) : address;
+}
+
 static const struct ctype *take_type(struct parser *parser)
 {
 	struct ctype floating = { .kind = CTYPE_FLOAT, .name = "double" };
@@ -136,16 +184,19 @@ struct value locate_operand(struct value value, struct debuginfo *info, const ch
 {
 	struct parser parser = { operand, &value, info, .failed = false };
 	struct piece piece = { .kind = PIECE_MEMORY, .bit_size = PIECE_WHOLE };
+	bool is_arm = info->abi->has_bracketed_operands;
 
 	value.type = take_type(&parser);
 	if (*parser.next == '%' && strchr(parser.next, ':') && strcasestr(parser.next, "tpoff")) {
 		/* The segment is the thread pointer, which the symbol's address includes. */
 		parser.next = strchr(parser.next, ':') + 1;
 		piece.node = take_sum(&parser);
-	} else if (take(&parser, '%')) {
+	} else if (is_arm ? isalpha((unsigned char)*parser.next) : take(&parser, '%')) {
 		piece.kind = PIECE_REGISTER;
 		piece.register_number = take_register(&parser, &piece.shift);
-	} else if (take(&parser, '$')) {
+	} else if (is_arm && take(&parser, '[')) {
+		piece.node = take_bracketed(&parser);
+	} else if (is_arm ? take_text(&parser, "") : take(&parser, '$')) {
 		piece.kind = PIECE_COMPUTED;
 		piece.node = take_sum(&parser);
 	} else {

@@ -161,7 +161,34 @@ static bool is_main_program(struct debuginfo *info)
 	return object_header(debuginfo_object(info))->e_type == ET_EXEC;
 }
 
-/* The main program's block ends at the thread pointer; a library's is where its slots say. */
+/* Where the main program's block starts, from the thread pointer. */
+static uint64_t main_block_offset(const struct abi *abi, const GElf_Phdr *block)
+{
+	uint64_t mask = (block->p_align ?: 1) - 1;
+
+	if (abi->tls_header_size)
+		return abi->tls_header_size + ((block->p_vaddr - abi->tls_header_size) & mask);
+	return -block->p_memsz - (-(block->p_vaddr + block->p_memsz) & mask);
+}
+
+/* A descriptor is a function and its argument, which tells of one variable. */
+static struct node *described_block(struct value *value, struct debuginfo *info,
+				    struct node *thread)
+{
+	struct linker_slot slot;
+	struct node *address;
+
+	if (!info->abi->tls_descriptor_relocation ||
+	    !find_slot(info, info->abi->tls_descriptor_relocation, &slot))
+		return fail_to_place(value, info);
+	address = program_address(value, info, slot.address + info->abi->word_size);
+	return address ? node_call(value->span, "__described_block", 3, thread,
+				   read_word(value, info, address),
+				   node_number(value->span, (int64_t)slot.variable))
+		       : NULL;
+}
+
+/* The main program's block is next to the thread pointer; a library's is where its slots say. */
 struct node *thread_local_address(struct value *value, struct debuginfo *info, uint64_t offset)
 {
 	struct span span = value->span;
@@ -174,14 +201,13 @@ struct node *thread_local_address(struct value *value, struct debuginfo *info, u
 
 	if (info->kind != DEBUGINFO_PROGRAM || !find_segment(info, PT_TLS, 0, &block))
 		return fail_to_place(value, info);
-	if (is_main_program(info)) {
-		uint64_t padding = -(block.p_vaddr + block.p_memsz) & ((block.p_align ?: 1) - 1);
-
-		return tree_offset(thread, offset - block.p_memsz - padding);
-	}
+	if (is_main_program(info))
+		return tree_offset(thread, offset + main_block_offset(info->abi, &block));
 	is_static = find_slot(info, info->abi->tls_offset_relocation, &slot);
-	if (!is_static && !find_slot(info, info->abi->tls_module_relocation, &slot))
-		return fail_to_place(value, info);
+	if (!is_static && !find_slot(info, info->abi->tls_module_relocation, &slot)) {
+		address = described_block(value, info, thread);
+		return address ? tree_offset(address, offset) : NULL;
+	}
 	address = program_address(value, info, slot.address);
 	if (!address)
 		return NULL;
@@ -189,6 +215,10 @@ struct node *thread_local_address(struct value *value, struct debuginfo *info, u
 		return tree_offset(
 			node_binary(span, OP_ADD, thread, read_word(value, info, address)),
 			offset - slot.variable);
+	/* The list of blocks is the first word of a header that precedes them, and else the second.
+	 */
+	if (info->abi->tls_header_size)
+		thread = tree_offset(thread, -(uint64_t)info->abi->word_size);
 	return tree_offset(node_call(span, "__thread_block", 3, thread,
 				     read_word(value, info, address),
 				     node_number(span, info->abi->word_size)),

@@ -51,7 +51,11 @@ void scope_add_arguments(struct scope *scope, const struct ctype *prototype)
 void scope_add_operands(struct scope *scope, const char *operands)
 {
 	for (unsigned int number = 1; *(operands += strspn(operands, " ")); number++) {
-		size_t length = strcspn(operands, " ");
+		size_t length = strcspn(operands, " [");
+
+		if (operands[length] == '[')
+			length += strcspn(operands + length, "]");
+		length += strcspn(operands + length, " ");
 
 		scope_add(scope,
 			  (struct scope_variable){ .name = arena_printf("arg%u", number),

@@ -8,8 +8,7 @@
 #include <string.h>
 
 #include "lib/object/cursor.h"
-#include "lib/object/plt.h"
-#include "lib/object/unwind/x86_code.h"
+#include "lib/object/machine.h"
 
 /* With this many prologues, a gap is a runtime such as V8's, whose handlers share frames. */
 #define MANY_PROLOGUES 256
@@ -61,6 +60,7 @@ static void add_boundary(struct survey *survey, uint64_t address, bool is_called
 {
 	uint64_t offset;
 
+	address &= ~survey->compiler->descriptor->mode_bits;
 	if (!address || !object_address_to_offset(survey->compiler->object, address, &offset))
 		return;
 
@@ -70,13 +70,19 @@ static void add_boundary(struct survey *survey, uint64_t address, bool is_called
 		array_push(&survey->boundaries, { offset, is_called });
 }
 
+Elf_Data *symbols_named(Elf *elf, const char *section_name, GElf_Shdr *header)
+{
+	Elf_Scn *section = elf ? elf_section_named(elf, section_name, header) : NULL;
+	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+
+	return data && data->d_buf ? data : NULL;
+}
+
 /* Read directly, since libdwfl might first wait for a debuginfod server. */
 static void add_symbols(struct survey *survey, Elf *elf, const char *section_name)
 {
 	GElf_Shdr header;
-	Elf_Scn *section = elf ? elf_section_named(elf, section_name, &header) : NULL;
-	Elf_Data *data =
-		section && header.sh_type != SHT_NOBITS ? elf_getdata(section, NULL) : NULL;
+	Elf_Data *data = symbols_named(elf, section_name, &header);
 	GElf_Sym symbol;
 
 	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
@@ -139,9 +145,18 @@ static void find_boundaries(struct survey *survey)
 	add_initializers(survey, DT_INIT, DT_INIT_ARRAY, DT_INIT_ARRAYSZ);
 	add_initializers(survey, DT_FINI, DT_FINI_ARRAY, DT_FINI_ARRAYSZ);
 	if (object->header.e_entry && is_runnable(object) &&
-	    object_address_to_offset(object, object->header.e_entry, &survey->entry_point))
+	    object_address_to_offset(
+		    object, object->header.e_entry & ~survey->compiler->descriptor->mode_bits,
+		    &survey->entry_point))
 		add_boundary(survey, object->header.e_entry, false);
 	array_sort(&survey->boundaries, compare_boundaries);
+}
+
+static size_t find_prologue(const struct compiler *compiler, const uint8_t *code, size_t size)
+{
+	const struct machine *machine = compiler->descriptor;
+
+	return machine->find_prologue ? machine->find_prologue(compiler, code, size) : size;
 }
 
 static void survey_function(struct survey *survey, struct boundary from, uint64_t end)
@@ -161,9 +176,10 @@ static void survey_function(struct survey *survey, struct boundary from, uint64_
 				 ? linked
 				 : from.offset + LONGEST_ENTRY_CODE,
 			 rule_of_kind(compiler, SP_RULE_ROOT));
-	else if (from.is_called)
-		rows_add(&survey->rows, from.offset, from.offset + entry_length(code, size),
-			 rule_of_frame_size(compiler, compiler->architecture->word_size));
+	else if (from.is_called && compiler->descriptor->entry_length)
+		rows_add(&survey->rows, from.offset,
+			 from.offset + compiler->descriptor->entry_length(code, size),
+			 rule_of_frame_size(compiler, 0));
 	rows_add(&survey->rows, linked, end, rule_of_kind(compiler, SP_RULE_FRAME_POINTER));
 }
 
@@ -174,6 +190,24 @@ static bool has_many_prologues(const struct compiler *compiler, uint64_t start, 
 	return start < end;
 }
 
+/* `next` is the first boundary that may lie in it. */
+static void read_gap(struct survey *survey, struct bare_code code, size_t next)
+{
+	const struct machine *machine = survey->compiler->descriptor;
+
+	for (; next < survey->boundaries.count; next++) {
+		struct boundary boundary = survey->boundaries.items[next];
+
+		if (boundary.offset >= code.end)
+			break;
+		if (boundary.is_called && boundary.offset != survey->entry_point)
+			array_push(&code.functions, boundary.offset);
+	}
+	if (machine->read_bare_code)
+		machine->read_bare_code(survey->compiler, &survey->stubs, &code);
+	free(code.functions.items);
+}
+
 static void survey_gap(struct survey *survey, uint64_t start, uint64_t end)
 {
 	struct boundary from = { .offset = start };
@@ -181,7 +215,7 @@ static void survey_gap(struct survey *survey, uint64_t start, uint64_t end)
 	bool is_runtime = has_many_prologues(survey->compiler, start, end);
 	uint32_t frame_pointer = rule_of_kind(survey->compiler, SP_RULE_FRAME_POINTER);
 
-	add_system_call_rows(survey->compiler, &survey->stubs, start, end);
+	read_gap(survey, (struct bare_code){ .start = start, .end = end }, next);
 	while (from.offset < end) {
 		struct boundary to = { .offset = end };
 

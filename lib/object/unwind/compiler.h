@@ -27,6 +27,7 @@ struct program {
 
 struct compiler {
 	struct object *object;
+	const struct machine *descriptor;
 	enum sp_unwind_machine machine;
 	const struct sp_unwind_architecture *architecture;
 	VECTOR(struct sp_unwind_rule) rules;
@@ -39,13 +40,28 @@ void rules_begin(struct compiler *compiler);
 void rules_end(struct compiler *compiler);
 uint32_t rule_number(struct compiler *compiler, const struct sp_unwind_rule *rule);
 uint32_t rule_of_kind(struct compiler *compiler, enum sp_unwind_rule_kind kind);
-/* For code that has `size` bytes on the stack, the return address included, and saves nothing. */
-uint32_t rule_of_frame_size(struct compiler *compiler, int size);
 uint32_t rule_of_program(struct compiler *compiler, enum sp_unwind_rule_kind kind,
 			 struct program *program);
 
 void program_begin_clause(struct program *program, enum sp_unwind_opcode code, unsigned reg);
 void program_add(struct program *program, enum sp_unwind_opcode code, unsigned reg, int operand);
+
+/* A frame whose CFA is `size` bytes above the register `base`. */
+struct frame_layout {
+	unsigned base;
+	int size;
+	/* In bytes from the CFA; 0 if it is unchanged. For the pc, 0 means the link register. */
+	int places[SP_UNWIND_REGISTERS];
+	bool is_signal, holds_at_calls_only;
+};
+
+/* In frame_layout.c. */
+uint32_t rule_of_layout(struct compiler *compiler, struct frame_layout layout);
+/* For code that has taken `size` bytes of stack since it was called, and saves nothing. */
+uint32_t rule_of_frame_size(struct compiler *compiler, int size);
+/* Where the rule keeps a register's slot, which is then counted as set; NULL if it has none. */
+signed char *rule_slot(const struct sp_unwind_architecture *architecture,
+		       struct sp_unwind_rule *rule, unsigned number);
 
 /* Rows, in rows.c. What lies before the end of the list is dropped from a new row. */
 void rows_add(row_list *rows, uint64_t start, uint64_t end, uint32_t rule);
@@ -59,6 +75,9 @@ row_list rows_from_eh_frame(struct compiler *compiler);
 row_list rows_from_debug_frame(struct compiler *compiler);
 row_list rows_from_plt(struct compiler *compiler);
 row_list rows_from_bare_code(struct compiler *compiler, const row_list *known);
+
+/* The symbols of that section of `elf`, or NULL. `elf` and `header` may be NULL. In bare_code.c. */
+Elf_Data *symbols_named(Elf *elf, const char *section_name, GElf_Shdr *header);
 
 /* The rule for one of libdw's frames, in dwarf_rule.c. */
 uint32_t rule_of_frame(struct compiler *compiler, Dwarf_Frame *frame);

@@ -49,24 +49,11 @@ static bool is_usual(const struct compiler *compiler, const struct frame *frame,
 	const struct location *location = &frame->registers[number];
 	int offset;
 
+	/* Its rule is the pc's too, and only an interrupted caller can use the register. */
+	if (number && number == compiler->architecture->link && !frame->is_signal)
+		return true;
 	return !location->count || (number == compiler->architecture->sp && is_value(location) &&
 				    is_cfa_plus(location, 1, &offset) && !offset);
-}
-
-static signed char *slot_of(const struct sp_unwind_architecture *architecture,
-			    struct sp_unwind_rule *rule, unsigned number)
-{
-	if (number == architecture->pc)
-		return &rule->return_slot;
-	if (number == architecture->fp)
-		return &rule->fp_slot;
-	for (unsigned i = 0; i < architecture->preserved_count; i++) {
-		if (architecture->preserved[i] == number) {
-			rule->saved |= 1U << i;
-			return &rule->slots[i];
-		}
-	}
-	return NULL;
 }
 
 static bool fill_slots(const struct compiler *compiler, const struct frame *frame,
@@ -85,7 +72,7 @@ static bool fill_slots(const struct compiler *compiler, const struct frame *fram
 		if (is_usual(compiler, frame, number))
 			continue;
 
-		signed char *slot = slot_of(architecture, rule, number);
+		signed char *slot = rule_slot(architecture, rule, number);
 
 		if (!slot || !is_cfa_plus(&frame->registers[number], 0, &offset) || !offset ||
 		    offset % word_size || abs(offset / word_size) > SCHAR_MAX)
@@ -263,6 +250,13 @@ static bool read_frame(const struct sp_unwind_architecture *architecture, Dwarf_
 			    location->storage, &location->operations, &location->count))
 			return false;
 	}
+
+	struct location *caller = &frame->registers[architecture->pc];
+
+	if (architecture->link && !caller->count && !caller->operations)
+		*caller = (struct location){ { { .atom = DW_OP_regx, .number = return_column } },
+					     caller->storage,
+					     1 };
 	return !dwarf_frame_cfa(source, &frame->cfa.operations, &frame->cfa.count) &&
 	       frame->cfa.count;
 }

@@ -46,6 +46,7 @@ static const char *const operand_shapes[DW_CFA_advance_loc] = {
 	[DW_CFA_val_offset] = "rn",
 	[DW_CFA_val_offset_sf] = "rn",
 	[DW_CFA_val_expression] = "rb",
+	[DW_CFA_AARCH64_negate_ra_state] = "", /* the walker strips every return address */
 	[DW_CFA_GNU_args_size] = "n",
 	[DW_CFA_GNU_negative_offset_extended] = "rn",
 };

@@ -9,31 +9,54 @@
 
 #include "lib/object/go.h"
 
+#define LARGEST_FRAME (1 << 30)
+
 static bool is_named(const struct go_function *function, const char *name)
 {
 	return !strcmp(function->name, name);
 }
 
-/* The runtime interrupts a goroutine by making it look as if it had called one of these. */
+/* With a link register, it is saved at the bottom of the frame, and arm64's fp just below that. */
+static struct frame_layout layout_of(const struct compiler *compiler, int size)
+{
+	const struct sp_unwind_architecture *architecture = compiler->architecture;
+	struct frame_layout layout = { .base = architecture->sp, .size = size };
+	int *return_place = &layout.places[architecture->pc], word_size = architecture->word_size;
+
+	if (!architecture->link)
+		layout.size += word_size;
+	*return_place = architecture->link ? -size : -word_size;
+	if (size && word_size == 8)
+		layout.places[architecture->fp] = *return_place - word_size;
+	return layout;
+}
+
+/*
+ * The runtime interrupts a goroutine by making it look as if it had called a function. For that it
+ * first pushes the link register, if there is one.
+ */
 static uint32_t rule_of_interruption(struct compiler *compiler, int size)
 {
 	const struct sp_unwind_architecture *architecture = compiler->architecture;
-	struct program program = { 0 };
+	struct frame_layout layout = layout_of(compiler, size);
+	int pushed = compiler->machine == SP_UNWIND_AARCH64 ? 16 : architecture->link ? 4 : 0;
 
-	program_begin_clause(&program, SP_OP_CLAUSE_CFA, 0);
-	program_add(&program, SP_OP_REGISTER, architecture->sp, size);
-	program_begin_clause(&program, SP_OP_CLAUSE_SAVED_AT, architecture->pc);
-	program_add(&program, SP_OP_CFA, 0, -architecture->word_size);
-	return rule_of_program(compiler, SP_RULE_SIGNAL, &program);
+	layout.is_signal = true;
+	layout.places[architecture->fp] = 0;
+	if (pushed && size) {
+		layout.places[architecture->pc] -= pushed;
+		layout.places[architecture->link] = -pushed;
+	}
+	layout.size += pushed;
+	return rule_of_layout(compiler, layout);
 }
 
-static uint32_t choose_rule(struct compiler *compiler, const struct go_function *function,
-			    int frame_size)
+static uint32_t choose_rule(struct compiler *compiler, const struct go_function *function, int size)
 {
-	int size = (int)((unsigned)frame_size + compiler->architecture->word_size);
-	struct sp_unwind_rule rule = { .kind = SP_RULE_FROM_SP, .offset = size, .return_slot = -1 };
-
-	if (is_named(function, "runtime.asyncPreempt") || is_named(function, "runtime.sigpanic0"))
+	if (size < 0 || size > LARGEST_FRAME)
+		return rule_of_kind(compiler, SP_RULE_UNUSABLE);
+	if (is_named(function, "runtime.asyncPreempt") || is_named(function, "runtime.sigpanic0") ||
+	    (compiler->architecture->link && is_named(function, "runtime.sigpanic")))
 		return rule_of_interruption(compiler, size);
 	/* These two leave their goroutine for good and start the scheduler's stack afresh. */
 	if (is_named(function, "runtime.mcall") || is_named(function, "runtime.morestack"))
@@ -42,9 +65,7 @@ static uint32_t choose_rule(struct compiler *compiler, const struct go_function 
 		return rule_of_kind(compiler, SP_RULE_ROOT);
 	if (function->switches_stacks)
 		return rule_of_kind(compiler, SP_RULE_STACK_SWITCH);
-	if (frame_size && compiler->machine == SP_UNWIND_X86_64)
-		rule.fp_slot = -2;
-	return rule_number(compiler, &rule);
+	return rule_of_layout(compiler, layout_of(compiler, size));
 }
 
 static void add_function(struct compiler *compiler, row_list *rows, struct go_function *function)
@@ -63,8 +84,7 @@ static void add_function(struct compiler *compiler, row_list *rows, struct go_fu
 
 	if (rows->count && start + to_offset < rows->items[rows->count - 1].end)
 		return;
-	while (go_next_frame_size(&function->frame_sizes, &end, &frame_size) &&
-	       end <= function->end) {
+	while (go_next_frame_size(function, &end, &frame_size) && end <= function->end) {
 		rows_add(rows, start + to_offset, end + to_offset,
 			 choose_rule(compiler, function, frame_size));
 		start = end;

@@ -72,13 +72,6 @@ uint32_t rule_of_kind(struct compiler *compiler, enum sp_unwind_rule_kind kind)
 	return rule_number(compiler, &(struct sp_unwind_rule){ .kind = kind });
 }
 
-uint32_t rule_of_frame_size(struct compiler *compiler, int size)
-{
-	struct sp_unwind_rule rule = { .kind = SP_RULE_FROM_SP, .offset = size, .return_slot = -1 };
-
-	return rule_number(compiler, &rule);
-}
-
 static void append(struct program *program, struct sp_unwind_operation operation)
 {
 	if (program->length < MAX_PROGRAM_LENGTH)

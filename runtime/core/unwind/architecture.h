@@ -3,6 +3,7 @@
 #ifndef SPILE_CORE_UNWIND_ARCHITECTURE_H
 #define SPILE_CORE_UNWIND_ARCHITECTURE_H
 
+#include "arm.h"
 #include "table.h"
 
 /* The order of DWARF's numbers, for whoever fills in sp_unwind_walk.registers. */
@@ -42,6 +43,7 @@ struct sp_unwind_architecture {
 	sp_u8 word_size;
 	sp_u8 register_count;
 	sp_u8 pc, sp, fp;
+	sp_u8 link; /* where a call leaves the return address; 0 if it pushes it */
 	sp_u8 preserved_count;
 	sp_u8 preserved[SP_UNWIND_PRESERVED];
 };
@@ -51,17 +53,23 @@ extern const struct sp_unwind_architecture sp_unwind_architectures[SP_UNWIND_MAC
 /* How far a function that keeps a frame pointer has got with its frame record. */
 enum sp_frame_state {
 	SP_FRAME_LINKED, /* fp points at it */
-	SP_FRAME_ABSENT, /* sp points at the return address */
+	SP_FRAME_ABSENT, /* the return address is where the call left it */
 	SP_FRAME_PUSHED, /* sp points at it */
 };
 
 #define SP_CODE_SAMPLE 8
 
 /* Judges by the SP_CODE_SAMPLE bytes from the next instruction on. */
-enum sp_frame_state sp_unwind_frame_state(enum sp_unwind_machine machine, const sp_u8 *code);
+enum sp_frame_state sp_x86_frame_state(enum sp_unwind_machine machine, const sp_u8 *code);
+
+/* Judges by what the code goes on to do first with the return address: save, reload or use it. */
+typedef bool sp_fetch_instruction(void *source, sp_u64 address, sp_u32 *instruction);
+enum sp_frame_state sp_aarch64_frame_state(sp_u64 pc, sp_fetch_instruction *fetch, void *source);
 
 /* Whether these SP_CODE_SAMPLE bytes can end with a call instruction. */
-bool sp_unwind_ends_with_call(const sp_u8 *code);
+bool sp_x86_ends_with_call(const sp_u8 *code);
+bool sp_arm_ends_with_call(enum sp_unwind_machine machine, const sp_u8 *code);
+bool sp_arm_ends_with_system_call(const sp_u8 *code);
 
 /* The length of an operand with this ModRM byte and, if it has one, this SIB byte. */
 int sp_x86_operand_length(sp_u8 modrm, sp_u8 sib);

@@ -12,8 +12,28 @@ bool sp_unwind_follows_call(struct sp_unwind_walk *walk, sp_u64 address)
 	sp_u8 code[SP_CODE_SAMPLE];
 
 	/* A forked child need not have the pages of the code that its parent ran. */
-	return !sp_unwind_host_read(walk, code, address - sizeof(code), sizeof(code)) ||
-	       sp_unwind_ends_with_call(code);
+	if (!sp_unwind_host_read(walk, code, address - sizeof(code), sizeof(code)))
+		return true;
+	return sp_unwind_architecture(walk)->link ? sp_arm_ends_with_call(walk->machine, code)
+						  : sp_x86_ends_with_call(code);
+}
+
+bool sp_unwind_is_in_system_call(struct sp_unwind_walk *walk, sp_u64 pc)
+{
+	sp_u8 code[SP_CODE_SAMPLE];
+
+	return sp_unwind_host_read(walk, code, pc - sizeof(code), sizeof(code)) &&
+	       sp_arm_ends_with_system_call(code);
+}
+
+static bool fetch(void *walk, sp_u64 address, sp_u32 *instruction)
+{
+	return sp_unwind_host_read(walk, instruction, address, sizeof(*instruction));
+}
+
+static bool is_in_code(const struct sp_unwind_walk *walk, sp_u64 pc)
+{
+	return pc >= walk->mapping.start && pc < walk->mapping.end;
 }
 
 static enum sp_frame_state frame_state(struct sp_unwind_walk *walk, sp_u64 pc)
@@ -21,11 +41,13 @@ static enum sp_frame_state frame_state(struct sp_unwind_walk *walk, sp_u64 pc)
 	sp_u8 code[SP_CODE_SAMPLE];
 
 	/* A call through a bad pointer faults with nothing but its return address pushed. */
-	if (pc < walk->mapping.start || pc >= walk->mapping.end)
+	if (!is_in_code(walk, pc))
 		return SP_FRAME_ABSENT;
-	if (!sp_unwind_host_read(walk, code, pc, sizeof(code)))
+	if (walk->machine == SP_UNWIND_AARCH64)
+		return sp_aarch64_frame_state(pc, fetch, walk);
+	if (walk->machine == SP_UNWIND_ARM || !sp_unwind_host_read(walk, code, pc, sizeof(code)))
 		return SP_FRAME_LINKED;
-	return sp_unwind_frame_state(walk->machine, code);
+	return sp_x86_frame_state(walk->machine, code);
 }
 
 static enum sp_unwind_end find_record(struct sp_unwind_walk *walk, enum sp_unwind_rule_kind kind,
@@ -34,8 +56,9 @@ static enum sp_unwind_end find_record(struct sp_unwind_walk *walk, enum sp_unwin
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 	sp_u64 sp = walk->registers[architecture->sp];
 
-	if (kind == SP_RULE_NONE || sp_unwind_register(walk, architecture->fp, record) ||
-	    *record % architecture->word_size)
+	/* ARM and Thumb compilers agree on no frame record. */
+	if (kind == SP_RULE_NONE || walk->machine == SP_UNWIND_ARM ||
+	    sp_unwind_register(walk, architecture->fp, record) || *record % architecture->word_size)
 		return SP_UNWIND_NO_RULE;
 	if (*record - sp > LARGEST_FRAME &&
 	    (kind != SP_RULE_STACK_SWITCH || ++walk->descents > SP_UNWIND_MAX_DESCENTS))
@@ -43,8 +66,8 @@ static enum sp_unwind_end find_record(struct sp_unwind_walk *walk, enum sp_unwin
 
 	/* Nothing tells where the function has put its caller's other registers. */
 	walk->log_length = 0;
-	walk->unknown = ~(1U << architecture->pc | 1U << architecture->sp);
-	walk->in_memory = 1U << architecture->fp;
+	walk->unknown = ~(1ULL << architecture->pc | 1ULL << architecture->sp);
+	walk->in_memory = 1ULL << architecture->fp;
 	walk->registers[architecture->fp] = *record;
 	return SP_UNWIND_CONTINUES;
 }
@@ -58,6 +81,12 @@ enum sp_unwind_end sp_unwind_without_rule(struct sp_unwind_walk *walk,
 	sp_u32 word_size = architecture->word_size;
 	sp_u64 record = state == SP_FRAME_ABSENT ? *sp - word_size : *sp;
 
+	/* With a link register, the record may lie anywhere in its frame. */
+	walk->sp_is_rough = architecture->link && is_in_code(walk, *pc);
+	if (state == SP_FRAME_ABSENT && architecture->link)
+		return sp_unwind_register(walk, architecture->link, pc) || !*pc
+			       ? SP_UNWIND_NO_RULE
+			       : SP_UNWIND_CONTINUES;
 	if (state == SP_FRAME_PUSHED && kind == SP_RULE_NONE)
 		return SP_UNWIND_NO_RULE;
 	if (state == SP_FRAME_LINKED && find_record(walk, kind, &record))
@@ -66,4 +95,43 @@ enum sp_unwind_end sp_unwind_without_rule(struct sp_unwind_walk *walk,
 		return SP_UNWIND_NO_RULE;
 	*sp = record + 2ULL * word_size;
 	return SP_UNWIND_CONTINUES;
+}
+
+/* How far above the sp a program has the frame record; negative if it has none. */
+static sp_long record_in_program(const struct sp_unwind_walk *walk,
+				 const struct sp_unwind_operation *program)
+{
+	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
+
+	if (program->operand != 1 || program[1].code != SP_OP_REGISTER ||
+	    program[1].reg != architecture->sp)
+		return -1;
+	for (const struct sp_unwind_operation *clause = program; clause->code != SP_OP_END;
+	     clause += clause->operand + 1)
+		if (clause->code == SP_OP_CLAUSE_SAVED_AT && clause->reg == architecture->fp &&
+		    clause->operand == 1 && clause[1].code == SP_OP_CFA)
+			return (sp_long)program[1].operand + clause[1].operand;
+	return -1;
+}
+
+bool sp_unwind_recover_sp(struct sp_unwind_walk *walk, const struct sp_unwind_rule *rule)
+{
+	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
+	sp_u64 *sp = &walk->registers[architecture->sp], record;
+	const struct sp_unwind_operation *operations;
+	sp_long height = -1;
+
+	if (rule->kind == SP_RULE_PROGRAM) {
+		operations = SP_UNWIND_PART(walk->mapping.table, operations);
+		height = record_in_program(walk, operations + rule->offset);
+	} else if (rule->kind == SP_RULE_FROM_SP && rule->return_slot == rule->fp_slot + 1) {
+		height = rule->offset + (sp_long)rule->fp_slot * architecture->word_size;
+	} else if (rule->kind != SP_RULE_FROM_SP && rule->kind != SP_RULE_SIGNAL) {
+		return true;
+	}
+	if (height < 0 || sp_unwind_register(walk, architecture->fp, &record) ||
+	    record - height - *sp > LARGEST_FRAME)
+		return false;
+	*sp = record - height;
+	return true;
 }

@@ -195,11 +195,11 @@ static void run_clauses(struct machine *machine, const struct sp_unwind_operatio
 {
 	struct sp_unwind_walk *walk = machine->walk;
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
-	sp_u32 changed = 1U << architecture->sp, in_memory = 0, unknown = 0;
+	sp_u64 changed = 1ULL << architecture->sp, in_memory = 0, unknown = 0;
 
 	walk->caller_registers[architecture->sp] = machine->cfa;
 	for (; clause->code != SP_OP_END; clause += clause->operand + 1) {
-		sp_u32 bit = 1U << clause->reg;
+		sp_u64 bit = 1ULL << clause->reg;
 
 		changed |= bit;
 		if (evaluate(machine, clause, &walk->caller_registers[clause->reg]))
@@ -208,19 +208,19 @@ static void run_clauses(struct machine *machine, const struct sp_unwind_operatio
 			in_memory |= bit;
 	}
 	/* A pc that stays as it is would repeat this frame for ever. */
-	unknown |= ~changed & 1U << architecture->pc;
+	unknown |= ~changed & 1ULL << architecture->pc;
 	walk->unknown = (walk->unknown & ~changed) | unknown;
 	walk->in_memory = (walk->in_memory & ~changed) | in_memory;
 	for (; changed; changed &= changed - 1)
-		walk->registers[__builtin_ctz(changed)] =
-			walk->caller_registers[__builtin_ctz(changed)];
+		walk->registers[__builtin_ctzll(changed)] =
+			walk->caller_registers[__builtin_ctzll(changed)];
 }
 
 static enum sp_unwind_end load_register(struct sp_unwind_walk *walk, sp_u32 number)
 {
 	enum sp_unwind_end end = sp_unwind_register(walk, number, &walk->registers[number]);
 
-	walk->in_memory &= ~(1U << number);
+	walk->in_memory &= ~(1ULL << number);
 	return end;
 }
 

@@ -39,7 +39,7 @@ void sp_unwind_apply_log(struct sp_unwind_walk *walk)
 
 			walk->registers[number] = entry->cfa + (sp_long)entry->rule->slots[slot] *
 								       architecture->word_size;
-			walk->in_memory |= 1U << number;
+			walk->in_memory |= 1ULL << number;
 		}
 		wanted &= ~entry->rule->saved;
 	}
@@ -49,8 +49,8 @@ void sp_unwind_apply_log(struct sp_unwind_walk *walk)
 enum sp_unwind_end sp_unwind_register(struct sp_unwind_walk *walk, sp_u32 number, sp_u64 *value)
 {
 	*value = walk->registers[number];
-	if (walk->in_memory & 1U << number)
+	if (walk->in_memory & 1ULL << number)
 		return sp_unwind_read_word(walk, *value, sp_unwind_architecture(walk)->word_size,
 					   value);
-	return walk->unknown & 1U << number ? SP_UNWIND_BAD_FRAME : SP_UNWIND_CONTINUES;
+	return walk->unknown & 1ULL << number ? SP_UNWIND_BAD_FRAME : SP_UNWIND_CONTINUES;
 }

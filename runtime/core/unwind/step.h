@@ -59,6 +59,12 @@ enum sp_unwind_end sp_unwind_run_program(struct sp_unwind_walk *walk,
 enum sp_unwind_end sp_unwind_without_rule(struct sp_unwind_walk *walk,
 					  enum sp_unwind_rule_kind kind, bool interrupted);
 
+/* Makes a rough sp exact, if the frame at hand has a record and its rule tells where that is. */
+bool sp_unwind_recover_sp(struct sp_unwind_walk *walk, const struct sp_unwind_rule *rule);
+
+/* Whether the task was stopped in a system call, where a rule holds as it does at a call. */
+bool sp_unwind_is_in_system_call(struct sp_unwind_walk *walk, sp_u64 pc);
+
 /* False if the code before `address` can be read and is no call. */
 bool sp_unwind_follows_call(struct sp_unwind_walk *walk, sp_u64 address);
 

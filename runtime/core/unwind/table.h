@@ -13,12 +13,14 @@
 
 #define SP_UNWIND_BLOCK_SHIFT 8
 #define SP_UNWIND_MAX_RULES 65536
-#define SP_UNWIND_REGISTERS 17 /* the most that an architecture has, the pc included */
-#define SP_UNWIND_PRESERVED 5  /* the most that a call preserves, besides sp and fp */
+#define SP_UNWIND_REGISTERS 33 /* the most that an architecture has, the pc included */
+#define SP_UNWIND_PRESERVED 10 /* the most that a call preserves, besides sp and fp */
 
 enum sp_unwind_machine {
 	SP_UNWIND_X86_64,
 	SP_UNWIND_I386,
+	SP_UNWIND_AARCH64,
+	SP_UNWIND_ARM,
 	SP_UNWIND_MACHINES,
 };
 
@@ -48,17 +50,18 @@ enum sp_unwind_rule_kind {
 	SP_RULE_FRAME_POINTER, /* no unwind data, but the code keeps a frame pointer */
 	SP_RULE_STACK_SWITCH,  /* the same, and that pointer may lead to another stack */
 	SP_RULE_UNUSABLE,      /* the unwind data is damaged or beyond the format */
+	SP_RULE_CANNOT_UNWIND, /* the unwind data says so */
 	SP_RULE_KINDS,
 };
 
 /* A slot says where a register is saved, in words from the CFA; 0 if it is unchanged. */
 struct sp_unwind_rule {
 	int offset;
+	sp_u16 saved; /* bit N: slots[N] is not 0 */
 	sp_u8 kind;
-	sp_u8 saved; /* bit N: slots[N] is not 0 */
+	sp_u8 holds_at_calls_only; /* a prologue or an epilogue may differ */
 	signed char return_slot, fp_slot;
 	signed char slots[SP_UNWIND_PRESERVED]; /* of sp_unwind_architecture.preserved */
-	sp_u8 padding[3];
 };
 
 /*

@@ -37,10 +37,10 @@ static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *
 
 	if (from_fp) {
 		cfa = walk->registers[fp];
-		if (walk->in_memory & 1U << fp) {
+		if (walk->in_memory & 1ULL << fp) {
 			if (sp_unwind_read_word(walk, cfa, word_size, &cfa))
 				return SP_UNWIND_UNREADABLE;
-		} else if (walk->unknown & 1U << fp) {
+		} else if (walk->unknown & 1ULL << fp) {
 			return SP_UNWIND_BAD_FRAME;
 		}
 	}
@@ -50,7 +50,7 @@ static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *
 	*sp = cfa;
 	if (rule->fp_slot) {
 		walk->registers[fp] = cfa + rule->fp_slot * word_size;
-		walk->in_memory |= 1U << fp;
+		walk->in_memory |= 1ULL << fp;
 	}
 	return sp_unwind_read_word(walk, cfa + rule->return_slot * word_size, word_size, pc);
 }
@@ -61,7 +61,8 @@ static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *
  */
 static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_walk *walk,
 							     sp_u32 pc_number, sp_u32 sp_number,
-							     sp_u32 fp, sp_u32 word_size)
+							     sp_u32 fp, sp_u32 word_size,
+							     sp_u64 tag_bits)
 {
 	const struct sp_unwind_mapping *mapping = &walk->mapping;
 	const sp_u64 to_offset = mapping->offset - mapping->start;
@@ -87,6 +88,7 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_wa
 			end = step_by_slots(walk, rule, true, fp, word_size, &pc, &sp);
 		else
 			break;
+		pc &= ~tag_bits;
 		*log++ = (struct sp_unwind_log_entry){ sp, rule };
 		frame++;
 		address++;
@@ -102,7 +104,7 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_wa
 static __attribute__((__noinline__)) enum sp_unwind_end
 walk_plain_x86_64_frames(struct sp_unwind_walk *walk)
 {
-	return walk_plain_frames(walk, SP_X86_64_IP, SP_X86_64_SP, SP_X86_64_BP, 8);
+	return walk_plain_frames(walk, SP_X86_64_IP, SP_X86_64_SP, SP_X86_64_BP, 8, 0);
 }
 
 static __attribute__((__noinline__)) enum sp_unwind_end
@@ -111,7 +113,7 @@ walk_other_plain_frames(struct sp_unwind_walk *walk)
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 
 	return walk_plain_frames(walk, architecture->pc, architecture->sp, architecture->fp,
-				 architecture->word_size);
+				 architecture->word_size, walk->tag_bits);
 }
 
 static enum sp_unwind_end find_mapping(struct sp_unwind_walk *walk, sp_u64 address)
@@ -227,10 +229,38 @@ static enum sp_unwind_end step(struct sp_unwind_walk *walk, const struct sp_unwi
 		return SP_UNWIND_ROOT;
 	case SP_RULE_UNUSABLE:
 		return SP_UNWIND_BAD_FRAME;
+	case SP_RULE_CANNOT_UNWIND:
+		return SP_UNWIND_CANNOT_UNWIND;
 	default:
 		walk->flags = SP_FRAME_BY_FRAME_POINTER;
+		walk->doubt = SP_UNWIND_NO_RULE;
 		return sp_unwind_without_rule(walk, rule->kind, interrupted);
 	}
+}
+
+/* A step, on a machine whose calls leave the return address in a register. */
+static enum sp_unwind_end step_with_link(struct sp_unwind_walk *walk,
+					 const struct sp_unwind_rule *rule, bool interrupted)
+{
+	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
+	sp_u64 *pc = &walk->registers[architecture->pc];
+	enum sp_unwind_end end;
+
+	if (walk->sp_is_rough && !sp_unwind_recover_sp(walk, rule))
+		return SP_UNWIND_NO_RULE;
+	walk->sp_is_rough = false;
+	if (rule->holds_at_calls_only && interrupted && !sp_unwind_is_in_system_call(walk, *pc)) {
+		walk->frames[walk->depth - 1].flags |= SP_FRAME_MAYBE_PROLOGUE;
+		walk->doubt = SP_UNWIND_IN_PROLOGUE;
+	}
+	end = step(walk, rule, interrupted);
+	*pc &= ~walk->tag_bits;
+	/* The caller's call has overwritten it. */
+	if (rule->kind != SP_RULE_SIGNAL) {
+		walk->unknown |= 1ULL << architecture->link;
+		walk->in_memory &= ~(1ULL << architecture->link);
+	}
+	return end && walk->doubt ? walk->doubt : end;
 }
 
 /* The kernel and language runtimes plant the return addresses of trampolines and roots. */
@@ -245,22 +275,23 @@ static enum sp_unwind_end walk_any_frame(struct sp_unwind_walk *walk)
 	const sp_u64 *pc = &walk->registers[sp_unwind_architecture(walk)->pc];
 	const struct sp_unwind_mapping *mapping = &walk->mapping;
 	bool interrupted = !walk->depth || (walk->flags & SP_FRAME_EXACT);
-	bool guessed = walk->flags & SP_FRAME_BY_FRAME_POINTER;
+	enum sp_unwind_end doubt = walk->doubt;
 
 	/* Coroutine libraries end their stacks with a return address of 0. */
 	if (!*pc && !interrupted)
-		return SP_UNWIND_ROOT;
+		return doubt ? doubt : SP_UNWIND_ROOT;
+	walk->doubt = SP_UNWIND_CONTINUES;
 
 	enum sp_unwind_end end = locate(walk, interrupted);
 
 	if (end == SP_UNWIND_BAD_ADDRESS && !interrupted)
-		return guessed ? SP_UNWIND_NO_RULE : end;
+		return doubt ? doubt : end;
 
 	sp_u64 offset = *pc - mapping->start + mapping->offset;
 	const struct sp_unwind_rule *rule = choose_rule(walk, offset, interrupted);
 
-	if (guessed && (end || !is_credible(walk, rule, *pc)))
-		return end ? end : SP_UNWIND_NO_RULE;
+	if (doubt && (end || !is_credible(walk, rule, *pc)))
+		return end ? end : doubt;
 	if (walk->depth == walk->capacity)
 		return SP_UNWIND_TOO_DEEP;
 	walk->frames[walk->depth] =
@@ -268,7 +299,10 @@ static enum sp_unwind_end walk_any_frame(struct sp_unwind_walk *walk)
 	walk->addresses[walk->depth++] = *pc;
 	if (end == SP_UNWIND_MAPPINGS_BUSY)
 		return end;
-	return rule ? step(walk, rule, interrupted) : SP_UNWIND_NO_TABLE;
+	if (!rule)
+		return SP_UNWIND_NO_TABLE;
+	return sp_unwind_architecture(walk)->link ? step_with_link(walk, rule, interrupted)
+						  : step(walk, rule, interrupted);
 }
 
 enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
@@ -277,12 +311,14 @@ enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
 
 	walk->depth = walk->unknown = walk->in_memory = walk->log_length = walk->descents = 0;
 	walk->window_start = walk->window_reach = 0;
+	walk->doubt = SP_UNWIND_CONTINUES;
+	walk->sp_is_rough = false;
 	walk->mapping = (struct sp_unwind_mapping){ 0 };
 	walk->previous_mapping.end = 0;
 	walk->flags = walk->first_flags;
 	do {
 		end = walk_any_frame(walk);
-		if (end || walk->flags || !walk->mapping.table)
+		if (end || walk->flags || walk->doubt || !walk->mapping.table)
 			continue;
 		end = walk->machine == SP_UNWIND_X86_64 ? walk_plain_x86_64_frames(walk)
 							: walk_other_plain_frames(walk);

@@ -19,6 +19,8 @@ enum sp_unwind_end {
 	SP_UNWIND_BAD_ADDRESS,	 /* a return address lies outside all code */
 	SP_UNWIND_BAD_FRAME,	 /* a rule is unusable, lacks a register, or leads down the stack */
 	SP_UNWIND_MAPPINGS_BUSY, /* the host could not look at the task's mappings */
+	SP_UNWIND_CANNOT_UNWIND, /* the last frame's unwind data says so */
+	SP_UNWIND_IN_PROLOGUE,	 /* its rule holds at calls only, and led to no caller */
 	SP_UNWIND_ENDS,
 };
 
@@ -26,6 +28,7 @@ enum sp_unwind_frame_flag {
 	SP_FRAME_EXACT = 1,	       /* not a return address: name it as it is, not minus 1 */
 	SP_FRAME_BY_FRAME_POINTER = 2, /* found through its callee's frame pointer */
 	SP_FRAME_SIGNAL = 4,	       /* a signal's return trampoline; also SP_FRAME_EXACT */
+	SP_FRAME_MAYBE_PROLOGUE = 8, /* its rule need not hold there, so its callers may be wrong */
 };
 
 /* Has no padding, so that frames can be hashed and compared as words. */
@@ -59,12 +62,13 @@ struct sp_unwind_cache {
 #define SP_UNWIND_LOG_SIZE 64
 #define SP_UNWIND_STACK_SIZE 16
 
-/* About 3.7 kB, so not for a kernel stack. Only the first group needs initialising. */
+/* About 4 kB, so not for a kernel stack. Only the first group needs initialising. */
 struct sp_unwind_walk {
 	/* Set by the host before each walk, which overwrites `registers`. */
 	enum sp_unwind_machine machine;
 	sp_u32 first_flags; /* SP_FRAME_EXACT, or 0 to have the pc named as a return address */
 	sp_u64 registers[SP_UNWIND_REGISTERS];
+	sp_u64 tag_bits; /* of a return address, which are no part of it: a signature, or a mode */
 	struct sp_unwind_cache *cache;
 	struct sp_unwind_frame *frames; /* receives the frames, innermost first */
 	sp_u64 *addresses;		/* receives the address of each */
@@ -79,11 +83,13 @@ struct sp_unwind_walk {
 
 	/* The walker's own. */
 	sp_u32 flags;	   /* of the frame at hand */
-	sp_u32 unknown;	   /* bit N: registers[N] is lost, unless it is in memory */
-	sp_u32 in_memory;  /* bit N: registers[N] holds the address of the value */
+	sp_u64 unknown;	   /* bit N: registers[N] is lost, unless it is in memory */
+	sp_u64 in_memory;  /* bit N: registers[N] holds the address of the value */
 	sp_u32 log_length; /* frames whose saved registers are not yet noted in `registers` */
 	sp_u32 descents;   /* steps that did not lead up the stack */
 	struct sp_unwind_mapping previous_mapping;
+	enum sp_unwind_end doubt; /* if set, the end of the walk unless the pc follows a call */
+	bool sp_is_rough;	  /* the real sp may be higher */
 	sp_u64 window_start;
 	sp_u64 window_reach; /* a word can be read at any lesser distance from window_start */
 	struct sp_unwind_log_entry {

@@ -1,29 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The walker's facts about x86-64 and i386. */
+/* What the walker reads in x86-64 and i386 code. */
 #include "architecture.h"
 #include "../platform.h"
-
-const struct sp_unwind_architecture sp_unwind_architectures[SP_UNWIND_MACHINES] = {
-	[SP_UNWIND_X86_64] = {
-		.word_size = 8,
-		.register_count = SP_X86_64_IP + 1,
-		.pc = SP_X86_64_IP,
-		.sp = SP_X86_64_SP,
-		.fp = SP_X86_64_BP,
-		.preserved_count = 5,
-		.preserved = { SP_X86_64_BX, SP_X86_64_R12, SP_X86_64_R13, SP_X86_64_R14,
-			       SP_X86_64_R15 },
-	},
-	[SP_UNWIND_I386] = {
-		.word_size = 4,
-		.register_count = SP_I386_IP + 1,
-		.pc = SP_I386_IP,
-		.sp = SP_I386_SP,
-		.fp = SP_I386_BP,
-		.preserved_count = 3,
-		.preserved = { SP_I386_BX, SP_I386_SI, SP_I386_DI },
-	},
-};
 
 #define PUSH_BP 0x55
 #define REX_W 0x48
@@ -53,7 +31,7 @@ static bool is_prologue(enum sp_unwind_machine machine, const sp_u8 *code)
 	return code[0] == PUSH_BP && links_frame(machine, code + 1);
 }
 
-enum sp_frame_state sp_unwind_frame_state(enum sp_unwind_machine machine, const sp_u8 *code)
+enum sp_frame_state sp_x86_frame_state(enum sp_unwind_machine machine, const sp_u8 *code)
 {
 	if (returns(code) || is_prologue(machine, code))
 		return SP_FRAME_ABSENT;
@@ -75,7 +53,7 @@ int sp_x86_operand_length(sp_u8 modrm, sp_u8 sib)
 	return mode == 2 || base == 5 ? length + 4 : length;
 }
 
-bool sp_unwind_ends_with_call(const sp_u8 *code)
+bool sp_x86_ends_with_call(const sp_u8 *code)
 {
 	const sp_u8 *end = code + SP_CODE_SAMPLE;
 

@@ -15,6 +15,13 @@
 
 /* SP_ENTRY_SKID is how far into a function the kernel may move a probe on its entry. */
 
+/* For a weak function. A plain test would go through a GOT, which arm64's modules lack. */
+#define SP_IS_LINKED(function)                                                                     \
+	({                                                                                         \
+		static void *const volatile address_ = function;                                   \
+		address_ != NULL;                                                                  \
+	})
+
 static inline unsigned int sp_word_size(struct pt_regs *regs);
 static inline bool sp_task_is_32bit(void);
 static inline bool sp_is_in_system_call(const struct pt_regs *regs);

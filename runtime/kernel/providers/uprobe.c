@@ -10,7 +10,7 @@
 #include "arming.h"
 #include "calls.h"
 #include "processes.h"
-#include "x86.h"
+#include "../arch/cpu.h"
 #include "../compat.h"
 #include "../stacks/returns.h"
 #include <spile/providers/uprobe.h>
@@ -68,16 +68,8 @@ static noinline int pass_over(const struct user_probe *probe)
 
 static noinline bool is_called_as_asked(const struct sp_uprobe_point *point, struct pt_regs *regs)
 {
-	const struct return_instance *newest;
-	unsigned long slot, caller = 0;
-
-	slot = sp_return_slot(regs, point->has_frame);
-	newest = current->utask ? current->utask->return_instances : NULL;
-	if (point->has_frame && newest && newest->stack == slot)
-		caller = newest->orig_ret_vaddr;
-	else if (copy_from_user(&caller, (void __user *)slot, sp_word_size(regs)))
-		return false;
-	return caller == instruction_pointer(regs) + point->caller;
+	return !point->caller || sp_user_return_address(regs, point->has_frame) ==
+					 instruction_pointer(regs) + point->caller;
 }
 
 static __always_inline bool has_right_caller(const struct sp_uprobe_point *point,
@@ -114,8 +106,8 @@ static int on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs SP_UP
 	if (probe->entry && has_right_caller(probe->point, regs))
 		sp_fire_sleepable(probe->entry, &event);
 	if (call)
-		sp_pending_call_add(call, probe, user_stack_pointer(regs));
-	if (sp_note_return_probe)
+		sp_pending_call_add(call, probe, sp_slot_at_entry(user_stack_pointer(regs)));
+	if (SP_IS_LINKED(sp_note_return_probe))
 		sp_note_return_probe(regs, false);
 	return 0;
 }
@@ -133,7 +125,7 @@ static int on_return(struct uprobe_consumer *consumer, unsigned long function,
 		.call = &call,
 	};
 
-	if (sp_note_return_probe)
+	if (SP_IS_LINKED(sp_note_return_probe))
 		sp_note_return_probe(regs, true);
 	if (!wants_current(probe) ||
 	    (point->caller && instruction_pointer(regs) != function + point->caller))

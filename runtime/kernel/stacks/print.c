@@ -26,7 +26,9 @@ static void write_text(struct sp_context *c, const char *text)
 static u32 printed_flags(const struct sp_frame *frame)
 {
 	return (frame->place.flags & SP_FRAME_EXACT ? SP_PRINTED_EXACT : 0) |
-	       (frame->place.flags & SP_FRAME_BY_FRAME_POINTER ? SP_PRINTED_GUESSED : 0);
+	       (frame->place.flags & (SP_FRAME_BY_FRAME_POINTER | SP_FRAME_MAYBE_PROLOGUE)
+			? SP_PRINTED_GUESSED
+			: 0);
 }
 
 static void send_kernel_frame(struct sp_context *c, const struct sp_name *name, u32 flags)

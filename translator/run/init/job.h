@@ -10,9 +10,13 @@ enum job_field {
 	JOB_MODULE = 'm',  /* a file to load */
 	JOB_FOLDER = 'f',  /* where the writable share goes, and the command runs */
 	JOB_SCRATCH = 's', /* a folder to make writable in the guest's memory */
+	JOB_SYSROOT = 'r',
 	JOB_VARIABLE = 'v',
 	JOB_ARGUMENT = 'a',
 };
+
+/* With a sysroot, all of the host's files are also here. */
+#define JOB_HOST_ROOT "/.host"
 
 #define JOB_ROOT_TAG "root"
 #define JOB_WORK_TAG "work"

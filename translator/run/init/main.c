@@ -24,6 +24,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "translator/run/init/job.h"
+#include "translator/run/init/sysroot.h"
 
 #define NEW_ROOT "/host"
 #define RETRY_MICROSECONDS 2000
@@ -76,11 +77,23 @@ static void make_folders(const char *path)
 	mkdir(partial, 0755);
 }
 
+/* Mounts the new root, and changes to it. */
+static bool assemble_root(void)
+{
+	AUTO_FREE char **sysroot = values_of(JOB_SYSROOT);
+	const char *host = sysroot[0] ? NEW_ROOT JOB_HOST_ROOT : NEW_ROOT;
+
+	if (sysroot[0] && mount("tmpfs", NEW_ROOT, "tmpfs", 0, "mode=755") != 0)
+		return false;
+	make_folders(host);
+	return mount(JOB_ROOT_TAG, host, "virtiofs", MS_RDONLY, NULL) == 0 &&
+	       chdir(NEW_ROOT) == 0 && (!sysroot[0] || merge_roots(host, sysroot[0]));
+}
+
 static void enter_host_files(void)
 {
 	make_folders(NEW_ROOT);
-	if (mount(JOB_ROOT_TAG, NEW_ROOT, "virtiofs", MS_RDONLY, NULL) != 0 ||
-	    chdir(NEW_ROOT) != 0 || mount(".", "/", NULL, MS_MOVE, NULL) != 0 || chroot(".") != 0)
+	if (!assemble_root() || mount(".", "/", NULL, MS_MOVE, NULL) != 0 || chroot(".") != 0)
 		stop(error_from_errno("cannot mount the host's files"));
 }
 
@@ -135,7 +148,7 @@ static void make_writable(const char *path, size_t index)
 
 /*
  * An overlay opens with O_NOATIME whatever its mounter could own. The host refuses that for the
- * files of other users if an ordinary one serves them, which shows as a "/" that is not root's.
+ * files of other users if an ordinary one serves them, which shows as a /var that is not root's.
  */
 static void give_up_owning_all(void)
 {
@@ -143,7 +156,7 @@ static void give_up_owning_all(void)
 	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
 	struct stat root;
 
-	if (stat("/", &root) != 0 || root.st_uid == 0 || syscall(SYS_capget, &header, sets) != 0)
+	if (stat("/var", &root) != 0 || root.st_uid == 0 || syscall(SYS_capget, &header, sets) != 0)
 		return;
 	sets[CAP_TO_INDEX(CAP_FOWNER)].effective &= ~CAP_TO_MASK(CAP_FOWNER);
 	syscall(SYS_capset, &header, sets);

@@ -52,6 +52,7 @@ static inline void sp_load_registers(struct sp_unwind_walk *walk, struct pt_regs
 {
 	sp_u64 *to = walk->registers;
 
+	walk->tag_bits = 0;
 	if (!user_64bit_mode(regs)) {
 		sp_load_i386_registers(walk, regs);
 		return;

@@ -1,21 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Recognises prologues and system call stubs in x86 code. */
-#include "lib/object/unwind/x86_code.h"
+/* The descriptors of x86-64 and i386, which recognise prologues and system call stubs. */
+#include "lib/object/machine.h"
 
 #include <string.h>
+
+#include "lib/object/x86/plt.h"
 
 #define PUSH_BP 0x55
 #define LONGEST_INSTRUCTION 15
 #define MAX_INTERVENING 4
-
-bool unwind_machine(const GElf_Ehdr *header, enum sp_unwind_machine *machine)
-{
-	bool wide = header->e_ident[EI_CLASS] == ELFCLASS64;
-
-	*machine = wide ? SP_UNWIND_X86_64 : SP_UNWIND_I386;
-	return header->e_machine == (wide ? EM_X86_64 : EM_386) &&
-	       header->e_ident[EI_DATA] == ELFDATA2LSB;
-}
 
 /* The length of a common move or sum that leaves sp alone, or 0 for any other instruction. */
 static size_t harmless_length(enum sp_unwind_machine machine, const uint8_t *code)
@@ -44,7 +37,7 @@ static size_t distance_to_link(enum sp_unwind_machine machine, const uint8_t *pu
 
 	memcpy(code, push, size < sizeof(code) ? size : sizeof(code));
 	for (int i = 0; i <= MAX_INTERVENING; i++) {
-		if (sp_unwind_frame_state(machine, code + at) == SP_FRAME_PUSHED)
+		if (sp_x86_frame_state(machine, code + at) == SP_FRAME_PUSHED)
 			return at;
 
 		size_t length = harmless_length(machine, code + at);
@@ -56,7 +49,7 @@ static size_t distance_to_link(enum sp_unwind_machine machine, const uint8_t *pu
 	return 0;
 }
 
-size_t find_prologue(const struct compiler *compiler, const uint8_t *code, size_t size)
+static size_t find_prologue(const struct compiler *compiler, const uint8_t *code, size_t size)
 {
 	const uint8_t *end = code + size;
 
@@ -69,7 +62,7 @@ size_t find_prologue(const struct compiler *compiler, const uint8_t *code, size_
 	return size;
 }
 
-size_t entry_length(const uint8_t *code, size_t size)
+static size_t entry_length(const uint8_t *code, size_t size)
 {
 	return size > 4 && !memcmp(code, "\xf3\x0f\x1e", 3) ? 5 : 1;
 }
@@ -111,7 +104,7 @@ static uint32_t rule_of_clone_return(struct compiler *compiler)
 	return rule_of_program(compiler, SP_RULE_PROGRAM, &program);
 }
 
-void add_system_call_rows(struct compiler *compiler, row_list *rows, uint64_t start, uint64_t end)
+static void add_system_call_rows(struct compiler *compiler, row_list *rows, const struct bare_code *code)
 {
 	/* glibc ends clone()'s CFI before "syscall; test %rax, %rax; jl error; jz child; ret". */
 	static const char clone_return[] = "\x0f\x05\x48\x85\xc0\x7c";
@@ -119,9 +112,8 @@ void add_system_call_rows(struct compiler *compiler, row_list *rows, uint64_t st
 	/* "mov $SYS_rt_sigreturn, %rax; syscall", as in musl and Go. */
 	static const char signal_return[] = "\x48\xc7\xc0\x0f\0\0\0\x0f\x05";
 	const uint8_t *image = compiler->object->image;
+	uint64_t start = code->start, end = code->end;
 
-	if (compiler->machine != SP_UNWIND_X86_64)
-		return;
 	if (end - start == clone_return_length &&
 	    !memcmp(image + start, clone_return, sizeof(clone_return) - 1))
 		rows_add(rows, start, end, rule_of_clone_return(compiler));
@@ -134,3 +126,24 @@ void add_system_call_rows(struct compiler *compiler, row_list *rows, uint64_t st
 		rows_add(rows, found - image - 1, found - image + sizeof(signal_return),
 			 rule_of_signal_return(compiler));
 }
+
+const struct machine x86_64_machine = {
+	.elf_machine = EM_X86_64,
+	.elf_class = ELFCLASS64,
+	.unwind = SP_UNWIND_X86_64,
+	.multiarch = "x86_64-linux-gnu",
+	.decode_plt = decode_x86_plt,
+	.read_bare_code = add_system_call_rows,
+	.find_prologue = find_prologue,
+	.entry_length = entry_length,
+};
+
+const struct machine i386_machine = {
+	.elf_machine = EM_386,
+	.elf_class = ELFCLASS32,
+	.unwind = SP_UNWIND_I386,
+	.multiarch = "i386-linux-gnu",
+	.decode_plt = decode_x86_plt,
+	.find_prologue = find_prologue,
+	.entry_length = entry_length,
+};

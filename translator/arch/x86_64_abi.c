@@ -3,7 +3,7 @@
 #include <elf.h>
 #include <string.h>
 
-#include "translator/debuginfo/abi.h"
+#include "translator/arch/abis.h"
 
 enum {
 	RAX,
@@ -173,11 +173,6 @@ static bool take_registers(struct allocation *taken, struct classes classes, str
 	return true;
 }
 
-static uint64_t round_up(uint64_t size, uint64_t unit)
-{
-	return (size + unit - 1) / unit * unit;
-}
-
 static struct abi_slot result_64(const struct ctype *prototype)
 {
 	const struct ctype *type = prototype->target;
@@ -284,7 +279,11 @@ static uint64_t address_taken_64(const uint8_t *code, size_t size, size_t at, ui
 	return start + at + length + (uint64_t)distance;
 }
 
-static const struct abi x86_64 = {
+const struct abi x86_64_abi = {
+	.name = "x86-64",
+	.elf_machine = EM_X86_64,
+	.triplet = "x86_64-linux-gnu",
+	.has_uprobes = true,
 	.word_size = 8,
 	.compiler_flag = "-m64",
 	.stack_pointer = RSP,
@@ -301,7 +300,11 @@ static const struct abi x86_64 = {
 	.tls_module_relocation = R_X86_64_DTPMOD64,
 };
 
-static const struct abi x86_32 = {
+const struct abi i386_abi = {
+	.name = "i386",
+	.elf_machine = EM_386,
+	.triplet = "i686-linux-gnu",
+	.has_uprobes = true,
 	.word_size = 4,
 	.compiler_flag = "-m32",
 	.stack_pointer = RSP,
@@ -316,15 +319,3 @@ static const struct abi x86_32 = {
 	.tls_offset_relocation = R_386_TLS_TPOFF,
 	.tls_module_relocation = R_386_TLS_DTPMOD32,
 };
-
-const struct abi *abi_for_machine(unsigned int elf_machine)
-{
-	if (elf_machine == EM_386)
-		return &x86_32;
-	return elf_machine == EM_X86_64 ? &x86_64 : NULL;
-}
-
-const struct abi *abi_for_kernel(const char *architecture)
-{
-	return strcmp(architecture, "x86_64") ? NULL : &x86_64;
-}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The parts of the descriptors of AArch64 and of 32-bit Arm. */
+#ifndef SPILE_OBJECT_ARM_ARM_H
+#define SPILE_OBJECT_ARM_ARM_H
+
+#include <string.h>
+
+#include "lib/object/machine.h"
+
+static inline uint32_t word_at(const uint8_t *bytes)
+{
+	uint32_t word;
+
+	memcpy(&word, bytes, sizeof(word));
+	return word;
+}
+
+/* ARM's form of a constant: a byte, rotated. */
+static inline uint32_t rotated_constant(uint32_t instruction)
+{
+	uint32_t byte = instruction & 0xff, turn = instruction >> 7 & 30;
+
+	return turn ? byte >> turn | byte << (32 - turn) : byte;
+}
+
+/* aarch64_flow.c */
+void follow_aarch64_code(struct compiler *compiler, row_list *rows, const struct bare_code *code);
+
+/* exidx.c. `refusals` receives the rows that say "cannot unwind". */
+row_list rows_from_exidx(struct compiler *compiler, row_list *refusals);
+
+/* prologues.c: exact rows for the starts of the functions that `described` covers. */
+row_list rows_from_arm_prologues(struct compiler *compiler, const row_list *described);
+
+/* trampolines.c */
+row_list rows_from_arm_trampolines(struct compiler *compiler);
+
+#endif

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* ../cpu.h for arm64. A call leaves its return address in the link register, and pushes nothing. */
+#ifndef SPILE_KERNEL_ARCH_ARM64_CPU_H
+#define SPILE_KERNEL_ARCH_ARM64_CPU_H
+
+#define SP_ENTRY_SKID 0
+
+#define SP_FRAME_REGISTER 29
+#define SP_LINK_REGISTER 30
+
+/* Where a code pointer may carry a signature or a tag. */
+#define SP_SIGNATURE_BITS (~0UL << vabits_actual)
+
+static inline unsigned int sp_word_size(struct pt_regs *regs)
+{
+	return compat_user_mode(regs) ? 4 : 8;
+}
+
+static inline bool sp_task_is_32bit(void)
+{
+	return is_compat_task();
+}
+
+static inline bool sp_is_in_system_call(const struct pt_regs *regs)
+{
+	return in_syscall(regs);
+}
+
+static inline unsigned long sp_copy_from_user_atomic(void *to, const void __user *from,
+						     unsigned long size)
+{
+	if (!access_ok(from, size))
+		return size;
+	pagefault_disable();
+	size = raw_copy_from_user(to, from, size);
+	pagefault_enable();
+	return size;
+}
+
+static inline unsigned long sp_slot_at_entry(unsigned long stack_pointer)
+{
+	return stack_pointer - sizeof(u64);
+}
+
+static inline unsigned long sp_kernel_return_address(struct pt_regs *regs)
+{
+	return regs->regs[SP_LINK_REGISTER] | SP_SIGNATURE_BITS;
+}
+
+static inline unsigned long sp_user_return_address(struct pt_regs *regs, bool has_frame)
+{
+	const struct return_instance *newest =
+		current->utask ? current->utask->return_instances : NULL;
+	unsigned long address = regs->regs[SP_LINK_REGISTER] & ~SP_SIGNATURE_BITS;
+
+	/* A return probe's trampoline opens a page. */
+	return has_frame && newest && PAGE_ALIGNED(address) ? newest->orig_ret_vaddr : address;
+}
+
+/* The frame record may lie anywhere in a frame, so it does not tell where that ends. */
+static inline unsigned long sp_stack_arguments(struct pt_regs *regs, bool has_frame)
+{
+	return has_frame ? 0 : user_stack_pointer(regs);
+}
+
+#endif
