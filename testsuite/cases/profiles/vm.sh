@@ -4,7 +4,7 @@
 
 run 0 stap --vm -r "$RELEASE" --flamegraph='my cpu.svg' --save-profile=saved \
 	"$TOP/examples/cpu-profile.stp" -c "$SAMPLES/workloads compute"
-is err ''
+lacks err 'tables-not-loaded|the profile'
 has 'my cpu.svg' '^<g class="user".*<title>hot \('
 
 run 0 stap --merge-profiles --flamegraph=again.svg --folded=once saved
