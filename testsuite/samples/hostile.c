@@ -6,6 +6,7 @@
  *   hostile fuse FOLDER   the same with a file of a FUSE server that answers no read
  *   hostile spin COUNT    calls getppid() from a frame whose return address is not in code
  */
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/fuse.h>
 #include <linux/userfaultfd.h>
@@ -45,7 +46,9 @@ static void *unanswered_memory(void)
 
 static void answer(const struct fuse_in_header *request, const void *body, size_t size)
 {
-	struct fuse_out_header header = { .len = sizeof(header) + size, .unique = request->unique };
+	struct fuse_out_header header = { .len = sizeof(header) + size,
+					  .error = body ? 0 : -ENOSYS,
+					  .unique = request->unique };
 
 	writev(fuse_device, (struct iovec[]){ { &header, sizeof(header) }, { (void *)body, size } },
 	       2);
@@ -57,6 +60,7 @@ static void *serve_files(void *unused)
 	const struct fuse_in_header *request = (void *)bytes;
 	const struct fuse_init_out greeting = { .major = FUSE_KERNEL_VERSION,
 						.minor = FUSE_KERNEL_MINOR_VERSION };
+	const struct fuse_open_out opened = { .open_flags = FOPEN_NOFLUSH };
 	const struct fuse_entry_out file = {
 		.nodeid = FILE_NODE,
 		.attr_valid = 1000,
@@ -69,8 +73,9 @@ static void *serve_files(void *unused)
 		else if (request->opcode == FUSE_LOOKUP)
 			answer(request, &file, sizeof(file));
 		else if (request->opcode == FUSE_OPEN)
-			answer(request, &(struct fuse_open_out){ .open_flags = FOPEN_NOFLUSH },
-			       sizeof(struct fuse_open_out));
+			answer(request, &opened, sizeof(opened));
+		else if (request->opcode != FUSE_READ)
+			answer(request, NULL, 0);
 	}
 	return unused;
 }
