@@ -1,4 +1,5 @@
 include testsuite/unit/local.mk
+include testsuite/fuzz/local.mk
 
 noinst_PROGRAMS = spile-guest
 spile_guest_SOURCES = testsuite/tools/guest.c
@@ -14,7 +15,7 @@ samples:
 		$(SAMPLE_NAMES)
 
 clean-local:
-	rm -rf $(SAMPLES) testsuite/results $(SANITIZED) $(UNIT_TESTS)
+	rm -rf $(SAMPLES) testsuite/results $(SANITIZED) $(FUZZING) $(UNIT_TESTS)
 
 check-local: all
 	+bash '$(srcdir)/testsuite/run' $(RUNFLAGS)
@@ -31,3 +32,11 @@ stress: all
 	+seed=$(or $(SEED),$$(date +%s)) && echo "SEED=$$seed" && \
 	SPILE_STRESS_SEED=$$seed SPILE_STRESS_SCALE=$(STRESS_SCALE) SPILE_TEST_PATIENCE=20 \
 		bash '$(srcdir)/testsuite/run' -v $(RUNFLAGS) stress
+
+# The whole suite on a kernel with KASAN, lockdep and kmemleak, which this builds first.
+CHECKING_ROOT = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/spile/checking
+.PHONY: check-kernel
+check-kernel: all
+	+release=$$('$(srcdir)/scripts/build-checking-kernel' '$(CHECKING_ROOT)') && \
+	SPILE_KERNEL_PATH='$(CHECKING_ROOT)' SPILE_TEST_PATIENCE=10 \
+		bash '$(srcdir)/testsuite/run' -k "$$release" $(RUNFLAGS)

@@ -1,0 +1,20 @@
+# `make fuzz` builds the unit tests' sanitized archives again, with clang and libFuzzer's coverage.
+
+FUZZ_TARGET_FILES = $(addprefix testsuite/fuzz/,files.c object.c records.c script.c tables.c)
+FUZZ_PARTS = $(call sanitized_objects,$(FUZZ_TARGET_FILES)) \
+	$(addprefix $(SANITIZED)/,translator.a staprun.a core.a lib.a)
+FUZZING = testsuite/fuzzing
+FUZZ_SECONDS = 600
+
+testsuite/unit/fuzzed_test: $(FUZZ_PARTS)
+
+$(FUZZING)/fuzzer: $(SANITIZED)/testsuite/fuzz/main.o $(FUZZ_PARTS)
+	$(AM_V_CCLD)$(CC) $(SANITIZE) -fsanitize=fuzzer -o $@ \
+		-Wl,--start-group $^ -Wl,--end-group $(SYSTEM_LIBS)
+
+.PHONY: fuzz
+fuzz: samples
+	$(MAKE) CC=clang WERROR= SANITIZED=$(FUZZING) \
+		SANITIZE='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZING)/fuzzer
+	SAMPLES='$(abs_builddir)/$(SAMPLES)' bash '$(srcdir)/testsuite/fuzz/run' $(FUZZING) \
+		$(FUZZ_SECONDS) $(TARGETS)
