@@ -41,12 +41,12 @@ static void look_up(const void *table, size_t size, sp_u64 offset)
 static void read_perf_map(const uint8_t *bytes, size_t size)
 {
 	struct perf_map *map = perf_map_new();
-	uint64_t base;
+	struct sp_code_windows windows;
 
 	perf_map_append(map, (const char *)bytes, size / 2);
 	perf_map_append(map, (const char *)bytes + size / 2, size - size / 2);
 
-	AUTO_FREE struct sp_symbol_table *table = perf_map_symbol_table(map, &base);
+	AUTO_FREE struct sp_symbol_table *table = perf_map_symbol_table(map, &windows);
 
 	if (table && sp_symbol_table_check(table, table->size))
 		abort();
