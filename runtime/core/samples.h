@@ -38,7 +38,7 @@ static SP_ALWAYS_INLINE void sp_add_sample(struct sp_samples *samples,
 	else if (value > samples->max)
 		samples->max = value;
 	samples->sum = (sp_long)((sp_u64)samples->sum + value);
-	if (shape->histogram || shape->variance)
+	if (shape->histogram | shape->variance)
 		sp_add_to_distribution(samples, shape, value);
 }
 

@@ -19,29 +19,29 @@ sp_long sp_tid(struct sp_context *c)
 	return task_pid_nr(current);
 }
 
-/* How many of a word's bytes come before its first zero, or the word's size. */
-static __always_inline u32 length_in_word(__le64 bytes)
+/* Its lowest bit that is set lies in the word's first zero byte. */
+static __always_inline u64 zero_bytes(__le64 bytes)
 {
 	const u64 word = le64_to_cpu(bytes);
-	const u64 zeros = (word - REPEAT_BYTE(0x01)) & ~word & REPEAT_BYTE(0x80);
 
-	return zeros ? __ffs64(zeros) / BITS_PER_BYTE : sizeof(word);
+	return (word - REPEAT_BYTE(0x01)) & ~word & REPEAT_BYTE(0x80);
 }
 
 sp_string sp_execname(struct sp_context *c)
 {
 	/* A copy, as another thread may rename this one; get_task_comm() would take a lock. */
 	__le64 *name = sp_scratch(c, TASK_COMM_LEN);
-	u32 length;
+	u32 bits;
 
 	BUILD_BUG_ON(2 * sizeof(*name) != TASK_COMM_LEN);
 	if (!name)
 		return SP_EMPTY;
 	__builtin_memcpy(name, current->comm, TASK_COMM_LEN);
-	length = length_in_word(name[0]);
-	if (length == sizeof(*name))
-		length += min_t(u32, length_in_word(name[1]), sizeof(*name) - 1);
-	return SP_BYTES((char *)name, min(length, c->string_capacity));
+	if (likely(zero_bytes(name[0])))
+		bits = __ffs64(zero_bytes(name[0]));
+	else
+		bits = 64 + __ffs64(zero_bytes(name[1]) | BIT_ULL(63));
+	return SP_BYTES((char *)name, min(bits / BITS_PER_BYTE, c->string_capacity));
 }
 
 sp_string sp_pp(struct sp_context *c)

@@ -80,6 +80,8 @@ static struct sp_invocation *create_context(u32 index)
 	memset(invocation, 0, header_size + SP_STAGE_SIZE);
 	c = &invocation->context;
 	c->index = index;
+	/* Every function gives back what it took, however it ends. */
+	c->nesting_left = sp_script.limits.nesting;
 	c->string_capacity = sp_script.limits.string_size - 1;
 	c->staged = (char *)invocation + header_size;
 	c->stage_next = c->staged;
@@ -183,7 +185,6 @@ static __always_inline void enter(struct sp_invocation *invocation, const struct
 	c->probe = probe;
 	c->site = NULL;
 	c->status = SP_RUNNING;
-	c->nesting_left = sp_script.limits.nesting;
 	c->actions_left = allowance->slice;
 	c->actions_banked = allowance->rest;
 	c->scratch = invocation->scratch_start;
@@ -307,8 +308,10 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 	struct sp_context *c;
 
 	/* Once it holds a lock, the handler can wait for neither of these. */
-	sp_ring_throttle();
-	sp_memory_top_up();
+	if (unlikely(READ_ONCE(sp_ring_may_be_crowded) | READ_ONCE(sp_reserve_is_low))) {
+		sp_ring_throttle();
+		sp_memory_top_up();
+	}
 
 	invocation = sleepable_contexts[raw_smp_processor_id()];
 	if (unlikely(!claim(invocation))) {

@@ -23,6 +23,7 @@ struct user_probe {
 	const struct sp_uprobe_point *point;
 	const struct sp_probe *entry;
 	struct sp_process_filter filter;
+	u32 event_flags;
 	struct inode *inode;
 	void *handle; /* while it is armed */
 };
@@ -81,8 +82,7 @@ static __always_inline bool has_right_caller(const struct sp_uprobe_point *point
 static int on_hit(struct uprobe_consumer *consumer, struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
 {
 	const struct user_probe *probe = probe_of(consumer);
-	struct sp_event event = { .regs = regs,
-				  .flags = probe->point->has_frame ? SP_EVENT_HAS_FRAME : 0 };
+	struct sp_event event = { .regs = regs, .flags = probe->event_flags };
 
 	if (!wants_current(probe))
 		return pass_over(probe);
@@ -147,6 +147,7 @@ static int set_up(struct user_probe *probe, const struct sp_probe_group *group,
 	if (IS_ERR(file))
 		return PTR_ERR(file);
 	probe->point = point;
+	probe->event_flags = point->has_frame ? SP_EVENT_HAS_FRAME : 0;
 	probe->inode = file->inode;
 	probe->entry = sp_entry_probe(group, point, sizeof(*point));
 	probe->consumer.handler = is_return ? on_entry : on_hit;

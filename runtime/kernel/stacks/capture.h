@@ -5,6 +5,7 @@
 
 #include "objects.h"
 #include "place.h"
+#include "spaces.h"
 
 /* Room for frames. */
 struct sp_frame_buffer {
@@ -17,6 +18,7 @@ struct sp_frame_buffer {
 struct sp_user_walk {
 	struct sp_unwind_walk walk;
 	struct sp_context *c;
+	struct sp_mapping found;
 	bool met_generated_code;
 	struct sp_unwind_cache cache;
 };

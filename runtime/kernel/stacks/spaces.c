@@ -228,8 +228,8 @@ void sp_spaces_drop_dead_objects(void)
 }
 
 /* `sequence` is the set's from before the space was chosen. */
-static inline bool search(const struct set *set, u32 sequence, const struct space *space,
-			  unsigned long address, struct sp_mapping *mapping)
+static __always_inline bool search(const struct set *set, u32 sequence, const struct space *space,
+				   unsigned long address, struct sp_mapping *mapping)
 {
 	const struct sp_mapping *at = space->mappings, *end = at + READ_ONCE(space->count);
 

@@ -19,28 +19,32 @@ bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, 
 	return sp_read_user(user_walk_of(walk)->c, to, address, size);
 }
 
-static void describe_mapping(const struct sp_mapping *found, struct sp_unwind_mapping *mapping)
+static void describe_mapping(struct sp_user_walk *user, struct sp_unwind_mapping *mapping)
 {
+	const struct sp_mapping *found = &user->found;
 	const struct sp_object *object = found->object;
 
+	if (unlikely(!object)) {
+		*mapping = (struct sp_unwind_mapping){ found->start, found->end, found->start };
+		user->met_generated_code = true;
+		return;
+	}
 	mapping->start = found->start;
 	mapping->end = found->end;
-	mapping->offset = object ? found->offset : found->start;
-	mapping->table = object ? sp_object_table(object, SP_TABLE_UNWIND) : NULL;
-	mapping->table_id = object ? object->table_id : 0;
-	mapping->object = object ? object->number : 0;
+	mapping->offset = found->offset;
+	mapping->table = sp_object_table(object, SP_TABLE_UNWIND);
+	mapping->table_id = object->table_id;
+	mapping->object = object->number;
 }
 
 enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address)
 {
 	struct sp_user_walk *user = user_walk_of(walk);
-	struct sp_mapping found;
-	enum sp_unwind_end end = sp_find_mapping(user->c, address, &found);
+	enum sp_unwind_end end = sp_find_mapping(user->c, address, &user->found);
 
 	if (end != SP_UNWIND_CONTINUES)
 		return end;
-	describe_mapping(&found, &walk->mapping);
-	user->met_generated_code |= !found.object;
+	describe_mapping(user, &walk->mapping);
 	return SP_UNWIND_CONTINUES;
 }
 
