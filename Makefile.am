@@ -83,3 +83,4 @@ include runtime/staprun/local.mk
 include runtime/staprun/flight/local.mk
 include runtime/staprun/stacks/local.mk
 include testsuite/local.mk
+include testsuite/bench/local.mk

@@ -55,14 +55,3 @@ libspile_a_SOURCES += \
 	runtime/core/unwind/symbols.c \
 	runtime/core/unwind/table.c \
 	runtime/core/unwind/x86.c
-
-# "make bench-walker FILES=..." times the walker and the compiling of those files' tables.
-EXTRA_PROGRAMS = walker-bench
-walker_bench_SOURCES = testsuite/bench/walker.c runtime/core/unwind/frame_pointer.c \
-	runtime/core/unwind/program.c runtime/core/unwind/registers.c runtime/core/unwind/walk.c
-walker_bench_LDADD = libspile.a $(SYSTEM_LIBS)
-CLEANFILES += walker-bench
-
-.PHONY: bench-walker
-bench-walker: walker-bench
-	./walker-bench $(FILES)

@@ -16,6 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#define SETTLING_MICROSECONDS 200000
 #define SPINS 20000000
 #define OTHER_FRAMES 5 /* the innermost, main, libc's two and _start */
 
@@ -55,12 +56,13 @@ static void pace(const struct step *next)
 #define EIGHT(m, n) m(n##0) m(n##1) m(n##2) m(n##3) m(n##4) m(n##5) m(n##6) m(n##7)
 #define SQUARE(m, n)                                                                               \
 	EIGHT(m, n##0)                                                                             \
-	EIGHT(m, n##1) EIGHT(m, n##2) EIGHT(m, n##3) EIGHT(m, n##4) EIGHT(m, n##5) EIGHT(m, n##6)  \
-		EIGHT(m, n##7)
+	EIGHT(m, n##1)                                                                             \
+	EIGHT(m, n##2) EIGHT(m, n##3) EIGHT(m, n##4) EIGHT(m, n##5) EIGHT(m, n##6) EIGHT(m, n##7)
 #define CUBE(m, n)                                                                                 \
 	SQUARE(m, n##0)                                                                            \
-	SQUARE(m, n##1) SQUARE(m, n##2) SQUARE(m, n##3) SQUARE(m, n##4) SQUARE(m, n##5)            \
-		SQUARE(m, n##6) SQUARE(m, n##7)
+	SQUARE(m, n##1)                                                                            \
+	SQUARE(m, n##2) SQUARE(m, n##3) SQUARE(m, n##4) SQUARE(m, n##5) SQUARE(m, n##6)            \
+		SQUARE(m, n##7)
 #define EACH_LINK(m) CUBE(m, 0) CUBE(m, 1) CUBE(m, 2) CUBE(m, 3) CUBE(m, 4) CUBE(m, 5)
 
 EACH_LINK(DEFINE_LINK)
@@ -124,8 +126,10 @@ int main(int argument_count, char **arguments)
 		const struct step *path = paths + hit % stacks * (length + 1);
 
 		path->take(path + 1);
-		if (hit == 0)
+		if (hit == 0) {
+			usleep(SETTLING_MICROSECONDS);
 			start = now();
+		}
 	}
 	fprintf(stderr, "elapsed %lld\n", now() - start);
 	free(paths);

@@ -14,25 +14,52 @@ static inline sp_u64 cache_key(const struct sp_unwind_mapping *mapping, sp_u64 o
 	return ((sp_u64)mapping->table_id << 32) + offset;
 }
 
-static SP_ALWAYS_INLINE const struct sp_unwind_rule *find_rule(struct sp_unwind_walk *walk,
-							       sp_u64 key)
+/* See sp_unwind_cache.strides. */
+static sp_u16 stride_of(const struct sp_unwind_rule *rule)
 {
-	struct sp_unwind_cache_entry *entry =
-		&walk->cache->entries[(sp_u32)key * 0x9e3779b1U / (~0U / SP_UNWIND_CACHE_SIZE + 1)];
+	bool is_usual = rule->kind == SP_RULE_FROM_SP && rule->return_slot == -1;
 
-	if (sp_unlikely(entry->key != key)) {
-		entry->rule = sp_unwind_table_find(walk->mapping.table, (sp_u32)key);
-		entry->key = key;
-	}
-	return entry->rule;
+	return is_usual && rule->offset == (sp_u16)rule->offset ? rule->offset : 0;
 }
 
-/* The caller logs the frame. `from_fp`, `fp` and `word_size` are constants where speed matters. */
+static __attribute__((__noinline__)) void fill_cache(struct sp_unwind_walk *walk, sp_size index,
+						     sp_u64 key)
+{
+	const struct sp_unwind_rule *rule = sp_unwind_table_find(walk->mapping.table, (sp_u32)key);
+
+	walk->cache->keys[index] = key;
+	walk->cache->rules[index] = rule;
+	walk->cache->strides[index] = stride_of(rule);
+}
+
+/* Where the cache has the rule, which is put there if it is missing. */
+static SP_ALWAYS_INLINE sp_size cache_index(struct sp_unwind_walk *walk,
+					    const struct sp_unwind_cache *cache, sp_u64 key)
+{
+	const sp_size index = (sp_u32)key * 0x9e3779b1U / (~0U / SP_UNWIND_CACHE_SIZE + 1);
+
+	if (sp_unlikely(cache->keys[index] != key))
+		fill_cache(walk, index, key);
+	return index;
+}
+
+static SP_ALWAYS_INLINE void note_saved_fp(struct sp_unwind_walk *walk,
+					   const struct sp_unwind_rule *rule, sp_u32 fp,
+					   sp_long word_size, sp_u64 cfa)
+{
+	if (rule->fp_slot) {
+		walk->registers[fp] = cfa + rule->fp_slot * word_size;
+		walk->in_memory |= 1ULL << fp;
+	}
+}
+
+/* The caller logs the frame. `fp` and `word_size` are constants where speed matters. */
 static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *walk,
 							 const struct sp_unwind_rule *rule,
-							 bool from_fp, sp_u32 fp, sp_long word_size,
-							 sp_u64 *pc, sp_u64 *sp)
+							 sp_u32 fp, sp_long word_size, sp_u64 *pc,
+							 sp_u64 *sp)
 {
+	const bool from_fp = rule->kind == SP_RULE_FROM_FP;
 	sp_u64 cfa = *sp;
 
 	if (from_fp) {
@@ -48,10 +75,7 @@ static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *
 	if (sp_unlikely(cfa <= *sp) && (!from_fp || ++walk->descents > SP_UNWIND_MAX_DESCENTS))
 		return SP_UNWIND_BAD_FRAME;
 	*sp = cfa;
-	if (rule->fp_slot) {
-		walk->registers[fp] = cfa + rule->fp_slot * word_size;
-		walk->in_memory |= 1ULL << fp;
-	}
+	note_saved_fp(walk, rule, fp, word_size, cfa);
 	return sp_unwind_read_word(walk, cfa + rule->return_slot * word_size, word_size, pc);
 }
 
@@ -67,6 +91,7 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_wa
 	const struct sp_unwind_mapping *mapping = &walk->mapping;
 	const sp_u64 to_offset = mapping->offset - mapping->start;
 	const sp_u64 to_key = cache_key(mapping, to_offset - 1);
+	const struct sp_unwind_cache *cache = walk->cache;
 	const sp_u32 frame_room = walk->capacity - walk->depth;
 	const sp_u32 log_room = SP_UNWIND_LOG_SIZE - walk->log_length;
 	struct sp_unwind_frame *frame = walk->frames + walk->depth;
@@ -77,17 +102,23 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_wa
 	enum sp_unwind_end end = SP_UNWIND_CONTINUES;
 
 	while (sp_likely(!end && pc > mapping->start && pc < mapping->end && address < limit)) {
-		const struct sp_unwind_rule *rule = find_rule(walk, pc + to_key);
-		const sp_u8 kind = rule->kind;
+		const sp_size index = cache_index(walk, cache, pc + to_key);
+		const struct sp_unwind_rule *rule = cache->rules[index];
+		const sp_u64 stride = cache->strides[index];
 
 		*frame = (struct sp_unwind_frame){ pc + to_offset, mapping->object, 0 };
 		*address = pc;
-		if (sp_likely(kind == SP_RULE_FROM_SP))
-			end = step_by_slots(walk, rule, false, fp, word_size, &pc, &sp);
-		else if (kind == SP_RULE_FROM_FP)
-			end = step_by_slots(walk, rule, true, fp, word_size, &pc, &sp);
-		else
+		/* On a 32-bit machine a sum that wraps round could be read, so it must be checked.
+		 */
+		if (sp_likely(stride && word_size == 8)) {
+			sp += stride;
+			note_saved_fp(walk, rule, fp, word_size, sp);
+			end = sp_unwind_read_word(walk, sp - word_size, word_size, &pc);
+		} else if (rule->kind == SP_RULE_FROM_FP || rule->kind == SP_RULE_FROM_SP) {
+			end = step_by_slots(walk, rule, fp, word_size, &pc, &sp);
+		} else {
 			break;
+		}
 		pc &= ~tag_bits;
 		*log++ = (struct sp_unwind_log_entry){ sp, rule };
 		frame++;
@@ -179,8 +210,8 @@ static const struct sp_unwind_rule *choose_rule(struct sp_unwind_walk *walk, sp_
 	if (!mapping->table)
 		return NULL;
 
-	const struct sp_unwind_rule *rule =
-		find_rule(walk, cache_key(mapping, offset - !interrupted));
+	const struct sp_unwind_rule *rule = walk->cache->rules[cache_index(
+		walk, walk->cache, cache_key(mapping, offset - !interrupted))];
 
 	/* During rt_sigreturn the pc lies just past the end of the trampoline. */
 	if (interrupted && rule->kind == SP_RULE_NONE) {
@@ -199,8 +230,8 @@ static enum sp_unwind_end step_and_log(struct sp_unwind_walk *walk,
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 	sp_u64 *sp = &walk->registers[architecture->sp];
 	enum sp_unwind_end end =
-		step_by_slots(walk, rule, rule->kind == SP_RULE_FROM_FP, architecture->fp,
-			      architecture->word_size, &walk->registers[architecture->pc], sp);
+		step_by_slots(walk, rule, architecture->fp, architecture->word_size,
+			      &walk->registers[architecture->pc], sp);
 
 	if (sp_unlikely(walk->log_length == SP_UNWIND_LOG_SIZE))
 		sp_unwind_apply_log(walk);

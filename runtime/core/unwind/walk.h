@@ -52,10 +52,11 @@ struct sp_unwind_mapping {
 
 /* Remembers rules, never stack contents. Zero-filled is empty. One walk at a time may use it. */
 struct sp_unwind_cache {
-	struct sp_unwind_cache_entry {
-		sp_u64 key;
-		const struct sp_unwind_rule *rule;
-	} entries[SP_UNWIND_CACHE_SIZE];
+	sp_u64 keys[SP_UNWIND_CACHE_SIZE];
+	const struct sp_unwind_rule *rules[SP_UNWIND_CACHE_SIZE];
+	/* For the usual rule, a frame of fixed size that ends with its return address: the size.
+	 * Else 0. */
+	sp_u16 strides[SP_UNWIND_CACHE_SIZE];
 };
 
 #define SP_UNWIND_WINDOW 2048
