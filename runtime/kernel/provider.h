@@ -60,9 +60,8 @@ struct sp_event {
 };
 
 #define SP_EVENT_RETURN 0x1
-#define SP_EVENT_GUEST 0x2	   /* it interrupted a virtual machine */
-#define SP_EVENT_HOLDS_NO_LOCK 0x4 /* its task holds no kernel lock, though it may not sleep */
-#define SP_EVENT_HAS_FRAME 0x100   /* the function has set up its frame pointer */
+#define SP_EVENT_GUEST 0x2	 /* it interrupted a virtual machine */
+#define SP_EVENT_HAS_FRAME 0x100 /* the function has set up its frame pointer */
 
 /* Runs a handler from any context, NMI included. */
 void sp_fire(const struct sp_probe *probe, const struct sp_event *event);

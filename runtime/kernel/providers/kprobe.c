@@ -6,6 +6,7 @@
 
 #include "arming.h"
 #include "calls.h"
+#include "kprobe_batch.h"
 #include "../arch/cpu.h"
 #include <spile/providers/kprobe.h>
 
@@ -13,6 +14,7 @@
 #define RETURN_BUDGET 65536
 #define MOST_RETURNS 1024
 #define FEWEST_RETURNS 16
+#define SMALLEST_BATCH 16
 
 struct kernel_probe {
 	struct kretprobe returns; /* a plain probe uses only its `kp` */
@@ -25,8 +27,16 @@ struct kernel_probe {
 static DEFINE_MUTEX(probes_lock);
 static struct kernel_probe *probes;
 static u32 probe_count;
-static void **batch; /* room for a pointer to each probe */
+static void **leaving;			/* room for a pointer to each probe */
+static struct sp_batched_kprobe *batch; /* likewise; or NULL, to arm them one by one */
 static struct sp_refusals refusals;
+
+static void fire(const struct sp_probe *probe, const struct sp_event *event)
+{
+	this_cpu_inc(sp_kprobe_depth);
+	sp_fire(probe, event);
+	this_cpu_dec(sp_kprobe_depth);
+}
 
 static bool is_right_caller(const struct kernel_probe *probe, unsigned long caller)
 {
@@ -37,8 +47,7 @@ static bool is_right_caller(const struct kernel_probe *probe, unsigned long call
 
 static bool has_right_caller(const struct kernel_probe *probe, struct pt_regs *regs)
 {
-	return !probe->point->caller ||
-	       is_right_caller(probe, sp_kernel_return_address(regs));
+	return !probe->point->caller || is_right_caller(probe, sp_kernel_return_address(regs));
 }
 
 static int on_hit(struct kprobe *kprobe, struct pt_regs *regs)
@@ -51,7 +60,7 @@ static int on_hit(struct kprobe *kprobe, struct pt_regs *regs)
 	};
 
 	if (has_right_caller(probe, regs))
-		sp_fire(&probe->point->probe, &event);
+		fire(&probe->point->probe, &event);
 	return 0;
 }
 NOKPROBE_SYMBOL(on_hit);
@@ -79,7 +88,7 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 	*event.call = NULL;
 	event.address = (unsigned long)probe->returns.kp.addr;
 	event.displaced = &probe->returns.kp.opcode;
-	sp_fire(probe->entry, &event);
+	fire(probe->entry, &event);
 	return !*event.call;
 }
 NOKPROBE_SYMBOL(on_entry);
@@ -96,7 +105,7 @@ static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 	if (!probe)
 		return 0;
 	event.function = (unsigned long)probe->returns.kp.addr;
-	sp_fire(&probe->point->probe, &event);
+	fire(&probe->point->probe, &event);
 	sp_call_free(*event.call);
 	*event.call = NULL;
 	return 0;
@@ -114,13 +123,14 @@ static int default_max_active(void)
 		   2 * (int)num_possible_cpus());
 }
 
-static int register_probe(struct kernel_probe *probe)
+static int register_probe(struct kernel_probe *probe, bool is_disabled)
 {
 	const struct sp_kprobe_point *point = probe->point;
 	struct kretprobe *returns = &probe->returns;
 	int error;
 
 	memset(returns, 0, sizeof(*returns));
+	returns->kp.flags = is_disabled ? KPROBE_FLAG_DISABLED : 0;
 	if (point->symbol) {
 		returns->kp.symbol_name = point->symbol;
 		returns->kp.offset = point->offset;
@@ -172,7 +182,9 @@ static int arm_probe(struct kernel_probe *probe, const struct module *module)
 		return 0;
 	if (module && !(point->module && !strcmp(point->module, module->name)))
 		return 0;
-	error = register_probe(probe);
+	error = register_probe(probe, batch && !module);
+	if (!error && kprobe_disabled(&probe->returns.kp) && !kprobe_ftrace(&probe->returns.kp))
+		error = enable_kprobe(&probe->returns.kp);
 	if (!error || (error == -ENOENT && point->module && !module))
 		return 0;
 	if (point->from_wildcard || module) {
@@ -193,8 +205,31 @@ static int arm_probes(const struct module *module)
 	return error;
 }
 
+/* Those on function entries have been left disabled. */
+static void arm_batch(void)
+{
+	u32 count = 0;
+
+	for (struct kernel_probe *probe = probes; probe < probes + probe_count; probe++)
+		if (probe->is_armed && kprobe_disabled(&probe->returns.kp) &&
+		    kprobe_ftrace(&probe->returns.kp))
+			batch[count++] =
+				(struct sp_batched_kprobe){ &probe->returns.kp, is_return(probe) };
+	if (sp_batch_arm(batch, count))
+		return;
+	while (count--) {
+		const struct kernel_probe *probe =
+			container_of(batch[count].kprobe, struct kernel_probe, returns.kp);
+		int error = enable_kprobe(batch[count].kprobe);
+
+		if (error)
+			sp_refusals_add(&refusals, &probe->point->probe, reason_for(error));
+		cond_resched();
+	}
+}
+
 /* Takes out the plain or the return probes, all or a module's, with one wait for the lot. */
-static void disarm_batch(const struct module *module, bool returns)
+static void unregister_probes(const struct module *module, bool returns)
 {
 	int count = 0;
 
@@ -205,18 +240,22 @@ static void disarm_batch(const struct module *module, bool returns)
 		probe->is_armed = false;
 		probe->nested += probe->returns.kp.nmissed;
 		probe->unfollowed += probe->returns.nmissed;
-		batch[count++] = returns ? (void *)&probe->returns : &probe->returns.kp;
+		leaving[count++] = returns ? (void *)&probe->returns : &probe->returns.kp;
 	}
 	if (returns)
-		unregister_kretprobes((struct kretprobe **)batch, count);
+		unregister_kretprobes((struct kretprobe **)leaving, count);
 	else
-		unregister_kprobes((struct kprobe **)batch, count);
+		unregister_kprobes((struct kprobe **)leaving, count);
 }
 
 static void disarm_probes(const struct module *module)
 {
-	disarm_batch(module, false);
-	disarm_batch(module, true);
+	if (module)
+		sp_batch_forget(module);
+	else
+		sp_batch_disarm();
+	unregister_probes(module, false);
+	unregister_probes(module, true);
 }
 
 static int on_module(struct notifier_block *block, unsigned long state, void *module)
@@ -236,6 +275,7 @@ static struct notifier_block module_watcher = { .notifier_call = on_module, .pri
 static void release(const struct sp_probe_group *group)
 {
 	kvfree(batch);
+	kvfree(leaving);
 	kvfree(probes);
 }
 
@@ -244,11 +284,13 @@ static int prepare(const struct sp_probe_group *group)
 	const struct sp_kprobe_point *points = group->points;
 
 	probes = sp_probes_new(group, sizeof(*probes));
-	batch = probes ? sp_probes_new(group, sizeof(*batch)) : NULL;
-	if (!batch) {
+	leaving = probes ? sp_probes_new(group, sizeof(*leaving)) : NULL;
+	if (!leaving) {
 		release(group);
 		return -ENOMEM;
 	}
+	if (group->count >= SMALLEST_BATCH)
+		batch = kvcalloc(group->count, sizeof(*batch), GFP_KERNEL);
 	probe_count = group->count;
 	for (u32 i = 0; i < probe_count; i++) {
 		probes[i].point = &points[i];
@@ -274,6 +316,8 @@ static int arm(const struct sp_probe_group *group)
 	}
 	mutex_lock(&probes_lock);
 	error = arm_probes(NULL);
+	if (!error && batch)
+		arm_batch();
 	sp_refusals_report(&refusals);
 	mutex_unlock(&probes_lock);
 	if (error)

@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Each kprobe that is enabled or disabled on a function's entry makes ftrace go over every function
+ * in the kernel. So these stay disabled, and one ftrace callback of our own runs their handlers.
+ * Registering them has still had the kernel check each place.
+ */
+#include <linux/ftrace.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+
+#include "kprobe_batch.h"
+
+DEFINE_PER_CPU(unsigned int, sp_kprobe_depth);
+
+static struct sp_batched_kprobe *batch;
+static u32 batch_count;
+
+void sp_batch_forget(const struct module *module)
+{
+	for (u32 i = 0; i < batch_count; i++)
+		if (within_module(batch[i].address, module))
+			WRITE_ONCE(batch[i].kprobe, NULL);
+}
+
+#if defined(CONFIG_KPROBES_ON_FTRACE) && defined(SP_HAVE_FTRACE_FILTER_IPS)
+static notrace u32 first_at(unsigned long address)
+{
+	u32 low = 0, high = batch_count;
+
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+
+		if (batch[middle].address < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static notrace void on_call(unsigned long address, unsigned long caller, struct ftrace_ops *ops,
+			    struct ftrace_regs *saved)
+{
+	struct pt_regs *regs = ftrace_get_regs(saved);
+	bool is_unsafe;
+
+	preempt_disable_notrace();
+	is_unsafe = this_cpu_inc_return(sp_kprobe_depth) > 1 || !regs || !rcu_is_watching();
+	for (u32 i = first_at(address); i < batch_count && batch[i].address == address; i++) {
+		struct kprobe *kprobe = READ_ONCE(batch[i].kprobe);
+
+		if (!kprobe)
+			continue;
+		/* A breakpoint counts as an NMI, and a return within it would upset its kprobe. */
+		if (is_unsafe || (batch[i].hooks_return && in_nmi()))
+			kprobe->nmissed++;
+		else
+			kprobe->pre_handler(kprobe, regs);
+	}
+	this_cpu_dec(sp_kprobe_depth);
+	preempt_enable_notrace();
+}
+NOKPROBE_SYMBOL(on_call);
+
+static struct ftrace_ops callback = { .func = on_call, .flags = FTRACE_OPS_FL_SAVE_REGS };
+
+static int compare(const void *left_item, const void *right_item)
+{
+	const struct sp_batched_kprobe *left = left_item, *right = right_item;
+
+	if (left->address != right->address)
+		return left->address < right->address ? -1 : 1;
+	return left->kprobe < right->kprobe ? -1 : 1;
+}
+
+static int set_filter(void)
+{
+	unsigned long *addresses = kvmalloc_array(batch_count, sizeof(*addresses), GFP_KERNEL);
+	u32 count = 0;
+	int error;
+
+	if (!addresses)
+		return -ENOMEM;
+	for (u32 i = 0; i < batch_count; i++)
+		if (!count || addresses[count - 1] != batch[i].address)
+			addresses[count++] = batch[i].address;
+	error = ftrace_set_filter_ips(&callback, addresses, count, 0, 1);
+	kvfree(addresses);
+	return error;
+}
+
+bool sp_batch_arm(struct sp_batched_kprobe *members, u32 count)
+{
+	/* An empty filter would mean every function. */
+	if (!count)
+		return true;
+	for (u32 i = 0; i < count; i++)
+		members[i].address = (unsigned long)members[i].kprobe->addr;
+	sort(members, count, sizeof(*members), compare, NULL);
+	batch = members;
+	batch_count = count;
+	if (!set_filter() && !register_ftrace_function(&callback))
+		return true;
+	ftrace_free_filter(&callback);
+	batch_count = 0;
+	return false;
+}
+
+void sp_batch_disarm(void)
+{
+	if (!batch_count)
+		return;
+	unregister_ftrace_function(&callback);
+	ftrace_free_filter(&callback);
+	batch_count = 0;
+}
+#else
+bool sp_batch_arm(struct sp_batched_kprobe *members, u32 count)
+{
+	return false;
+}
+
+void sp_batch_disarm(void)
+{
+}
+#endif

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Arms many kprobes on function entries at once. One batch exists at a time. */
+#ifndef SPILE_KERNEL_PROVIDERS_KPROBE_BATCH_H
+#define SPILE_KERNEL_PROVIDERS_KPROBE_BATCH_H
+
+#include <linux/kprobes.h>
+#include <linux/percpu.h>
+
+struct sp_batched_kprobe {
+	struct kprobe *kprobe; /* registered, disabled, and on an ftrace site */
+	bool hooks_return;
+	unsigned long address; /* private */
+};
+
+/* How many kernel probes this CPU is in. A batched one that comes meanwhile counts as missed. */
+DECLARE_PER_CPU(unsigned int, sp_kprobe_depth);
+
+/*
+ * Those at one address run in the order of their kprobes in memory. `members` must last until the
+ * batch is disarmed. False if the kernel cannot do it.
+ */
+bool sp_batch_arm(struct sp_batched_kprobe *members, u32 count);
+/* Drops a module's probes. Unregistering them then waits for any that is running. */
+void sp_batch_forget(const struct module *module);
+void sp_batch_disarm(void);
+
+#endif
