@@ -65,14 +65,19 @@ static void add_processor(string_list *words, const struct guest_job *job)
 {
 	const struct architecture *architecture = job->kernel->architecture;
 	int cpus = get_nprocs();
-	const char *acceleration = getenv("SPILE_VM_ACCEL");
-	bool is_emulated = job->counts_instructions ||
-			   (acceleration && strcmp(acceleration, "tcg") == 0) ||
-			   !can_use_kvm(architecture);
+	const char *wish = getenv("SPILE_VM_ACCEL") ?: "";
+	bool is_emulated =
+		job->counts_instructions || starts_with(wish, "tcg") || !can_use_kvm(architecture);
+	/*
+	 * With a thread for each CPU, QEMU 7.2 now and then runs a stale copy of code that another
+	 * CPU is patching, which crashes a kernel that is arming a probe.
+	 */
+	bool is_parallel = !job->counts_instructions && strcmp(wish, "tcg-parallel") == 0;
+	const char *emulation = is_parallel ? "tcg,thread=multi" : "tcg,thread=single";
 
 	if (cpus < DEFAULT_CPUS_MIN || cpus > DEFAULT_CPUS_MAX)
 		cpus = cpus < DEFAULT_CPUS_MIN ? DEFAULT_CPUS_MIN : DEFAULT_CPUS_MAX;
-	add_option(words, "-accel", is_emulated ? "tcg" : "kvm");
+	add_option(words, "-accel", is_emulated ? emulation : "kvm");
 	add_option(words, "-cpu", is_emulated ? architecture->qemu.emulated_cpu : "host");
 	if (job->counts_instructions)
 		add_option(words, "-icount", "shift=0,sleep=off");
