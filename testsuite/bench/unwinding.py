@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The walker and the table compiler, on this machine's own CPU."""
+"""The walker and the table compiler, on this machine's own CPU, and the share of whole stacks."""
 
 import os
 import shutil
 
-from harness import LIBC, Bench, expect, print_table
+from harness import HERE, LIBC, Bench, expect, print_table
 
 WALKER = "walker-bench"
 
@@ -21,3 +21,7 @@ def measure(bench: Bench) -> None:
     print_table(["Unwinder", "Frames", "ns a frame"], walks)
     print_table(["File", "Table, kB", "Share of `.eh_frame` and its header", "Compiled, ms", "Cached, ms"],
                 [row[1:] for row in rows if row[0] == "table"])
+
+
+def measure_roots(bench: Bench) -> None:
+    print(f"```text\n{bench.run([HERE / 'whole-stacks', bench.release]).output}```\n", flush=True)

@@ -81,7 +81,8 @@ static struct program simple_program(unsigned base)
 /* CUSTOM returns to the value of the expression. */
 static struct sp_unwind_table *make_table(const struct sp_unwind_operation *expression)
 {
-	struct compiler compiler = { .machine = SP_UNWIND_X86_64 };
+	struct compiler compiler = { .machine = SP_UNWIND_X86_64,
+				     .architecture = &sp_unwind_architectures[SP_UNWIND_X86_64] };
 	struct sp_unwind_rule saves_bx = { .offset = 16,
 					   .saved = 1,
 					   .kind = SP_RULE_FROM_SP,
@@ -99,7 +100,7 @@ static struct sp_unwind_table *make_table(const struct sp_unwind_operation *expr
 		program_add(&custom, expression->code, expression->reg, expression->operand);
 	rules_begin(&compiler);
 	rules[ROOT] = rule_of_kind(&compiler, SP_RULE_ROOT);
-	rules[PLAIN] = rule_of_frame_size(&compiler, 8);
+	rules[PLAIN] = rule_of_frame_size(&compiler, 0);
 	rules[SAVES_BX] = rule_number(&compiler, &saves_bx);
 	rules[FROM_BX] = rule_of_program(&compiler, SP_RULE_PROGRAM, &from_bx);
 	rules[SIGNAL] = rule_of_program(&compiler, SP_RULE_SIGNAL, &signal);
