@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "lib/util/buffer.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-
-#include "lib/util/cleanup.h"
 
 char *buffer_reserve(struct buffer *buffer, size_t size)
 {
@@ -44,9 +44,13 @@ void buffer_putc(struct buffer *buffer, char byte)
 
 void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
 {
-	AUTO_FREE char *text = must_vprintf(format, arguments);
+	char *text;
+	int length = vasprintf(&text, format, arguments); /* a "%c" may write a NUL */
 
-	buffer_puts(buffer, text);
+	if (length < 0)
+		out_of_memory();
+	buffer_append(buffer, text, length);
+	free(text);
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
