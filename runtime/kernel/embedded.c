@@ -34,20 +34,44 @@ const char *sp_embedded_text(struct sp_context *c, sp_string string)
 	return text;
 }
 
+/* The kernel's %p hides an address, and SystemTap's shows it. The result is a temporary. */
+static const char *with_plain_pointers(struct sp_context *c, const char *format)
+{
+	char *copy = strstr(format, "%p") ? sp_scratch(c, 3 * strlen(format)) : NULL, *next = copy;
+
+	if (!copy)
+		return format;
+	while (*format) {
+		if (!strncmp(format, "%p", 2)) {
+			next += sprintf(next, "0x%%lx");
+			format += 2;
+			continue;
+		}
+		if (!strncmp(format, "%%", 2))
+			*next++ = *format++;
+		*next++ = *format++;
+	}
+	*next = '\0';
+	return copy;
+}
+
 /* What does not fit in the scratch that is left is an error, rather than cut short. */
 void sp_embedded_printf(struct sp_context *c, const char *format, ...)
 {
+	char *mark = c->scratch;
+	const char *plain = with_plain_pointers(c, format);
 	size_t room = c->scratch_end - c->scratch;
 	va_list arguments;
 	int length;
 
 	va_start(arguments, format);
-	length = vsnprintf(c->scratch, room, format, arguments);
+	length = vsnprintf(c->scratch, room, plain, arguments);
 	va_end(arguments);
 	if ((size_t)length < room)
 		sp_write(c, c->scratch, length);
 	else
 		sp_fail(c, "STAP_PRINTF of %d bytes is too long; raise -DMAXSTRINGLEN", length);
+	c->scratch = mark;
 }
 
 void sp_embedded_warn(struct sp_context *c, const char *format, ...)

@@ -78,7 +78,7 @@ static struct value emit_print(struct emitter *emitter, const struct node *call,
 		return result;
 	}
 	if (result.type)
-		return into_temporary(emitter, result);
+		return into_result(emitter, call, result);
 	put_line(&emitter->text, "%s;", result.code);
 	return number_value(0);
 }
@@ -137,7 +137,7 @@ static struct value emit_function_call(struct emitter *emitter, const struct nod
 	if (!binding || !binding->is_safe)
 		result = call_checked(emitter, call, type, code);
 	else if (type)
-		result = into_temporary(emitter, (struct value){ .code = code, .type = type });
+		result = into_result(emitter, call, (struct value){ .code = code, .type = type });
 	else
 		put_line(&emitter->text, "%s;", code);
 	if (is_used && !type)

@@ -17,6 +17,7 @@ struct value {
 	unsigned int spoilt_by; /* the EFFECT_WRITES_ bits of what it reads or borrows */
 	bool is_compound;	/* it needs parentheses as an operand */
 	bool is_int;		/* its C type is narrower than sp_long */
+	bool is_truth;		/* it is 0 or 1 */
 	bool is_constant;
 	bool is_name; /* a variable or a constant, which is cheap to evaluate twice */
 };
@@ -24,7 +25,7 @@ struct value {
 typedef VECTOR(struct value) value_list;
 
 struct label {
-	const char *name;
+	const char *name; /* NULL for the end of a handler */
 	bool is_used;
 };
 
@@ -87,6 +88,8 @@ void need_locks(struct emitter *emitter);
 void take_string(struct emitter *emitter);
 void release_strings(struct emitter *emitter);
 struct value into_temporary(struct emitter *emitter, struct value value);
+/* The same, with a name that tells which function gave the value, if `node` is a call. */
+struct value into_result(struct emitter *emitter, const struct node *node, struct value value);
 /* The same value, whatever is written from now on. */
 struct value pin(struct emitter *emitter, struct value value);
 /* Names a variable, after taking the locks if it needs them. */

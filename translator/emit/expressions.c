@@ -128,7 +128,8 @@ static struct value infix(enum opcode op, struct value left, struct value right)
 			       .type = TYPE_LONG,
 			       .spoilt_by = left.spoilt_by | right.spoilt_by,
 			       .is_compound = true,
-			       .is_int = is_truth };
+			       .is_int = is_truth,
+			       .is_truth = is_truth };
 }
 
 static struct value compare_strings(enum opcode op, struct value left, struct value right)
@@ -138,7 +139,7 @@ static struct value compare_strings(enum opcode op, struct value left, struct va
 	if (op != OP_EQUAL && op != OP_NOT_EQUAL)
 		return infix(op, applied("sp_compare(c, ", left, right), number_value(0));
 	result = applied(op == OP_EQUAL ? "sp_equal(c, " : "!sp_equal(c, ", left, right);
-	result.is_int = true;
+	result.is_int = result.is_truth = true;
 	return result;
 }
 
@@ -190,7 +191,8 @@ static struct value prefixed(enum opcode op, struct value value)
 			       .type = TYPE_LONG,
 			       .spoilt_by = value.spoilt_by,
 			       .is_compound = true,
-			       .is_int = is_truth || value.is_int };
+			       .is_int = is_truth || value.is_int,
+			       .is_truth = is_truth };
 }
 
 static struct value emit_match(struct emitter *emitter, const struct node *node)
@@ -222,6 +224,11 @@ static struct branch emit_branch(struct emitter *emitter, const struct node *nod
 	return (struct branch){ cut_text(&emitter->text, start), value };
 }
 
+static struct value truth_of(struct value value)
+{
+	return value.is_truth ? value : infix(OP_NOT_EQUAL, value, number_value(0));
+}
+
 static struct value emit_short_circuit(struct emitter *emitter, const struct node *node)
 {
 	struct value left = emit_value(emitter, kid(node, 0)), result;
@@ -229,11 +236,12 @@ static struct value emit_short_circuit(struct emitter *emitter, const struct nod
 
 	if (!*right.statements)
 		return infix(node->op, left, right.value);
-	result = into_temporary(emitter, infix(OP_NOT_EQUAL, left, number_value(0)));
+	result = into_temporary(emitter, truth_of(left));
 	put_open(&emitter->text, "if (%s%s)", node->op == OP_OR ? "!" : "", result.code);
 	paste_text(&emitter->text, right.statements, 1);
-	put_line(&emitter->text, "%s = %s != 0;", result.code, operand(right.value));
+	put_line(&emitter->text, "%s = %s;", result.code, truth_of(right.value).code);
 	put_close(&emitter->text, "");
+	result.is_truth = true;
 	return result;
 }
 

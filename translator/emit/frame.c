@@ -18,6 +18,8 @@ const char *new_name(struct emitter *emitter, const char *prefix)
 
 const char *jump_to(struct label *label)
 {
+	if (!label->name)
+		return "return;";
 	label->is_used = true;
 	return arena_printf("goto %s;", label->name);
 }
@@ -74,7 +76,7 @@ struct value call_checked(struct emitter *emitter, const struct node *node, enum
 
 	set_site(emitter, node);
 	if (type)
-		result = into_temporary(emitter, (struct value){ .code = code, .type = type });
+		result = into_result(emitter, node, (struct value){ .code = code, .type = type });
 	else
 		put_line(&emitter->text, "%s;", code);
 	leave_if(emitter, "sp_stopped(c)");
@@ -110,8 +112,15 @@ void release_strings(struct emitter *emitter)
 
 struct value into_temporary(struct emitter *emitter, struct value value)
 {
+	return into_result(emitter, NULL, value);
+}
+
+struct value into_result(struct emitter *emitter, const struct node *node, struct value value)
+{
 	const char *name = new_name(emitter, "t");
 
+	if (node && node->kind == NODE_CALL)
+		name = arena_printf("%s_%s", name, node->text + strspn(node->text, "_"));
 	emitter->frame.needs_scope = true;
 	put_line(&emitter->text, "%s %s = %s;", c_type(value.type), name, value.code);
 	return (struct value){ .code = name,

@@ -58,22 +58,27 @@ void emit_loop(struct emitter *emitter, const struct node *loop)
 	bool is_for = loop->kind == NODE_FOR;
 	const struct node *condition = kid(loop, is_for), *body = kid(loop, is_for ? 3 : 1);
 	struct label on_continue = { new_name(emitter, "continue_"), false };
-	const char *test = "1", *before_test, *step, *inline_step;
+	const char *test = "1", *first, *before_test, *step, *inline_step, *inline_first;
 	struct text *text = &emitter->text;
 	size_t start;
 
+	start = text_position(text);
 	if (is_for && kid(loop, 0))
 		emit_statement(emitter, kid(loop, 0));
+	first = cut_text(text, start);
 	anticipate_locks(emitter, loop);
-	start = text_position(text);
 	if (condition)
 		test = emit_condition(emitter, condition).code;
 	before_test = cut_text(text, start);
 	step = held_back(emitter, is_for ? kid(loop, 2) : NULL);
 	inline_step = as_expression(step);
+	inline_first = inline_step ? as_expression(first) : NULL;
 
+	if (!inline_first)
+		paste_text(text, first, 0);
 	if (inline_step)
-		put_open(text, "for (; %s; %s)", *before_test ? "" : test, inline_step);
+		put_open(text, "for (%s; %s; %s)", inline_first ?: "", *before_test ? "" : test,
+			 inline_step);
 	else
 		put_open(text, "while (%s)", *before_test ? "1" : test);
 	if (*before_test) {

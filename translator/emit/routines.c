@@ -124,7 +124,7 @@ static void start_frame(struct emitter *emitter, const struct routine *routine,
 			const char *lock_call)
 {
 	emitter->frame = (struct frame){ .routine = routine,
-					 .out.name = "out",
+					 .out.name = routine->function ? "out" : NULL,
 					 .next_overload.name = "next_overload",
 					 .on_error = &emitter->frame.out,
 					 .scratch_mark = "scratch",
@@ -197,6 +197,8 @@ static void emit_function(struct emitter *emitter, const struct routine *routine
 			 type == TYPE_STRING ? "SP_EMPTY" : "0");
 	if (uses_scratch)
 		put_line(text, "char *start = c->scratch;");
+	if (type || uses_scratch)
+		put_blank(text);
 	put_line(text, "if (!sp_enter_function(c))");
 	put_line(text, "\treturn%s;", type ? " result" : "");
 	paste_text(text, body, 0);
@@ -299,7 +301,6 @@ static void emit_handler(struct emitter *emitter, const struct routine *handler)
 			 "const struct %s_point *point = &%s_points[c->probe->index - %zu];", name,
 			 name, first->index);
 	paste_text(&emitter->text, body, 0);
-	put_label_if_used(emitter, &emitter->frame.out);
 	put_close(&emitter->text, "");
 }
 

@@ -73,7 +73,7 @@ static void emit_catch(struct emitter *emitter, const struct node *node)
 	else
 		store_variable(emitter, kid(node, 1), into_temporary(emitter, message));
 	release_strings(emitter);
-	emit_statement(emitter, kid(node, 2));
+	emit_body(emitter, kid(node, 2));
 }
 
 static void emit_try(struct emitter *emitter, const struct node *node)

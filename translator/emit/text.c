@@ -45,8 +45,14 @@ void put_blank(struct text *text)
 
 void put_label(struct text *text, const char *name)
 {
+	const char *jump = arena_printf("\n\tgoto %s;\n", name);
+	size_t length = strlen(jump), end = text_position(text);
+
+	/* A function's last statement needs no jump to its end. */
+	if (end >= length && !strcmp(buffer_text(text->buffer) + end - length, jump))
+		buffer_resize(text->buffer, end - length + 1);
 	put_tabs(text, text->depth - 1);
-	buffer_printf(text->buffer, "%s:;\n", name);
+	buffer_printf(text->buffer, "%s:\n", name);
 }
 
 void put_open(struct text *text, const char *format, ...)

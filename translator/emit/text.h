@@ -15,6 +15,7 @@ struct text {
 
 void put_line(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void put_blank(struct text *text);
+/* A statement must follow. */
 void put_label(struct text *text, const char *name);
 
 /* Writes the line with a brace after it, and indents what follows until put_close(). */

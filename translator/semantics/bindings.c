@@ -115,6 +115,23 @@ void describe_embedded(struct routine *routine)
 	add_pragma_globals(routine, "/* pragma:write:", ACCESS_WRITE);
 }
 
+/* f() becomes: __called_f++ ? __result_f : (__result_f = f()) */
+void remember_stable_call(struct node *call)
+{
+	const struct node *body = ((const struct routine *)call->meaning)->body;
+	struct node *count, *result;
+
+	if (call->kids.count || body->kind != NODE_EMBEDDED || !has_marker(body->text, "stable"))
+		return;
+	count = node_new(NODE_UNARY, call->span, 1,
+			 node_name(call->span, arena_printf("__called_%s", call->text)));
+	count->op = OP_POST_INCREMENT;
+	result = node_name(call->span, arena_printf("__result_%s", call->text));
+	*call = *node_new(
+		NODE_CONDITIONAL, call->span, 3, count, result,
+		node_new(NODE_ASSIGN, call->span, 2, node_clone(result), node_clone(call)));
+}
+
 /* The C may use the arguments of the function that it stands in. */
 static void pass_arguments(const struct function *outer, struct function *inner, struct node *call)
 {

@@ -91,9 +91,11 @@ static void check_element(struct checker *checker, const struct node *node, bool
 {
 	struct node *base = kid(node, 0);
 
+	for (size_t i = 1; i < node->kids.count; i++)
+		if (!allows_wildcards || is_histogram(base) || kid(node, i)->kind != NODE_WILDCARD)
+			check_value(checker, kid(node, i));
 	if (is_histogram(base) && node->kids.count == 2) {
 		check_statistic(checker, base);
-		allows_wildcards = false;
 	} else if (base->kind == NODE_NAME || base->kind == NODE_INVALID) {
 		check_expression(checker, base);
 	} else {
@@ -103,9 +105,6 @@ static void check_element(struct checker *checker, const struct node *node, bool
 			"not-an-array", node->span,
 			"only an array can be indexed, or a histogram by one number");
 	}
-	for (size_t i = 1; i < node->kids.count; i++)
-		if (!allows_wildcards || kid(node, i)->kind != NODE_WILDCARD)
-			check_value(checker, kid(node, i));
 }
 
 /* `culprit` is the name that is assigned to, or a call. */

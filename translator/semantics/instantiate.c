@@ -260,6 +260,8 @@ static void resolve_calls(struct routine *routine, struct node *node, struct set
 		resolve_call(routine, node, setting);
 	vector_each(each, &node->kids)
 		resolve_calls(routine, *each, setting);
+	if (node->kind == NODE_CALL && node->meaning)
+		remember_stable_call(node);
 }
 
 static struct setting *new_setting(const struct site *site)

@@ -20,6 +20,8 @@ void bind_names(struct routine *routine);
 
 /* Reads the traits of a @runtime declaration, or the markers and pragmas of embedded C. */
 void describe_binding(struct routine *routine);
+/* Makes a call of a function that is marked "stable" run once in each run of its caller. */
+void remember_stable_call(struct node *call);
 void describe_embedded(struct routine *routine);
 
 /* Turns embedded C in an expression, or a @const, into a call, and returns the function to call. */

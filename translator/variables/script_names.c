@@ -2,27 +2,52 @@
 /* The little that lowering must know of the script's own names, which are bound only afterwards. */
 #include <string.h>
 
+#include "lib/util/name_table.h"
 #include "translator/syntax/library.h"
 #include "translator/variables/lowering.h"
 
 #define DEEPEST_INQUIRY 6
 
 static script_list users_scripts;
+static struct name_table users_functions; /* to a definition_list */
+static struct name_table users_globals;
 /* Those that calls have led to, whose private functions may be called in turn. */
 static script_list library_scripts;
+
+static void index_function(struct function *function)
+{
+	definition_list *namesakes = name_table_get(&users_functions, function->name);
+
+	if (!namesakes) {
+		namesakes = arena_new(definition_list);
+		name_table_put(&users_functions, function->name, namesakes);
+	}
+	vector_push(namesakes, function);
+}
 
 void lower_use_scripts(struct session *session UNUSED, const script_list *scripts)
 {
 	users_scripts = *scripts;
+	vector_each(script, scripts) {
+		vector_each(function, &(*script)->functions)
+			index_function(*function);
+		vector_each(global, &(*script)->globals)
+			name_table_put(&users_globals, (*global)->name, *global);
+	}
+}
+
+static bool answers(const struct function *function, const struct node *call)
+{
+	return !strcmp(function->name, call->text) &&
+	       function->parameters.count == call->kids.count &&
+	       (!function->is_private || function->span.source == call->span.source);
 }
 
 static void add_definitions(const struct script *script, const struct node *call,
 			    definition_list *found)
 {
 	vector_each(function, &script->functions)
-		if (!strcmp((*function)->name, call->text) &&
-		    (*function)->parameters.count == call->kids.count &&
-		    (!(*function)->is_private || script->source == call->span.source))
+		if (answers(*function, call))
 			vector_push(found, *function);
 }
 
@@ -36,11 +61,13 @@ static void remember(struct script *script)
 
 definition_list definitions_called_by(struct session *session, const struct node *call)
 {
+	const definition_list *namesakes = name_table_get(&users_functions, call->text);
 	definition_list found = { 0 };
 	script_list files;
 
-	vector_each(script, &users_scripts)
-		add_definitions(*script, call, &found);
+	for (size_t i = 0; namesakes && i < namesakes->count; i++)
+		if (answers(namesakes->items[i], call))
+			vector_push(&found, namesakes->items[i]);
 	vector_each(script, &library_scripts)
 		if (!found.count && (*script)->source == call->span.source)
 			add_definitions(*script, call, &found);
@@ -56,11 +83,7 @@ definition_list definitions_called_by(struct session *session, const struct node
 
 static const struct global *users_global(const char *name)
 {
-	vector_each(script, &users_scripts)
-		vector_each(global, &(*script)->globals)
-			if (!strcmp((*global)->name, name))
-				return *global;
-	return NULL;
+	return name_table_get(&users_globals, name);
 }
 
 bool is_users_global(const char *name)

@@ -32,6 +32,9 @@ static struct value fail_unknown_variable(struct lowering *lowering, struct valu
 		diagnostic_hint(value.problem, "only .return probes have $return");
 	else if (is_result && place && (place->die || place->prototype))
 		diagnostic_hint(value.problem, "%s returns nothing", place->function);
+	else if (!names.count && !place)
+		diagnostic_hint(value.problem,
+				"stap -L POINT lists the variables of a probe point");
 	else
 		hint_at_names(value.problem, name, &names, "$");
 	if (!place || place->die || (is_result && place->prototype))
