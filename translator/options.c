@@ -13,6 +13,7 @@
 #include "translator/diagnostic.h"
 #include "translator/examples.h"
 #include "translator/flags.h"
+#include "translator/syntax/parse.h"
 
 #define FIRST_LONG_CODE (UCHAR_MAX + 1)
 #define LONGEST_SHEBANG 256
@@ -27,6 +28,16 @@ static bool ends_shebang_of(const char *path, const char *words)
 	       memmem(line, strcspn(line, "\n"), words, strlen(words));
 }
 
+static void append_words(string_list *words, const char *text)
+{
+	char **split = buildargv(text);
+
+	for (char **word = split; *word; word++)
+		if (**word)
+			vector_push(words, arena_strdup(*word));
+	freeargv(split);
+}
+
 /* The kernel hands over all the flags of a "#!" line as one argument, with any CR at its end. */
 static string_list split_shebang(int count, char **arguments)
 {
@@ -34,17 +45,10 @@ static string_list split_shebang(int count, char **arguments)
 
 	for (int i = 0; i < count; i++) {
 		if (i != 1 || count < 3 || !strpbrk(arguments[1], " \t\r") ||
-		    !ends_shebang_of(arguments[2], arguments[1])) {
+		    !ends_shebang_of(arguments[2], arguments[1]))
 			vector_push(&words, arguments[i]);
-			continue;
-		}
-
-		char **split = buildargv(arguments[1]);
-
-		for (char **word = split; *word; word++)
-			if (**word)
-				vector_push(&words, arena_strdup(*word));
-		freeargv(split);
+		else
+			append_words(&words, arguments[1]);
 	}
 	return words;
 }
@@ -147,6 +151,32 @@ static struct error *read_flags(struct options *options, string_list words)
 	return NULL;
 }
 
+/* SystemTap's rc file holds flags that come before those of the command line. */
+static struct error *read_default_flags(struct options *options)
+{
+	const char *folder =
+		getenv("SYSTEMTAP_DIR") ?: arena_printf("%s/.systemtap", getenv("HOME") ?: "");
+	const char *path = arena_printf("%s/rc", folder);
+	string_list words = { 0 };
+	struct source *file;
+	struct error *error;
+
+	if (access(path, R_OK))
+		return NULL;
+	error = source_read(path, &file);
+	vector_push(&words, path);
+	for (char *rest = error ? NULL : arena_strndup(file->text, file->length); rest;) {
+		const char *line = strsep(&rest, "\r\n");
+
+		if (line[strspn(line, " \t")] != '#')
+			append_words(&words, line);
+	}
+	error = error ?: read_flags(options, words);
+	if (!error && options->script_arguments.count)
+		error = error_new("'%s' is not a flag", options->script_arguments.items[0]);
+	return error ? error_advise(error, "change or remove it in %s", path) : NULL;
+}
+
 static struct error *find_script(struct options *options)
 {
 	string_list *arguments = &options->script_arguments;
@@ -212,7 +242,8 @@ enum options_outcome options_parse(struct options *options, int count, char **ar
 	*options = (struct options){ .last_pass = PASS_RUN,
 				     .compatible = SYSTEMTAP_VERSION,
 				     .release = release && *release ? release : NULL };
-	if (error_report(read_flags(options, split_shebang(count, arguments))))
+	if (error_report(read_default_flags(options)
+				 ?: read_flags(options, split_shebang(count, arguments))))
 		return OPTIONS_INVALID;
 	if (answer_question(options))
 		return OPTIONS_DONE;

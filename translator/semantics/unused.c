@@ -41,7 +41,7 @@ static void drop(struct sweep *sweep, struct node **statement)
 	sweep->has_changed = true;
 }
 
-/* The user's globals are kept: those that nothing reads are printed at the end. */
+/* Only the library's assignments to its own globals go: the user's may be printed at the end. */
 static bool is_unread_assignment(const struct sweep *sweep, const struct node *node)
 {
 	const struct variable *variable;
@@ -51,7 +51,8 @@ static bool is_unread_assignment(const struct sweep *sweep, const struct node *n
 	    is_read((enum access)named_by(target)->number))
 		return false;
 	variable = named_by(target)->meaning;
-	if (variable->reads || (variable->global && is_users(variable->span)))
+	if (variable->reads ||
+	    (variable->global && (is_users(variable->span) || is_users(target->span))))
 		return false;
 	for (size_t i = 1; i < target->kids.count; i++)
 		if (has_effect(sweep, kid(target, i)))

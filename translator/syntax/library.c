@@ -127,7 +127,7 @@ static void load_folder(struct session *session, const char *folder)
 {
 	struct stat status;
 
-	if (stat(folder, &status) || !S_ISDIR(status.st_mode)) {
+	if (stat(folder, &status)) {
 		diagnostic_report(diagnostic_new(WARNING, "library-folder", (struct span){ 0 },
 						 "there is no tapset folder '%s'", folder));
 		return;

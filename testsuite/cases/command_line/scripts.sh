@@ -20,6 +20,14 @@ has out 'new;'
 run 0 stap -p1 --compatible=2.9 -P --color=never --runtime=kernel -e "$version"
 has out 'private;'
 
+mkdir settings
+echo 'function helper() { return 1 }' >settings/helper.stp
+printf '# -e none\r\n-g -I settings/helper.stp\r\n' >settings/rc
+SYSTEMTAP_DIR=settings run 0 stap -p2 -e 'probe begin { println(helper() + %{ 1 %}) }'
+echo --dyninst >>settings/rc
+SYSTEMTAP_DIR=settings run 1 stap -p1 -e 'probe begin {}'
+has err 'remove it in settings/rc'
+
 hello='probe begin { println("hello") }'
 run 0 stap -p3 --vp 01 -e "$hello"
 has err '^Pass 2: analyzed script: .* in [0-9]+usr/[0-9]+sys/[0-9]+real ms\.$'
