@@ -10,9 +10,17 @@ static void stage_text(struct sp_context *c, sp_u32 type, sp_string text)
 		memcpy(sp_stage_record(c, type, text.length), text.bytes, text.length);
 }
 
+/* staprun ends each message's line itself. */
+static sp_string without_newline(sp_string message)
+{
+	if (message.length && message.bytes[message.length - 1] == '\n')
+		message.length--;
+	return message;
+}
+
 void sp_warn(struct sp_context *c, sp_string message)
 {
-	stage_text(c, SP_RECORD_WARNING, message);
+	stage_text(c, SP_RECORD_WARNING, without_newline(message));
 }
 
 void sp_system(struct sp_context *c, sp_string command)

@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Adds an end probe that prints each of the user's globals that is written and never read. */
 #include "translator/semantics/elements.h"
+#include <stdlib.h>
+#include <string.h>
+
 #include "translator/semantics/instantiate.h"
 #include "translator/semantics/passes.h"
 #include "translator/semantics/tree.h"
 
 static const char *const shown_extractors[] = { "@count", "@min", "@max", "@sum", "@avg" };
 
-static bool uses_value_of_kid(const struct node *node, size_t index)
+static bool uses_value_of_kid(const struct node *node, size_t index, bool is_used)
 {
+	if (node->kind == NODE_CONDITIONAL || is_short_circuit(node))
+		return is_used || !index;
 	if (node->kind == NODE_FOR)
 		return index == 1;
 	if (node->kind == NODE_FOREACH)
@@ -32,7 +37,7 @@ static void mark_read(const struct program *program, const struct node *node, bo
 	if (name && name->meaning && is_read((enum access)name->number))
 		((struct variable *)name->meaning)->visit = program->visit;
 	for (size_t i = 0; i < node->kids.count; i++)
-		mark_read(program, kid(node, i), uses_value_of_kid(node, i));
+		mark_read(program, kid(node, i), uses_value_of_kid(node, i, is_used));
 }
 
 static const char *conversion_for(const struct type_slot *slot)
@@ -103,8 +108,20 @@ static void add_display(struct program *program, struct variable *global)
 	add_point(handler, sites.items[0], sites.items[0]->name);
 }
 
+static int by_first_mention(const void *left, const void *right)
+{
+	const struct variable *first = *(struct variable *const *)left,
+			      *second = *(struct variable *const *)right;
+
+	return strcmp(first->first_function, second->first_function)
+		       ?: (first->first_mention > second->first_mention) -
+				  (first->first_mention < second->first_mention);
+}
+
 void display_unread_globals(struct program *program)
 {
+	variable_list unread = { 0 };
+
 	if (program->session->options.no_global_display)
 		return;
 	program->visit++;
@@ -115,7 +132,12 @@ void display_unread_globals(struct program *program)
 
 		if (global->writes && global->visit != program->visit && is_users(global->span) &&
 		    has_all_types(global))
-			add_display(program, global);
+			vector_push(&unread, global);
 	}
+	if (!unread.count)
+		return;
+	qsort(unread.items, unread.count, sizeof(*unread.items), by_first_mention);
+	vector_each(global, &unread)
+		add_display(program, *global);
 	survey(program);
 }

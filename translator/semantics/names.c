@@ -108,6 +108,17 @@ static void report_local_array(const struct routine *routine, const struct node 
 	report(routine->program, error);
 }
 
+/* Handlers come first, and then functions by name. */
+static void note_mention(const struct routine *routine, struct variable *global)
+{
+	const char *function = routine->function ? routine->function->name : "";
+
+	if (global->first_function && strcmp(global->first_function, function) <= 0)
+		return;
+	global->first_function = function;
+	global->first_mention = routine->program->mentions++;
+}
+
 static void bind_name(struct binder *binder, struct node *name, enum access access, size_t arity)
 {
 	struct variable *variable = name->meaning;
@@ -124,6 +135,8 @@ static void bind_name(struct binder *binder, struct node *name, enum access acce
 		variable = add_local(binder, name->text, name->span);
 	name->meaning = variable;
 	variable->is_ever_assigned |= is_write(access);
+	if (variable->global)
+		note_mention(binder->routine, variable);
 	if (arity == ANY_ARITY)
 		return;
 	if (variable->global)

@@ -51,6 +51,9 @@ struct variable {
 	struct sp_statistic_shape statistic;
 	struct span histogram_origin, variance_origin;
 	bool needs_lock;
+	/* Where it is first named, in the order in which SystemTap resolves names. */
+	const char *first_function; /* "" in a handler, NULL if nowhere */
+	size_t first_mention;
 
 	bool is_ever_assigned; /* dropped code counts */
 	bool is_reported;
@@ -146,7 +149,7 @@ struct program {
 	const script_list *scripts; /* the user's */
 	struct scopes *scopes;
 	struct instantiation *instantiation;
-	size_t suggestions;
+	size_t suggestions, mentions;
 	bool is_tolerant; /* a listing shows what it can, and reports nothing */
 	bool has_failed;  /* in an earlier step, so that types and uses may be missing */
 
