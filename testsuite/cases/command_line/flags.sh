@@ -31,7 +31,7 @@ refused "--ldd takes no value" --ldd=1
 refused "there is no flag -Z" -Z
 refused "there is no flag --skip-badvras" --skip-badvras
 has err 'did you mean --skip-badvars'
-for flag in -b -F --dyninst --remote=host --use-server --monitor --sysroot=/; do
+for flag in -b --dyninst --use-server --monitor --tmpdir=/; do
 	refused "SystemTap's ${flag%=*} is not supported" "$flag"
 done
 
