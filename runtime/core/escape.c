@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Making any bytes printable, as a C string literal would have them. */
+/* Making any bytes printable, as a string literal of C or JSON would have them. */
 #include "string_functions.h"
 
 #define CODE_POINT_MAX 0x10ffff
@@ -79,5 +79,44 @@ sp_string sp_text_strn(struct sp_context *c, sp_string text, sp_long limit, sp_l
 		writer.next = writer.start;
 		put_quoted(&writer, text, limit, SP_TEXT("\"..."));
 	}
+	return sp_finish_string(&writer);
+}
+
+/* Like escape_next(). */
+static sp_u32 escape_next_for_json(char escape[static SP_ESCAPE_MAX], sp_string text, sp_u32 *at)
+{
+	const sp_u8 *bytes = (const sp_u8 *)text.bytes + *at;
+	sp_u32 code_point, size = decode(bytes, text.length - *at, &code_point);
+
+	if (!size && bytes[0] >= ' ' && bytes[0] <= '~' && bytes[0] != '"' && bytes[0] != '\\')
+		size = 1;
+	*at += size ? size : 1;
+	if (size) {
+		memcpy(escape, bytes, size);
+		return size;
+	}
+	memcpy(escape, "\\u00", 4);
+	escape[4] = "0123456789abcdef"[bytes[0] >> 4];
+	escape[5] = "0123456789abcdef"[bytes[0] & 15];
+	return 6;
+}
+
+sp_string sp_json_string(struct sp_context *c, sp_string text)
+{
+	const sp_string cut = SP_TEXT("...\"");
+	struct sp_writer writer = sp_start_string(c);
+
+	sp_put_byte(&writer, '"');
+	for (sp_u32 at = 0; at < text.length;) {
+		char escape[SP_ESCAPE_MAX];
+		sp_u32 length = escape_next_for_json(escape, text, &at);
+
+		if (length + cut.length > (sp_size)(writer.end - writer.next)) {
+			sp_put_string(&writer, cut);
+			return sp_finish_string(&writer);
+		}
+		sp_put(&writer, escape, length);
+	}
+	sp_put_byte(&writer, '"');
 	return sp_finish_string(&writer);
 }

@@ -17,6 +17,8 @@ sp_string sp_word(struct sp_context *c, sp_string words, sp_long index);
 
 /* Here `text` may hold NULs, and be longer than a string. */
 sp_string sp_text_strn(struct sp_context *c, sp_string text, sp_long limit, sp_long quoted);
+/* In quotes. A byte that is no part of a UTF-8 character is taken for Latin-1. */
+sp_string sp_json_string(struct sp_context *c, sp_string text);
 
 sp_string sp_matched(struct sp_context *c, sp_long group);
 sp_long sp_ngroups(struct sp_context *c);

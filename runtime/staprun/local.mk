@@ -11,6 +11,7 @@ spile_core_LDADD = libstaprun.a libspile.a -lpthread
 libstaprun_a_SOURCES += \
 	runtime/staprun/core/children.c runtime/staprun/core/children.h \
 	runtime/staprun/core/core.h runtime/staprun/core/guardian.c \
+	runtime/staprun/core/keys.c runtime/staprun/core/keys.h \
 	runtime/staprun/core/loader.c runtime/staprun/core/loader.h \
 	runtime/staprun/core/stream.c runtime/staprun/core/stream.h \
 	runtime/staprun/core/worker.c runtime/staprun/core/worker.h \
@@ -23,4 +24,5 @@ libstaprun_a_SOURCES += \
 	runtime/staprun/output.c runtime/staprun/output.h \
 	runtime/staprun/service.c runtime/staprun/service.h \
 	runtime/staprun/signals.c runtime/staprun/signals.h \
+	runtime/staprun/terminal.c runtime/staprun/terminal.h \
 	runtime/staprun/warnings.c runtime/staprun/warnings.h

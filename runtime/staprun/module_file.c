@@ -11,9 +11,9 @@
 #include "lib/util/file.h"
 
 /* What a module may ask of this staprun. An entry is never taken away. */
-static const char *const capabilities[] = { "stack",   "ustack",       "names",
-					    "lines",   "kernel_lines", "source",
-					    "profile", "time_zone",    "host" };
+static const char *const capabilities[] = { "stack",	    "ustack", "names",	 "lines",
+					    "kernel_lines", "source", "profile", "time_zone",
+					    "host",	    "input" };
 
 const void *module_file_section(const struct module_file *module, const char *name, size_t *size)
 {

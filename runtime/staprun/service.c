@@ -15,6 +15,7 @@
 #include "runtime/staprun/output.h"
 #include "runtime/staprun/signals.h"
 #include "runtime/staprun/stacks/service.h"
+#include "runtime/staprun/terminal.h"
 #include "runtime/staprun/warnings.h"
 
 #define STACK_RECORDS 0x100
@@ -38,6 +39,7 @@ struct service {
 	enum stage stage;
 	bool should_stop;
 	bool input_is_wanted;
+	bool script_reads_input; /* and then none is relayed to the -c command */
 	int status;
 };
 
@@ -172,6 +174,10 @@ static void on_started(struct service *service)
 	if (service->should_stop || stop_signal_arrived())
 		return;
 	narrate(service, "probes are armed");
+	if (module_file_needs(service->module, "input")) {
+		service->script_reads_input = service->input_is_wanted = true;
+		terminal_pass_keys();
+	}
 	if (service->options->command)
 		request(service, STREAM_RELEASE, RUNNING);
 	if (service->options->timeout_seconds > 0)
@@ -252,6 +258,12 @@ static void on_core_record(struct service *service, const struct sp_record *reco
 			on_refusal(service, (const struct stream_refusal *)record->payload);
 		break;
 	case STREAM_WANTS_INPUT:
+		if (service->script_reads_input)
+			link_send(service->link, STREAM_INPUT, NULL, 0);
+		else
+			service->input_is_wanted = true;
+		break;
+	case STREAM_KEYS_TAKEN:
 		service->input_is_wanted = true;
 		break;
 	case STREAM_STDOUT:
@@ -291,6 +303,9 @@ static void on_module_record(struct service *service, const struct sp_record *re
 		output_flush(&service->output);
 		link_send(service->link, STREAM_SYSTEM, record->payload, record->size);
 		break;
+	case SP_RECORD_SWITCH_FILE:
+		output_switch(&service->output);
+		break;
 	case SP_RECORD_STARTED:
 		on_started(service);
 		break;
@@ -328,12 +343,24 @@ static void take_records(struct service *service)
 	output_flush(&service->output);
 }
 
+static void send_keys(struct service *service, const char *bytes, size_t size)
+{
+	AUTO_BUFFER struct buffer payload = { 0 };
+
+	buffer_append(&payload, service->module->name, strlen(service->module->name) + 1);
+	buffer_append(&payload, bytes, size);
+	link_send(service->link, STREAM_KEYS, payload.bytes, payload.length);
+}
+
 static void relay_input(struct service *service)
 {
 	char bytes[PIPE_BUF];
 	ssize_t count = read(STDIN_FILENO, bytes, sizeof(bytes));
 
-	link_send(service->link, STREAM_INPUT, bytes, count > 0 ? count : 0);
+	if (!service->script_reads_input)
+		link_send(service->link, STREAM_INPUT, bytes, count > 0 ? count : 0);
+	else if (count > 0)
+		send_keys(service, bytes, count);
 	service->input_is_wanted = false;
 }
 
@@ -378,6 +405,7 @@ int service_run(const struct run_options *options, const struct module_file *mod
 	if (error_report(stop_signals_catch(&signal_fd)))
 		return 1;
 	serve(&service, signal_fd);
+	terminal_restore();
 	if (service.stacks)
 		fail(&service, stack_service_close(service.stacks));
 	return error_report(output_close(&service.output)) ? 1 : service.status;

@@ -9,7 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -57,6 +59,20 @@ static void on_signal(int number)
 	(void)number;
 }
 
+/* The handler's frame cannot be written. */
+static void fail_to_take_signal(void)
+{
+	stack_t stack = { .ss_sp = FIXED_ADDRESS, .ss_size = 16 * PAGE };
+
+	must(prctl(PR_SET_DUMPABLE, 0));
+	must(sigaltstack(&stack, NULL));
+	must(sigaction(SIGHUP,
+		       &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_ONSTACK },
+		       NULL));
+	raise(SIGHUP);
+	_exit(1);
+}
+
 static void signals(void)
 {
 	struct sigaction action = { .sa_handler = on_signal };
@@ -75,6 +91,26 @@ static void signals(void)
 	do
 		must(sigpending(&pending));
 	while (!sigismember(&pending, SIGUSR2));
+	if (!must(fork()))
+		fail_to_take_signal();
+	must(wait(NULL));
+}
+
+/* ramfs leaves nearly everything to the generic code. */
+static void use_generic_files(void)
+{
+	char text[5] = "";
+
+	mkdir("/dev/shm/ram", 0700);
+	must(mount("ramfs", "/dev/shm/ram", "ramfs", 0, NULL));
+
+	int fd = must(open("/dev/shm/ram/events.txt", O_RDWR | O_CREAT, 0600));
+
+	must(write(fd, text, 5));
+	must(lseek(fd, -3, SEEK_END));
+	must(read(fd, text, 2));
+	must((long)mmap(NULL, PAGE, PROT_READ, MAP_SHARED, fd, 0));
+	must(umount2("/dev/shm/ram", MNT_DETACH));
 }
 
 static void files(void)
@@ -92,6 +128,7 @@ static void files(void)
 	if (read(write_only, text, 1) >= 0)
 		errx(1, "a write-only file was read");
 	must(unlink("/dev/shm/events.txt"));
+	use_generic_files();
 }
 
 static void memory(void)

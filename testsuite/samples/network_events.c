@@ -50,6 +50,8 @@ static void converse(int type, const char *client_host, const char *server_host)
 
 	must(send(client, text, 11, 0));
 	must(read(receiver, text, sizeof(text)));
+	if (type == SOCK_STREAM)
+		must(write(receiver, text, 11));
 	must(connect(client, &(struct sockaddr){ .sa_family = AF_UNSPEC },
 		     sizeof(struct sockaddr)));
 	close(client);

@@ -319,13 +319,21 @@ static struct overloads *overloads_in(struct program *program, struct scope_name
 	return overloads->functions.count ? overloads : NULL;
 }
 
+/* The tapset gives a later priority to the functions that it calls and a script may define. */
+static bool is_replaceable(struct program *program, const struct node *call)
+{
+	const struct overloads *own = overloads_in(program, &program->scopes->library, call);
+
+	return own && own->functions.items[0]->priority > 1;
+}
+
 struct overloads *find_overloads(struct program *program, const struct node *call)
 {
 	struct scopes *scopes = program->scopes;
 	struct span place = call->span;
 	struct overloads *found = overloads_in(program, file_at(scopes, &place), call);
 
-	if (!found && !is_tapsets(place))
+	if (!found && (!is_tapsets(place) || is_replaceable(program, call)))
 		found = overloads_in(program, &scopes->user, call);
 	return found ? found : overloads_in(program, &scopes->library, call);
 }

@@ -14,6 +14,7 @@ struct call {
 	VECTOR(struct token_cursor) arguments;
 	const struct call *caller; /* NULL for a call in the file itself */
 	const struct span *span;
+	size_t number; /* that no other call in the file has */
 };
 
 struct expander {
@@ -36,6 +37,18 @@ static struct span span_within(const struct token *token, const struct call *cal
 	return span;
 }
 
+/* The tapset's macros need variables whose type may differ from one call to the next. */
+static void make_fresh(struct token *name, const struct call *call)
+{
+	static const char prefix[] = "__fresh_";
+
+	if (name->kind != TOKEN_NAME || !name->span.source->is_library ||
+	    name->length < sizeof(prefix) || memcmp(name->text, prefix, sizeof(prefix) - 1) != 0)
+		return;
+	name->text = arena_printf("%s_%zu", token_text(name), call->number);
+	name->length = strlen(name->text);
+}
+
 static void emit(struct expander *expander, const struct token *token, const struct call *call)
 {
 	if (call || expander->follows_space) {
@@ -44,6 +57,8 @@ static void emit(struct expander *expander, const struct token *token, const str
 		copy->span = span_within(token, call);
 		copy->starts_line = expander->starts_line || (!call && token->starts_line);
 		copy->follows_space |= expander->follows_space;
+		if (call)
+			make_fresh(copy, call);
 		token = copy;
 	}
 	expander->starts_line = false;
@@ -125,6 +140,7 @@ static struct diagnostic *expand_word(struct expander *expander, const struct to
 		.macro = name_table_get(expander->macros, name)
 				 ?: library_macro(expander->session, name),
 		.caller = caller,
+		.number = expander->steps,
 	};
 
 	if (!call.macro) {

@@ -87,7 +87,8 @@ static bool skim_next(struct lexer *lexer, struct defined_names *names)
 			skip_group(lexer, TOKEN_PP_IF, TOKEN_PP_END);
 			return true;
 		}
-		if (!token_is(&lexer->token, "@runtime"))
+		/* No macro of our own tapset defines a name. */
+		if (lexer->source->is_included && !token_is(&lexer->token, "@runtime"))
 			return false;
 		break;
 	default:

@@ -45,6 +45,7 @@ enum sp_record_type {
 	SP_RECORD_EXIT_REQUESTED,
 	SP_RECORD_DISARMED,
 	SP_RECORD_FINISHED,
+	SP_RECORD_SWITCH_FILE,
 	SP_RECORD_STACKS = 0x100, /* up to 0x1ff: <spile/stack_protocol.h> */
 };
 

@@ -9,10 +9,23 @@ static const struct {
 	const char *name;
 	enum sp_syscall_format format;
 } kinds[] = {
-	{ "family", SP_FORMAT_FAMILY },		  { "message flags", SP_FORMAT_MESSAGE_FLAGS },
-	{ "open flags", SP_FORMAT_OPEN_FLAGS },	  { "protocol", SP_FORMAT_PROTOCOL },
-	{ "resource", SP_FORMAT_RESOURCE },	  { "signal", SP_FORMAT_SIGNAL },
+	{ "access", SP_FORMAT_ACCESS },
+	{ "clock", SP_FORMAT_CLOCK },
+	{ "clone flags", SP_FORMAT_CLONE_FLAGS },
+	{ "directory", SP_FORMAT_DIRECTORY },
+	{ "family", SP_FORMAT_FAMILY },
+	{ "fcntl command", SP_FORMAT_FCNTL_COMMAND },
+	{ "futex operation", SP_FORMAT_FUTEX_OPERATION },
+	{ "map flags", SP_FORMAT_MAP_FLAGS },
+	{ "message flags", SP_FORMAT_MESSAGE_FLAGS },
+	{ "open flags", SP_FORMAT_OPEN_FLAGS },
+	{ "protection", SP_FORMAT_PROTECTION },
+	{ "protocol", SP_FORMAT_PROTOCOL },
+	{ "resource", SP_FORMAT_RESOURCE },
+	{ "signal", SP_FORMAT_SIGNAL },
 	{ "socket type", SP_FORMAT_SOCKET_TYPE },
+	{ "wait options", SP_FORMAT_WAIT_OPTIONS },
+	{ "whence", SP_FORMAT_WHENCE },
 };
 
 /* A value that has no name is given as a number. */

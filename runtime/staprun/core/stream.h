@@ -30,6 +30,7 @@ enum stream_type {
 	STREAM_INPUT,		    /* at most PIPE_BUF bytes for the command; none for the end */
 	STREAM_QUIT,
 	STREAM_ALIVE, /* seconds, as an int: a silence of so many means that the service is lost */
+	STREAM_KEYS,  /* a module's name, a NUL and bytes for its input probes */
 
 	/* To the service. */
 	STREAM_LOADED,	    /* the command's PID, as an int, or 0 */
@@ -39,8 +40,9 @@ enum stream_type {
 	STREAM_WANTS_INPUT, /* one INPUT may be sent */
 	STREAM_STDOUT,
 	STREAM_STDERR,
-	STREAM_EXITED, /* the command's wait status, as an int */
-	STREAM_DONE,   /* the module is gone */
+	STREAM_EXITED,	   /* the command's wait status, as an int */
+	STREAM_DONE,	   /* the module is gone */
+	STREAM_KEYS_TAKEN, /* more KEYS may be sent */
 };
 
 enum load_field {

@@ -14,6 +14,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "runtime/staprun/core/children.h"
+#include "runtime/staprun/core/keys.h"
 #include "runtime/staprun/core/stream.h"
 
 static int control_fd;
@@ -117,6 +118,9 @@ static void carry_out(const struct sp_record *request)
 		break;
 	case STREAM_INPUT:
 		children_give_input(request->payload, request->size);
+		break;
+	case STREAM_KEYS:
+		keys_deliver(request);
 		break;
 	case STREAM_ALIVE:
 		take_heartbeat(request);
