@@ -213,16 +213,35 @@ struct error *path_of_process(int pid, const char **path)
 	return NULL;
 }
 
+const char *multiarch_pattern(const char *path)
+{
+	static const char *const folders[] = { "/lib64/", "/lib*/", "/usr/lib64/", "/usr/lib*/" };
+
+	for (size_t i = 0; i < COUNT_OF(folders); i++)
+		if (!strncmp(path, folders[i], strlen(folders[i])))
+			return arena_printf("/usr/lib/*-linux-gnu*/%s", path + strlen(folders[i]));
+	return NULL;
+}
+
+static void glob_under(const char *root, const char *pattern, glob_t *matches)
+{
+	const char *const patterns[] = { pattern, multiarch_pattern(pattern) };
+
+	for (size_t i = 0; i < COUNT_OF(patterns) && patterns[i]; i++)
+		glob(arena_printf("%s%s%s", root, *root ? "/" : "", patterns[i]),
+		     matches->gl_pathc ? GLOB_APPEND : 0, NULL, matches);
+}
+
 string_list paths_matching(const char *pattern)
 {
 	struct name_table seen = { 0 };
 	string_list paths = { 0 };
-	glob_t matches;
+	glob_t matches = { 0 };
 
-	if ((!sysroot() ||
-	     glob(arena_printf("%s/%s", sysroot(), pattern), 0, NULL, &matches) != 0) &&
-	    glob(pattern, 0, NULL, &matches) != 0)
-		return paths;
+	if (sysroot())
+		glob_under(sysroot(), pattern, &matches);
+	if (!matches.gl_pathc)
+		glob_under("", pattern, &matches);
 	for (size_t i = 0; i < matches.gl_pathc; i++) {
 		const char *path = canonical_path(matches.gl_pathv[i]);
 		char line[FIRST_LINE_SIZE];

@@ -20,7 +20,9 @@ struct error *path_of_named_program(const char *name, const char **path);
 struct error *path_of_command(const char *command, const char **path);
 struct error *path_of_process(int pid, const char **path);
 
-/* The ELF files that a shell pattern matches, each once. */
+/* Where Debian keeps the library that a path of Red Hat's names; NULL if it is no such path. */
+const char *multiarch_pattern(const char *path);
+/* The ELF files that a shell pattern matches, there too, each once. */
 string_list paths_matching(const char *pattern);
 
 struct mapping {

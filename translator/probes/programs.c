@@ -37,7 +37,7 @@ static struct diagnostic *find_program_paths(const struct request *request, stri
 
 	if (problem)
 		return problem;
-	if (name && is_pattern(name) && !canonical_path(name)) {
+	if (name && (is_pattern(name) || multiarch_pattern(name)) && !canonical_path(name)) {
 		*paths = paths_matching(name);
 		if (paths->count)
 			return NULL;
