@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 )
 GUEST_PACKAGES=(kmod qemu-system-x86 uidmap)
 TEST_PACKAGES=(
-	clang dejagnu elfutils g++ gdb golang-go libc6-dbg lld procps python3
+	clang dejagnu elfutils g++ gdb golang-go libc6-dbg lld openssh-client openssl procps python3
 	systemtap-sdt-dev xz-utils
 )
 ARM_PACKAGES=(libc6-dev-arm64-cross libc6-dev-armhf-cross qemu-system-arm)
@@ -104,6 +104,16 @@ provide_kernel() {
 	unpack_packages "${parts[@]}" "linux-headers-$release" "linux-image-$release"
 	[[ -e $UNPACKED/lib ]] || ln -s usr/lib "$UNPACKED/lib"
 	PATH=$PATH:/usr/sbin:/sbin depmod -b "$UNPACKED" "$release"
+}
+
+# Installing the server would start it, and open this machine to logins.
+provide_sshd() {
+	local libraries
+	[[ ! -x /usr/sbin/sshd && ! -x $UNPACKED/openssh/usr/sbin/sshd ]] || return 0
+	update_lists
+	mapfile -t libraries < <(dependencies_of openssh-server | grep '^lib')
+	install_packages "${libraries[@]}"
+	UNPACKED=$UNPACKED/openssh unpack_packages openssh-server
 }
 
 provide_debuginfo() {

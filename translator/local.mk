@@ -3,7 +3,6 @@ libtranslator_a_SOURCES += \
 	translator/arch/arm64.c translator/arch/arm64_abi.c \
 	translator/arch/x86_64.c translator/arch/x86_64_abi.c \
 	translator/architecture.c translator/architecture.h \
-	translator/build/signing.c translator/build/signing.h \
 	translator/diagnostic.c translator/diagnostic.h \
 	translator/doctor.c translator/doctor.h \
 	translator/examples.c translator/examples.h \

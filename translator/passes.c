@@ -13,7 +13,6 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "translator/build/kernel.h"
-#include "translator/build/signing.h"
 #include "translator/embed/embed.h"
 #include "translator/emit/emit.h"
 #include "translator/run/run.h"
@@ -181,20 +180,6 @@ static struct error *keep_module(const struct translation *translation)
 	return error;
 }
 
-static struct error *build(struct translation *translation, const char *copy)
-{
-	struct session *session = translation->session;
-	const char *key = session->options.signing_key;
-	struct error *error =
-		module_build(session, &translation->module, &translation->module_path);
-
-	if (!error && key)
-		error = module_sign(session->kernel, key, translation->module_path);
-	if (!error && copy && rename(translation->module_path, copy) != 0)
-		error = error_from_errno("cannot write '%s'", copy);
-	return error;
-}
-
 static bool compile(struct translation *translation)
 {
 	struct session *session = translation->session;
@@ -203,11 +188,8 @@ static bool compile(struct translation *translation)
 	    error_report(run_check_target(session)))
 		return false;
 	if (!session_work_dir(session) ||
-	    (!session->module_copies.count && error_report(build(translation, NULL))))
+	    error_report(module_build(session, &translation->module, &translation->module_path)))
 		return false;
-	vector_each(copy, &session->module_copies)
-		if (error_report(build(translation, *copy)))
-			return false;
 	translation->summary =
 		arena_printf("compiled C into \"%s\"", basename(translation->module_path));
 	if (session->module_copies.count ||

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/util/cache.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/error.h"
 
@@ -83,7 +84,12 @@ const char *session_work_dir(struct session *session)
 		parent = "/tmp";
 
 	AUTO_FREE char *absolute = realpath(parent, NULL);
-	char *folder = arena_printf("%s/stapXXXXXX", absolute ?: parent);
+
+	/* Under sudo, TMPDIR may be the caller's, who could swap the module before it is loaded. */
+	if (absolute)
+		parent = folder_is_protected(absolute) ? absolute : "/tmp";
+
+	char *folder = arena_printf("%s/stapXXXXXX", parent);
 
 	if (!mkdtemp(folder)) {
 		error_report(error_advise(error_from_errno("cannot make a folder in '%s'", parent),

@@ -24,6 +24,9 @@ void cache_key_add_text(struct cache_key *key, const char *text);
 /* Adds a file's size and modification time, without reading it. */
 void cache_key_add_stamp(struct cache_key *key, const char *path);
 
+/* Whether only this user and root can replace what this user makes under the real path `path`. */
+bool folder_is_protected(const char *path);
+
 void cache_disable(void);
 /* NULL if there is no usable cache. */
 const char *cache_folder(void);

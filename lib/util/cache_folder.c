@@ -41,8 +41,7 @@ static bool others_can_write(const struct stat *status)
 	return (status->st_mode & S_IWOTH) || ((status->st_mode & S_IWGRP) && !is_own_group);
 }
 
-/* Whether only this user and root can replace what lies under the real path `path`. */
-static bool is_protected(const char *path)
+bool folder_is_protected(const char *path)
 {
 	AUTO_FREE char *ancestor = must_strdup(path);
 
@@ -74,7 +73,7 @@ static char *make_protected(char *path)
 		if (parent && (mkdir(path, 0700) == 0 || errno == EEXIST))
 			real = realpath(path, NULL);
 	}
-	if (real && is_protected(real))
+	if (real && folder_is_protected(real))
 		return real;
 	free(real);
 	return NULL;

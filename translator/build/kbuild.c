@@ -15,6 +15,7 @@
 #include "translator/build/toolchain.h"
 
 #define OPEN_FOLDERS_MAX 16
+#define SPECIAL_BYTES " \t\n:;&|<>()$`\\\"'*?[#%"
 
 static bool is_plain(const char *path)
 {
@@ -116,11 +117,14 @@ struct error *kbuild_command(const struct session *session, const char *folder,
 			     string_list *arguments)
 {
 	const char *makefile = relocated_makefile(session->kernel);
+	/* kbuild hands its own real path to a shell, unquoted. */
+	AUTO_FREE char *real = realpath(session->kernel->build_dir, NULL);
 
-	if (strpbrk(session->kernel->build_dir, " \t\n:"))
+	if (strpbrk(session->kernel->build_dir, SPECIAL_BYTES) ||
+	    (real && strpbrk(real, SPECIAL_BYTES)))
 		return error_advise(error_new("the kernel's build system cannot work in '%s'",
 					      session->kernel->build_dir),
-				    "move the headers to a path with no space or colon");
+				    "move the headers to a path with no space, quote or the like");
 	vector_push(arguments, "make");
 	vector_push(arguments, "-s");
 	vector_push(arguments, arena_printf("-j%d", get_nprocs()));

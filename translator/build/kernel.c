@@ -255,7 +255,8 @@ struct error *kernel_select(struct session *session)
 		return error_advise(error_new("kernel %s is for %s, not for %s", kernel->release,
 					      kernel->architecture->name, wanted->name),
 				    "name another kernel with -r, or leave out -a");
-	kernel->is_running = !options->vm && strcmp(kernel->release, host.release) == 0 &&
+	kernel->is_running = !options->vm && !options->remotes.count &&
+			     strcmp(kernel->release, host.release) == 0 &&
 			     kernel->architecture == architecture_of_host();
 	session->kernel = kernel;
 	return NULL;

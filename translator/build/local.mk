@@ -11,6 +11,7 @@ libtranslator_a_SOURCES += \
 	translator/build/link.c translator/build/link.h \
 	translator/build/module.c translator/build/module.h \
 	translator/build/recipe.c translator/build/recipe.h \
+	translator/build/signing.c translator/build/signing.h \
 	translator/build/sources.c translator/build/sources.h \
 	translator/build/text.h \
 	translator/build/toolchain.c translator/build/toolchain.h \

@@ -16,6 +16,7 @@
 #include "translator/build/kbuild.h"
 #include "translator/build/link.h"
 #include "translator/build/recipe.h"
+#include "translator/build/signing.h"
 #include "translator/build/text.h"
 #include "translator/build/toolchain.h"
 
@@ -150,6 +151,17 @@ static struct error *complete(const struct build *build, const char *path, const
 	return elf_file_save(&module);
 }
 
+static struct error *write_module(const struct build *build, const struct buffer *linked,
+				  const char *path, const char *name)
+{
+	const char *key = build->session->options.signing_key;
+	struct error *error = file_replace(path, linked->bytes, linked->length);
+
+	if (!error)
+		error = complete(build, path, name);
+	return error || !key ? error : module_sign(build->kernel, key, path);
+}
+
 static struct error *prepare(struct build *build)
 {
 	struct error *error = kernel_check_headers(build->kernel);
@@ -188,6 +200,14 @@ struct error *module_build(struct session *session, const struct module_source *
 	if (error)
 		return error;
 	*path = build_path(&build, arena_printf("%s.ko", name));
-	error = file_replace(*path, linked.bytes, linked.length);
-	return error ? error : complete(&build, *path, name);
+	if (!session->module_copies.count)
+		return write_module(&build, &linked, *path, name);
+	/* Two hosts may be one machine, and a kernel takes each name only once. */
+	vector_each(copy, &session->module_copies) {
+		error = choose_name(&session->options, &name)
+				?: write_module(&build, &linked, *copy, name);
+		if (error)
+			break;
+	}
+	return error;
 }

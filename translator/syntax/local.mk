@@ -28,3 +28,6 @@ libtranslator_a_SOURCES += \
 
 # So that "make stap" works in a new tree too, and not only "make all".
 $(libtranslator_a_OBJECTS): | translator/syntax/grammar.h
+
+# Without dependency tracking, nothing else makes this folder in a separate build tree.
+translator/syntax/grammar.c translator/syntax/lexer.c: | translator/syntax/$(am__dirstamp)

@@ -137,11 +137,14 @@ static void make_writable(const char *path, size_t index)
 	AUTO_FREE char *upper = must_printf("/run/spile/%zu/upper", index);
 	AUTO_FREE char *work = must_printf("/run/spile/%zu/work", index);
 	AUTO_FREE char *options = must_printf("lowerdir=.,upperdir=%s,workdir=%s", upper, work);
+	struct stat original;
 
 	make_folders(path);
 	make_folders(upper);
 	make_folders(work);
-	if (chmod(upper, S_ISVTX | ACCESSPERMS) != 0 || chdir(path) != 0 ||
+	/* The folder takes the mode of `upper`, and a cache that is open to others is not used. */
+	if (chdir(path) != 0 || stat(".", &original) != 0 ||
+	    chmod(upper, original.st_mode & ALLPERMS) != 0 ||
 	    mount("overlay", path, "overlay", 0, options) != 0)
 		error_warn(error_from_errno("cannot make %s writable", path));
 }
