@@ -1,48 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Names the package that would supply an object's DWARF. */
-#include <glob.h>
 #include <string.h>
 
 #include "lib/util/cleanup.h"
-#include "lib/util/file.h"
+#include "lib/util/process.h"
 #include "translator/build/kernel.h"
+#include "translator/build/text.h"
 #include "translator/debuginfo/sources.h"
-
-#define DPKG_LISTS "/var/lib/dpkg/info"
 
 static bool uses_dpkg(void)
 {
-	return !access(DPKG_LISTS, F_OK);
+	return !access("/etc/debian_version", F_OK);
 }
 
-static bool list_names_file(const char *list, const char *path)
+/* The answer is "PACKAGE[:ARCHITECTURE]: PATH", after any lines about diversions. */
+static const char *package_listing(const char *path)
 {
-	AUTO_BUFFER struct buffer contents = { 0 };
-	AUTO_FREE char *line = must_printf("\n%s\n", path);
-	/* A package may still list a file under /lib or /bin, which are links into /usr. */
-	AUTO_FREE char *old_line =
-		must_printf("\n%s\n", path + (strncmp(path, "/usr/", 5) ? 0 : 4));
+	AUTO_BUFFER struct buffer answer = { 0 };
+	const char *const arguments[] = { "dpkg-query", "--search", path, NULL };
+	const char *const environment[] = { "LC_ALL=C", NULL };
+	struct error *error = process_run(
+		&(struct command){ .arguments = arguments, .environment = environment }, &answer);
+	const char *line = error ? "" : buffer_text(&answer);
 
-	error_free(file_read(list, &contents));
-	return strstr(buffer_text(&contents), line) || strstr(buffer_text(&contents), old_line);
+	error_free(error);
+	while (starts_with(line, "diversion ") || starts_with(line, "local diversion "))
+		line = next_line(line);
+	return *line ? arena_strndup(line, strcspn(line, ":,")) : NULL;
 }
 
 static const char *debian_package_of(const char *path)
 {
-	AUTO_FREE char *real_path = realpath(path, NULL);
-	const char *package = NULL;
-	glob_t lists;
+	AUTO_FREE char *real = realpath(path, NULL);
+	const char *package = real ? package_listing(real) : NULL;
 
-	if (!real_path || glob(DPKG_LISTS "/*.list", GLOB_NOSORT, NULL, &lists))
-		return NULL;
-	for (size_t i = 0; i < lists.gl_pathc && !package; i++) {
-		const char *name = basename(lists.gl_pathv[i]);
-		const char *end = strchr(name, ':') ?: strrchr(name, '.');
-
-		if (list_names_file(lists.gl_pathv[i], real_path))
-			package = arena_strndup(name, (size_t)(end - name));
-	}
-	globfree(&lists);
+	/* A package may still list a file under /lib or /bin, which are links into /usr. */
+	if (!package && real && starts_with(real, "/usr/"))
+		return package_listing(real + strlen("/usr"));
 	return package;
 }
 
