@@ -186,6 +186,10 @@ void write_pprof(const struct profile *profile, struct buffer *output)
 	if (profile->has_counts)
 		add_sample_type(&encoder, count_name);
 	add_sample_type(&encoder, profile->name);
+	/* pprof takes the first mapping for the program. */
+	vector_each(frame, &profile->frames)
+		if (!strcmp((*frame)->name, "main") || !strcmp((*frame)->name, "main.main"))
+			mapping_of(&encoder, (*frame)->object);
 	vector_each(frame, &profile->frames)
 		add_frame(&encoder, *frame);
 	vector_each(node, &profile->nodes)
