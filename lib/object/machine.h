@@ -26,6 +26,8 @@ struct machine {
 	/* Rows that overrule the object's DWARF, and rows that serve where it has none. */
 	row_list (*trampoline_rows)(struct compiler *compiler);
 	row_list (*native_rows)(struct compiler *compiler, row_list *refusals);
+	/* Rows for the C runtime's own code, in the gaps of those that are known. */
+	row_list (*runtime_rows)(struct compiler *compiler, const row_list *known);
 
 	/* Adds the rows that are certain from the instructions alone. */
 	void (*read_bare_code)(struct compiler *compiler, row_list *rows,

@@ -25,6 +25,8 @@ static struct sp_unwind_table *compile(struct compiler *compiler)
 	vector_each(row, &rows)
 		described += row->end - row->start;
 	fill(&rows, rows_from_plt(compiler));
+	if (machine->runtime_rows)
+		fill(&rows, machine->runtime_rows(compiler, &rows));
 	fill(&rows, rows_from_bare_code(compiler, &rows));
 	fill(&rows, refusals);
 

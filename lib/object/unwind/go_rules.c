@@ -63,6 +63,9 @@ static uint32_t choose_rule(struct compiler *compiler, const struct go_function 
 		return rule_of_kind(compiler, SP_RULE_ROOT);
 	if (function->is_root && !is_named(function, "runtime.sigtramp"))
 		return rule_of_kind(compiler, SP_RULE_ROOT);
+	/* A program's entry point, which jumps on; a library's is called. */
+	if (!strncmp(function->name, "_rt0_", strlen("_rt0_")) && !strstr(function->name, "_lib"))
+		return rule_of_kind(compiler, SP_RULE_ROOT);
 	if (function->switches_stacks)
 		return rule_of_kind(compiler, SP_RULE_STACK_SWITCH);
 	return rule_of_layout(compiler, layout_of(compiler, size));

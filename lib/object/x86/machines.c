@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The descriptors of x86-64 and i386, which recognise prologues and system call stubs. */
+/* The descriptors of x86-64 and i386, which recognise prologues and the C runtime's stubs. */
 #include "lib/object/machine.h"
 
 #include <string.h>
@@ -104,7 +104,8 @@ static uint32_t rule_of_clone_return(struct compiler *compiler)
 	return rule_of_program(compiler, SP_RULE_PROGRAM, &program);
 }
 
-static void add_system_call_rows(struct compiler *compiler, row_list *rows, const struct bare_code *code)
+static void add_system_call_rows(struct compiler *compiler, row_list *rows,
+				 const struct bare_code *code)
 {
 	/* glibc ends clone()'s CFI before "syscall; test %rax, %rax; jl error; jz child; ret". */
 	static const char clone_return[] = "\x0f\x05\x48\x85\xc0\x7c";
@@ -127,12 +128,73 @@ static void add_system_call_rows(struct compiler *compiler, row_list *rows, cons
 			 rule_of_signal_return(compiler));
 }
 
+/* The linker joins it from pieces, all calls, between one that aligns sp and one that returns. */
+static void add_joined_function(struct compiler *compiler, row_list *rows, const char *name)
+{
+	static const char prologue[] = "\x48\x83\xec\x08", epilogue[] = "\x48\x83\xc4\x08\xc3";
+	const size_t prologue_size = sizeof(prologue) - 1, epilogue_size = sizeof(epilogue) - 1;
+	GElf_Shdr header;
+	size_t available;
+	const uint8_t *code =
+		elf_section_named(compiler->object->elf, name, &header)
+			? object_bytes_at(compiler->object, header.sh_addr, &available)
+			: NULL;
+
+	if (!code || header.sh_size > available || header.sh_size < prologue_size + epilogue_size)
+		return;
+
+	uint64_t start = code - compiler->object->image, end = start + header.sh_size;
+	size_t body = entry_length(code, header.sh_size) - 1 + prologue_size;
+
+	if (memcmp(code + body - prologue_size, prologue, prologue_size) != 0 ||
+	    memcmp(code + header.sh_size - epilogue_size, epilogue, epilogue_size) != 0)
+		return;
+	rows_add(rows, start, start + body, rule_of_frame_size(compiler, 8));
+	rows_add(rows, start, end - 1, rule_of_frame_size(compiler, 16));
+	rows_add(rows, start, end, rule_of_frame_size(compiler, 8));
+}
+
+/* A coroutine's return address is the start of glibc's __start_context, and is looked up before it.
+ */
+static row_list rows_before_contexts(struct compiler *compiler, const row_list *known)
+{
+	/* mov %rbx, %rsp; mov (%rsp), %rdi; test %rdi, %rdi */
+	static const char start_context[] = "\x48\x89\xdc\x48\x8b\x3c\x24\x48\x85\xff";
+	const size_t size = sizeof(start_context) - 1;
+	row_list rows = { 0 };
+	uint64_t covered = 0;
+
+	vector_each(row, known) {
+		const uint8_t *code = compiler->object->image + row->start;
+		size_t length = row->end - row->start;
+
+		if (row->start > covered && length > size + 4 &&
+		    !memcmp(code + entry_length(code, length) - 1, start_context, size))
+			rows_add(&rows, row->start - 1, row->start,
+				 rule_of_kind(compiler, SP_RULE_ROOT));
+		covered = row->end;
+	}
+	return rows;
+}
+
+static row_list runtime_rows(struct compiler *compiler, const row_list *known)
+{
+	row_list rows = { 0 }, roots;
+
+	add_joined_function(compiler, &rows, ".init");
+	add_joined_function(compiler, &rows, ".fini");
+	roots = rows_before_contexts(compiler, known);
+	rows_fill(&rows, &roots);
+	return rows;
+}
+
 const struct machine x86_64_machine = {
 	.elf_machine = EM_X86_64,
 	.elf_class = ELFCLASS64,
 	.unwind = SP_UNWIND_X86_64,
 	.multiarch = "x86_64-linux-gnu",
 	.decode_plt = decode_x86_plt,
+	.runtime_rows = runtime_rows,
 	.read_bare_code = add_system_call_rows,
 	.find_prologue = find_prologue,
 	.entry_length = entry_length,

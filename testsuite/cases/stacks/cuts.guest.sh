@@ -20,7 +20,7 @@ has err '^WARNING: 1 backtrace was truncated .*\[stack-not-resident\]'
 # A probe that may sleep pages the stack in. The module carries libc's tables, and no others.
 run 0 staprun sleeping.ko -c "$SAMPLES/frames paged_out"
 fold_stacks
-has folded '^libc leaf drop_pages coroutine libc'
+is folded "libc leaf drop_pages coroutine libc"
 run 0 staprun sleeping.ko --no-on-demand -c "$SAMPLES/frames chain"
 stacks_are "libc leaf [truncated: tables-not-embedded]"
 has err 'without --no-on-demand'
