@@ -4,6 +4,7 @@
  * getppid, so that probes in the kernel can take the same stacks. A route is NAME or NAME=VALUE.
  */
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -160,18 +161,20 @@ static FRAME void plugin(const char *path)
 	dlclose(library);
 }
 
-static FRAME void generated(UNUSED const char *value)
+/* With a path, the code is mapped from that file. */
+static FRAME void generated(const char *backing)
 {
 	/* push %rbp; mov %rsp, %rbp; call *%rdi; pop %rbp; ret */
 	static const char code[] = "\x55\x48\x89\xe5\xff\xd7\x5d\xc3";
+	int fd = *backing ? open(backing, O_RDONLY) : -1;
 	void *memory = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
-			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+			    MAP_PRIVATE | (*backing ? 0 : MAP_ANONYMOUS), fd, 0);
 	void (*run)(void (*)(void)) = memcpy(memory, code, sizeof(code));
 	char path[64];
 	FILE *map;
 
 	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
-	map = fopen(path, "w");
+	map = fopen(path, "a");
 	if (map) {
 		fprintf(map, "%lx %zx made at run time\n", (unsigned long)memory, sizeof(code) - 1);
 		fclose(map);

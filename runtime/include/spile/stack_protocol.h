@@ -124,6 +124,7 @@ enum sp_object_verdict {
 	SP_VERDICT_LOADED,
 	SP_VERDICT_NOT_EMBEDDED, /* and on-demand loading is off */
 	SP_VERDICT_UNUSABLE,
+	SP_VERDICT_NOT_ELF, /* so its code is walked and named as generated code */
 };
 
 /* The number under which the kernel's own line table is bound. Its offsets are from the anchor. */

@@ -13,12 +13,12 @@
 #define AREAS_PER_SCAN 1024
 #define SCANS_PER_TICK 4
 
-void sp_learn_mapping(struct vm_area_struct *vma, struct pid *process,
-		      struct sp_mapping *mapping)
+void sp_learn_mapping(struct vm_area_struct *vma, struct pid *process, struct sp_mapping *mapping)
 {
 	*mapping = (struct sp_mapping){ .start = vma->vm_start, .end = vma->vm_end };
-	/* Loaders map privately. Shared memory that is executable holds generated code. */
-	if (vma->vm_file && !(vma->vm_flags & VM_SHARED)) {
+	/* Loaders map plain files, privately. Any other executable memory holds generated code. */
+	if (vma->vm_file && !(vma->vm_flags & VM_SHARED) &&
+	    S_ISREG(file_inode(vma->vm_file)->i_mode)) {
 		mapping->object =
 			sp_object_of_file(vma->vm_file, file_inode(vma->vm_file), process);
 		mapping->offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
@@ -75,6 +75,14 @@ static noinline enum sp_unwind_end look_up(struct sp_context *c, unsigned long a
 	return found ? SP_UNWIND_CONTINUES : SP_UNWIND_BAD_ADDRESS;
 }
 
+static noinline void meet_without_tables(const struct sp_context *c, struct sp_mapping *mapping)
+{
+	if (c->may_sleep)
+		sp_object_wait(mapping->object, SP_PATIENCE);
+	if (!sp_object_is_pending(mapping->object) && mapping->object->is_not_elf)
+		mapping->object = NULL;
+}
+
 enum sp_unwind_end sp_find_mapping(struct sp_context *c, unsigned long address,
 				   struct sp_mapping *mapping)
 {
@@ -84,7 +92,7 @@ enum sp_unwind_end sp_find_mapping(struct sp_context *c, unsigned long address,
 		if (end != SP_UNWIND_CONTINUES)
 			return end;
 	}
-	if (mapping->object && unlikely(sp_object_is_pending(mapping->object)) && c->may_sleep)
-		sp_object_wait(mapping->object, SP_PATIENCE);
+	if (mapping->object && unlikely(sp_object_end(mapping->object) != SP_UNWIND_CONTINUES))
+		meet_without_tables(c, mapping);
 	return SP_UNWIND_CONTINUES;
 }

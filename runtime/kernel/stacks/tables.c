@@ -210,6 +210,7 @@ int sp_tables_bind(const struct sp_object_binding *binding)
 		object->tables[kind] = table ? table->bytes : NULL;
 	}
 	object->table_id = binding->tables[SP_TABLE_UNWIND];
+	object->is_not_elf = binding->verdict == SP_VERDICT_NOT_ELF;
 	sp_object_settle(object, end_of_walks(binding));
 	sp_folder_withdraw(object);
 	return 0;

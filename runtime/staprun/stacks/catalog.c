@@ -3,6 +3,7 @@
  */
 #include "runtime/staprun/stacks/catalog.h"
 
+#include <elf.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -35,7 +36,7 @@ static void warn_of_missing(const struct catalog *catalog, const char *what, str
 
 const struct sp_symbol_table *image_symbols(struct catalog *catalog, struct image *image)
 {
-	const struct untrusted_file *file = &image->origin.file;
+	struct untrusted_file *file = &image->origin.file;
 	struct error *error = NULL;
 
 	if (image->embedded)
@@ -65,8 +66,8 @@ size_t image_source_lines(struct catalog *catalog, struct image *image, uint64_t
 }
 
 /* 0 if there is none. */
-static uint32_t parse_and_upload(struct catalog *catalog, const struct image *image,
-				 enum parser_job job, enum sp_table_kind kind)
+static uint32_t parse_and_upload(struct catalog *catalog, struct image *image, enum parser_job job,
+				 enum sp_table_kind kind)
 {
 	AUTO_BUFFER struct buffer table = { 0 };
 
@@ -248,6 +249,11 @@ static void add_object(struct catalog *catalog, const struct sp_object_descripti
 	if (description->kind == SP_OBJECT_GENERATED) {
 		entry->perf_map = perf_map_new();
 		bind_generated_code(catalog, entry, 0);
+		return;
+	}
+	if (description->head_size && memcmp(description->head, ELFMAG, SELFMAG) != 0) {
+		bind_object(catalog, entry->number,
+			    (struct sp_object_binding){ .verdict = SP_VERDICT_NOT_ELF });
 		return;
 	}
 	entry->image = find_image(catalog, description);

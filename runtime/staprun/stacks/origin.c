@@ -3,15 +3,15 @@
  */
 #include "runtime/staprun/stacks/origin.h"
 
-#include <elf.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 
-/* A file up to this size is copied, so that it has names even after it is rebuilt in place. */
-#define COPIED_SIZE (256 * 1024)
+#define SMALL_FILE (256 * 1024)
+#define LARGE_FILE (64 << 20)
+#define MEMORY_FOR_PRECAUTIONS (256 << 20)
 #define MEMORY_FOR_COPIES (2ULL << 30)
 
 static uint64_t copied_bytes;
@@ -56,7 +56,8 @@ static int open_if_same(const char *path, const struct sp_object_description *de
 }
 
 static int open_here(const struct object_folder *folder,
-		     const struct sp_object_description *description, struct stat *status)
+		     const struct sp_object_description *description, struct stat *status,
+		     pid_t *container)
 {
 	AUTO_FREE char *inside = NULL;
 	int fd;
@@ -66,8 +67,18 @@ static int open_here(const struct object_folder *folder,
 	fd = open_if_same(description->path, description, status);
 	if (fd >= 0 || !description->pid || !link_is_local(folder->link))
 		return fd;
+	*container = (pid_t)description->pid;
 	inside = must_printf("/proc/%u/root%s", description->pid, description->path);
 	return open_if_same(inside, description, status);
+}
+
+/* A copy keeps its names if the file is overwritten in place, which no package manager does. */
+static bool is_worth_copying(const struct sp_object_description *description)
+{
+	if (copied_bytes > MEMORY_FOR_PRECAUTIONS || description->size > LARGE_FILE)
+		return false;
+	return description->size <= SMALL_FILE ||
+	       strncmp(description->path, "/usr/", strlen("/usr/")) != 0;
 }
 
 /* Replaces *fd, which is -1 if only the module has the file. */
@@ -81,7 +92,8 @@ static struct error *copy(int *fd, const struct object_folder *folder,
 		return error_new("'%s' is out of reach by its path, and too large to copy",
 				 description->path);
 	if (*fd >= 0) {
-		ssize_t count = pread(*fd, buffer_reserve(&contents, COPIED_SIZE), COPIED_SIZE, 0);
+		ssize_t count = pread(*fd, buffer_reserve(&contents, description->size),
+				      description->size, 0);
 
 		if (count < 0)
 			return error_from_errno("cannot read '%s'", description->path);
@@ -104,11 +116,9 @@ struct error *origin_open(struct origin *origin, const struct object_folder *fol
 {
 	static uint64_t serial;
 
-	if (memcmp(description->head, ELFMAG, SELFMAG) != 0)
-		return error_new("'%s' is not an ELF file", description->path);
-
-	AUTO_CLOSE int fd = open_here(folder, description, &origin->status);
-	bool is_shared = fd >= 0 && description->size > COPIED_SIZE;
+	pid_t container = 0;
+	AUTO_CLOSE int fd = open_here(folder, description, &origin->status, &container);
+	bool is_shared = fd >= 0 && !is_worth_copying(description);
 	/* Another user may have put a lookalike at that path. */
 	uid_t owner = fd >= 0 && origin->status.st_uid ? origin->status.st_uid : description->owner;
 	struct error *error = is_shared ? NULL : copy(&fd, folder, description);
@@ -116,18 +126,20 @@ struct error *origin_open(struct origin *origin, const struct object_folder *fol
 	if (error)
 		return error;
 	origin->is_shared = is_shared;
-	origin->file = (struct untrusted_file){ take_fd(&fd), must_strdup(description->path), owner,
-						description->size, ++serial };
+	origin->file = (struct untrusted_file){ .fd = take_fd(&fd),
+						.name = must_strdup(description->path),
+						.owner = owner,
+						.size = description->size,
+						.serial = ++serial,
+						.container = container };
 	return NULL;
 }
 
 void origin_close(struct origin *origin)
 {
-	if (origin->file.name)
-		close(origin->file.fd);
 	if (!origin->is_shared)
 		copied_bytes -= origin->file.size;
-	free(origin->file.name);
+	untrusted_file_close(&origin->file);
 	*origin = (struct origin){ 0 };
 }
 

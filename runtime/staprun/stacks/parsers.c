@@ -3,6 +3,7 @@
 #include "runtime/staprun/stacks/parsers.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -86,6 +87,37 @@ static struct parser *parser_for(struct parsers *parsers, uid_t owner)
 	return parser;
 }
 
+static void forget_debug_file(struct untrusted_file *file)
+{
+	if (file->debug_path)
+		close(file->debug_fd);
+	free(take_pointer(file->debug_path));
+}
+
+void untrusted_file_close(struct untrusted_file *file)
+{
+	forget_debug_file(file);
+	if (file->name)
+		close(file->fd);
+	free(take_pointer(file->name));
+}
+
+/* Names are read later than unwind data, when the container may be gone. */
+static int open_debug_file(struct untrusted_file *file, const char *path)
+{
+	AUTO_FREE char *inside = must_printf("/proc/%d/root/%s", file->container, path);
+	int fd = file->container ? debug_file_open(inside) : -1;
+
+	if (fd >= 0) {
+		forget_debug_file(file);
+		file->debug_path = must_strdup(path);
+		file->debug_fd = fd;
+	}
+	if (file->debug_path && !strcmp(file->debug_path, path))
+		return fcntl(file->debug_fd, F_DUPFD_CLOEXEC, 0);
+	return debug_file_open(path);
+}
+
 /* A server's time is not the parser's. */
 static int download(struct parser *parser, const struct buffer *build_id)
 {
@@ -99,7 +131,7 @@ static int download(struct parser *parser, const struct buffer *build_id)
 }
 
 /* False if the parser died or stalled. */
-static bool converse(struct parser *parser, struct message *reply)
+static bool converse(struct parser *parser, struct untrusted_file *file, struct message *reply)
 {
 	unsigned downloads = 0;
 
@@ -107,7 +139,7 @@ static bool converse(struct parser *parser, struct message *reply)
 		AUTO_CLOSE int fd = -1;
 
 		if (reply->type == PARSER_WANTS_FILE)
-			fd = debug_file_open(buffer_text(&reply->payload));
+			fd = open_debug_file(file, buffer_text(&reply->payload));
 		else if (reply->type != PARSER_WANTS_DOWNLOAD)
 			return true;
 		else if (downloads++ < MOST_DOWNLOADS)
@@ -127,8 +159,8 @@ static struct error *take_reply(struct message *reply, struct buffer *answer)
 	return NULL;
 }
 
-static struct error *ask(struct parsers *parsers, const struct untrusted_file *file,
-			 enum parser_job job, struct parser_request request, struct buffer *answer)
+static struct error *ask(struct parsers *parsers, struct untrusted_file *file, enum parser_job job,
+			 struct parser_request request, struct buffer *answer)
 {
 	struct parser *parser = parser_for(parsers, file->owner);
 	AUTO_BUFFER struct buffer payload = { 0 };
@@ -150,7 +182,7 @@ static struct error *ask(struct parsers *parsers, const struct untrusted_file *f
 			return error;
 		parser->channel.deadline = seconds_now() + parsers->patience;
 		if (channel_send(&parser->channel, job, payload.bytes, payload.length, file->fd) &&
-		    converse(parser, &reply))
+		    converse(parser, file, &reply))
 			return take_reply(&reply, answer);
 		stop(parser);
 		if (seconds_now() >= parser->channel.deadline) {
@@ -163,7 +195,7 @@ static struct error *ask(struct parsers *parsers, const struct untrusted_file *f
 }
 
 /* A file can claim any build ID, so its owner is part of the key. */
-static struct error *find_key(struct parsers *parsers, const struct untrusted_file *file,
+static struct error *find_key(struct parsers *parsers, struct untrusted_file *file,
 			      enum parser_job job, struct cache_key *key)
 {
 	AUTO_BUFFER struct buffer claimed = { 0 };
@@ -176,7 +208,7 @@ static struct error *find_key(struct parsers *parsers, const struct untrusted_fi
 	return error;
 }
 
-static struct error *read_table(struct parsers *parsers, const struct untrusted_file *file,
+static struct error *read_table(struct parsers *parsers, struct untrusted_file *file,
 				enum parser_job job, struct buffer *table)
 {
 	const struct product *product = &products[job];
@@ -200,7 +232,7 @@ static struct error *read_table(struct parsers *parsers, const struct untrusted_
 	return NULL;
 }
 
-struct error *parsers_read(struct parsers *parsers, const struct untrusted_file *file,
+struct error *parsers_read(struct parsers *parsers, struct untrusted_file *file,
 			   enum parser_job job, struct buffer *result)
 {
 	struct error *error = job == PARSE_IDENTITY ? ask(parsers, file, job,
@@ -223,7 +255,7 @@ static const char *next_text(const struct buffer *texts, size_t *position)
 	return *text ? text : NULL;
 }
 
-struct error *parsers_source_lines(struct parsers *parsers, const struct untrusted_file *file,
+struct error *parsers_source_lines(struct parsers *parsers, struct untrusted_file *file,
 				   uint64_t offset, struct source_line lines[MOST_INLINED],
 				   size_t *count)
 {

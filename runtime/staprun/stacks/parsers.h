@@ -28,14 +28,21 @@ struct untrusted_file {
 	uid_t owner;
 	uint64_t size;
 	uint64_t serial; /* no other file of this run has it */
+
+	pid_t container;  /* a process under whose root debug files are sought first, or 0 */
+	char *debug_path; /* of the one found there, which is kept open; or NULL */
+	int debug_fd;
 };
 
+/* Does nothing to one that is zero-filled. */
+void untrusted_file_close(struct untrusted_file *file);
+
 /* Any job but PARSE_SOURCE, into an empty buffer. Tables are checked, and cached on disk. */
-struct error *parsers_read(struct parsers *parsers, const struct untrusted_file *file,
+struct error *parsers_read(struct parsers *parsers, struct untrusted_file *file,
 			   enum parser_job job, struct buffer *result);
 
 /* As object_source_lines(), by offset. The texts last until the next call. */
-struct error *parsers_source_lines(struct parsers *parsers, const struct untrusted_file *file,
+struct error *parsers_source_lines(struct parsers *parsers, struct untrusted_file *file,
 				   uint64_t offset, struct source_line lines[MOST_INLINED],
 				   size_t *count);
 

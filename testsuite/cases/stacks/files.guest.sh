@@ -11,6 +11,8 @@ mkdir "$place"/{lower,upper,work,merged}
 cp "$SAMPLES/libplugin.so" "$place/merged/plugin.so"
 cp "$SAMPLES/libplugin-second.so" "$place/lower/plugin.so"
 modprobe overlay || skip "the kernel has no overlayfs"
+objcopy --only-keep-debug "$SAMPLES/libplugin.so" "$place/plugin.debug"
+objcopy -S --add-gnu-debuglink="$place/plugin.debug" "$SAMPLES/libplugin.so" "$place/stripped.so"
 cat >job <<END
 cd $place
 # Overwritten in place, and then deleted.
@@ -23,12 +25,24 @@ unshare -m sh -c 'mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work
 # With a perf map in a /tmp and a PID namespace of its own.
 unshare -mpf sh -c 'mount -t tmpfs none /tmp && exec $SAMPLES/frames generated'
 rm rebuilt.so
+# Stripped, with a debug file that only its mount namespace has.
+unshare -m sh -c 'mount -t tmpfs none upper && cp stripped.so plugin.debug upper &&
+	$SAMPLES/frames plugin=upper/stripped.so'
+# A large program that is overwritten once it has run.
+cp $SAMPLES/frames-static frames-large; ./frames-large chain; cp /bin/true frames-large
+# Code that is generated in a file, and in a device.
+echo blank >code; unshare -m sh -c 'mount -t tmpfs none /tmp &&
+	$SAMPLES/frames generated=code && $SAMPLES/frames generated=/dev/zero'
 END
 run 0 staprun stored.ko -c "sh job"
 stacks_are "libc leaf first_step plugin_run plugin main libc _start
 libc leaf second_step plugin_run plugin main libc _start
 libc leaf c b a chain main libc _start
 libc leaf second_step plugin_run plugin main libc _start
+libc leaf made at run time generated (inexact) main libc _start
+libc leaf first_step plugin_run plugin main libc _start
+getppid leaf c b a chain main __libc_start_call_main __libc_start_main _start
+libc leaf made at run time generated (inexact) main libc _start
 libc leaf made at run time generated (inexact) main libc _start"
 has out "second_step\+.* \[$place/merged/plugin\.so\]"
 has out "main\+.* \[$place/frames-deleted\]"
