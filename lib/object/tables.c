@@ -10,7 +10,7 @@
 #include "lib/util/cleanup.h"
 
 /* Raise it whenever the same object would be compiled to a different table. */
-#define COMPILER_REVISION 3
+#define COMPILER_REVISION 5
 
 static void add_layout(struct cache_key *key, Elf *elf)
 {

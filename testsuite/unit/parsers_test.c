@@ -22,7 +22,11 @@ static struct untrusted_file open_file(const char *path)
 	static uint64_t serial;
 	int fd = open(path, O_RDONLY);
 
-	return (struct untrusted_file){ fd, (char *)path, 1000, lseek(fd, 0, SEEK_END), ++serial };
+	return (struct untrusted_file){ .fd = fd,
+					.name = (char *)path,
+					.owner = 1000,
+					.size = lseek(fd, 0, SEEK_END),
+					.serial = ++serial };
 }
 
 static bool fails_with(struct error *error, const char *part)

@@ -104,8 +104,50 @@ static uint32_t rule_of_clone_return(struct compiler *compiler)
 	return rule_of_program(compiler, SP_RULE_PROGRAM, &program);
 }
 
-static void add_system_call_rows(struct compiler *compiler, row_list *rows,
-				 const struct bare_code *code)
+/*
+ * GCC's crtbegin.o, which runs as each object is loaded and unloaded: deregister_tm_clones() and
+ * register_tm_clones(), which never touch the stack, and then __do_global_dtors_aux().
+ */
+static void add_crtbegin_rows(struct compiler *compiler, row_list *rows, uint64_t start,
+			      uint64_t end)
+{
+	/* The division in the second function, which starts in the 16 bytes before this distance.
+	 */
+	static const char division[] =
+		"\x48\x89\xf0\x48\xc1\xee\x3f\x48\xc1\xf8\x03\x48\x01\xc6\x48\xd1\xfe";
+	enum {
+		DIVISION_AT = 12,
+		SECOND_AT = 0x30,
+		THIRD_AT = 0x70,
+		TEST_SIZE = 9,
+		SIZE = 0x90
+	};
+	const uint8_t *image = compiler->object->image;
+	const uint8_t *found = memmem(image + start, end - start < 4096 ? end - start : 4096,
+				      division, sizeof(division) - 1);
+
+	if (!found || found < image + start + SECOND_AT + DIVISION_AT)
+		return;
+
+	uint64_t first = ((found - image - DIVISION_AT) & ~15ULL) - SECOND_AT;
+
+	if (first < start || first + SIZE > end)
+		return;
+
+	uint64_t push = first + THIRD_AT + entry_length(image + first + THIRD_AT, SIZE - THIRD_AT) -
+			1 + TEST_SIZE;
+	size_t link = image[push] == PUSH_BP
+			      ? distance_to_link(compiler->machine, image + push, end - push)
+			      : 0;
+
+	if (!link)
+		return;
+	rows_add(rows, first, push + 1, rule_of_frame_size(compiler, 0));
+	rows_add(rows, first, push + link, rule_of_frame_size(compiler, 8));
+}
+
+static void add_runtime_stubs(struct compiler *compiler, row_list *rows,
+			      const struct bare_code *code)
 {
 	/* glibc ends clone()'s CFI before "syscall; test %rax, %rax; jl error; jz child; ret". */
 	static const char clone_return[] = "\x0f\x05\x48\x85\xc0\x7c";
@@ -126,6 +168,7 @@ static void add_system_call_rows(struct compiler *compiler, row_list *rows,
 	if (found && found > image)
 		rows_add(rows, found - image - 1, found - image + sizeof(signal_return),
 			 rule_of_signal_return(compiler));
+	add_crtbegin_rows(compiler, rows, start, end);
 }
 
 /* The linker joins it from pieces, all calls, between one that aligns sp and one that returns. */
@@ -149,9 +192,9 @@ static void add_joined_function(struct compiler *compiler, row_list *rows, const
 	if (memcmp(code + body - prologue_size, prologue, prologue_size) != 0 ||
 	    memcmp(code + header.sh_size - epilogue_size, epilogue, epilogue_size) != 0)
 		return;
-	rows_add(rows, start, start + body, rule_of_frame_size(compiler, 8));
-	rows_add(rows, start, end - 1, rule_of_frame_size(compiler, 16));
-	rows_add(rows, start, end, rule_of_frame_size(compiler, 8));
+	rows_add(rows, start, start + body, rule_of_frame_size(compiler, 0));
+	rows_add(rows, start, end - 1, rule_of_frame_size(compiler, 8));
+	rows_add(rows, start, end, rule_of_frame_size(compiler, 0));
 }
 
 /* A coroutine's return address is the start of glibc's __start_context, and is looked up before it.
@@ -195,7 +238,7 @@ const struct machine x86_64_machine = {
 	.multiarch = "x86_64-linux-gnu",
 	.decode_plt = decode_x86_plt,
 	.runtime_rows = runtime_rows,
-	.read_bare_code = add_system_call_rows,
+	.read_bare_code = add_runtime_stubs,
 	.find_prologue = find_prologue,
 	.entry_length = entry_length,
 };
