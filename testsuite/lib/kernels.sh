@@ -45,3 +45,13 @@ find_kernel_debuginfo() {
 	done < <(kernel_roots)
 	return 1
 }
+
+# In a guest: makes modprobe find the modules of $RELEASE, which may be only unpacked.
+aim_modprobe() {
+	local root
+	for root in '' "$UNPACKED"; do
+		[[ -e $root/lib/modules/$RELEASE/modules.dep ]] || continue
+		[[ -z $root ]] || export MODPROBE_OPTIONS="-d $root"
+		return 0
+	done
+}
