@@ -139,10 +139,9 @@ static void step_through(const char *sample, const char *argument, long least_st
 	tracee_end(run.tracee);
 }
 
-/* The few cuts are inside the C runtime's start and finish functions, which have no CFI. */
 TEST(gcc_from_start_to_exit)
 {
-	step_through("stepped", "whole", 50000, 100);
+	step_through("stepped", "whole", 50000, 0);
 }
 
 TEST(static_from_start_to_exit)
