@@ -169,8 +169,11 @@ static const char *configuration_obstacle(struct kernel *kernel)
 	/* With these, objects are not final until they are linked, or depend on the whole module.
 	 */
 	static const char *const options[] = {
-		"CONFIG_LTO",	"CONFIG_CFI",	      "CONFIG_CFI_CLANG",
-		"CONFIG_KASAN", "CONFIG_GCOV_KERNEL", "CONFIG_EXTENDED_MODVERSIONS",
+		"CONFIG_LTO",
+		"CONFIG_CFI",
+		"CONFIG_CFI_CLANG",
+		"CONFIG_GCOV_KERNEL",
+		"CONFIG_EXTENDED_MODVERSIONS",
 	};
 
 	for (size_t i = 0; i < COUNT_OF(options); i++)
