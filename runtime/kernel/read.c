@@ -5,6 +5,7 @@
 #include <linux/userfaultfd_k.h>
 
 #include "arch/cpu.h"
+#include "fuse.h"
 #include "mm_lock.h"
 
 bool sp_read_kernel(void *to, sp_u64 address, sp_size size)
@@ -45,9 +46,7 @@ static bool read_file_page(struct vm_area_struct *area, void *to, u64 address, s
 /* A fault there waits for some process, which need never answer. */
 static bool is_served_by_a_process(struct vm_area_struct *area)
 {
-	return userfaultfd_armed(area) ||
-	       (area->vm_file &&
-		str_has_prefix(file_inode(area->vm_file)->i_sb->s_type->name, "fuse"));
+	return userfaultfd_armed(area) || sp_is_fuse_file(area->vm_file);
 }
 
 static bool read_page(struct sp_context *c, void *to, u64 address, size_t size)

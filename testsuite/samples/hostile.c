@@ -4,6 +4,7 @@
  *
  *   hostile userfault     calls hit() with memory whose faults nobody answers
  *   hostile fuse FOLDER   the same with a file of a FUSE server that answers no read
+ *   hostile stay FOLDER   maps that file as code, says so and stays
  *   hostile spin COUNT    calls getppid() from a frame whose return address is not in code
  */
 #include <errno.h>
@@ -24,6 +25,7 @@
 
 #define PAGE 4096
 #define FILE_NODE 2
+#define NOBODY 65534
 
 static int fuse_device;
 
@@ -80,18 +82,19 @@ static void *serve_files(void *unused)
 	return unused;
 }
 
-static void *unanswered_file(const char *folder)
+static void *unanswered_file(const char *folder, int protection)
 {
 	char options[64];
 	pthread_t server;
 
 	fuse_device = open("/dev/fuse", O_RDWR);
-	snprintf(options, sizeof(options), "fd=%d,rootmode=40000,user_id=0,group_id=0",
-		 fuse_device);
+	snprintf(options, sizeof(options), "fd=%d,rootmode=40000,user_id=%d,group_id=%d",
+		 fuse_device, NOBODY, NOBODY);
 	if (unshare(CLONE_NEWNS) || mount("hostile", folder, "fuse", 0, options) ||
-	    pthread_create(&server, NULL, serve_files, NULL) || chdir(folder))
+	    setgid(NOBODY) || setuid(NOBODY) || pthread_create(&server, NULL, serve_files, NULL) ||
+	    chdir(folder))
 		return MAP_FAILED;
-	return mmap(NULL, PAGE, PROT_READ, MAP_PRIVATE, open("file", O_RDONLY), 0);
+	return mmap(NULL, PAGE, protection, MAP_PRIVATE, open("file", O_RDONLY), 0);
 }
 
 __attribute__((noinline)) static void spin(long count)
@@ -113,7 +116,11 @@ int main(int argc, char **argv)
 	if (argc == 2 && strcmp(argv[1], "userfault") == 0)
 		page = unanswered_memory();
 	if (argc == 3 && strcmp(argv[1], "fuse") == 0)
-		page = unanswered_file(argv[2]);
+		page = unanswered_file(argv[2], PROT_READ);
+	if (argc == 3 && strcmp(argv[1], "stay") == 0 &&
+	    unanswered_file(argv[2], PROT_READ | PROT_EXEC) != MAP_FAILED &&
+	    dprintf(STDOUT_FILENO, "mapped\n") > 0)
+		pause();
 	if (page == MAP_FAILED) {
 		perror(argv[1]);
 		return 1;

@@ -13,6 +13,7 @@
 #include <linux/uaccess.h>
 
 #include "../compat.h"
+#include "../fuse.h"
 #include "folder.h"
 
 #define READ_SIZE (64 * 1024)
@@ -50,6 +51,12 @@ static struct file *open_perf_map(const struct sp_object *object)
 	return file;
 }
 
+/* FUSE keeps even root out of a user's mount. Only naming that user's process overrides it. */
+static bool may_read(struct file *file)
+{
+	return !sp_is_fuse_file(file) || sp_target_process() || !file_permission(file, MAY_READ);
+}
+
 static ssize_t read_object(const struct sp_object *object, void *to, size_t size, loff_t *position)
 {
 	loff_t end = object->identity.kind == SP_OBJECT_GENERATED ? SP_PERF_MAP_LIMIT
@@ -62,7 +69,8 @@ static ssize_t read_object(const struct sp_object *object, void *to, size_t size
 		return 0;
 	size = min_t(loff_t, size, end - *position);
 	if (object->identity.kind == SP_OBJECT_FILE)
-		return kernel_read(object->file, to, size, position);
+		return may_read(object->file) ? kernel_read(object->file, to, size, position)
+					      : -EACCES;
 	if (object->identity.kind == SP_OBJECT_VDSO)
 		return memory_read_from_buffer(to, size, position,
 					       (const void *)(unsigned long)object->identity.number,

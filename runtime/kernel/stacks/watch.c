@@ -12,6 +12,7 @@
 #include <linux/slab.h>
 
 #include "../compat.h"
+#include "../fuse.h"
 #include "mappings.h"
 #include "watch.h"
 #include "../arch/stacks.h"
@@ -108,8 +109,9 @@ static int note_mapping(struct kprobe *probe, struct pt_regs *regs)
 		return 0;
 	}
 	sp_learn_mapping(vma, task_tgid(current), &mapping);
+	/* A hold keeps the module loaded, so the call that maps must be sure to return. */
 	if (mapping.object && sp_object_is_pending(mapping.object) &&
-	    (is_target || !rt_prio(current->prio)))
+	    !sp_is_fuse_file(vma->vm_file) && (is_target || !rt_prio(current->prio)))
 		hold_current(mapping.object, is_target ? SP_PATIENCE : BYSTANDER_PATIENCE);
 	return 0;
 }
