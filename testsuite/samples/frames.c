@@ -164,8 +164,14 @@ static FRAME void plugin(const char *path)
 /* With a path, the code is mapped from that file. */
 static FRAME void generated(const char *backing)
 {
+#ifdef __aarch64__
+	/* stp x29, x30, [sp, #-32]!; mov x29, sp; blr x0; ldp x29, x30, [sp], #32; ret */
+	static const char code[] = "\xfd\x7b\xbe\xa9\xfd\x03\x00\x91\x00\x00\x3f\xd6"
+				   "\xfd\x7b\xc2\xa8\xc0\x03\x5f\xd6";
+#else
 	/* push %rbp; mov %rsp, %rbp; call *%rdi; pop %rbp; ret */
 	static const char code[] = "\x55\x48\x89\xe5\xff\xd7\x5d\xc3";
+#endif
 	int fd = *backing ? open(backing, O_RDONLY) : -1;
 	void *memory = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
 			    MAP_PRIVATE | (*backing ? 0 : MAP_ANONYMOUS), fd, 0);
@@ -173,6 +179,7 @@ static FRAME void generated(const char *backing)
 	char path[64];
 	FILE *map;
 
+	__builtin___clear_cache(memory, (char *)memory + sizeof(code));
 	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
 	map = fopen(path, "a");
 	if (map) {

@@ -11,6 +11,7 @@
 #include "lib/object/libraries.h"
 #include "lib/util/name_table.h"
 #include "lib/util/sysroot.h"
+#include "translator/build/kernel.h"
 #include "translator/debuginfo/abi.h"
 #include "translator/probes/program_path.h"
 
@@ -249,6 +250,21 @@ struct diagnostic *for_each_program(const struct request *request, program_visit
 	return first_problem;
 }
 
+/* Only its path is used, so it need be no ELF file, and a remote host may have its own build. */
+static struct diagnostic *check_architecture(const struct request *request, const char *path)
+{
+	const struct session *session = request->session;
+	AUTO_OBJECT struct object *object = NULL;
+
+	if (!session->options.remotes.count)
+		error_free(object_open(path, &object));
+
+	struct error *error =
+		object ? architecture_check_object(session->kernel->architecture, object) : NULL;
+
+	return error ? request_error(request, "process", "bad-program", error) : NULL;
+}
+
 struct diagnostic *for_each_process_choice(const struct request *request, choice_visitor *visit)
 {
 	struct diagnostic *problem = require_range(request, "process", 1, INT_MAX);
@@ -260,8 +276,11 @@ struct diagnostic *for_each_process_choice(const struct request *request, choice
 		visit(request, process_choice(request, NULL));
 	vector_each(path, &paths) {
 		struct request exact = request_with(request, "process", *path);
+		struct diagnostic *mismatch = check_architecture(request, *path);
 
-		visit(&exact, process_choice(request, *path));
+		keep_first(&problem, mismatch);
+		if (!mismatch)
+			visit(&exact, process_choice(request, *path));
 	}
 	return problem;
 }

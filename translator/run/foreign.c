@@ -95,9 +95,8 @@ static struct error *compile(struct session *session, struct helper_build *build
 		vector_push(&build->command, flags[i]);
 	vector_push(&build->command, *path);
 	vector_push(&build->command, NULL);
-	if (isatty(STDERR_FILENO) || session->options.verbosity[PASS_RUN])
-		fprintf(stderr, "Building %s for %s with %s, once.\n", helpers[helper].name,
-			architecture->name, build->command.items[0]);
+	fprintf(stderr, "Building %s for %s with %s, once.\n", helpers[helper].name,
+		architecture->name, build->command.items[0]);
 
 	struct error *error =
 		process_run(&(struct command){ .arguments = build->command.items }, &printed);

@@ -54,8 +54,9 @@ static u64 undo_step_out_of_line(u64 address)
 	const struct uprobe_task *task = current->utask;
 	u64 progress = address - task->xol_vaddr;
 
-	return task->xol_vaddr && progress < UPROBE_XOL_SLOT_BYTES ? task->vaddr + progress
-								   : address;
+	/* An instruction may fill its slot, and the pc is then just past that when it has run. */
+	return task->xol_vaddr && progress <= UPROBE_XOL_SLOT_BYTES ? task->vaddr + progress
+								    : address;
 }
 
 sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk, sp_u64 address, sp_u64 slot)

@@ -34,6 +34,9 @@ build "$GCC32" narrow each.c -static
 wrong='wrong architecture: it is x86-64 code, and the kernel is arm64'
 run 1 "${arm[@]}" -p2 -e 'probe process("/bin/true").function("*") {}'
 has err "$wrong"
+run 1 "${arm[@]}" -p2 -e 'probe process("/bin/true").begin {}'
+has err "$wrong"
+run 0 "${arm[@]}" -p2 -e 'probe process("./narrow").syscall { println(pid()) }'
 run 1 "${arm[@]}" -p3 -d /bin/true -e "$script"
 has err "$wrong"
 run 1 "${arm[@]}" --vm -e "$script" -c /bin/true

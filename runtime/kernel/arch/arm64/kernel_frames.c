@@ -36,7 +36,7 @@ static bool fetch(void *source, sp_u64 address, sp_u32 *instruction)
 static unsigned long real_return_address(const struct sp_kernel_cursor *cursor,
 					 unsigned long address)
 {
-#ifdef CONFIG_KRETPROBES
+#if defined(CONFIG_KRETPROBES) && !defined(CONFIG_KRETPROBE_ON_RETHOOK)
 	const struct llist_node *node = READ_ONCE(cursor->task->kretprobe_instances.first);
 	struct kretprobe_instance instance;
 
