@@ -144,7 +144,9 @@ void emit_statement(struct emitter *emitter, const struct node *node);
 /* For a statement that has a pair of braces to itself. */
 void emit_body(struct emitter *emitter, const struct node *node);
 struct value emit_condition(struct emitter *emitter, const struct node *node);
-void charge_actions(struct emitter *emitter, const struct node *body);
+/* The fewest statements that running it takes. Loops charge for themselves. */
+size_t least_actions(const struct node *node);
+void charge_actions(struct emitter *emitter, const struct node *body, size_t extra);
 void emit_loop(struct emitter *emitter, const struct node *loop);
 void emit_foreach(struct emitter *emitter, const struct node *loop);
 

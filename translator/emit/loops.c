@@ -23,7 +23,8 @@ static void emit_iteration(struct emitter *emitter, const struct node *loop,
 
 	frame->on_continue = on_continue;
 	set_site(emitter, loop);
-	charge_actions(emitter, body);
+	/* SystemTap counts the test too. The library's loops do what is C there, and free. */
+	charge_actions(emitter, body, !loop->span.source || !loop->span.source->is_library);
 	if (on_continue)
 		emit_statement(emitter, body);
 	else

@@ -102,8 +102,9 @@ static const char *emit_script_body(struct emitter *emitter)
 	const char *statements;
 
 	frame->locals_prefix = locals.bytes > LOCAL_BYTES_ON_STACK ? "locals->" : "";
-	if (routine->function)
-		charge_actions(emitter, routine->body);
+	if (routine->function ||
+	    (sp_long)least_actions(routine->body) > emitter->program->limits.actions)
+		charge_actions(emitter, routine->body, 0);
 	emit_body(emitter, routine->body);
 	statements = cut_text(&emitter->text, start);
 

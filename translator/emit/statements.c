@@ -19,8 +19,7 @@ struct value emit_condition(struct emitter *emitter, const struct node *node)
 	return condition;
 }
 
-/* The fewest statements that running it takes. Loops charge for themselves. */
-static size_t least_actions(const struct node *node)
+size_t least_actions(const struct node *node)
 {
 	size_t count = 0, otherwise;
 
@@ -36,11 +35,9 @@ static size_t least_actions(const struct node *node)
 	return 1 + (count < otherwise ? count : otherwise);
 }
 
-void charge_actions(struct emitter *emitter, const struct node *body)
+void charge_actions(struct emitter *emitter, const struct node *body, size_t extra)
 {
-	size_t count = least_actions(body);
-
-	leave_if(emitter, arena_printf("!sp_step(c, %zu)", count ? count : 1));
+	leave_if(emitter, arena_printf("!sp_step(c, %zu)", (least_actions(body) ?: 1) + extra));
 }
 
 static void emit_if(struct emitter *emitter, const struct node *node)
@@ -73,6 +70,8 @@ static void emit_catch(struct emitter *emitter, const struct node *node)
 	else
 		store_variable(emitter, kid(node, 1), into_temporary(emitter, message));
 	release_strings(emitter);
+	/* This fails again if the error was MAXACTION's, which therefore cannot be caught. */
+	charge_actions(emitter, kid(node, 2), 0);
 	emit_body(emitter, kid(node, 2));
 }
 

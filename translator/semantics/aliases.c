@@ -3,6 +3,7 @@
 #include "translator/semantics/aliases.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "translator/semantics/builtins.h"
@@ -32,7 +33,8 @@ struct path {
 
 struct match {
 	struct alias alias;
-	size_t length; /* how many of the point's components it stands for */
+	size_t length;	 /* how many of the point's components it stands for */
+	size_t position; /* among the candidates */
 };
 
 typedef VECTOR(struct match) match_list;
@@ -98,6 +100,18 @@ static size_t match_length(const struct probe_point *point, const struct probe_p
 	return name->components.count;
 }
 
+/* SystemTap's order, in which the handlers then run: short names first, and the library's first. */
+static int by_name(const void *left, const void *right)
+{
+	const struct match *first = left, *second = right;
+	const struct probe_point *one = first->alias.name, *other = second->alias.name;
+	int order = (int)one->components.count - (int)other->components.count;
+
+	for (size_t i = 0; !order && i < one->components.count; i++)
+		order = strcmp(one->components.items[i].name, other->components.items[i].name);
+	return order ?: is_users(one->span) - is_users(other->span) ?: (int)first->position - (int)second->position;
+}
+
 /* In "a.b.c", an alias "a.b" leaves no room for "a" with the suffix "b.c". */
 static match_list find_matches(struct program *program, const struct probe_point *point)
 {
@@ -111,7 +125,7 @@ static match_list find_matches(struct program *program, const struct probe_point
 		if (alias->definition->shuns_wildcards && has_wildcard(point, length))
 			continue;
 		if (length)
-			vector_push(&matches, (struct match){ *alias, length });
+			vector_push(&matches, (struct match){ *alias, length, matches.count });
 		for (size_t i = 1; i < length && i < alias->name->components.count; i++)
 			name_table_put(&extended, joined_names(alias->name, i), alias);
 	}
@@ -119,6 +133,8 @@ static match_list find_matches(struct program *program, const struct probe_point
 		if (match->length == point->components.count ||
 		    !name_table_get(&extended, probe_point_text(match->alias.name)))
 			vector_push(&kept, *match);
+	if (kept.count)
+		qsort(kept.items, kept.count, sizeof(*kept.items), by_name);
 	return kept;
 }
 
