@@ -46,11 +46,11 @@ find_kernel_debuginfo() {
 	return 1
 }
 
-# In a guest: makes modprobe find the modules of $RELEASE, which may be only unpacked.
+# aim_modprobe RELEASE: in a guest, makes modprobe find the modules of that release, which may be only unpacked.
 aim_modprobe() {
 	local root
 	for root in '' "$UNPACKED"; do
-		[[ -e $root/lib/modules/$RELEASE/modules.dep ]] || continue
+		[[ -e $root/lib/modules/$1/modules.dep ]] || continue
 		[[ -z $root ]] || export MODPROBE_OPTIONS="-d $root"
 		return 0
 	done

@@ -21,7 +21,7 @@ struct stack_options {
 /* Called between SP_COMMAND_CONFIGURE and SP_COMMAND_START, if the module needs "stack". */
 struct error *stack_service_open(struct link *link, const struct module_file *module,
 				 const struct stack_options *options,
-				 struct stack_service **service);
+				 struct stack_service **result);
 
 /* Takes a record of the SP_RECORD_STACKS range; what it prints is appended to `output`. */
 struct error *stack_service_record(struct stack_service *service, const struct sp_record *record,
