@@ -51,8 +51,8 @@ static void declare_global(struct program *program, struct scope_names *names,
 {
 	struct variable *variable = name_table_get(&names->globals, global->name);
 
-	/* The script and its -E scripts may each declare a global that they share. */
-	if (variable && is_users(global->span) && !global->initial)
+	/* Several -E scripts or -I files may each declare a global that they share. */
+	if (variable && !is_tapsets(global->span) && !global->initial)
 		return;
 	if (variable) {
 		struct diagnostic *error =

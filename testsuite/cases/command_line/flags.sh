@@ -49,5 +49,5 @@ has out 'version 5\.[0-9]+/.*Spile'
 run 0 stap --help
 sed 's/\\-/-/g' "$TOP/docs/stap.1" >manual
 while read -r flag _; do
-	has manual "^\.BI? +\"?(-., )?$flag\b"
+	has manual "^\.B[IR]? (.* )?\"?$flag\b"
 done < <(grep '^  -' out)
