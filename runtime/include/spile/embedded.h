@@ -78,6 +78,10 @@ static inline size_t sp_strlcpy(char *to, const char *from, size_t size)
 #undef strlcpy
 #define strlcpy sp_strlcpy
 
+/* Embedded C tests these to choose between older and newer ways to name its arguments. */
+#define STAP_VERSION(major, minor) (((major) << 8) + (minor))
+#define STAP_COMPAT_VERSION STAP_VERSION(5, 4)
+
 #define CONTEXT (&THIS->sp_context)
 #define STAP_RETVALUE THIS->__retvalue
 #define STAP_PRINTF(...) sp_embedded_printf(c, __VA_ARGS__)
