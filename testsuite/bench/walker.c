@@ -19,11 +19,12 @@
 #define CAPACITY 64
 #define MAX_MAPPINGS 32
 #define ROUNDS 7
+#define REGISTERS (SP_X86_64_IP + 1)
 
 static struct sp_unwind_mapping mappings[MAX_MAPPINGS];
 static size_t mapping_count;
 static sp_u32 generation;
-static sp_u64 registers[SP_UNWIND_REGISTERS];
+static sp_u64 registers[REGISTERS];
 static Dwfl *session;
 static int (*libunwind_backtrace)(void **addresses, int capacity);
 
@@ -124,7 +125,7 @@ static bool read_word(Dwfl *unused UNUSED, Dwarf_Addr address, Dwarf_Word *word,
 
 static bool set_registers(Dwfl_Thread *thread, void *values)
 {
-	return dwfl_thread_state_registers(thread, 0, SP_UNWIND_REGISTERS, values);
+	return dwfl_thread_state_registers(thread, 0, REGISTERS, values);
 }
 
 static int count_frame(Dwfl_Frame *frame UNUSED, void *depth)
@@ -182,10 +183,9 @@ static void time_walks(const char *name, int (*walk)(void), int count)
 
 static __attribute__((noinline)) void time_walkers(void)
 {
-	static const int order[SP_UNWIND_REGISTERS] = { REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI,
-							REG_RDI, REG_RBP, REG_RSP, REG_R8,  REG_R9,
-							REG_R10, REG_R11, REG_R12, REG_R13, REG_R14,
-							REG_R15, REG_RIP };
+	static const int order[REGISTERS] = { REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
+					      REG_RBP, REG_RSP, REG_R8,	 REG_R9,  REG_R10, REG_R11,
+					      REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP };
 	static ucontext_t context;
 
 	getcontext(&context);
@@ -253,9 +253,8 @@ static void measure_file(const char *path)
 
 	size_t source = section_size(object, ".eh_frame") + section_size(object, ".eh_frame_hdr");
 
-	printf("table\t%s\t%zu\t%.2f\t%.0f\t%.1f\n",
-	       basename(path), size / 1000, (double)size / (double)source, compiled / 1e6,
-	       cached / 1e6);
+	printf("table\t%s\t%zu\t%.2f\t%.0f\t%.1f\n", basename(path), size / 1000,
+	       (double)size / (double)source, compiled / 1e6, cached / 1e6);
 }
 
 int main(int count, char **paths)

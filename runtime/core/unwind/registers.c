@@ -19,6 +19,12 @@ bool sp_unwind_move_window(struct sp_unwind_walk *walk, sp_u64 address, sp_u32 w
 		size = behind + word_size;
 	walk->window_start = address - behind;
 	walk->window_reach = 0;
+
+	/* A thread's stack ends where it did last time. A wrong guess costs one more read. */
+	sp_u64 likely_size = walk->last_top - walk->window_start;
+
+	if (likely_size < size && likely_size >= behind + word_size)
+		size = likely_size;
 	if (!sp_unwind_host_read(walk, walk->window, walk->window_start, size))
 		return false;
 	walk->window_reach = size - word_size + 1;

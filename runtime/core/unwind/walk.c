@@ -354,5 +354,6 @@ enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
 		end = walk->machine == SP_UNWIND_X86_64 ? walk_plain_x86_64_frames(walk)
 							: walk_other_plain_frames(walk);
 	} while (!end);
+	walk->last_top = walk->registers[sp_unwind_architecture(walk)->sp];
 	return end;
 }

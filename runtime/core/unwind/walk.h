@@ -75,6 +75,7 @@ struct sp_unwind_walk {
 	sp_u64 *addresses;		/* receives the address of each */
 	sp_u32 capacity;		/* of both */
 	void *host;
+	sp_u64 last_top; /* 0 at first; then left as it is: the sp at which the last walk ended */
 
 	/* The result. */
 	sp_u32 depth;
