@@ -16,16 +16,23 @@ def scripts(bench: Bench) -> dict[str, list[str]]:
     chosen = {
         "hello-world": HELLO,
         "stacks, with `-d` libc": [
-            "-d", LIBC, "-e",
+            "-d",
+            LIBC,
+            "-e",
             f'global a probe process("{bench.hits}").function("leaf") {{ a[ubacktrace()] <<< NUMBER }}'
-            " probe end { foreach (b in a- limit 5) print_ustack(b) }"],
+            " probe end { foreach (b in a- limit 5) print_ustack(b) }",
+        ],
         "`syscall.*`": ["-e", "global a probe syscall.* { a[name] <<< NUMBER }"],
         "`syscall.*` with `argstr`": [
-            "-e", 'probe syscall.* { printf("%s(%s) %d\\n", name, argstr, NUMBER) }'],
+            "-e",
+            'probe syscall.* { printf("%s(%s) %d\\n", name, argstr, NUMBER) }',
+        ],
     }
     if bench.ask_kernels('find_kernel_debuginfo "$1"', bench.release):
         chosen["a kernel function, by debuginfo"] = [
-            "-e", 'probe kernel.function("vfs_read") { println($file->f_flags + NUMBER) }']
+            "-e",
+            'probe kernel.function("vfs_read") { println($file->f_flags + NUMBER) }',
+        ]
     else:
         print(f"Leaving kernel functions out: {bench.release} has no debuginfo.", file=sys.stderr)
     return chosen
@@ -57,8 +64,11 @@ def row(title: str, ours: Outcome, theirs: Outcome | None) -> list[str]:
     cells = [title, f"{ours.seconds:.3f}", f"{ours.cpu_seconds:.3f}"]
     if not theirs:
         return cells + [ABSENT] * 3
-    return cells + [f"{theirs.seconds:.2f}", f"{theirs.cpu_seconds:.2f}",
-                    f"{theirs.seconds / ours.seconds:.1f}"]
+    return cells + [
+        f"{theirs.seconds:.2f}",
+        f"{theirs.cpu_seconds:.2f}",
+        f"{theirs.seconds / ours.seconds:.1f}",
+    ]
 
 
 def measure(bench: Bench) -> None:
@@ -71,16 +81,27 @@ def measure(bench: Bench) -> None:
         empty = {"SYSTEMTAP_DIR": str(bench.folder / "systemtap-cache")}
         theirs = build(bench, bench.systemtap, hello, **empty)
     rows = [row("First build for a kernel, hello-world", first, theirs)]
-    rows.append(row("Unchanged hello-world",
-                    median([build(bench, bench.spile, hello, **cache) for _ in range(OUR_RUNS)]),
-                    build(bench, bench.systemtap, hello, **empty) if compares else None))
+    rows.append(
+        row(
+            "Unchanged hello-world",
+            median([build(bench, bench.spile, hello, **cache) for _ in range(OUR_RUNS)]),
+            build(bench, bench.systemtap, hello, **empty) if compares else None,
+        )
+    )
     for title, words in scripts(bench).items():
         words_once = renewed(words)
         build(bench, bench.spile, words_once, **cache)
         new = [build(bench, bench.spile, renewed(words), **cache) for _ in range(OUR_RUNS)]
-        rows.append(row(f"New: {title}", median(new),
-                        systemtap_warm(bench, title, words) if compares else None))
+        rows.append(
+            row(
+                f"New: {title}",
+                median(new),
+                systemtap_warm(bench, title, words) if compares else None,
+            )
+        )
         if words is not HELLO:
             same = [build(bench, bench.spile, words_once, **cache) for _ in range(OUR_RUNS)]
             rows.append(row("The same, unchanged", median(same), None))
-    print_table(["Seconds to a module", "Spile", "its CPU time", "SystemTap", "its CPU time", "Ratio"], rows)
+    print_table(
+        ["Seconds to a module", "Spile", "its CPU time", "SystemTap", "its CPU time", "Ratio"], rows
+    )

@@ -85,12 +85,16 @@ class Bench:
 
     def ask_kernels(self, command: str, *words: str) -> str:
         script = f'. "$0"; {command} || true'
-        return self.run(["bash", "-c", script, HERE.parent / "lib/kernels.sh", *words]).output.strip()
+        return self.run(
+            ["bash", "-c", script, HERE.parent / "lib/kernels.sh", *words]
+        ).output.strip()
 
     def describe(self) -> str:
         processor = find(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
         versions = [f"{peer} {self.version_of(peer)}" for peer in self.peers]
-        return "; ".join([f"{processor}, {os.cpu_count()} CPUs", f"kernel {self.release}", *versions])
+        return "; ".join(
+            [f"{processor}, {os.cpu_count()} CPUs", f"kernel {self.release}", *versions]
+        )
 
     def version_of(self, peer: str) -> str:
         outcome = self.run([PEERS[peer], "--version"])
@@ -99,23 +103,43 @@ class Bench:
     def run(self, words: Words, **variables: str) -> Outcome:
         start, cpu_start = time.perf_counter(), children_cpu_seconds()
         try:
-            done = subprocess.run(words, cwd=self.folder, env=self.environment | variables,
-                                  stdin=subprocess.DEVNULL, capture_output=True, text=True,
-                                  errors="replace", check=False)
+            done = subprocess.run(
+                words,
+                cwd=self.folder,
+                env=self.environment | variables,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                check=False,
+            )
         except OSError as error:
             raise BenchError(f"cannot run {words[0]}: {error.strerror}") from error
         if done.returncode:
-            raise BenchError(f"{words[0]} ended with status {done.returncode}:\n"
-                             f"{done.stdout[-2000:]}{done.stderr[-2000:]}")
-        return Outcome(done.stdout, done.stderr, time.perf_counter() - start,
-                       children_cpu_seconds() - cpu_start)
+            raise BenchError(
+                f"{words[0]} ended with status {done.returncode}:\n"
+                f"{done.stdout[-2000:]}{done.stderr[-2000:]}"
+            )
+        return Outcome(
+            done.stdout,
+            done.stderr,
+            time.perf_counter() - start,
+            children_cpu_seconds() - cpu_start,
+        )
 
     def guest(self, jobs: dict[str, str], counts_instructions: bool) -> dict[str, str]:
         """Runs each shell command in one guest, and gives what each printed."""
         script = "".join(f"echo '@@ {name}'\n{command}\n" for name, command in jobs.items())
         (self.folder / "jobs.sh").write_text(script)
-        output = self.run([self.build / "spile-guest", *["-n"] * counts_instructions, self.release,
-                           "bash -e jobs.sh"], PATH=f"{self.build}:{os.environ['PATH']}").output
+        output = self.run(
+            [
+                self.build / "spile-guest",
+                *["-n"] * counts_instructions,
+                self.release,
+                "bash -e jobs.sh",
+            ],
+            PATH=f"{self.build}:{os.environ['PATH']}",
+        ).output
         parts = re.split(r"^@@ (.*)\n", output, flags=re.MULTILINE)
         return dict(zip(parts[1::2], parts[2::2]))
 
@@ -145,10 +169,14 @@ class Bench:
         """Debian's SystemTap predates a function's new name in the kernel's stable updates."""
         runtime = self.systemtap_home / "runtime"
         if not runtime.exists():
-            copy = shutil.copytree(SYSTEMTAP_RUNTIME, self.systemtap_home / "copy", dirs_exist_ok=True)
+            copy = shutil.copytree(
+                SYSTEMTAP_RUNTIME, self.systemtap_home / "copy", dirs_exist_ok=True
+            )
             header = Path(f"/lib/modules/{self.release}/source/include/linux/task_work.h")
             if header.exists() and "task_work_cancel_func" in header.read_text():
-                self.run(["sed", "-i", r"s/\btask_work_cancel\b/&_func/g", copy / "stp_task_work.c"])
+                self.run(
+                    ["sed", "-i", r"s/\btask_work_cancel\b/&_func/g", copy / "stp_task_work.c"]
+                )
             copy.rename(runtime)
         return [PEERS["systemtap"], "-R", runtime, "-r", self.release]
 

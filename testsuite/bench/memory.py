@@ -18,25 +18,44 @@ def peak_megabytes(bench: Bench, translator: Words) -> str:
 
 def watching(staprun: str) -> str:
     """The second round counts, because the first fills the kernel's own caches."""
-    return (f"for round in 1 2; do echo before; {KERNEL_MEMORY}; coproc {{ exec {staprun}; }}\n"
-            f'read -r <&"${{COPROC[0]}}"; echo during; {KERNEL_MEMORY}\n'
-            "kill $COPROC_PID; wait; sleep 0.5; done")
+    return (
+        f"for round in 1 2; do echo before; {KERNEL_MEMORY}; coproc {{ exec {staprun}; }}\n"
+        f'read -r <&"${{COPROC[0]}}"; echo during; {KERNEL_MEMORY}\n'
+        "kill $COPROC_PID; wait; sleep 0.5; done"
+    )
 
 
 def kernel_megabytes(output: str) -> str:
-    before, during = (sum(map(int, re.findall(r"(\d+) kB", part)))
-                      for part in output.split("before")[-1].split("during"))
+    before, during = (
+        sum(map(int, re.findall(r"(\d+) kB", part)))
+        for part in output.split("before")[-1].split("during")
+    )
     return f"{(during - before) / 1024 - BUFFER_MEGABYTES:.2f}"
 
 
 def measure(bench: Bench) -> None:
     scripts = {"hello": HELLO, "sampler": STACKS}
-    results = bench.guest({
-        name: watching(f"{bench.spile_module(name, '-e', script)} -s {BUFFER_MEGABYTES}")
-        for name, script in scripts.items()}, counts_instructions=False)
+    results = bench.guest(
+        {
+            name: watching(f"{bench.spile_module(name, '-e', script)} -s {BUFFER_MEGABYTES}")
+            for name, script in scripts.items()
+        },
+        counts_instructions=False,
+    )
     theirs = peak_megabytes(bench, bench.systemtap) if "systemtap" in bench.peers else ABSENT
-    print_table(["Megabytes", "Spile", "SystemTap"], [
-        ["Translator's peak, hello-world", peak_megabytes(bench, bench.spile), theirs],
-        ["Kernel, hello-world, less the output buffer", kernel_megabytes(results["hello"]), ABSENT],
-        ["Kernel, sampling stacks, less the output buffer", kernel_megabytes(results["sampler"]), ABSENT],
-    ])
+    print_table(
+        ["Megabytes", "Spile", "SystemTap"],
+        [
+            ["Translator's peak, hello-world", peak_megabytes(bench, bench.spile), theirs],
+            [
+                "Kernel, hello-world, less the output buffer",
+                kernel_megabytes(results["hello"]),
+                ABSENT,
+            ],
+            [
+                "Kernel, sampling stacks, less the output buffer",
+                kernel_megabytes(results["sampler"]),
+                ABSENT,
+            ],
+        ],
+    )

@@ -49,18 +49,19 @@ HANDLERS = {
     "count": Handler("n++", "@n = count()"),
     "statistic": Handler("a[execname(), pid()] <<< 5", "@a[comm, pid] = stats(5)"),
     "stack": Handler("a[ubacktrace()] <<< 1", "@s[ustack] = count()"),
-    "print": Handler(r'printf("%s %d %d\n", execname(), pid(), 7)',
-                     r'printf("%s %d %d\n", comm, pid, 7)'),
+    "print": Handler(
+        r'printf("%s %d %d\n", execname(), pid(), 7)', r'printf("%s %d %d\n", comm, pid, 7)'
+    ),
 }
 
 # Each prints the number of events that its handler saw, and the stack's also what it stored.
 REPORTS = {
     "count": 'global n probe end { printf("events N %d\\n", n) }',
-    "statistic": 'global a probe end { foreach ([e, p] in a) t += @count(a[e, p])\n'
-                 '  printf("events N %d\\n", t) }',
-    "stack": 'global a probe end { foreach (b in a) { t += @count(a[b]); k++ }\n'
-             '  printf("events N %d\\nkeys N %d\\n", t, k)\n'
-             '  foreach (b in a limit 1) { println("stack N"); print_ustack(b) } }',
+    "statistic": "global a probe end { foreach ([e, p] in a) t += @count(a[e, p])\n"
+    '  printf("events N %d\\n", t) }',
+    "stack": "global a probe end { foreach (b in a) { t += @count(a[b]); k++ }\n"
+    '  printf("events N %d\\nkeys N %d\\n", t, k)\n'
+    '  foreach (b in a limit 1) { println("stack N"); print_ustack(b) } }',
     "print": "",
 }
 
@@ -81,15 +82,19 @@ class Trial:
         `tracer` makes the command that traces a command, and writes to /run/output. A tracer that
         loses output when flooded needs `prints_apart`: a second start, for the last case.
         """
-        lines = [f"{self.copy(number)} {case.arguments} 2>>/run/{self.name}.times\n" * case.runs
-                 for number, case in enumerate(self.cases)]
+        lines = [
+            f"{self.copy(number)} {case.arguments} 2>>/run/{self.name}.times\n" * case.runs
+            for number, case in enumerate(self.cases)
+        ]
         commands = ""
         for part, batch in enumerate([lines[:-1], lines[-1:]] if prints_apart else [lines]):
             script = self.program.with_name(f"{self.name}-{part}.sh")
             script.write_text("".join(batch))
             commands += f"{tracer(f'/bin/sh {script.name}')}; cat /run/output; rm /run/output\n"
         return {
-            f"{self.name} untraced": "\n".join(f"{self.program} {case.arguments}" for case in self.cases),
+            f"{self.name} untraced": "\n".join(
+                f"{self.program} {case.arguments}" for case in self.cases
+            ),
             f"{self.name} output": commands,
             f"{self.name} traced": f"cat /run/{self.name}.times",
         }
@@ -97,8 +102,10 @@ class Trial:
     def costs(self, results: dict[str, str]) -> list[float]:
         """Instructions for each hit, above those of the untraced program."""
         traced = iter(elapsed(results[f"{self.name} traced"]))
-        return [(mean(next(traced) for _ in range(case.runs)) - untraced) / case.hits
-                for case, untraced in zip(self.cases, elapsed(results[f"{self.name} untraced"]))]
+        return [
+            (mean(next(traced) for _ in range(case.runs)) - untraced) / case.hits
+            for case, untraced in zip(self.cases, elapsed(results[f"{self.name} untraced"]))
+        ]
 
     def output(self, results: dict[str, str]) -> str:
         return results[f"{self.name} output"]
@@ -134,7 +141,9 @@ def staprun_jobs(trial: Trial, staprun: str, prints_apart: bool = False) -> dict
 def floor_jobs(bench: Bench) -> tuple[Trial, dict[str, str]]:
     trial = new_trial("floor", [Case("count")], bench.hits)
     offset = find(r"^(\w+) T leaf$", bench.run(["nm", bench.hits]).output)
-    staprun = bench.spile_module("floor", "-g", HERE / "bare_uprobe.stp", trial.copy(0), f"0x{offset}")
+    staprun = bench.spile_module(
+        "floor", "-g", HERE / "bare_uprobe.stp", trial.copy(0), f"0x{offset}"
+    )
     return trial, staprun_jobs(trial, staprun)
 
 
@@ -169,10 +178,13 @@ def cell(cost: float, seen: int, case: Case) -> str:
 
 
 def bpftrace_jobs(trial: Trial) -> dict[str, str]:
-    program = " ".join(f"uprobe:{trial.copy(number)}:leaf {{ {HANDLERS[case.kind].bpftrace} }}"
-                       for number, case in enumerate(trial.cases))
-    return trial.jobs(lambda command:
-                      f"{PEERS['bpftrace']} -o /run/output -e '{program}' -c '{command}'")
+    program = " ".join(
+        f"uprobe:{trial.copy(number)}:leaf {{ {HANDLERS[case.kind].bpftrace} }}"
+        for number, case in enumerate(trial.cases)
+    )
+    return trial.jobs(
+        lambda command: f"{PEERS['bpftrace']} -o /run/output -e '{program}' -c '{command}'"
+    )
 
 
 def bpftrace_events(trial: Trial, results: dict[str, str], number: int) -> int:
@@ -185,34 +197,47 @@ def bpftrace_events(trial: Trial, results: dict[str, str], number: int) -> int:
 
 def perf_jobs(trial: Trial) -> dict[str, str]:
     perf = PEERS["perf"]
-    return trial.jobs(lambda command:
-                      f"{perf} probe -q -x {trial.copy(0)} bench:leaf=leaf; {perf} record -N -B "
-                      f"-m 32M -e bench:leaf --call-graph dwarf -o /run/perf.data {command} 2>/run/output; "
-                      f"wc -c /run/perf.data; {perf} report --stats -i /run/perf.data")
+    return trial.jobs(
+        lambda command: f"{perf} probe -q -x {trial.copy(0)} bench:leaf=leaf; {perf} record -N -B "
+        f"-m 32M -e bench:leaf --call-graph dwarf -o /run/perf.data {command} 2>/run/output; "
+        f"wc -c /run/perf.data; {perf} report --stats -i /run/perf.data"
+    )
 
 
 def perf_summary(trial: Trial, results: dict[str, str], floor: float) -> str:
     output, case = trial.output(results), trial.cases[0]
     size = int(find(r"^(\d+) /run/perf.data", output))
     seen = int(find(r"SAMPLE events: +(\d+)", output))
-    return (f"`perf record --call-graph dwarf` on the same stack: "
-            f"{cell(trial.costs(results)[0] - floor, seen, case)} instructions, and "
-            f"{size / seen / 1000:.1f} kB of output, for each hit.\n")
+    return (
+        f"`perf record --call-graph dwarf` on the same stack: "
+        f"{cell(trial.costs(results)[0] - floor, seen, case)} instructions, and "
+        f"{size / seen / 1000:.1f} kB of output, for each hit.\n"
+    )
 
 
 def measure_handlers(bench: Bench) -> None:
     cases = [Case(kind) for kind in HANDLERS]
     floor_trial, jobs = floor_jobs(bench)
-    ours = new_trial("spile", [replace(case, runs=STACK_RUNS) if case.kind == "stack" else case
-                               for case in cases], bench.hits)
+    ours = new_trial(
+        "spile",
+        [replace(case, runs=STACK_RUNS) if case.kind == "stack" else case for case in cases],
+        bench.hits,
+    )
     jobs |= staprun_jobs(ours, bench.spile_module("ours", "-e", script_for(ours)))
     columns = {"Spile": (ours, events_seen)}
     if "systemtap" in bench.peers:
-        trial = new_trial("stap", [replace(case, hits=FEWER_HITS) if case.kind == "stack" else case
-                                   for case in cases], bench.hits)
-        jobs |= staprun_jobs(trial, bench.systemtap_module(
-            "-DSTP_NO_OVERLOAD", "-DMAXBACKTRACE=64", "-d", LIBC, "-e", script_for(trial)),
-            prints_apart=True)
+        trial = new_trial(
+            "stap",
+            [replace(case, hits=FEWER_HITS) if case.kind == "stack" else case for case in cases],
+            bench.hits,
+        )
+        jobs |= staprun_jobs(
+            trial,
+            bench.systemtap_module(
+                "-DSTP_NO_OVERLOAD", "-DMAXBACKTRACE=64", "-d", LIBC, "-e", script_for(trial)
+            ),
+            prints_apart=True,
+        )
         columns["SystemTap"] = (trial, events_seen)
     if "bpftrace" in bench.peers:
         trial = new_trial("bpf", cases, bench.compile_hits("framed", "-fno-omit-frame-pointer"))
@@ -226,11 +251,21 @@ def measure_handlers(bench: Bench) -> None:
     check_spile(ours, results)
     floor = floor_trial.costs(results)[0]
     print(f"A uprobe with an empty handler costs {floor:,.0f} instructions. Above that:\n")
-    print_table(["Handler", *columns], [
-        [f"`{HANDLERS[case.kind].script}`"] + [
-            cell(trial.costs(results)[number] - floor, count(trial, results, number), trial.cases[number])
-            for trial, count in columns.values()]
-        for number, case in enumerate(cases)])
+    print_table(
+        ["Handler", *columns],
+        [
+            [f"`{HANDLERS[case.kind].script}`"]
+            + [
+                cell(
+                    trial.costs(results)[number] - floor,
+                    count(trial, results, number),
+                    trial.cases[number],
+                )
+                for trial, count in columns.values()
+            ]
+            for number, case in enumerate(cases)
+        ],
+    )
     if "perf" in bench.peers:
         print(perf_summary(perf, results, floor), flush=True)
 
@@ -238,11 +273,15 @@ def measure_handlers(bench: Bench) -> None:
 def sampling_jobs(bench: Bench) -> dict[str, str]:
     command = f"{bench.hits} spin 32 1 1"
     jobs = {"unsampled": command}
-    for kind, report in (("count", "println(n)"),
-                         ("stack", 'foreach (b in a- limit 1) { println("stack most"); print_ustack(b) }')):
-        script = (f"global {'n' if kind == 'count' else 'a'} probe end {{ {report} }} "
-                  f"probe timer.profile.freq.hz({SAMPLING_HZ}) "
-                  f"{{ if (pid() == target()) {HANDLERS[kind].script} }}")
+    for kind, report in (
+        ("count", "println(n)"),
+        ("stack", 'foreach (b in a- limit 1) { println("stack most"); print_ustack(b) }'),
+    ):
+        script = (
+            f"global {'n' if kind == 'count' else 'a'} probe end {{ {report} }} "
+            f"probe timer.profile.freq.hz({SAMPLING_HZ}) "
+            f"{{ if (pid() == target()) {HANDLERS[kind].script} }}"
+        )
         staprun = bench.spile_module(f"sample_{kind}", "-d", bench.hits, "--ldd", "-e", script)
         jobs[f"sampled {kind}"] = f"{staprun} -c '{command}'\n" * STACK_RUNS
     return jobs
@@ -264,11 +303,22 @@ def measure_stacks(bench: Bench) -> None:
     check_whole(frames_of(results["sampled stack"], "most"), "spin", 32)
 
     floor = floor_trial.costs(results)[0]
-    rows = [(f"uprobe, {case.stacks:,} different stacks" if case.stacks > 1 else "uprobe, one stack",
-             case.depth, cost - floor) for case, cost in zip(cases, trial.costs(results))]
+    rows = [
+        (
+            f"uprobe, {case.stacks:,} different stacks" if case.stacks > 1 else "uprobe, one stack",
+            case.depth,
+            cost - floor,
+        )
+        for case, cost in zip(cases, trial.costs(results))
+    ]
     counting = sample_cost(results, "count")
     rows.append(("`timer.profile`, one stack", 32, sample_cost(results, "stack") - counting))
-    print_table(["Stack as a key", "Frames", "Instructions", "For each frame"],
-                [[name, str(depth), f"{cost:,.0f}", f"{cost / depth:.0f}"] for name, depth, cost in rows])
-    print(f"The last row is above the {counting:,.0f} instructions of a timer interrupt whose "
-          "handler only counts.\n", flush=True)
+    print_table(
+        ["Stack as a key", "Frames", "Instructions", "For each frame"],
+        [[name, str(depth), f"{cost:,.0f}", f"{cost / depth:.0f}"] for name, depth, cost in rows],
+    )
+    print(
+        f"The last row is above the {counting:,.0f} instructions of a timer interrupt whose "
+        "handler only counts.\n",
+        flush=True,
+    )

@@ -16,10 +16,15 @@ OPERATIONS = {
 
 def measure(bench: Bench) -> None:
     staprun = bench.spile_module("scale", "-DMAXACTION=100000000", HERE / "scale.stp")
-    results = bench.guest({str(size): f"{staprun} size={size}" for size in SIZES},
-                          counts_instructions=True)
+    results = bench.guest(
+        {str(size): f"{staprun} size={size}" for size in SIZES}, counts_instructions=True
+    )
     for output in results.values():
         expect("the number of wrong results", find(r"^wrong (\d+)", output), "0")
-    print_table(["For each element", *(f"{size:,} elements" for size in SIZES)], [
-        [title, *(find(rf"^{name} (\d+)", output) for output in results.values())]
-        for name, title in OPERATIONS.items()])
+    print_table(
+        ["For each element", *(f"{size:,} elements" for size in SIZES)],
+        [
+            [title, *(find(rf"^{name} (\d+)", output) for output in results.values())]
+            for name, title in OPERATIONS.items()
+        ],
+    )

@@ -9,13 +9,17 @@ from harness import HERE, LIBC, PEERS, Bench, BenchError, expect, find, print_ta
 
 OUR_RUNS = 5
 PEER_RUNS = 2
-MAIN_JOB = ('global b; probe process("./app").function("leaf").call { b = ubacktrace() }\n'
-            "probe end { print_ustack(b) }")
+MAIN_JOB = (
+    'global b; probe process("./app").function("leaf").call { b = ubacktrace() }\n'
+    "probe end { print_ustack(b) }"
+)
 
 
 def milliseconds(output: str, start: str, end: str) -> str:
     """The first run only brings the files into memory."""
-    starts, ends = (re.findall(rf"^{mark} ([\d.]+)", output, re.MULTILINE)[1:] for mark in (start, end))
+    starts, ends = (
+        re.findall(rf"^{mark} ([\d.]+)", output, re.MULTILINE)[1:] for mark in (start, end)
+    )
     if not starts or len(starts) != len(ends):
         raise BenchError(f"a run did not get from '{start}' to '{end}':\n{output}")
     return f"{median(float(b) - float(a) for a, b in zip(starts, ends)) * 1000:,.0f}"
@@ -27,33 +31,70 @@ def timing(runs: int, command: str) -> str:
 
 def measure_sessions(bench: Bench) -> None:
     probes = {
-        "a tracepoint": ('kernel.trace("sched_switch")', "tracepoint:sched:sched_switch", "pid()", "pid"),
-        "a uprobe that takes stacks": (f'process("{bench.hits}").function("leaf")',
-                                       f"uprobe:{bench.hits}:leaf", "ubacktrace()", "ustack"),
+        "a tracepoint": (
+            'kernel.trace("sched_switch")',
+            "tracepoint:sched:sched_switch",
+            "pid()",
+            "pid",
+        ),
+        "a uprobe that takes stacks": (
+            f'process("{bench.hits}").function("leaf")',
+            f"uprobe:{bench.hits}:leaf",
+            "ubacktrace()",
+            "ustack",
+        ),
     }
     jobs = {"load": f"{bench.hits} pace 32 100000000 1 &"}
     for number, (title, (point, their_point, key, their_key)) in enumerate(probes.items()):
-        script = (f'global a, seen probe {point} {{ a[{key}]++; if (!seen++) println("event") }}'
-                  " probe end { delete a }")
-        jobs[f"Spile, {title}"] = timing(OUR_RUNS, bench.spile_module(f"session{number}", "-e", script))
+        script = (
+            f'global a, seen probe {point} {{ a[{key}]++; if (!seen++) println("event") }}'
+            " probe end { delete a }"
+        )
+        jobs[f"Spile, {title}"] = timing(
+            OUR_RUNS, bench.spile_module(f"session{number}", "-e", script)
+        )
         if "bpftrace" in bench.peers:
-            program = (f"{their_point} {{ @a[{their_key}] = count(); if (!@seen) {{ @seen = 1; "
-                       'printf("event\\n"); } } END { clear(@a); }')
-            jobs[f"bpftrace, {title}"] = timing(PEER_RUNS, f"{PEERS['bpftrace']} -B line -e '{program}'")
+            program = (
+                f"{their_point} {{ @a[{their_key}] = count(); if (!@seen) {{ @seen = 1; "
+                'printf("event\\n"); } } END { clear(@a); }'
+            )
+            jobs[f"bpftrace, {title}"] = timing(
+                PEER_RUNS, f"{PEERS['bpftrace']} -B line -e '{program}'"
+            )
     results = bench.guest(jobs | {"unload": "kill %1"}, counts_instructions=False)
-    print_table(["Milliseconds, emulated", "Command to first event", "Load to first event", "Interrupt to unloaded"], [
-        [name, milliseconds(output, "started", "event"), milliseconds(output, "loading", "event"),
-         milliseconds(output, "interrupted", "ended")]
-        for name, output in results.items() if output])
+    print_table(
+        [
+            "Milliseconds, emulated",
+            "Command to first event",
+            "Load to first event",
+            "Interrupt to unloaded",
+        ],
+        [
+            [
+                name,
+                milliseconds(output, "started", "event"),
+                milliseconds(output, "loading", "event"),
+                milliseconds(output, "interrupted", "ended"),
+            ]
+            for name, output in results.items()
+            if output
+        ],
+    )
 
 
 def measure_vm(bench: Bench) -> None:
     bench.make("samples", "SAMPLE_NAMES=app")
     for name in ("app", "libapp.so"):
         shutil.copy(bench.build / "testsuite/programs" / name, bench.folder)
-    runs = [bench.run([*bench.spile, "--vm", "-d", LIBC, "-e", MAIN_JOB, "-c", "./app"]) for _ in range(3)]
+    runs = [
+        bench.run([*bench.spile, "--vm", "-d", LIBC, "-e", MAIN_JOB, "-c", "./app"])
+        for _ in range(3)
+    ]
     for run in runs:
         expect("the outermost frame", find(r" : (\w+).*\n\Z", run.output), "_start")
     best = min(runs[1:], key=lambda run: run.seconds)
-    print(f"`stap --vm`, from the command to a named stack: {best.seconds:.1f} s "
-          f"({best.cpu_seconds:.1f} s of CPU time).\n", flush=True)
+    print(
+        f"`stap --vm`, from the command to a named stack: {best.seconds:.1f} s "
+        f"({best.cpu_seconds:.1f} s of CPU time).\n",
+        flush=True,
+    )
