@@ -19,7 +19,8 @@ def scripts(bench: Bench) -> dict[str, list[str]]:
             "-d",
             LIBC,
             "-e",
-            f'global a probe process("{bench.hits}").function("leaf") {{ a[ubacktrace()] <<< NUMBER }}'
+            f'global a probe process("{bench.hits}").function("leaf")'
+            " { a[ubacktrace()] <<< NUMBER }"
             " probe end { foreach (b in a- limit 5) print_ustack(b) }",
         ],
         "`syscall.*`": ["-e", "global a probe syscall.* { a[name] <<< NUMBER }"],

@@ -26,9 +26,9 @@ def watching(staprun: str) -> str:
 
 
 def kernel_megabytes(output: str) -> str:
-    before, during = (
-        sum(map(int, re.findall(r"(\d+) kB", part)))
-        for part in output.split("before")[-1].split("during")
+    *_, before, during = (
+        sum(map(int, re.findall(r"^\w+: +(\d+) kB$", part, re.MULTILINE)))
+        for part in re.split(r"^(?:before|during)$", output, flags=re.MULTILINE)
     )
     return f"{(during - before) / 1024 - BUFFER_MEGABYTES:.2f}"
 
