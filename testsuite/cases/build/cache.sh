@@ -2,8 +2,11 @@
 #: timeout 600
 . "$TESTLIB"
 
-# The path also shows that spaces do no harm.
-export XDG_CACHE_HOME="$PWD/the cache" TMPDIR="$PWD/temporary files"
+# The paths also show that nothing in them reaches make or a shell.
+export MARK=$PWD/injected
+# shellcheck disable=SC2016
+odd=' $(shell touch $(MARK)) `touch $MARK`;touch $MARK;#%:,"'\'
+export XDG_CACHE_HOME="$PWD/the cache$odd" TMPDIR="$PWD/temporary files$odd"
 mkdir "$TMPDIR"
 entries=$XDG_CACHE_HOME/spile/v1
 
@@ -12,11 +15,11 @@ build() {
 }
 
 has_units() {
-	compgen -G "$entries/unit-*" >/dev/null
+	find "$entries" -name 'unit-*' | grep -q .
 }
 
 compiled_units() {
-	grep -ho '/runtime/[a-z_/]*\.c$' "$@"
+	grep -ho '/runtime/[a-z0-9_/]*\.c$' "$@"
 }
 
 stap -r "$RELEASE" -p4 -m killed -e 'probe begin { println(0); exit() }' &
@@ -36,7 +39,7 @@ is repeated ''
 
 build fresh 4 || fail "$(cat fresh.log)"
 has fresh.log 'script\.c$'
-lacks fresh.log '/runtime/.*\.c$'
+lacks fresh.log '/runtime/[a-z0-9_/]*\.c$'
 cp fresh.ko original.ko
 
 build fresh 4 || fail "$(cat fresh.log)"
@@ -56,4 +59,13 @@ cmp fresh.ko original.ko || fail "the rebuilt module differs"
 XDG_CACHE_HOME=/proc/unwritable build fresh 4 || fail "$(cat fresh.log)"
 lacks fresh.log '^(ERROR|WARNING)'
 cmp fresh.ko original.ko || fail "the module that was built without a cache differs"
+
+headers=$(stap --doctor --vm -r "$RELEASE" | awk '$2 == "headers" { path = $3 } END { print path }')
+# shellcheck disable=SC2016
+odd_headers=$PWD/'headers`touch$IFS$MARK`'
+mkdir "$odd_headers"
+ln -s "$headers"/{Makefile,Module.symvers,include} "$odd_headers"
+run 1 stap -r "$odd_headers" -p4 -e 'probe begin { exit() }'
+has err "^ERROR: the kernel's build system cannot work in"
+[[ ! -e $MARK ]] || fail "a path was run as a command"
 rm -rf "$XDG_CACHE_HOME"
