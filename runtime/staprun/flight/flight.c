@@ -62,7 +62,7 @@ static void take_record(struct visit *visit, const struct sp_record *record)
 		visit->outcome = visit->has_stopped ? UNDECIDED : DETACHED;
 		break;
 	case FLIGHT_ENDED:
-		visit->status = record->payload[0];
+		visit->status = (unsigned char)record->payload[0];
 		visit->outcome = ENDED;
 		break;
 	default:

@@ -3,6 +3,7 @@
 #: timeout 600
 #: module warm $CASE_DIR/lib/hosts.stp
 . "$TESTLIB"
+# shellcheck source=testsuite/cases/remote/lib/sshd.sh
 . "$CASE_DIR/lib/sshd.sh"
 
 script=$CASE_DIR/lib/hosts.stp

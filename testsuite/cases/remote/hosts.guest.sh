@@ -4,6 +4,7 @@
 #: module warm - <$CASE_DIR/lib/hosts.stp
 #: module warm_stacks --folded=unused $CASE_DIR/lib/stacks.stp $SAMPLES/app
 . "$TESTLIB"
+# shellcheck source=testsuite/cases/remote/lib/sshd.sh
 . "$CASE_DIR/lib/sshd.sh"
 
 run 1 stap -v --remote-prefix --remote ssh://admin@one --remote ssh://admin@closed:2223 \
