@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <zlib.h>
@@ -178,12 +179,20 @@ static void search_locally(struct object *object, const char *object_path)
 	const char *link = dwelf_elf_gnu_debuglink(object->elf, &checksum);
 	AUTO_FREE char *home = must_printf("%s%s", *object_path == '/' ? "" : "./", object_path);
 	AUTO_FREE char *entries = must_strdup(search_path);
+	int root_length = 0;
 
 	*strrchr(home, '/') = '\0';
+	sscanf(home, "/proc/%*[0-9]/root%n", &root_length);
 	for (char *rest = entries, *entry; (entry = strsep(&rest, ":"));) {
 		entry += strspn(entry, "+-");
+		if (*entry == '/' && root_length) {
+			/* A container's debug packages are installed inside it. */
+			AUTO_FREE char *inside = must_printf("%.*s%s", root_length, home, entry);
+
+			search_tree(object, inside, home + root_length, link, checksum);
+		}
 		if (*entry == '/')
-			search_tree(object, entry, home, link, checksum);
+			search_tree(object, entry, home + root_length, link, checksum);
 		else if (link)
 			try_file(object, home, entry, link, checksum);
 	}

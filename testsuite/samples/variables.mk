@@ -16,3 +16,5 @@ classes-clang: override CXX = clang++
 
 memory_user: libcounter.so
 arithmetic: FLAGS = -no-pie
+$(call variant,arithmetic-clang,arithmetic.c,-no-pie -Dnoipa=noinline)
+arithmetic-clang: override CC = clang
