@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Reads and writes known sectors of a RAM disk, which takes bios, and of a device with a queue.
 set -e
+modprobe mq-deadline
 modprobe brd rd_nr=1
 modprobe null_blk nr_devices=1 gb=1 blocking=1
 echo mq-deadline >/sys/block/nullb0/queue/scheduler
