@@ -9,6 +9,7 @@
 
 enum {
 	X0 = 0,
+	X8 = 8,
 	TPIDR_EL0 = 36,
 	V0 = 64,
 	V31 = 95,
@@ -156,7 +157,10 @@ static struct abi_slot result(const struct ctype *prototype)
 	struct abi_slot slot;
 
 	allocate(&(struct allocation){ 0 }, prototype->target, &slot);
-	return slot.is_indirect ? (struct abi_slot){ .kind = ABI_UNKNOWN } : slot;
+	if (slot.is_indirect)
+		slot.registers[0] = X8;
+	slot.is_at_entry = slot.is_indirect;
+	return slot;
 }
 
 static uint32_t instruction_at(const uint8_t *code, size_t at)

@@ -21,6 +21,7 @@ struct abi_slot {
 	unsigned int register_count;
 	uint64_t offset;
 	bool is_indirect; /* the slot holds the value's address */
+	bool is_at_entry; /* of a result: the slot holds that only when the function is called */
 };
 
 struct abi {

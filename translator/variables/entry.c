@@ -2,6 +2,7 @@
 /* Values that a return probe takes when its function is called. The provider keeps them. */
 #include <string.h>
 
+#include "translator/debuginfo/abi.h"
 #include "translator/variables/lowering.h"
 #include "translator/variables/variables.h"
 
@@ -62,4 +63,19 @@ struct value lower_at_entry(struct lowering *lowering, struct node *expression, 
 	saved = value_carrying(taken, carried_by(&value));
 	saved.name = arena_printf("@entry(%s)", value.name);
 	return saved;
+}
+
+struct value lower_known_variable(struct lowering *lowering, struct value origin,
+				  const struct scope *scope, const struct variable *variable)
+{
+	struct value value = variable_value(origin, lowering->session, scope, variable);
+
+	if (value.problem || variable->provided || variable->die ||
+	    variable->role == ROLE_PARAMETER ||
+	    !scope->info->abi->result(variable->prototype).is_at_entry)
+		return value;
+
+	struct value address = lower_at_entry(lowering, value_address_node(&value), value.span);
+
+	return value_in_memory(value, value.type, value_read(address));
 }

@@ -20,6 +20,8 @@ struct binding {
 	const struct binding *earlier;
 };
 
+struct variable;
+
 struct lowering {
 	struct session *session;
 	const struct site *site; /* or NULL */
@@ -55,6 +57,9 @@ struct node *lower_target_assignment(struct lowering *lowering, struct node *nod
 
 /* entry.c */
 struct value lower_at_entry(struct lowering *lowering, struct node *expression, struct span span);
+/* As variable_value(), but it can also find a result by an address that was taken at the entry. */
+struct value lower_known_variable(struct lowering *lowering, struct value origin,
+				  const struct scope *scope, const struct variable *variable);
 /* Whether `node` stands for what a return probe's function had when it was called. */
 bool is_taken_at_entry(struct lowering *lowering, const struct node *node);
 

@@ -254,7 +254,7 @@ struct node *pretty_group(struct lowering *lowering, const struct node *group, i
 
 		if (!(variable->role & roles_of_group(group->text)) || printer.room < 0)
 			continue;
-		value = variable_value(origin, lowering->session, scope, variable);
+		value = lower_known_variable(lowering, origin, scope, variable);
 		/* SystemTap keeps the "$" of a marker's arguments. */
 		put(&printer, arena_printf("%s%s=", separator,
 					   variable->provided && variable->provided->operand

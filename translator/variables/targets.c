@@ -80,7 +80,7 @@ struct value lower_variable(struct lowering *lowering, const struct node *node, 
 	int64_t number;
 
 	if (variable)
-		return variable_value(value, lowering->session, scope, variable);
+		return lower_known_variable(lowering, value, scope, variable);
 	if (find_around_marker(lowering, name, &value))
 		return value;
 	/* Without its type, a symbol that shares a missing local's name would only confuse. */

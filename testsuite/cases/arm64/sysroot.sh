@@ -21,6 +21,7 @@ run 0 stap --vm -a arm64 -r "$ARM_RELEASE" --sysroot="the root" "$CASE_DIR/lib/p
 grep -vE '^( |==)' out >values
 is values "1 9 8 9 2
 45 45 3
+{.first=6, .second=7, .third=8}
 {.first=3, .second=4} 0x3fe0000000000000 5
 0x4018000000000000
 4 -5 3

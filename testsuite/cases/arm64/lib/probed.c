@@ -30,6 +30,15 @@ FRAME double mixed(struct pair pair, double ratio, int count)
 	return (double)(pair.first + pair.second + count) * ratio;
 }
 
+struct triple {
+	long first, second, third;
+};
+
+FRAME struct triple in_memory(long seed)
+{
+	return (struct triple){ seed, seed + 1, seed + 2 };
+}
+
 FRAME int inner(void)
 {
 	return getppid() > 0;
@@ -45,7 +54,7 @@ int main(void)
 {
 	static struct pair pair = { 3, 4 };
 
-	return many(1, 2, 3, 4, 5, 6, 7, 8, 9) != 45 || mixed(pair, 0.5, 5) < 0 ||
-	       outer(&pair) != 42;
+	return many(1, 2, 3, 4, 5, 6, 7, 8, 9) != 45 || in_memory(6).third != 8 ||
+	       mixed(pair, 0.5, 5) < 0 || outer(&pair) != 42;
 }
 #endif
