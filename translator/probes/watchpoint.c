@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <spile/providers/perf.h>
 
+#include "translator/debuginfo/abi.h"
 #include "translator/debuginfo/kallsyms.h"
 #include "translator/probes/kind.h"
 
@@ -72,9 +73,17 @@ static struct diagnostic *resolve(const struct request *request)
 {
 	struct diagnostic *problem = require_config(request, "CONFIG_HAVE_HW_BREAKPOINT");
 	const char *name = request_string(request, "data");
+	const struct architecture *architecture = request->session->kernel->architecture;
 
 	if (problem)
 		return problem;
+	/* arm64 traps before the access, and steps past it only for perf's own handler. */
+	if (!architecture->abis[0]->has_watchpoints)
+		return diagnostic_hint(
+			request_problem(request, "data", "no-watchpoints",
+					"on %s a module's watchpoint would hang the kernel",
+					architecture->name),
+			"probe the functions that use the variable, or use 'perf record -e mem:ADDRESS'");
 	return name ? resolve_symbol(request, name) : resolve_address(request);
 }
 

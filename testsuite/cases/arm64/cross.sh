@@ -29,6 +29,9 @@ has err 'give x86_64 or arm64'
 run 1 "${arm[@]}" --sysroot=absent -p2 -e "$script"
 has err "cannot use 'absent' as the sysroot"
 
+run 1 "${arm[@]}" -p2 -e 'probe kernel.data(0xffff800000000000).write {}'
+has err 'would hang the kernel.*no-watchpoints'
+
 build "$GCC64" wide each.c
 build "$GCC32" narrow each.c -static
 wrong='wrong architecture: it is x86-64 code, and the kernel is arm64'

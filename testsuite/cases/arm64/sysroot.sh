@@ -26,7 +26,8 @@ is values "1 9 8 9 2
 0x4018000000000000
 4 -5 3
 22
-42 11"
+42 11
+faults 1"
 fold
 start='main [^ ?]+ __libc_start_main _start$'
 has folded "^stub: getppid@plt inner outer $start"
