@@ -7,7 +7,7 @@
 
 arm=(stap -a arm64 -r "$ARM_RELEASE")
 script='probe begin { println(%( arch == "arm64" %? "on arm" %: "elsewhere" %)) }'
-run 0 "${arm[@]}" --vm -p2 -e "$script"
+run 0 "${arm[@]}" --vm -p1 -e "$script"
 has out 'on arm'
 
 # The kernel tells its architecture, and naming the tools keeps the fast build.

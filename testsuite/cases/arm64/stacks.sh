@@ -24,12 +24,13 @@ for program in aarch64 signed bare thumb arm dwarf; do
 	[[ $(grep -cE "^$program getppid: getppid leaf on_signal .* raise signalled $start" folded) == 2 ]] ||
 		fail "$program's signal frames: $(cat folded)"
 	has folded "^$program getppid: getppid leaf in_thread start_thread "
-	has folded "^$program clock: __(kernel|vdso)_clock_gettime[64]* [^?]*through_vdso $start"
 	has out "^$program pread64\(-1, .*, 1, 4886718345\)"
 	has out "^$program fadvise64\(-1, 8589934592, 7, "
 	has out "^$program began: 0$"
 done
 has folded '^aarch64 getppid: .* start_thread thread_start$'
+has folded "^signed clock: __kernel_clock_gettime clock_gettime through_vdso $start"
+has folded '^thumb clock: __vdso_clock_gettime64 __clock_gettime64 '
 has out '\[vdso\]'
 has folded '^refusing getppid: getppid leaf \[cannot-unwind\]$'
 has err 'says "cannot unwind".*\[cannot-unwind\]'

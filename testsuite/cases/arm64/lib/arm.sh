@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck disable=SC2034 # the cases use these variables
 # What the arm64 cases share. They are host cases, and boot their own guests.
 . "$TESTLIB"
 
@@ -13,12 +14,11 @@ GCC64=$(cross_gcc aarch64-linux-gnu) || skip "there is no compiler for AArch64"
 GCC32=$(cross_gcc arm-linux-gnueabihf) || skip "there is no compiler for 32-bit Arm"
 
 # The arm64 kernel of the same series as $RELEASE, which stap fetches if it must.
-# shellcheck disable=SC2034 # for the cases
 ARM_RELEASE=${RELEASE%-*}-arm64
 
 # build COMPILER NAME SOURCE FLAGS...
 build() {
-	"$1" -O2 -D_GNU_SOURCE -pthread -I"$TOP/testsuite/samples" -o "$2" "$CASE_DIR/lib/$3" "${@:4}" ||
+	"$1" -O2 -D_GNU_SOURCE -pthread -I"$TOP" -o "$2" "$CASE_DIR/lib/$3" "${@:4}" ||
 		fail "cannot build $2"
 }
 

@@ -3,7 +3,7 @@
 #include <sys/sdt.h>
 #include <unistd.h>
 
-#include "frames.h"
+#include "testsuite/samples/frames.h"
 
 #ifdef LIBRARY
 __thread long library_local = 22;
@@ -20,6 +20,7 @@ struct pair {
 __thread long program_local = 11;
 long from_library(void);
 
+/* NOLINTNEXTLINE(readability-function-size): the ninth is the first on the stack. */
 FRAME long many(long a, long b, long c, long d, long e, long f, long g, long h, long ninth)
 {
 	return a + b + c + d + e + f + g + h + ninth;

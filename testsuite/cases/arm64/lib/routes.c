@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "frames.h"
+#include "testsuite/samples/frames.h"
 
 #ifdef __arm__
 #define IN_ARM __attribute__((target("arm")))
@@ -32,7 +32,7 @@ FRAME IN_ARM void in_arm(void)
 
 static FRAME void sized_at_run_time(int size)
 {
-	volatile char locals[size];
+	volatile unsigned char locals[size];
 
 	locals[0] = 0;
 	in_arm();
