@@ -18,6 +18,8 @@
 #define MOST_RUNNING 8
 #define MOST_STALLS 3	 /* after which an owner's files are left alone */
 #define MOST_DOWNLOADS 2 /* for one job: the debug file, and the part that it shares */
+#define LARGE_FILE (16 << 20)
+#define MOST_PATIENCE_FACTOR 5
 #define LONGEST_IDENTITY 256
 #define LONGEST_MESSAGE 1024
 /* Up to this size, a file is as quickly parsed as looked up. */
@@ -159,6 +161,13 @@ static struct error *take_reply(struct message *reply, struct buffer *answer)
 	return NULL;
 }
 
+static double time_allowed(const struct parsers *parsers, const struct untrusted_file *file)
+{
+	uint64_t factor = 1 + file->size / LARGE_FILE;
+
+	return parsers->patience * (factor < MOST_PATIENCE_FACTOR ? factor : MOST_PATIENCE_FACTOR);
+}
+
 static struct error *ask(struct parsers *parsers, struct untrusted_file *file, enum parser_job job,
 			 struct parser_request request, struct buffer *answer)
 {
@@ -180,7 +189,7 @@ static struct error *ask(struct parsers *parsers, struct untrusted_file *file, e
 
 		if (error)
 			return error;
-		parser->channel.deadline = seconds_now() + parsers->patience;
+		parser->channel.deadline = seconds_now() + time_allowed(parsers, file);
 		if (channel_send(&parser->channel, job, payload.bytes, payload.length, file->fd) &&
 		    converse(parser, file, &reply))
 			return take_reply(&reply, answer);
@@ -188,7 +197,7 @@ static struct error *ask(struct parsers *parsers, struct untrusted_file *file, e
 		if (seconds_now() >= parser->channel.deadline) {
 			parser->stalls++;
 			return error_new("'%s' took more than %g seconds to read", file->name,
-					 parsers->patience);
+					 time_allowed(parsers, file));
 		}
 	}
 	return error_new("'%s' is damaged, or takes too much memory to read", file->name);

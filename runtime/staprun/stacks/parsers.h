@@ -12,7 +12,7 @@
 #include "lib/util/buffer.h"
 #include "runtime/staprun/stacks/parser.h"
 
-#define PARSER_PATIENCE 60 /* seconds for one job */
+#define PARSER_PATIENCE 60 /* seconds for one job; a large file gets more */
 
 struct parsers {
 	double patience;
