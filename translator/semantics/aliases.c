@@ -264,7 +264,7 @@ static bool may_enter(struct expansion *expansion, const struct path *path,
 {
 	struct diagnostic *error = NULL;
 
-	for (const struct path *outer = path; outer && !error; outer = outer->outer)
+	for (const struct path *outer = path; outer->alias && !error; outer = outer->outer)
 		if (outer->alias == alias->definition)
 			error = error_in(NULL, "recursive-alias", point->span,
 					 "recursive loop in the expansion of the alias '%s'",
