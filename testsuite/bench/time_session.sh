@@ -2,19 +2,29 @@
 # shellcheck shell=bash
 # Runs a tracer until it prints "event", interrupts it, and prints the time of each step.
 set -m
+patience=120 # seconds
 started=$EPOCHREALTIME loading=$EPOCHREALTIME
 coproc { exec "$@"; }
 tracer=$!
 exec 3<&"${COPROC[0]}"
-while read -r line <&3 && [[ $line != event ]]; do
+while read -t "$patience" -r line <&3 && [[ $line != event ]]; do
 	# bpftrace has compiled its program by now; a module is compiled before staprun starts.
 	[[ $line != Attaching* ]] || loading=$EPOCHREALTIME
 done
 event=$EPOCHREALTIME
-[[ $line == event ]] || exit 1
+if [[ $line != event ]]; then
+	echo "$1 reported no event"
+	kill -KILL "$tracer"
+	exit 1
+fi
 interrupted=$EPOCHREALTIME
 kill -INT "$tracer"
-while read -r line <&3; do :; done
+while read -t "$patience" -r line <&3; status=$? && ((status == 0)); do :; done
+if ((status > 128)); then
+	echo "$1 did not end when it was interrupted"
+	kill -KILL "$tracer"
+	exit 1
+fi
 wait "$tracer" || exit
 ended=$EPOCHREALTIME
 printf '%s %s\n' started "$started" loading "$loading" event "$event" interrupted "$interrupted" ended "$ended"
