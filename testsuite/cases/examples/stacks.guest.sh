@@ -48,3 +48,12 @@ has folded "^workloads $mutex;.*;want_lock;.*pthread_mutex_lock.* [0-9]+$"
 profile faults touch_pages
 has out '^300 faults in workloads:$'
 has folded '^workloads;_start;.*;main;touch_pages 300$'
+
+# With no target, every task is watched.
+staprun -v off_cpu.ko --folded=folded >out 2>log &
+await grep -q 'probes are armed' log
+"$SAMPLES/workloads" naps
+kill $!
+wait $! || fail "status $? after SIGTERM: $(cat log)"
+has folded '^workloads;.*;do_nanosleep;schedule'
+lacks folded '^swapper'
