@@ -43,7 +43,7 @@ TEST(each_text_parses_like_its_explicit_form)
 		{ "a >>> b >> c", "(a >>> b) >> c" },
 		{ "a . b =~ \"c\" && d", "((a . b) =~ \"c\") && d" },
 		{ "a = b += c <<< d", "a = (b += (c <<< d))" },
-		{ "a ? b : c = d ? e : f", "a ? b : (c = (d ? e : f))" },
+		{ "a ? b : c = d ? e : f", "(a ? b : c) = (d ? e : f)" },
 		{ "!a in b", "(!a) in b" },
 		{ "-a++ - --b", "(-(a++)) - (--b)" },
 		{ "&$a->b[1]->c", "&((($a->b)[1])->c)" },
