@@ -13,10 +13,10 @@ has out '^[0-9]+ begat [0-9]+$'
 has out ' : do_syscall_64\+| : invoke_syscall'
 has out '(RIP|pc) ?:'
 has out '^ ?_*statfs(64)?\+0x'
-has out '^short: vfs_statfs\+$'
-[[ $(grep -c ' : vfs_statfs+' out) == 2 ]] || fail "the stacks are missing: $(cat out)"
+has out '^short: security_sb_statfs\+$'
+[[ $(grep -c ' : security_sb_statfs+' out) == 2 ]] || fail "the stacks are missing: $(cat out)"
 has out '^result: (0x)?0$'
 has /sys/kernel/tracing/trace 'a line for the trace$'
 dmesg >log
 has log '\] a line for the log$'
-has log '\]  vfs_statfs\+0x'
+has log '\]  security_sb_statfs\+0x'
