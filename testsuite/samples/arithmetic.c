@@ -4,6 +4,7 @@
 
 OPAQUE long pass(long value)
 {
+	__asm__ volatile("" : "+r"(value) : : "memory"); /* clang has no noipa */
 	return value;
 }
 

@@ -105,7 +105,7 @@ static const struct ctype *type_in_line(struct debuginfo *info, const char *line
 	for (const char *at = line; *at && *at != '['; at += length ?: 1) {
 		const char *word = arena_strndup(at, length = strspn(at, NAME_CHARACTERS));
 
-		if (*at == ',') {
+		if (*at == ',' && text.bytes) {
 			text.length = base_length;
 			text.bytes[base_length] = '\0';
 			is_first = false;

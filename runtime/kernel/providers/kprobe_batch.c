@@ -39,8 +39,8 @@ static notrace u32 first_at(unsigned long address)
 	return low;
 }
 
-static notrace void on_call(unsigned long address, unsigned long caller, struct ftrace_ops *ops,
-			    struct ftrace_regs *saved)
+static notrace void on_call(unsigned long address, unsigned long caller __always_unused,
+			    struct ftrace_ops *ops __always_unused, struct ftrace_regs *saved)
 {
 	struct pt_regs *regs = ftrace_get_regs(saved);
 	bool is_unsafe;

@@ -15,7 +15,7 @@ await is_ready one
 await is_ready two
 
 cd /proc/systemtap/one || fail "no folder"
-echo hello >command
+echo hello >./command
 is command "got hello"
 is deep/er/text "got hello"
 is ../two/command empty

@@ -32,10 +32,12 @@ compare() {
 		sort -u >our_values
 	awk '$1 == "at" { at = $2; visits[at]++ } $2 == "=" { print at, visits[at], $1 "=" $3 }' theirs |
 		sort -u >their_values
-	comm -23 our_values their_values >disagreements
+	# gdb fails on some of clang's typed expressions, and then has no opinion.
+	sed -n 's/<error$//p' their_values >unread
+	grep -vFf unread our_values | comm -23 - their_values >disagreements
 	is disagreements ''
 	(($(wc -l <our_values) > $3)) || fail "only $(wc -l <our_values) values were compared"
 }
 
 compare by_gcc arithmetic 100
-compare by_clang arithmetic-clang 30
+compare by_clang arithmetic-clang 100
