@@ -16,6 +16,7 @@
 #include "translator/run/init/job.h"
 #include "translator/run/initramfs.h"
 #include "translator/run/share.h"
+#include "translator/run/tsc.h"
 
 #define DEFAULT_MEMORY_MB 2048
 #define DEFAULT_CPUS_MIN 2
@@ -85,6 +86,16 @@ static void add_processor(string_list *words, const struct guest_job *job)
 		add_option(words, "-smp", arena_printf("%ld", setting("SPILE_VM_CPUS", cpus)));
 }
 
+/* On a busy machine the guest's own calibration can make its clock run many times too fast. */
+static const char *clock_argument(const struct guest_job *job)
+{
+	bool shares_counter =
+		!job->counts_instructions && job->kernel->architecture == architecture_of_host();
+	long kilohertz = shares_counter ? tsc_kilohertz() : 0;
+
+	return kilohertz > 0 ? arena_printf(" tsc_early_khz=%ld", kilohertz) : "";
+}
+
 static void add_share(string_list *words, const char *tag, int fd)
 {
 	add_option(words, "-chardev", arena_printf("socket,id=%s,fd=%d", tag, fd));
@@ -117,7 +128,8 @@ static string_list emulator_command(const struct guest_job *job, const char *ima
 	add_option(&words, "-kernel", image);
 	add_option(&words, "-initrd", arena_printf("/proc/self/fd/%d", fds[CHANNEL_INITRAMFS]));
 	add_option(&words, "-append",
-		   arena_printf("%s " KERNEL_ARGUMENTS, architecture->qemu.kernel_arguments));
+		   arena_printf("%s " KERNEL_ARGUMENTS "%s", architecture->qemu.kernel_arguments,
+				clock_argument(job)));
 	vector_push(&words, NULL);
 	return words;
 }
