@@ -88,12 +88,25 @@ static struct sp_link *merge(struct sp_sort *sort, struct sp_link *earlier, stru
 	return head.next;
 }
 
+static struct sp_link *join(struct sp_link *front, struct sp_link *back)
+{
+	struct sp_link head = { front }, *last = &head;
+
+	if (!back)
+		return front;
+	while (last->next)
+		last = last->next;
+	last->next = back;
+	return head.next;
+}
+
+/* A handler that runs out of time leaves the rest unsorted, and loses no link. */
 static struct sp_link *merge_sort(struct sp_sort *sort, struct sp_link *list)
 {
 	struct sp_link *runs[RUN_LEVELS], *sorted = NULL; /* runs[n] has 2^n links, or none */
 	int levels = 0;
 
-	while (list) {
+	while (list && !sp_stopped(sort->c)) {
 		struct sp_link *run = list;
 		int level;
 
@@ -108,7 +121,7 @@ static struct sp_link *merge_sort(struct sp_sort *sort, struct sp_link *list)
 	}
 	for (int level = 0; level < levels; level++)
 		sorted = merge(sort, runs[level], sorted);
-	return sorted;
+	return join(sorted, list);
 }
 
 static void clear_queue(struct queue *queue)
@@ -122,18 +135,6 @@ static void enqueue(struct queue *queue, struct sp_link *link)
 	queue->last->next = link;
 	queue->last = link;
 	queue->count++;
-}
-
-static struct sp_link *join(struct sp_link *front, struct sp_link *back)
-{
-	struct sp_link head = { front }, *last = &head;
-
-	if (!back)
-		return front;
-	while (last->next)
-		last = last->next;
-	last->next = back;
-	return head.next;
 }
 
 static void take_batch(struct sp_sort *sort, struct selection *selection, struct queue *batch)

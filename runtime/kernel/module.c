@@ -14,9 +14,11 @@
 #include "mm_lock.h"
 #include "ring.h"
 #include "session.h"
+#include "stacks/watch.h"
 
-/* Only a script that reads user memory has it. */
+/* Only a script that reads user memory has the first, and one that takes stacks the second. */
 #pragma weak sp_wait_for_mm_unlocks
+#pragma weak sp_wait_for_holds
 
 enum claim {
 	UNCLAIMED,
@@ -97,6 +99,8 @@ static void __exit spile_exit(void)
 	proc_remove(control);
 	if (SP_IS_LINKED(sp_wait_for_mm_unlocks))
 		sp_wait_for_mm_unlocks();
+	if (SP_IS_LINKED(sp_wait_for_holds))
+		sp_wait_for_holds();
 }
 
 module_init(spile_init);

@@ -84,8 +84,8 @@ bool sp_read_user(struct sp_context *c, void *to, sp_u64 address, sp_size size)
 {
 	const void __user *from = u64_to_user_ptr(address);
 
-	if (!current->mm || !access_ok(from, size))
+	if (!current->mm)
 		return false;
-	/* copy_from_user_nofault() takes a lock to check `to`, which an interrupt may not. */
+	/* Either refuses an address outside user space. The kernel's _nofault copy takes a lock. */
 	return !sp_copy_from_user_atomic(to, from, size) || read_absent(c, to, address, size);
 }

@@ -19,14 +19,15 @@ sp_long sp_this_cpu(struct sp_context *c, sp_long offset)
 }
 
 #ifdef CONFIG_KALLSYMS
-/* The list's head is in the kernel's own data and is no module. */
+/* The list's head is in the kernel's own data. Unlike a module, it does not point at itself. */
 static struct module *module_named(sp_string name)
 {
-	struct module *module;
+	struct module *module, *self;
 
 	list_for_each_entry_rcu(module, &THIS_MODULE->list, list, true)
-		if ((unsigned long)module >= MODULES_VADDR && (unsigned long)module < MODULES_END &&
-		    module->state != MODULE_STATE_UNFORMED && sp_is_named(module->name, name))
+		if (sp_read_kernel(&self, (unsigned long)&module->mkobj.mod, sizeof(self)) &&
+		    self == module && module->state != MODULE_STATE_UNFORMED &&
+		    sp_is_named(module->name, name))
 			return module;
 	return NULL;
 }

@@ -35,13 +35,13 @@ static bool copy_to_task(struct sp_context *c, u64 address, const void *from, si
 	u8 byte;
 
 	/* The read also tells that this CPU is not between two address spaces. */
-	if (!sp_read_user(c, &byte, address, 1) || !access_ok(to, size))
+	if (!sp_read_user(c, &byte, address, 1))
 		return false;
 	if (c->may_sleep)
 		return !copy_to_user(to, from, size);
 	/* copy_to_user_nofault() takes a lock to check `from`, which an interrupt may not. */
 	pagefault_disable();
-	left = raw_copy_to_user(to, from, size);
+	left = access_ok(to, size) ? raw_copy_to_user(to, from, size) : size;
 	pagefault_enable();
 	return !left;
 }

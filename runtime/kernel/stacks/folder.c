@@ -156,6 +156,7 @@ static void describe(struct sp_object *object)
 	char name[sizeof("4294967295")];
 	loff_t position = 0;
 
+	WRITE_ONCE(object->is_described, true);
 	memset(description, 0, sizeof(*description));
 	description->number = object->number;
 	description->kind = object->identity.kind;

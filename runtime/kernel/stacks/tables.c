@@ -197,6 +197,8 @@ int sp_tables_bind(const struct sp_object_binding *binding)
 	if (binding->object >= sp_object_count() || binding->windows.count > SP_CODE_WINDOWS)
 		return -EINVAL;
 	object = sp_object(binding->object);
+	if (binding->object != SP_KERNEL_OBJECT && !READ_ONCE(object->is_described))
+		return -EINVAL;
 	if (object->identity.kind == SP_OBJECT_GENERATED) {
 		bind_generated_code(object, binding);
 		return 0;

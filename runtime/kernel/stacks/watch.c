@@ -6,6 +6,7 @@
 #include <linux/file.h>
 #include <linux/kprobes.h>
 #include <linux/mm.h>
+#include <linux/module.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/rt.h>
 #include <linux/sched/signal.h>
@@ -35,13 +36,15 @@ struct hold {
 
 static struct hold holds[HOLDS];
 static bool is_watching, is_anticipating, has_held;
+/* A hold may run after the session has ended, when the objects are gone. */
+static DECLARE_RWSEM(holds_lock);
 
 static const struct sp_object *meet_vdso(struct mm_struct *mm)
 {
 	const struct sp_object *vdso = NULL;
 	struct vm_area_struct *vma;
 
-	if (mmap_read_lock_killable(mm))
+	if (!mmap_read_trylock(mm))
 		return NULL;
 	vma = vma_lookup(mm, (unsigned long)mm->context.vdso);
 	if (vma && sp_is_vdso(vma))
@@ -55,7 +58,8 @@ static void run_hold(struct callback_head *work)
 	struct hold *hold = container_of(work, struct hold, work);
 	struct mm_struct *mm = current->mm;
 
-	if (mm) {
+	down_read(&holds_lock);
+	if (mm && READ_ONCE(is_watching)) {
 		/* After exec, that is the first moment at which the vDSO is known. */
 		const struct sp_object *vdso = meet_vdso(mm);
 
@@ -63,6 +67,9 @@ static void run_hold(struct callback_head *work)
 		if (vdso)
 			sp_object_wait(vdso, hold->patience);
 	}
+	up_read(&holds_lock);
+	/* sp_wait_for_holds() keeps the code for the rest. */
+	module_put(THIS_MODULE);
 	/* Pairs with sp_watch_stop() and hold_current(). */
 	smp_store_release(&hold->object, NULL);
 }
@@ -77,8 +84,11 @@ static void hold_current(const struct sp_object *object, unsigned long patience)
 		hold->patience = patience;
 		init_task_work(&hold->work, run_hold);
 		WRITE_ONCE(has_held, true);
-		if (!sp_run_before_user_mode(&hold->work))
+		__module_get(THIS_MODULE);
+		if (!sp_run_before_user_mode(&hold->work)) {
+			module_put(THIS_MODULE);
 			WRITE_ONCE(hold->object, NULL);
+		}
 		return;
 	}
 }
@@ -139,18 +149,24 @@ int sp_watch_start(bool anticipates)
 
 void sp_watch_stop(void)
 {
+	const unsigned long deadline = jiffies + HZ;
 	const struct hold *hold;
 
 	if (!is_watching)
 		return;
+	down_write(&holds_lock);
 	is_watching = false;
+	up_write(&holds_lock);
 	unregister_kprobe(&mapping_probe);
 	sp_target_set_stop();
-	/* Task work cannot be cancelled, and has yet to leave this module when it frees its hold.
-	 */
+	/* Task work cannot be cancelled. One that is late keeps the module loaded, and no more. */
 	for (hold = holds; hold < holds + HOLDS; hold++)
-		while (smp_load_acquire(&hold->object))
+		while (smp_load_acquire(&hold->object) && time_before(jiffies, deadline))
 			schedule_timeout_idle(1);
+}
+
+void sp_wait_for_holds(void)
+{
 	if (has_held)
 		synchronize_rcu_tasks();
 }

@@ -51,7 +51,8 @@ static inline unsigned long sp_user_return_address(struct pt_regs *regs, bool ha
 
 	if (has_frame && newest && newest->stack == slot)
 		return newest->orig_ret_vaddr;
-	return copy_from_user(&address, (void __user *)slot, sp_word_size(regs)) ? 0 : address;
+	/* A real return slot was just written, so there is no fault to wait for. */
+	return copy_from_user_nmi(&address, (void __user *)slot, sp_word_size(regs)) ? 0 : address;
 }
 
 static inline unsigned long sp_stack_arguments(struct pt_regs *regs, bool has_frame)
