@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 )
 GUEST_PACKAGES=(kmod qemu-system-x86 uidmap)
 TEST_PACKAGES=(
-	clang dejagnu elfutils g++ gdb golang-go libc6-dbg lld openssh-client openssl procps python3
+	clang dejagnu dwz elfutils g++ gdb golang-go libc6-dbg lld openssh-client openssl procps python3
 	systemtap-sdt-dev xz-utils
 )
 ARM_PACKAGES=(libc6-dev-arm64-cross libc6-dev-armhf-cross qemu-system-arm)

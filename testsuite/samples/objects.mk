@@ -33,6 +33,6 @@ endif
 ifneq ($(call has_program,rustc),)
 SAMPLES += paths-default paths-v0
 vpath %.rs $(SOURCE_DIR)
-paths-default: paths.rs ; rustc -O -C prefer-dynamic -o $@ $<
-paths-v0: paths.rs ; rustc -O -C prefer-dynamic -C symbol-mangling-version=v0 -o $@ $<
+paths-default: paths.rs ; MAKEFLAGS= rustc -O -C prefer-dynamic -o $@ $<
+paths-v0: paths.rs ; MAKEFLAGS= rustc -O -C prefer-dynamic -C symbol-mangling-version=v0 -o $@ $<
 endif

@@ -19,11 +19,11 @@ unit_archives = $(call unit_part,$1,translator/,translator.a) \
 	$(call unit_part,$1,runtime/core/|spile/values|spile\.h|lib/object/,core.a) \
 	$(SANITIZED)/lib.a
 
-$(SANITIZED)/%.o: %.c
+$(SANITIZED)/%.o: %.c | $(BUILT_SOURCES)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CC)$(COMPILE) $(SANITIZE) -MMD -MP -c -o $@ $<
 
-$(SANITIZED)/translator.a: $(call sanitized_objects,$(libtranslator_a_OBJECTS)) | $(BUILT_SOURCES)
+$(SANITIZED)/translator.a: $(call sanitized_objects,$(libtranslator_a_OBJECTS))
 $(SANITIZED)/staprun.a: $(call sanitized_objects,$(libstaprun_a_OBJECTS))
 $(SANITIZED)/lib.a: $(call sanitized_objects,$(libspile_a_OBJECTS))
 $(SANITIZED)/core.a: $(call sanitized_objects,$(UNIT_CORE))

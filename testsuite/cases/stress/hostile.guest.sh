@@ -3,6 +3,7 @@
 #: module reader -e 'probe process(@1).function("hit") { println(user_string($text, "unreadable")) }' "$SAMPLES/hostile"
 #: module profiler -e 'global a; probe begin { log("begin") } probe timer.profile { a[ubacktrace()]++ } probe end { log("end"); delete a }'
 #: module own_calls $CASE_DIR/scripts/own_calls.stp
+# shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
 run 0 staprun reader.ko -c "$SAMPLES/hostile userfault"

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Whenever staprun is killed, its module goes and the traced program goes on.
 #: module victim $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
+# shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
 is_over() {

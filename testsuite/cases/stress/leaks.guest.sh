@@ -2,6 +2,7 @@
 # Loading and unloading leaves nothing, even if a run is cut short or an allocation in it fails.
 #: module whole $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
 #: module light -e 'global a; probe timer.ms(1), process(@1).function("hit") { a[execname(), ubacktrace()] <<< 1 } probe end { delete a }' "$SAMPLES/hammer"
+# shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
 # What belonged to a module that has gone shows with a bare address as its owner.

@@ -2,6 +2,7 @@
 # Lines that arrive plus lines reported lost equal lines printed, whatever the reader does.
 #: module user -e 'global n; probe process(@1).function("hit") { println(++n) }' "$SAMPLES/hammer"
 #: module atomic -e 'global n; probe syscall.getppid { if (execname() == "hammer") printf("%d %150s\n", ++n, "x") } probe end { warn(sprintf("%d hits", n)) }'
+# shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
 hits=$((5000 * SCALE))

@@ -2,6 +2,7 @@
 # A costly atomic handler sheds events and counts them. A task's own time is never shed.
 #: module costly $CASE_DIR/scripts/costly.stp "$SAMPLES/hammer"
 #: module hoard -DMAXMEMORY=1024 -e 'global n, kept; probe syscall.getppid { if (execname() == "hammer") { kept[n] = sprintf("%400d", n); n++ } } probe end { foreach (k in kept) found++; println(found == n ? n : -1) }'
+# shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
 calls=$((10000 * SCALE))

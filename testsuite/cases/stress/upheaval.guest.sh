@@ -3,6 +3,7 @@
 #: module first $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
 #: module second $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
 #: module third $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
+# shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
 online=/sys/devices/system/cpu/cpu1/online

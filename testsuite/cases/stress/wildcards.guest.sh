@@ -4,6 +4,7 @@
 #: module memory $CASE_DIR/scripts/wide.stp '*vma*' '*_page*' '*alloc*' '*fault*'
 #: module locks $CASE_DIR/scripts/wide.stp '*_lock*' '*mutex*' '*rwsem*' '*_unlock*'
 #: module scheduler $CASE_DIR/scripts/wide.stp '*sched*' '*_task*' '*_rq*' '*wake*'
+# shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
 scripts=(some)

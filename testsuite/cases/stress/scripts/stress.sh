@@ -2,6 +2,7 @@
 # What the stress cases share. The suite runs them at scale 1 and seed 1; `make stress` sets both.
 . "$TESTLIB"
 
+# shellcheck disable=SC2034 # the cases read it
 SCALE=${SPILE_STRESS_SCALE:-1}
 SEED=${SPILE_STRESS_SEED:-1}
 RANDOM=$SEED
