@@ -44,7 +44,7 @@ grep -E ' sample: (frameless|turn|spin)' folded |
 is odd ""
 has folded '^thumb sample: (turn|spin)\? '
 
-has out '^pos 0x123456789 0x123456789 0x123456789$'
-has folded '^aarch64 entered: ksys_pread64 __arm64_sys_pread64 invoke_syscall .* el0t_64_sync$'
-has folded '^aarch64 returned: ksys_pread64 __arm64_sys_pread64 invoke_syscall .* el0t_64_sync$'
+has out '^pos 0x123456789 1 1$'
+has folded '^aarch64 entered: __arm64_sys_pread64 invoke_syscall .* el0t_64_sync$'
+has folded '^aarch64 returned: __arm64_sys_pread64 invoke_syscall .* el0t_64_sync$'
 has folded '^aarch64 exit: .*do_exit do_group_exit __arm64_sys_exit_group .* el0t_64_sync$'
