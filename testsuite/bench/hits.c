@@ -61,8 +61,8 @@ static void pace(const struct step *next)
 #define CUBE(m, n)                                                                                 \
 	SQUARE(m, n##0)                                                                            \
 	SQUARE(m, n##1)                                                                            \
-	SQUARE(m, n##2) SQUARE(m, n##3) SQUARE(m, n##4) SQUARE(m, n##5) SQUARE(m, n##6)            \
-		SQUARE(m, n##7)
+	SQUARE(m, n##2)                                                                            \
+	SQUARE(m, n##3) SQUARE(m, n##4) SQUARE(m, n##5) SQUARE(m, n##6) SQUARE(m, n##7)
 #define EACH_LINK(m) CUBE(m, 0) CUBE(m, 1) CUBE(m, 2) CUBE(m, 3) CUBE(m, 4) CUBE(m, 5)
 
 EACH_LINK(DEFINE_LINK)
