@@ -17,9 +17,9 @@ struct source {
 	const char *name; /* as shown: the path, or "<input>" */
 	const char *text;
 	size_t length;
-	bool is_library; /* from the tapset or an -I folder */
+	bool is_library;  /* from the tapset or an -I folder */
 	bool is_included; /* from an -I folder */
-	bool is_trusted; /* may hold embedded C and @runtime bindings */
+	bool is_trusted;  /* may hold embedded C and @runtime bindings */
 	/* These two are filled when a position is first asked for. */
 	VECTOR(uint32_t) line_starts;
 	bool has_multibyte;

@@ -26,7 +26,7 @@ struct build_id {
 
 struct error *object_open(const char *path, struct object **object);
 /* `name` is for messages and for finding debug files. The caller keeps `fd`, or `bytes`. */
-struct error *object_open_fd(int fd, const char *name, struct object **object);
+struct error *object_open_fd(int fd, const char *name, struct object **result);
 struct error *object_open_memory(const void *bytes, size_t size, const char *name,
 				 struct object **object);
 void object_close(struct object *object); /* accepts NULL */

@@ -95,7 +95,7 @@ static sp_u32 escape_next_for_json(char escape[static SP_ESCAPE_MAX], sp_string 
 		memcpy(escape, bytes, size);
 		return size;
 	}
-	memcpy(escape, "\\u00", 4);
+	memcpy(escape, (const char[]){ '\\', 'u', '0', '0' }, 4);
 	escape[4] = "0123456789abcdef"[bytes[0] >> 4];
 	escape[5] = "0123456789abcdef"[bytes[0] & 15];
 	return 6;

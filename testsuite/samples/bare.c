@@ -15,7 +15,7 @@ static void leaf(void)
 
 static __attribute__((noinline)) void through(caller *function)
 {
-	function(leaf);
+	function(leaf); /* NOLINT(clang-analyzer-core.CallAndMessage): one call is to null */
 	__asm__ volatile("");
 }
 

@@ -61,7 +61,7 @@ static void converse(int type, const char *client_host, const char *server_host)
 
 static void configure(int fd, unsigned long request, const char *name, struct ifreq settings)
 {
-	strcpy(settings.ifr_name, name);
+	strncpy(settings.ifr_name, name, sizeof(settings.ifr_name) - 1);
 	must(ioctl(fd, request, &settings));
 }
 

@@ -52,8 +52,8 @@ static void use_the_rest(void)
 	sink = (long)mmap((void *)0x10000000, PAGE, PROT_READ | PROT_WRITE,
 			  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
 	nanosleep(&(struct timespec){ 0, 1000 }, NULL);
-	shmget(77, PAGE, IPC_EXCL | 0600);
-	syscall(UNKNOWN_CALL, 1, 2, 3, 4, 5, 6);
+	sink = shmget(77, PAGE, IPC_EXCL | 0600);
+	sink = syscall(UNKNOWN_CALL, 1, 2, 3, 4, 5, 6);
 	if (!syscall(SYS_fork))
 		_exit(5);
 	syscall(SYS_wait4, -1, &status, WUNTRACED, NULL);

@@ -34,10 +34,9 @@ static sp_u64 hijacked_slot, hijacked_address;
 static struct sp_unwind_frame frames[CAPACITY];
 static sp_u64 addresses[CAPACITY];
 static struct sp_unwind_cache cache;
-static struct sp_unwind_walk walk;
+static struct sp_unwind_walk tested;
 
-bool sp_unwind_host_read(struct sp_unwind_walk *unused UNUSED, void *to, sp_u64 address,
-			 sp_u32 size)
+bool sp_unwind_host_read(struct sp_unwind_walk *walk UNUSED, void *to, sp_u64 address, sp_u32 size)
 {
 	if (address < STACK || address - STACK > sizeof(stack) - size)
 		return false;
@@ -45,14 +44,14 @@ bool sp_unwind_host_read(struct sp_unwind_walk *unused UNUSED, void *to, sp_u64 
 	return true;
 }
 
-enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *asking, sp_u64 address)
+enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address)
 {
-	asking->mapping = mapping;
+	walk->mapping = mapping;
 	return address >= mapping.start && address < mapping.end ? mapping_answer
 								 : SP_UNWIND_BAD_ADDRESS;
 }
 
-sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *unused UNUSED, sp_u64 address,
+sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk UNUSED, sp_u64 address,
 				     sp_u64 slot)
 {
 	return address == TRAMPOLINE && slot == hijacked_slot ? hijacked_address : address;
@@ -117,14 +116,14 @@ static struct sp_unwind_table *make_table(const struct sp_unwind_operation *expr
 
 static enum sp_unwind_end walk_from(sp_u64 pc, sp_u32 capacity)
 {
-	walk.registers[SP_X86_64_IP] = pc;
-	walk.registers[SP_X86_64_SP] = STACK;
-	walk.first_flags = SP_FRAME_EXACT;
-	walk.cache = &cache;
-	walk.frames = frames;
-	walk.addresses = addresses;
-	walk.capacity = capacity;
-	return sp_unwind(&walk);
+	tested.registers[SP_X86_64_IP] = pc;
+	tested.registers[SP_X86_64_SP] = STACK;
+	tested.first_flags = SP_FRAME_EXACT;
+	tested.cache = &cache;
+	tested.frames = frames;
+	tested.addresses = addresses;
+	tested.capacity = capacity;
+	return sp_unwind(&tested);
 }
 
 TEST(a_full_buffer_is_a_cut_only_if_frames_remain)
@@ -133,18 +132,18 @@ TEST(a_full_buffer_is_a_cut_only_if_frames_remain)
 	stack[0] = stack[1] = INSIDE(PLAIN);
 	stack[2] = INSIDE(ROOT);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), 4), SP_UNWIND_ROOT);
-	CHECK_EQUAL(walk.depth, 4);
+	CHECK_EQUAL(tested.depth, 4);
 	CHECK(frames[3].object == 7 && frames[3].offset == INSIDE(ROOT) - CODE);
 	CHECK(frames[0].flags == SP_FRAME_EXACT && !frames[1].flags && addresses[3] == stack[2]);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), 3), SP_UNWIND_TOO_DEEP);
-	CHECK_EQUAL(walk.depth, 3);
+	CHECK_EQUAL(tested.depth, 3);
 }
 
 TEST(a_return_address_belongs_to_the_call_but_an_interrupted_pc_to_itself)
 {
 	stack[0] = CODE + 16ULL * (ROOT + 1);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_ROOT);
-	CHECK_EQUAL(walk.depth, 2);
+	CHECK_EQUAL(tested.depth, 2);
 	stack[0] = INSIDE(SIGNAL);
 	stack[1] = CODE + 16ULL * ROOT;
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_ROOT);
@@ -164,7 +163,7 @@ TEST(a_register_comes_from_the_last_frame_that_saved_it)
 		stack[2 * savers] = INSIDE(FROM_BX);
 		stack[900] = INSIDE(ROOT);
 		CHECK_EQUAL(walk_from(INSIDE(SAVES_BX), CAPACITY), SP_UNWIND_ROOT);
-		CHECK_EQUAL(walk.depth, savers + 3);
+		CHECK_EQUAL(tested.depth, savers + 3);
 	}
 }
 
@@ -173,7 +172,7 @@ TEST(a_return_probes_trampoline_is_replaced)
 	stack[0] = INSIDE(PLAIN);
 	stack[1] = TRAMPOLINE;
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_BAD_ADDRESS);
-	CHECK_EQUAL(walk.depth, 2);
+	CHECK_EQUAL(tested.depth, 2);
 	hijacked_slot = STACK + 8;
 	hijacked_address = INSIDE(ROOT);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_ROOT);
@@ -184,9 +183,9 @@ TEST(each_cut_has_its_reason)
 {
 	stack[0] = INSIDE(NOTHING);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_NO_RULE);
-	walk.registers[SP_X86_64_BX] = STACK + sizeof(stack);
+	tested.registers[SP_X86_64_BX] = STACK + sizeof(stack);
 	CHECK_EQUAL(walk_from(INSIDE(FROM_BX), CAPACITY), SP_UNWIND_UNREADABLE);
-	walk.registers[SP_X86_64_BX] = STACK;
+	tested.registers[SP_X86_64_BX] = STACK;
 	stack[0] = INSIDE(FROM_BX);
 	CHECK_EQUAL(walk_from(INSIDE(FROM_BX), CAPACITY), SP_UNWIND_BAD_FRAME);
 	mapping_answer = SP_UNWIND_MAPPINGS_BUSY;
@@ -194,7 +193,7 @@ TEST(each_cut_has_its_reason)
 	mapping_answer = SP_UNWIND_CONTINUES;
 	install(NULL);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_NO_TABLE);
-	CHECK_EQUAL(walk.depth, 1);
+	CHECK_EQUAL(tested.depth, 1);
 }
 
 #define OP(name, value)                                                                            \
@@ -210,7 +209,7 @@ static sp_long evaluate(const struct sp_unwind_operation *expression)
 	CHECK(!sp_unwind_table_check(mapping.table, mapping.table->size));
 	return walk_from(INSIDE(CUSTOM), CAPACITY) == SP_UNWIND_BAD_FRAME
 		       ? -1000
-		       : (sp_long)walk.registers[SP_X86_64_IP];
+		       : (sp_long)tested.registers[SP_X86_64_IP];
 }
 
 #define EVALUATE(...) evaluate((struct sp_unwind_operation[]){ __VA_ARGS__, OP(END, 0) })
@@ -271,8 +270,8 @@ TEST(random_stacks_and_damaged_tables)
 		for (size_t i = 0; i < 32; i++)
 			stack[seeded_random() % (i % 2 ? 16 : COUNT_OF(stack))] = random_word();
 		for (size_t i = 0; i < SP_UNWIND_REGISTERS; i++)
-			walk.registers[i] = random_word();
-		walk.machine = table->machine;
+			tested.registers[i] = random_word();
+		tested.machine = table->machine;
 		ends |= 1U << walk_from(INSIDE(round % FUNCTIONS), 1 + round % 8);
 	}
 	CHECK(accepted > 5000 && rejected > 5000);

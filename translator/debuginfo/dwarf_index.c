@@ -145,6 +145,7 @@ match_list index_search(struct debuginfo *info, const char *pattern, unsigned in
 					     .qualified_name = index->texts + entry->qualified_name,
 					     .kind = entry->kind };
 
+		/* NOLINTNEXTLINE(bugprone-not-null-terminated-result): a whole name has its NUL */
 		if (strncmp(match.name, prefix, length) != 0)
 			break;
 		if (entry->kind & kinds && qualified_name_matches(pattern, match.qualified_name) &&

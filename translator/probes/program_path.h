@@ -17,7 +17,7 @@ int path_root_owner(const char *path);
 
 /* Searches $PATH as a shell does. For a script it gives the interpreter. */
 struct error *path_of_named_program(const char *name, const char **path);
-struct error *path_of_command(const char *command, const char **path);
+struct error *path_of_command(const char *text, const char **path);
 struct error *path_of_process(int pid, const char **path);
 
 /* Where Debian keeps the library that a path of Red Hat's names; NULL if it is no such path. */

@@ -488,14 +488,16 @@ static struct piece implicit_pointer(struct machine *machine, Dwarf_Op *operatio
 static void add_piece(struct machine machine, size_t from, size_t end, piece_list *pieces)
 {
 	Dwarf_Op *first = &machine.expression.operations[from];
-	const Dwarf_Op *size = end < machine.expression.count ? first + (end - from) : NULL;
-	uint64_t bit_size = size ? size->number * (size->atom == DW_OP_piece ? 8 : 1) : PIECE_WHOLE;
+	const Dwarf_Op *size = first + (end - from);
+	bool is_whole = end >= machine.expression.count;
+	uint64_t bit_size =
+		is_whole ? PIECE_WHOLE : size->number * (size->atom == DW_OP_piece ? 8 : 1);
 	struct piece piece;
 	Dwarf_Block bytes;
 
 	if (first->atom == DW_OP_implicit_value &&
 	    !dwarf_getlocation_implicit_value(machine.expression.attribute, first, &bytes) &&
-	    (!size || bit_size == bytes.length * 8)) {
+	    (is_whole || bit_size == bytes.length * 8)) {
 		append_constant_pieces(pieces, span_of(&machine), &bytes);
 		return;
 	}
@@ -504,7 +506,7 @@ static void add_piece(struct machine machine, size_t from, size_t end, piece_lis
 	else
 		piece = run(&machine, from, end);
 	piece.bit_size = bit_size;
-	if (size && size->atom == DW_OP_bit_piece && size->number2) {
+	if (!is_whole && size->atom == DW_OP_bit_piece && size->number2) {
 		piece.shift = (unsigned int)size->number2;
 		if (piece.kind == PIECE_MEMORY || size->number2 >= 64)
 			piece.kind = PIECE_MISSING;

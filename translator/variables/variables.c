@@ -161,6 +161,7 @@ static struct value parameter_by_convention(struct value value, const struct cod
 					    size_t position)
 {
 	const struct ctype *prototype = prototype_of(place);
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a place has parameters */
 	const struct abi *abi = place->info->abi;
 
 	value.type = ctype_members(prototype)->items[position].type;
@@ -219,6 +220,9 @@ struct value variable_value(struct value origin, struct session *session, const 
 	if (variable->role == ROLE_PARAMETER)
 		return parameter_by_convention(value, scope->place, variable->position);
 	value.type = variable->prototype->target;
-	return locate_by_convention(value, scope->info->abi,
-				    scope->info->abi->result(variable->prototype));
+
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only code has a result */
+	const struct abi *abi = scope->info->abi;
+
+	return locate_by_convention(value, abi, abi->result(variable->prototype));
 }

@@ -80,6 +80,6 @@ row_list rows_from_bare_code(struct compiler *compiler, const row_list *known);
 Elf_Data *symbols_named(Elf *elf, const char *section_name, GElf_Shdr *header);
 
 /* The rule for one of libdw's frames, in dwarf_rule.c. */
-uint32_t rule_of_frame(struct compiler *compiler, Dwarf_Frame *frame);
+uint32_t rule_of_frame(struct compiler *compiler, Dwarf_Frame *source);
 
 #endif

@@ -8,11 +8,11 @@ void rows_add(row_list *rows, uint64_t start, uint64_t end, uint32_t rule)
 {
 	struct row *last = rows->count ? &rows->items[rows->count - 1] : NULL;
 
-	if (last && start < last->end)
+	if (rows->count && start < last->end)
 		start = last->end;
 	if (start >= end || end > UINT32_MAX)
 		return;
-	if (last && last->end == start && last->rule == rule)
+	if (rows->count && last->end == start && last->rule == rule)
 		last->end = end;
 	else
 		array_push(rows, { start, end, rule });

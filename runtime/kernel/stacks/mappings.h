@@ -13,8 +13,7 @@ enum sp_unwind_end sp_find_mapping(struct sp_context *c, unsigned long address,
 				   struct sp_mapping *mapping);
 
 /* These two make objects of what is mapped, and remember it. They need the mm's lock. */
-void sp_learn_mapping(struct vm_area_struct *vma, struct pid *process,
-		      struct sp_mapping *mapping);
+void sp_learn_mapping(struct vm_area_struct *vma, struct pid *process, struct sp_mapping *mapping);
 void sp_learn_mappings(struct mm_struct *mm, struct pid *process, unsigned int most_areas);
 
 #endif

@@ -13,7 +13,7 @@ while IFS=$'\t' read -r verdict script; do
 	if [[ $verdict == ok ]]; then
 		parse "$script" || fail "refused: $script: $(<err)"
 		printed=$(<out)
-		parse "$printed" && [[ $(<out) == "$printed" ]] || fail "prints differently: $script"
+		{ parse "$printed" && [[ $(<out) == "$printed" ]]; } || fail "prints differently: $script"
 	else
 		parse "$script" && fail "accepted: $script"
 		read -r first <err

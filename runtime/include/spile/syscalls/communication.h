@@ -14,8 +14,7 @@ CALL(epoll_ctl, ARG(INT, epfd), ARG(EPOLL_OPERATION, op), ARG(INT, fd),
 CALL(epoll_pwait, ARG(INT, epfd), ARG(POINTER, struct epoll_event *events), ARG(INT, maxevents),
      ARG(INT, timeout), ARG(POINTER, sigset_t *sigmask), ARG(ULONG, sigsetsize))
 CALL(epoll_pwait2, ARG(INT, epfd), ARG(POINTER, struct epoll_event *events), ARG(INT, maxevents),
-     ARG(TIMESPEC, timeout), ARG(POINTER, sigset_t *sigmask),
-     ARG(ULONG, sigsetsize))
+     ARG(TIMESPEC, timeout), ARG(POINTER, sigset_t *sigmask), ARG(ULONG, sigsetsize))
 CALL(epoll_wait, ARG(INT, epfd), ARG(POINTER, struct epoll_event *events), ARG(INT, maxevents),
      ARG(INT, timeout))
 CALL(eventfd, ARG(UINT, count))
@@ -90,7 +89,8 @@ CALL(recvmsg, ARG(INT, fd, s), ARG(POINTER, struct user_msghdr *msg), ARG(MESSAG
 CALL(select, ARG(INT, n), ARG(POINTER, fd_set *inp, readfds_uaddr),
      ARG(POINTER, fd_set *outp, writefds_uaddr), ARG(POINTER, fd_set *exp, exceptfds_uaddr),
      ARG(TIMEVAL, tvp, timeout_uaddr, timeout_str))
-CALL(semctl, ARG(INT, semid), ARG(INT, semnum), ARG(SEMAPHORE_COMMAND, cmd, cmd, cmdstr), ARG(ADDRESS, arg))
+CALL(semctl, ARG(INT, semid), ARG(INT, semnum), ARG(SEMAPHORE_COMMAND, cmd, cmd, cmdstr),
+     ARG(ADDRESS, arg))
 CALL(semget, ARG(IPC_KEY, key), ARG(INT, nsems), ARG(IPC_FLAGS, semflg))
 CALL(semop, ARG(INT, semid), ARG(POINTER, struct sembuf *tsops, sops_uaddr), ARG(UINT, nsops))
 CALL(semtimedop, ARG(INT, semid), ARG(POINTER, struct sembuf *tsops, sops_uaddr), ARG(UINT, nsops),
@@ -103,14 +103,12 @@ CALL(sendmsg, ARG(INT, fd, s), ARG(POINTER, struct user_msghdr *msg), ARG(MESSAG
 CALL(sendto, ARG(INT, fd, s), ARG(BUFFER, buff, buf, buf_uaddr), ARG(ULONG, len),
      ARG(MESSAGE_FLAGS, flags), ARG(SOCKET_ADDRESS, addr, to_uaddr, to_str),
      ARG(INT, addr_len, tolen))
-CALL(set_robust_list, ARG(POINTER, struct robust_list_head *head, list_head_uaddr),
-     ARG(ULONG, len))
+CALL(set_robust_list, ARG(POINTER, struct robust_list_head *head, list_head_uaddr), ARG(ULONG, len))
 CALL(setdomainname, ARG(BUFFER, name, domainname_uaddr, domainname_str), ARG(INT, len))
 CALL(sethostname, ARG(BUFFER, name, hostname_uaddr, name_str), ARG(INT, len))
 CALL(setsockopt, ARG(INT, fd), ARG(SOCKET_LEVEL, level), ARG(SOCKET_OPTION, optname),
      ARG(POINTER, char *optval), ARG(INT, optlen))
-CALL_GIVING(ADDRESS, shmat, ARG(INT, shmid), ARG(POINTER, char *shmaddr),
-            ARG(ATTACH_FLAGS, shmflg))
+CALL_GIVING(ADDRESS, shmat, ARG(INT, shmid), ARG(POINTER, char *shmaddr), ARG(ATTACH_FLAGS, shmflg))
 CALL(shmctl, ARG(INT, shmid), ARG(MEMORY_COMMAND, cmd), ARG(POINTER, struct shmid_ds *buf))
 CALL(shmdt, ARG(POINTER, char *shmaddr))
 CALL(shmget, ARG(IPC_KEY, key), ARG(ULONG, size), ARG(IPC_FLAGS, shmflg))

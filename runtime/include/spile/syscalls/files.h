@@ -45,8 +45,7 @@ CALL(file_setattr, ARG(DIRECTORY, dfd), ARG(STRING, filename), ARG(POINTER, ufat
 CALL(flistxattr, ARG(INT, fd, filedes), ARG(POINTER, char *list), ARG(ULONG, size))
 CALL(flock, ARG(INT, fd), ARG(LOCK_OPERATION, cmd, operation))
 CALL(fremovexattr, ARG(INT, fd, filedes), ARG(STRING, name))
-CALL(fsconfig, ARG(INT, fd), ARG(UINT, cmd), ARG(STRING, _key), ARG(POINTER, _value),
-     ARG(INT, aux))
+CALL(fsconfig, ARG(INT, fd), ARG(UINT, cmd), ARG(STRING, _key), ARG(POINTER, _value), ARG(INT, aux))
 CALL(fsetxattr, ARG(INT, fd, filedes), ARG(STRING, name), ARG(BUFFER, value), ARG(ULONG, size),
      ARG(XATTR_FLAGS, flags))
 CALL(fsmount, ARG(INT, fs_fd), ARG(FLAGS, flags), ARG(FLAGS, attr_flags))
@@ -83,8 +82,7 @@ CALL(linkat, ARG(DIRECTORY, olddfd, olddirfd, olddirfd_str), ARG(STRING, oldname
      ARG(AT_FLAGS, flags))
 CALL(listmount, ARG(POINTER, struct mnt_id_req *req), ARG(POINTER, u64 *mnt_ids),
      ARG(ULONG, nr_mnt_ids), ARG(FLAGS, flags))
-CALL(listxattr, ARG(STRING, pathname, path_uaddr, path), ARG(POINTER, char *list),
-     ARG(ULONG, size))
+CALL(listxattr, ARG(STRING, pathname, path_uaddr, path), ARG(POINTER, char *list), ARG(ULONG, size))
 CALL(listxattrat, ARG(DIRECTORY, dfd), ARG(STRING, pathname), ARG(AT_FLAGS, at_flags),
      ARG(POINTER, char *list), ARG(ULONG, size))
 CALL(llistxattr, ARG(STRING, pathname, path_uaddr, path), ARG(POINTER, char *list),
@@ -165,8 +163,8 @@ CALL(statfs, ARG(STRING, pathname, path), ARG(POINTER, struct statfs *buf))
 CALL(statfs64, ARG(STRING, pathname, path), ARG(ULONG, sz), ARG(POINTER, buf))
 CALL(statmount, ARG(POINTER, struct mnt_id_req *req), ARG(POINTER, struct statmount *buf),
      ARG(ULONG, bufsize), ARG(FLAGS, flags))
-CALL(statx, ARG(DIRECTORY, dfd), ARG(STRING, filename), ARG(AT_FLAGS, flags),
-     ARG(STATX_MASK, mask), ARG(POINTER, struct statx *buffer, buf_uaddr))
+CALL(statx, ARG(DIRECTORY, dfd), ARG(STRING, filename), ARG(AT_FLAGS, flags), ARG(STATX_MASK, mask),
+     ARG(POINTER, struct statx *buffer, buf_uaddr))
 CALL(swapoff, ARG(STRING, specialfile, path_uaddr, path))
 CALL(swapon, ARG(STRING, specialfile, path_uaddr, path),
      ARG(FLAGS, swap_flags, swapflags, swapflags_str))
@@ -188,8 +186,7 @@ CALL(ustat, ARG(UINT, dev), ARG(POINTER, struct ustat *ubuf))
 CALL(utime, ARG(STRING, filename), ARG(POINTER, struct utimbuf *times, buf_uaddr))
 CALL(utimensat, ARG(DIRECTORY, dfd), ARG(STRING, filename),
      ARG(TIMESPECS, utimes, tsp_uaddr, tsp_str), ARG(AT_FLAGS, flags))
-CALL(utimes, ARG(STRING, filename),
-     ARG(TIMEVALS, utimes, tvp_uaddr, tvp_uaddr_str))
+CALL(utimes, ARG(STRING, filename), ARG(TIMEVALS, utimes, tvp_uaddr, tvp_uaddr_str))
 CALL(vmsplice, ARG(INT, fd), ARG(POINTER, struct iovec *uiov, iov), ARG(ULONG, nr_segs),
      ARG(SPLICE_FLAGS, flags))
 CALL(write, ARG(INT, fd), ARG(BUFFER, buf), ARG(ULONG, count))

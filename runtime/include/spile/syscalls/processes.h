@@ -7,8 +7,7 @@ CALL(add_key, ARG(STRING, _type, type_uaddr), ARG(STRING, _description, descript
 CALL(adjtimex, ARG(POINTER, struct __kernel_timex *txc_p, buf_uaddr, buf_str))
 CALL(alarm, ARG(UINT, seconds))
 CALL(arch_prctl, ARG(INT, option, code, code_str), ARG(ADDRESS, arg2, addr))
-CALL(bpf, ARG(BPF_COMMAND, cmd), ARG(POINTER, union bpf_attr *uattr, attr_uaddr),
-     ARG(UINT, size))
+CALL(bpf, ARG(BPF_COMMAND, cmd), ARG(POINTER, union bpf_attr *uattr, attr_uaddr), ARG(UINT, size))
 CALL_GIVING(ADDRESS, brk, ARG(ADDRESS, brk))
 CALL(capget, ARG(POINTER, header), ARG(POINTER, dataptr, data_uaddr))
 CALL(capset, ARG(POINTER, header), ARG(POINTER, data))
@@ -24,8 +23,8 @@ CALL(clock_nanosleep, ARG(CLOCK, which_clock, clk_id, clk_id_str), ARG(TIMER_FLA
 CALL(clock_settime, ARG(CLOCK, which_clock, clk_id, clk_id_str),
      ARG(TIMESPEC, tp, tp_uaddr, tp_uaddr_str))
 CALL_GIVING(CHILD, clone, ARG(CLONE_FLAGS, clone_flags), ARG(ADDRESS, newsp, stack_start),
-            ARG(POINTER, int *parent_tidptr, parent_tid_uaddr),
-            ARG(POINTER, int *child_tidptr, child_tid_uaddr), ARG(ADDRESS, tls, none))
+	    ARG(POINTER, int *parent_tidptr, parent_tid_uaddr),
+	    ARG(POINTER, int *child_tidptr, child_tid_uaddr), ARG(ADDRESS, tls, none))
 CALL_GIVING(CHILD, clone3, ARG(POINTER, struct clone_args *uargs), ARG(ULONG, size))
 CALL(delete_module, ARG(STRING, name_user), ARG(FLAGS, flags))
 CALL(execve, ARG(STRING, filename), ARG(ARGUMENTS, argv, args), ARG(ENVIRONMENT, envp, env_str))
@@ -63,15 +62,13 @@ CALL(getrlimit, ARG(RESOURCE, resource), ARG(POINTER, struct rlimit *rlim))
 CALL(getrusage, ARG(USAGE_OWNER, who), ARG(POINTER, struct rusage *ru, usage_uaddr))
 CALL(getsid, ARG(INT, pid))
 CALL(gettid)
-CALL(gettimeofday, ARG(POINTER, struct __kernel_old_timeval *tv),
-     ARG(POINTER, struct timezone *tz))
+CALL(gettimeofday, ARG(POINTER, struct __kernel_old_timeval *tv), ARG(POINTER, struct timezone *tz))
 CALL(getuid)
 CALL(init_module, ARG(POINTER, umod), ARG(ULONG, len), ARG(STRING, uargs))
 CALL(ioperm, ARG(ULONG, from), ARG(ULONG, num), ARG(INT, turn_on))
 CALL(iopl, ARG(UINT, level))
 CALL(ioprio_get, ARG(IO_PRIORITY_OWNER, which), ARG(INT, who))
-CALL(ioprio_set, ARG(IO_PRIORITY_OWNER, which), ARG(INT, who),
-     ARG(INT, ioprio, ioprio, ioprio_str))
+CALL(ioprio_set, ARG(IO_PRIORITY_OWNER, which), ARG(INT, who), ARG(INT, ioprio, ioprio, ioprio_str))
 CALL(kcmp, ARG(INT, pid1), ARG(INT, pid2), ARG(COMPARISON, type), ARG(ULONG, idx1),
      ARG(ULONG, idx2))
 CALL(kexec_file_load, ARG(INT, kernel_fd), ARG(INT, initrd_fd), ARG(ULONG, cmdline_len),
@@ -107,18 +104,18 @@ CALL(mlock, ARG(ADDRESS, start, addr), ARG(ULONG, len))
 CALL(mlock2, ARG(ADDRESS, start, addr), ARG(ULONG, len), ARG(FLAGS, flags))
 CALL(mlockall, ARG(LOCK_ALL_FLAGS, flags))
 CALL_GIVING(ADDRESS, mmap, ARG(ADDRESS, addr, start), ARG(ULONG, len, len, length),
-            ARG(PROTECTION, prot), ARG(MAP_FLAGS, flags), ARG(INT, fd),
-            ARG(LONG, off, offset, pgoffset))
+	    ARG(PROTECTION, prot), ARG(MAP_FLAGS, flags), ARG(INT, fd),
+	    ARG(LONG, off, offset, pgoffset))
 CALL_GIVING(ADDRESS, mmap2, ARG(ADDRESS, addr, start), ARG(ULONG, len, len, length),
-            ARG(PROTECTION, prot), ARG(MAP_FLAGS, flags), ARG(INT, fd),
-            ARG(ULONG, pgoff, offset, pgoffset))
+	    ARG(PROTECTION, prot), ARG(MAP_FLAGS, flags), ARG(INT, fd),
+	    ARG(ULONG, pgoff, offset, pgoffset))
 CALL(modify_ldt, ARG(INT, func), ARG(POINTER, ptr), ARG(ULONG, bytecount))
 CALL(move_pages, ARG(INT, pid), ARG(ULONG, nr_pages), ARG(POINTER, void **pages, pages),
      ARG(POINTER, int *nodes, nodes), ARG(POINTER, int *status, status), ARG(FLAGS, flags))
 CALL(mprotect, ARG(ADDRESS, start, addr), ARG(ULONG, len), ARG(PROTECTION, prot))
 CALL_GIVING(ADDRESS, mremap, ARG(ADDRESS, addr, old_address), ARG(ULONG, old_len, old_size),
-            ARG(ULONG, new_len, new_size), ARG(REMAP_FLAGS, flags),
-            ARG(ADDRESS, new_addr, new_address))
+	    ARG(ULONG, new_len, new_size), ARG(REMAP_FLAGS, flags),
+	    ARG(ADDRESS, new_addr, new_address))
 CALL(mseal, ARG(ADDRESS, start), ARG(ULONG, len), ARG(FLAGS, flags))
 CALL(msync, ARG(ADDRESS, start), ARG(ULONG, len, length), ARG(SYNC_FLAGS, flags))
 CALL(munlock, ARG(ADDRESS, start, addr), ARG(ULONG, len))
@@ -141,8 +138,7 @@ CALL(pkey_mprotect, ARG(ADDRESS, start, addr), ARG(ULONG, len), ARG(PROTECTION, 
      ARG(INT, pkey))
 CALL(prctl, ARG(PROCESS_OPTION, option), ARG(ULONG, arg2), ARG(ULONG, arg3), ARG(ULONG, arg4),
      ARG(ULONG, arg5))
-CALL(prlimit64, ARG(INT, pid), ARG(RESOURCE, resource),
-     ARG(LIMITS64, new_rlim),
+CALL(prlimit64, ARG(INT, pid), ARG(RESOURCE, resource), ARG(LIMITS64, new_rlim),
      ARG(POINTER, struct rlimit64 *old_rlim))
 CALL(process_madvise, ARG(INT, pidfd), ARG(POINTER, struct iovec *vec), ARG(ULONG, vlen),
      ARG(MEMORY_ADVICE, behavior), ARG(FLAGS, flags))
@@ -163,8 +159,8 @@ CALL(request_key, ARG(STRING, _type, type_uaddr, type_str),
      ARG(STRING, _callout_info, callout_info_uaddr), ARG(INT, destringid))
 CALL(restart_syscall)
 CALL(rseq, ARG(POINTER, struct rseq *rseq), ARG(UINT, rseq_len), ARG(FLAGS, flags), ARG(UINT, sig))
-CALL(rt_sigaction, ARG(SIGNAL, sig), ARG(SIGNAL_ACTION, act),
-     ARG(POINTER, struct sigaction *oact), ARG(ULONG, sigsetsize))
+CALL(rt_sigaction, ARG(SIGNAL, sig), ARG(SIGNAL_ACTION, act), ARG(POINTER, struct sigaction *oact),
+     ARG(ULONG, sigsetsize))
 CALL(rt_sigpending, ARG(POINTER, sigset_t *uset, set_uaddr), ARG(ULONG, sigsetsize))
 CALL(rt_sigprocmask, ARG(MASK_CHANGE, how), ARG(SIGNAL_SET, nset, set_uaddr, set_str),
      ARG(POINTER, sigset_t *oset, oldset_uaddr), ARG(ULONG, sigsetsize))
@@ -207,8 +203,7 @@ CALL(setfsgid, ARG(INT, gid, fsgid))
 CALL(setfsuid, ARG(INT, uid, fsuid))
 CALL(setgid, ARG(INT, gid))
 CALL(setgroups, ARG(INT, gidsetsize, size), ARG(POINTER, gid_t *grouplist, list_uaddr))
-CALL(setitimer, ARG(ITIMER, which),
-     ARG(ITIMERVAL, value),
+CALL(setitimer, ARG(ITIMER, which), ARG(ITIMERVAL, value),
      ARG(POINTER, struct __kernel_old_itimerval *ovalue))
 CALL(setns, ARG(INT, fd), ARG(CLONE_FLAGS, flags, nstype, nstype_str))
 CALL(setpgid, ARG(INT, pid), ARG(INT, pgid))
@@ -267,8 +262,6 @@ CALL_GIVING(CHILD, vfork)
 CALL(vhangup)
 CALL(wait4, ARG(INT, upid, pid), ARG(POINTER, int *stat_addr, status_uaddr),
      ARG(WAIT_OPTIONS, options), ARG(POINTER, struct rusage *ru, rusage_uaddr))
-CALL(waitid, ARG(WAIT_TARGET, which), ARG(INT, upid, pid),
-     ARG(POINTER, struct siginfo *infop), ARG(WAIT_OPTIONS, options),
-     ARG(POINTER, struct rusage *ru, rusage_uaddr))
-CALL(waitpid, ARG(INT, pid), ARG(POINTER, int *stat_addr, status_uaddr),
-     ARG(WAIT_OPTIONS, options))
+CALL(waitid, ARG(WAIT_TARGET, which), ARG(INT, upid, pid), ARG(POINTER, struct siginfo *infop),
+     ARG(WAIT_OPTIONS, options), ARG(POINTER, struct rusage *ru, rusage_uaddr))
+CALL(waitpid, ARG(INT, pid), ARG(POINTER, int *stat_addr, status_uaddr), ARG(WAIT_OPTIONS, options))
