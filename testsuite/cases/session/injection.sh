@@ -29,7 +29,7 @@ grep -qaF '#error literal ??/' harmless.ko || fail "the literal is not in the mo
 run 1 stap -r "$RELEASE" -p4 -m "$evil" -e 'probe begin { exit() }'
 has err 'is not valid for -m'
 run 1 stap -r "$RELEASE" -p4 -D $'X=1\n#error define' -e 'probe begin { exit() }'
-has err '^ERROR: .*-D'
+has err 'is not valid for -D'
 run 1 stap -r "$RELEASE" -p4 -e 'probe begin { println(@cast(0, "timeval", "<sys/time.h>\n#error cast")->tv_sec) }'
 lacks err 'error: #error'
 ! find . "${TMPDIR:-/tmp}" -maxdepth 3 -name planted | grep . || fail "a shell ran the text"
