@@ -77,7 +77,7 @@ struct sp_file *sp_file_open(struct sp_file **files, const char *path,
 	struct sp_file *file = *files;
 	int error;
 
-	while (file && strcmp(file->path, path))
+	while (file && strcmp(file->path, path) != 0)
 		file = file->next;
 	if (!file)
 		file = add(files, path);

@@ -73,7 +73,7 @@ static bool belongs_to(const struct sp_tracepoint_point *point, const struct mod
 static void attach(struct tracepoint *tracepoint, void *module)
 {
 	for (struct trace_probe *probe = probes; probe < probes + probe_count; probe++) {
-		if (strcmp(probe->point->name, tracepoint->name) ||
+		if (strcmp(probe->point->name, tracepoint->name) != 0 ||
 		    !belongs_to(probe->point, module))
 			continue;
 		probe->error = tracepoint_probe_register(tracepoint, callback_of(probe), probe);
