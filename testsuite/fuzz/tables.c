@@ -12,6 +12,7 @@
 
 #define CODE_SIZE 0x8000
 #define STACK_START 0x10000
+#define STACK_SIZE 0x4000
 #define STACK_WORDS 128
 #define DEPTH 64
 
@@ -67,9 +68,12 @@ bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, 
 {
 	const struct scene *scene = walk->host;
 
-	if (address - STACK_START > sizeof(scene->stack) - size)
+	if (address - STACK_START > STACK_SIZE - size)
 		return false;
-	memcpy(to, (const char *)scene->stack + (address - STACK_START), size);
+	/* The input's words repeat, which keeps it short. */
+	for (sp_u32 i = 0; i < size; i++)
+		((char *)to)[i] =
+			((const char *)scene->stack)[(address + i) % sizeof(scene->stack)];
 	return true;
 }
 

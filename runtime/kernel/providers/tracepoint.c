@@ -45,6 +45,7 @@ static void fire(const struct trace_probe *probe, const u64 *arguments)
 		fire(probe, (const u64[]){ a1, a2, a3, a4, __VA_ARGS__ });                         \
 	}
 
+/* NOLINTBEGIN(readability-function-size): the kernel chooses the parameters */
 CALLBACK(5, a5)
 CALLBACK(6, a5, a6)
 CALLBACK(7, a5, a6, a7)
@@ -53,6 +54,7 @@ CALLBACK(9, a5, a6, a7, a8, a9)
 CALLBACK(10, a5, a6, a7, a8, a9, a10)
 CALLBACK(11, a5, a6, a7, a8, a9, a10, a11)
 CALLBACK(12, a5, a6, a7, a8, a9, a10, a11, a12)
+/* NOLINTEND(readability-function-size) */
 
 static void *callback_of(const struct trace_probe *probe)
 {

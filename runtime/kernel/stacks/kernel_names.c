@@ -14,6 +14,7 @@ void sp_name_kernel_address(u64 address, bool is_exact, char buffer[KSYM_SYMBOL_
 	/* "function+0xOFFSET/0xSIZE [module]", or the bare address. */
 	sprint_symbol(buffer, address - !is_exact);
 	plus = strchr(buffer, '+');
+	/* NOLINTNEXTLINE(cert-err34-c): the kernel's own numbers */
 	if (!plus || sscanf(plus, "+%llx/%llx", &name->offset, &name->size) != 2)
 		return;
 	module = strchr(plus, '[');
