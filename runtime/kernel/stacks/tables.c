@@ -167,8 +167,9 @@ void sp_tables_free_retired(void)
 	struct llist_node *retired = llist_del_all(&retired_tables);
 	struct table *table, *next;
 
-	if (retired)
-		sp_wait_for_handlers();
+	if (!retired)
+		return;
+	sp_wait_for_handlers();
 	llist_for_each_entry_safe(table, next, retired, retired)
 		free_table(table);
 }
