@@ -6,7 +6,7 @@
 #include <sys/utsname.h>
 
 #include "lib/object/machine.h"
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
 
 const struct architecture *const architectures[] = {
 	&x86_64_architecture,

@@ -3,7 +3,8 @@
 #ifndef SPILE_ARCH_ABIS_H
 #define SPILE_ARCH_ABIS_H
 
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
+#include "translator/debuginfo/ctype.h"
 
 extern const struct abi x86_64_abi, i386_abi, aarch64_abi, arm_abi;
 

@@ -3,8 +3,8 @@
 #ifndef SPILE_BUILD_TOOLCHAIN_H
 #define SPILE_BUILD_TOOLCHAIN_H
 
+#include "translator/abi.h"
 #include "translator/build/kernel.h"
-#include "translator/debuginfo/abi.h"
 
 /* Adds what make must be told to build for the session's kernel: these tools, and -B. */
 struct error *toolchain_make_variables(const struct session *session, string_list *arguments);

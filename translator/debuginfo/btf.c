@@ -7,8 +7,8 @@
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
+#include "translator/abi.h"
 #include "translator/build/kernel.h"
-#include "translator/debuginfo/abi.h"
 #include "translator/debuginfo/sources.h"
 
 #define RUNNING_KERNEL_BTF "/sys/kernel/btf/vmlinux"

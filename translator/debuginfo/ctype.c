@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
 
 const struct ctype ctype_void = { .kind = CTYPE_VOID, .name = "void" };
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "lib/util/buffer.h"
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
 #include "translator/debuginfo/btf.h"
 #include "translator/debuginfo/dwarf_index.h"
 #include "translator/debuginfo/dwarf_types.h"

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "lib/util/cleanup.h"
+#include "translator/abi.h"
 #include "translator/build/kernel.h"
-#include "translator/debuginfo/abi.h"
 #include "translator/debuginfo/sources.h"
 
 static struct name_table programs, modules;

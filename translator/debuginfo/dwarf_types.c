@@ -6,7 +6,7 @@
 
 #include <libiberty/splay-tree.h>
 
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
 #include "translator/debuginfo/sources.h"
 
 static const struct ctype *convert(struct debuginfo *info, Dwarf_Die *die, int depth);

@@ -8,9 +8,9 @@
 #include "lib/util/cache.h"
 #include "lib/util/file.h"
 #include "lib/util/process.h"
+#include "translator/abi.h"
 #include "translator/build/kbuild.h"
 #include "translator/build/toolchain.h"
-#include "translator/debuginfo/abi.h"
 #include "translator/debuginfo/sources.h"
 
 #define KEEP_ALL_TYPES "-fno-eliminate-unused-debug-types"

@@ -4,7 +4,7 @@
  * calls once. The versions that it chooses among are the functions whose addresses it takes.
  */
 #include "lib/util/cleanup.h"
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
 #include "translator/debuginfo/places.h"
 #include "translator/debuginfo/sources.h"
 

@@ -1,5 +1,4 @@
 libtranslator_a_SOURCES += \
-	translator/debuginfo/abi.h \
 	translator/debuginfo/btf.c translator/debuginfo/btf.h \
 	translator/debuginfo/callees.c \
 	translator/debuginfo/code.h \
@@ -17,6 +16,7 @@ libtranslator_a_SOURCES += \
 	translator/debuginfo/kallsyms.c translator/debuginfo/kallsyms.h \
 	translator/debuginfo/pattern.c \
 	translator/debuginfo/places.h \
+	translator/debuginfo/program_path.c translator/debuginfo/program_path.h \
 	translator/debuginfo/remedy.c \
 	translator/debuginfo/sources.h \
 	translator/debuginfo/statements.c \

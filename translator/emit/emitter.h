@@ -7,6 +7,7 @@
 #ifndef SPILE_EMIT_EMITTER_H
 #define SPILE_EMIT_EMITTER_H
 
+#include "translator/c_literals.h"
 #include "translator/emit/text.h"
 #include "translator/semantics/program.h"
 #include "translator/semantics/tree.h"

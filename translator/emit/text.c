@@ -2,7 +2,6 @@
 /* Writes lines of C. */
 #include "translator/emit/text.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "lib/util/arena.h"
@@ -96,46 +95,4 @@ void paste_text(struct text *text, const char *lines, int deeper)
 		buffer_append(text->buffer, lines, length);
 		lines += length;
 	}
-}
-
-const char *c_string(const char *bytes)
-{
-	AUTO_BUFFER struct buffer quoted = { 0 };
-
-	for (const char *at = bytes; *at; at++) {
-		unsigned char byte = (unsigned char)*at;
-		bool may_be_trigraph = byte == '?' && at > bytes && at[-1] == '?';
-
-		if (byte == '\n' || byte == '\t')
-			buffer_puts(&quoted, byte == '\n' ? "\\n" : "\\t");
-		else if (byte < ' ' || byte > '~')
-			buffer_printf(&quoted, "\\%03o", byte);
-		else if (byte == '"' || byte == '\\' || may_be_trigraph)
-			buffer_printf(&quoted, "\\%c", byte);
-		else
-			buffer_putc(&quoted, (char)byte);
-	}
-	return arena_printf("\"%s\"", buffer_text(&quoted));
-}
-
-const char *c_comment(const char *words)
-{
-	char *safe = arena_strdup(words);
-
-	for (char *at = safe; *at; at++) {
-		bool is_special =
-			!strncmp(at, "*/", 2) || !strncmp(at, "/*", 2) || !strncmp(at, "??", 2);
-
-		if (is_special || *at < ' ' || *at > '~')
-			*at = '_';
-	}
-	return arena_printf("/* %s */", safe);
-}
-
-const char *c_number(int64_t number)
-{
-	if (number == INT64_MIN)
-		return "SP_LONG_MIN";
-	return arena_printf("%" PRId64 "%s", number,
-			    number > INT32_MAX || number < -INT32_MAX ? "LL" : "");
 }

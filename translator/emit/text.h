@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Indented lines of C, and the forms in which a script's text may safely appear in them. */
+/* Indented lines of C. */
 #ifndef SPILE_EMIT_TEXT_H
 #define SPILE_EMIT_TEXT_H
-
-#include <stdbool.h>
-#include <stdint.h>
 
 #include "lib/util/buffer.h"
 
@@ -31,9 +28,5 @@ static inline size_t text_position(const struct text *text)
 /* Takes back all that was written since `position`, for pasting `deeper` levels further in. */
 const char *cut_text(struct text *text, size_t position);
 void paste_text(struct text *text, const char *lines, int deeper);
-
-const char *c_string(const char *bytes);  /* with its quotes */
-const char *c_comment(const char *words); /* with its delimiters */
-const char *c_number(int64_t number);
 
 #endif

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "lib/util/buffer.h"
-#include "translator/syntax/library.h"
 
 static const char *const argument_texts[] = {
 	[ARGUMENT_NONE] = "",
@@ -188,7 +187,7 @@ struct diagnostic *forms_explain(struct session *session, const form_list *forms
 		if (common_length(form, point) > length)
 			length = common_length(form, point);
 
-	string_list names = length ? (string_list){ 0 } : library_names(session, LIBRARY_ALIAS);
+	string_list names = length ? (string_list){ 0 } : probes_alias_names(session);
 	const char *choices = choices_after(forms, point, length, NULL, &names);
 
 	if (length == point->components.count)

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "translator/build/kernel.h"
-#include "translator/emit/text.h"
+#include "translator/c_literals.h"
 #include "translator/variables/scope.h"
 
 const struct component *request_component(const struct request *request, const char *name)

@@ -10,7 +10,6 @@ libtranslator_a_SOURCES += \
 	translator/probes/plt.c \
 	translator/probes/probes.h \
 	translator/probes/procfs.c \
-	translator/probes/program_path.c translator/probes/program_path.h \
 	translator/probes/programs.c translator/probes/programs.h \
 	translator/probes/registry.c \
 	translator/probes/spots.c translator/probes/spots.h \

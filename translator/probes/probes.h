@@ -7,30 +7,8 @@
 #define SPILE_PROBES_PROBES_H
 
 #include "translator/session.h"
+#include "translator/site.h"
 #include "translator/syntax/ast.h"
-
-enum site_context {
-	SITE_SESSION,	/* begin, end and error: runs alone and may sleep */
-	SITE_SLEEPABLE, /* in a task, and may sleep until it takes a lock */
-	SITE_ATOMIC,
-};
-
-struct site {
-	/*
-	 * The runtime's provider. For "timer", the emitter includes <spile/providers/timer.h> and
-	 * hands an array of struct sp_timer_point to sp_timer_provider. NULL never fires.
-	 */
-	const char *provider;
-	const char *fields;   /* C initializers for that struct, after its member `probe` */
-	const char *name;     /* pp(), and the line that -l prints */
-	const char *function; /* ppfunc(), or NULL */
-	enum site_context context;
-	const char *object;	   /* the program, library or module that is probed, or NULL */
-	const struct scope *scope; /* its $variables; see translator/variables/scope.h. Or NULL */
-	struct site *entry;	   /* for a return probe, the site where @entry is evaluated */
-};
-
-typedef VECTOR(struct site *) site_list;
 
 /*
  * Appends the sites that `point` matches. If there are none, returns why, for the caller to
@@ -46,7 +24,7 @@ string_list probes_forms(void);
 /* Appends the aliases that are made from tables, if `pattern` matches their first component. */
 void probes_find_aliases(struct session *session, const char *pattern, script_list *scripts);
 
-/* The first components of those aliases. */
-string_list probes_alias_names(void);
+/* The first components of those aliases, and then of the library's. */
+string_list probes_alias_names(struct session *session);
 
 #endif

@@ -11,9 +11,9 @@
 #include "lib/object/libraries.h"
 #include "lib/util/name_table.h"
 #include "lib/util/sysroot.h"
+#include "translator/abi.h"
 #include "translator/build/kernel.h"
-#include "translator/debuginfo/abi.h"
-#include "translator/probes/program_path.h"
+#include "translator/debuginfo/program_path.h"
 
 /* The process that the request names, or else the -x process, or else 0. */
 static int running_process(const struct request *request)

@@ -101,13 +101,15 @@ void probes_find_aliases(struct session *session, const char *pattern, script_li
 	}
 }
 
-string_list probes_alias_names(void)
+string_list probes_alias_names(struct session *session)
 {
-	string_list names = { 0 };
+	string_list names = { 0 }, library = library_names(session, LIBRARY_ALIAS);
 
 	for (size_t i = 0; i < COUNT_OF(kinds); i++)
 		for (const char *const *family = kinds[i]->alias_families; family && *family;
 		     family++)
 			vector_push(&names, *family);
+	vector_each(name, &library)
+		vector_push(&names, *name);
 	return names;
 }

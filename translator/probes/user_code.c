@@ -2,7 +2,7 @@
 /* Functions and statements in programs and libraries. */
 #include <inttypes.h>
 
-#include "translator/probes/program_path.h"
+#include "translator/debuginfo/program_path.h"
 #include "translator/probes/programs.h"
 #include "translator/probes/spots.h"
 

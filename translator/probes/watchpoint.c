@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <spile/providers/perf.h>
 
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
 #include "translator/debuginfo/kallsyms.h"
 #include "translator/probes/kind.h"
 

@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "translator/probes/probes.h"
 #include "translator/semantics/builtins.h"
 #include "translator/semantics/passes.h"
 #include "translator/semantics/tree.h"
@@ -147,6 +148,7 @@ static void add_library_aliases(struct program *program, alias_list *list, const
 {
 	script_list scripts = library_find(program->session, LIBRARY_ALIAS, pattern);
 
+	probes_find_aliases(program->session, pattern, &scripts);
 	vector_each(script, &scripts)
 		add_aliases(list, *script, pattern);
 }
@@ -185,7 +187,7 @@ alias_list find_alias_candidates(struct program *program, const struct probe_poi
 
 string_list alias_first_names(struct program *program)
 {
-	string_list names = { 0 }, library = library_names(program->session, LIBRARY_ALIAS);
+	string_list names = { 0 }, library = probes_alias_names(program->session);
 
 	vector_each(alias, &program->scopes->all_user_aliases)
 		vector_push(&names, alias->name->components.items[0].name);

@@ -10,7 +10,6 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/paths.h"
 #include "translator/build/kernel.h"
-#include "translator/probes/probes.h"
 #include "translator/syntax/parse.h"
 #include "translator/syntax/preprocess.h"
 #include "translator/syntax/print.h"
@@ -239,14 +238,12 @@ script_list library_find(struct session *session, enum library_name_kind kind, c
 		    parsed(session, file))
 			vector_push(&scripts, file->script);
 	}
-	if (kind == LIBRARY_ALIAS)
-		probes_find_aliases(session, name, &scripts);
 	return scripts;
 }
 
 string_list library_names(struct session *session, enum library_name_kind kind)
 {
-	string_list names = kind == LIBRARY_ALIAS ? probes_alias_names() : (string_list){ 0 };
+	string_list names = { 0 };
 
 	vector_each(name, &session->library->names[kind])
 		vector_push(&names, *name);

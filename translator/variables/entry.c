@@ -2,7 +2,7 @@
 /* Values that a return probe takes when its function is called. The provider keeps them. */
 #include <string.h>
 
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
 #include "translator/variables/lowering.h"
 #include "translator/variables/variables.h"
 

@@ -3,7 +3,7 @@
 #ifndef SPILE_VARIABLES_LOCATION_H
 #define SPILE_VARIABLES_LOCATION_H
 
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
 #include "translator/debuginfo/die.h"
 #include "translator/variables/value.h"
 

@@ -3,7 +3,9 @@
 #ifndef SPILE_VARIABLES_LOWER_H
 #define SPILE_VARIABLES_LOWER_H
 
-#include "translator/probes/probes.h"
+#include "translator/session.h"
+#include "translator/site.h"
+#include "translator/syntax/ast.h"
 
 /*
  * Call this first. The user's functions and globals may carry the target's types, as in

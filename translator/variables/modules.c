@@ -8,11 +8,11 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "lib/util/process.h"
+#include "translator/abi.h"
 #include "translator/build/kernel.h"
-#include "translator/debuginfo/abi.h"
 #include "translator/debuginfo/headers.h"
+#include "translator/debuginfo/program_path.h"
 #include "translator/debuginfo/sources.h"
-#include "translator/probes/program_path.h"
 
 static struct debuginfo *probed_object(struct lowering *lowering)
 {

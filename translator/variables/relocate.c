@@ -3,9 +3,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "translator/debuginfo/program_path.h"
 #include "translator/debuginfo/sources.h"
 #include "translator/debuginfo/symbols.h"
-#include "translator/probes/program_path.h"
 #include "translator/variables/location.h"
 
 /* An exported variable, whose address the runtime therefore has. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "lib/util/buffer.h"
-#include "translator/debuginfo/abi.h"
+#include "translator/abi.h"
 
 #define DEEPEST_MEMBER 64
 #define MEMBERS_IN_HINT 12

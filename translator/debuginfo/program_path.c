@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Finding the file behind a name, a command or a PID, also in another mount namespace. */
-#include "translator/probes/program_path.h"
+#include "translator/debuginfo/program_path.h"
 
 #include <elf.h>
 #include <errno.h>

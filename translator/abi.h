@@ -3,10 +3,14 @@
  * All that the translator knows about a processor's registers and calling convention. Registers
  * have the runtime's numbers, which are those of the kernel's own DWARF.
  */
-#ifndef SPILE_DEBUGINFO_ABI_H
-#define SPILE_DEBUGINFO_ABI_H
+#ifndef SPILE_ABI_H
+#define SPILE_ABI_H
 
-#include "translator/debuginfo/ctype.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct ctype;
 
 #define ABI_NO_REGISTER (-1)
 

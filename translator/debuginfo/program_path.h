@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* From what a script calls a program to a path that staprun can open from any folder. */
-#ifndef SPILE_PROBES_PROGRAM_PATH_H
-#define SPILE_PROBES_PROGRAM_PATH_H
+#ifndef SPILE_DEBUGINFO_PROGRAM_PATH_H
+#define SPILE_DEBUGINFO_PROGRAM_PATH_H
 
 #include <stdint.h>
 

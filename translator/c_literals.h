@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The forms in which a script's text may safely appear in generated C. */
+#ifndef SPILE_C_LITERALS_H
+#define SPILE_C_LITERALS_H
+
+#include <stdint.h>
+
+const char *c_string(const char *bytes);  /* with its quotes */
+const char *c_comment(const char *words); /* with its delimiters */
+const char *c_number(int64_t number);
+
+#endif
