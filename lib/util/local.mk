@@ -10,6 +10,7 @@ libspile_a_SOURCES += \
 	lib/util/file.c lib/util/file.h \
 	lib/util/memory.c lib/util/memory.h \
 	lib/util/name_table.c lib/util/name_table.h \
+	lib/util/order.h \
 	lib/util/paths.c lib/util/paths.h \
 	lib/util/process.c lib/util/process.h \
 	lib/util/running_kernel.c lib/util/running_kernel.h \

@@ -11,6 +11,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/decompress.h"
 #include "lib/util/file.h"
+#include "lib/util/order.h"
 #include "lib/util/running_kernel.h"
 
 typedef bool unpacker(const struct buffer *packed, struct buffer *plain);
@@ -146,11 +147,6 @@ static void add_module(struct kernel *kernel, const FTSENT *file)
 	}
 }
 
-static int compare_names(const void *left, const void *right)
-{
-	return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* Walks the folder, because a package that is only unpacked has no modules.dep. */
 string_list kernel_module_names(struct kernel *kernel)
 {
@@ -169,7 +165,7 @@ string_list kernel_module_names(struct kernel *kernel)
 		add_module(kernel, file);
 	fts_close(walk);
 	if (names->count > 0)
-		qsort(names->items, names->count, sizeof(*names->items), compare_names);
+		qsort(names->items, names->count, sizeof(*names->items), order_strings);
 	return *names;
 }
 

@@ -8,13 +8,9 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
+#include "lib/util/order.h"
 #include "lib/util/paths.h"
 #include "translator/build/text.h"
-
-static int compare_entries(const FTSENT **left, const FTSENT **right)
-{
-	return strcmp((*left)->fts_name, (*right)->fts_name);
-}
 
 static bool is_source(const FTSENT *entry)
 {
@@ -58,7 +54,7 @@ struct error *sources_load(struct runtime_sources *sources, const char *architec
 	AUTO_FREE char *folder = path_of_data("runtime");
 	char *parts[] = { arena_printf("%s/include", folder), arena_printf("%s/core", folder),
 			  arena_printf("%s/kernel", folder), NULL };
-	FTS *walk = fts_open(parts, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
+	FTS *walk = fts_open(parts, FTS_LOGICAL | FTS_NOCHDIR, order_files);
 	struct error *error = NULL;
 
 	if (!walk)

@@ -160,7 +160,7 @@ static void answer_probewrite(struct node **tree, const struct node *body)
 {
 	if (!*tree)
 		return;
-	if (is_operator_named(*tree, "@probewrite")) {
+	if (node_is_operator(*tree, "@probewrite")) {
 		*tree = node_number((*tree)->span, writes_to(body, kid(*tree, 0)));
 		return;
 	}

@@ -106,6 +106,6 @@ void check_extractor(const struct routine *routine, const struct node *node)
 			       "%s takes a global, or an element of an array", node->text);
 	else if (is_histogram(node))
 		declare_histogram(routine, node, named_by(kid(node, 0))->meaning);
-	else if (is_operator_named(node, "@variance"))
+	else if (node_is_operator(node, "@variance"))
 		declare_variance(routine, node, named_by(kid(node, 0))->meaning);
 }

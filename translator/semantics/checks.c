@@ -178,7 +178,7 @@ static void check_operator(struct checker *checker, const struct node *node)
 {
 	if (find_extractor(node->text))
 		check_statistic(checker, node);
-	else if (is_operator_named(node, "@probewrite"))
+	else if (node_is_operator(node, "@probewrite"))
 		report_hinting(checker->routine, "move it to the block of a 'probe NAME = POINT'",
 			       "misplaced-operator", node->span,
 			       "@probewrite can be used only in a probe alias");

@@ -249,7 +249,7 @@ static void resolve_calls(struct routine *routine, struct node *node, struct set
 {
 	if (!node)
 		return;
-	if (node->kind == NODE_EMBEDDED || is_operator_named(node, "@const")) {
+	if (node->kind == NODE_EMBEDDED || node_is_operator(node, "@const")) {
 		struct function *function = outline_embedded(routine, node);
 
 		node->meaning = new_function(routine->program, function, routine, node->span);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "translator/semantics/instantiate.h"
+#include "lib/util/order.h"
 #include "translator/semantics/passes.h"
 #include "translator/semantics/print.h"
 #include "translator/syntax/library.h"
@@ -163,11 +164,6 @@ static void list_aliases(struct program *program, string_list *lines)
 	}
 }
 
-static int by_text(const void *left, const void *right)
-{
-	return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 int print_listing(struct session *session, const script_list *scripts)
 {
 	struct program *program = program_new(session, scripts);
@@ -190,7 +186,7 @@ int print_listing(struct session *session, const script_list *scripts)
 			list_points(program, false, &lines);
 		return EXIT_FAILURE;
 	}
-	qsort(lines.items, lines.count, sizeof(*lines.items), by_text);
+	qsort(lines.items, lines.count, sizeof(*lines.items), order_strings);
 	for (size_t i = 0; i < lines.count; i++)
 		if (!i || strcmp(lines.items[i - 1], lines.items[i]) != 0)
 			puts(lines.items[i]);

@@ -15,11 +15,6 @@ struct tree_entry {
 	struct tree_entry *next;
 };
 
-bool is_operator_named(const struct node *node, const char *name)
-{
-	return node->kind == NODE_OPERATOR && !strcmp(node->text, name);
-}
-
 struct node *named_by(struct node *node)
 {
 	if (node->kind == NODE_INDEX)

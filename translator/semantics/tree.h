@@ -41,8 +41,6 @@ static inline bool is_empty_block(const struct node *node)
 	return node->kind == NODE_BLOCK && !node->kids.count;
 }
 
-bool is_operator_named(const struct node *node, const char *name);
-
 /* The name in "x" or "x[...]", or NULL. */
 struct node *named_by(struct node *node);
 

@@ -120,6 +120,11 @@ bool node_equal(const struct node *left, const struct node *right)
 	return true;
 }
 
+bool node_is_operator(const struct node *node, const char *name)
+{
+	return node->kind == NODE_OPERATOR && !strcmp(node->text, name);
+}
+
 bool node_is_statement(const struct node *node)
 {
 	return node->kind >= NODE_BLOCK;

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "lib/util/cleanup.h"
+#include "lib/util/order.h"
 #include "lib/util/paths.h"
 #include "translator/build/kernel.h"
 #include "translator/syntax/parse.h"
@@ -117,11 +118,6 @@ static bool serves_target(const struct kernel *kernel, const char *folder)
 	return folder[0] != '.';
 }
 
-static int by_name(const FTSENT **left, const FTSENT **right)
-{
-	return strcmp((*left)->fts_name, (*right)->fts_name);
-}
-
 static void load_folder(struct session *session, const char *folder)
 {
 	struct stat status;
@@ -132,7 +128,7 @@ static void load_folder(struct session *session, const char *folder)
 		return;
 	}
 
-	FTS *walk = fts_open((char *[]){ (char *)folder, NULL }, FTS_LOGICAL, by_name);
+	FTS *walk = fts_open((char *[]){ (char *)folder, NULL }, FTS_LOGICAL, order_files);
 
 	if (!walk)
 		out_of_memory();

@@ -8,12 +8,12 @@ bool depends_on_site(const struct node *body)
 {
 	if (!body)
 		return false;
-	if (body->kind == NODE_TARGET || tree_is_operator(body, "@entry") ||
-	    tree_is_operator(body, "@errno"))
+	if (body->kind == NODE_TARGET || node_is_operator(body, "@entry") ||
+	    node_is_operator(body, "@errno"))
 		return true;
 	/* With no module named, these look in the one that is probed. */
-	if ((tree_is_operator(body, "@cast") && body->kids.count == 2) ||
-	    ((tree_is_operator(body, "@var") || tree_is_operator(body, "@enum")) &&
+	if ((node_is_operator(body, "@cast") && body->kids.count == 2) ||
+	    ((node_is_operator(body, "@var") || node_is_operator(body, "@enum")) &&
 	     body->kids.count == 1))
 		return true;
 	vector_each(kid, &body->kids)
@@ -205,7 +205,7 @@ static int truth_of(const struct node *node)
 static struct value lower_branches(struct lowering *lowering, struct node *node)
 {
 	struct node **kids = node->kids.items;
-	bool tests_definition = tree_is_operator(kids[0], "@defined");
+	bool tests_definition = node_is_operator(kids[0], "@defined");
 	struct carried_type carried[2] = { 0 }, result = lowering->result;
 	const struct binding *common, *after[2];
 	int truth;
@@ -268,7 +268,7 @@ static struct value lower_operator(struct lowering *lowering, struct node *node)
 	if (lower_target_operator(lowering, node, &value))
 		return value;
 	/* This one asks about a variable without reading it. */
-	if (!tree_is_operator(node, "@probewrite"))
+	if (!node_is_operator(node, "@probewrite"))
 		lower_kids(lowering, node, 0);
 	return value_of_node(node);
 }

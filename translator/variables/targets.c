@@ -238,7 +238,7 @@ static struct value lower_dereference(struct lowering *lowering, struct node *no
 	    (size->number != 1 && size->number != 2 && size->number != 4 && size->number != 8))
 		return value_fail(value, "bad-size", "%s reads 1, 2, 4 or 8 bytes", node->text);
 	lower_in_place(lowering, &node->kids.items[1]);
-	value.in_user_space = tree_is_operator(node, "@uderef");
+	value.in_user_space = node_is_operator(node, "@uderef");
 	return value_in_memory(value, ctype_integer((unsigned int)size->number, false),
 			       node->kids.items[1]);
 }
@@ -256,7 +256,7 @@ static struct value lower_register(struct lowering *lowering, struct node *node)
 	if (number == ABI_NO_REGISTER)
 		return value_fail(value, "unknown-register",
 				  "%s needs the DWARF number of a register", node->text);
-	if (tree_is_operator(node, "@uregister"))
+	if (node_is_operator(node, "@uregister"))
 		return value_of_node(node_call(node->span, "__user_register", 1,
 					       node_number(node->span, number)));
 	value.type = ctype_integer(kernel->abi->word_size, true);
@@ -279,7 +279,7 @@ bool lower_target_operator(struct lowering *lowering, struct node *node, struct 
 	};
 
 	for (size_t i = 0; i < COUNT_OF(operators); i++) {
-		if (tree_is_operator(node, operators[i].name)) {
+		if (node_is_operator(node, operators[i].name)) {
 			*value = operators[i].lower(lowering, node);
 			return true;
 		}

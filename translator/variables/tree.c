@@ -2,8 +2,6 @@
 /* Builds the expressions that target variables are lowered to. */
 #include "translator/variables/tree.h"
 
-#include <string.h>
-
 struct node *tree_offset(struct node *address, uint64_t offset)
 {
 	struct node *last = address;
@@ -64,9 +62,4 @@ struct diagnostic *tree_problem(const struct node *node)
 			return problem;
 	}
 	return NULL;
-}
-
-bool tree_is_operator(const struct node *node, const char *name)
-{
-	return node->kind == NODE_OPERATOR && !strcmp(node->text, name);
 }

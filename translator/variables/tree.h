@@ -18,6 +18,4 @@ struct node *tree_register(struct span span, int number);
 /* The problem of the first NODE_INVALID in `node`, or NULL. */
 struct diagnostic *tree_problem(const struct node *node);
 
-bool tree_is_operator(const struct node *node, const char *name);
-
 #endif
