@@ -52,7 +52,6 @@ struct options {
 
 	string_list unwind_objects; /* -d */
 	bool ldd;
-	bool all_modules;
 	const char *profile_paths[PROFILE_FORMATS]; /* --flamegraph and its kin, or NULL */
 	bool makes_profile;			    /* one of those is given */
 	bool merges_profiles;

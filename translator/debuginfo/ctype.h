@@ -29,7 +29,6 @@ struct ctype_member {
 	uint64_t bit_offset;
 	unsigned int bit_size; /* 0 unless it is a bit-field */
 	int64_t value;	       /* of an enumerator */
-	bool is_base;
 	/* For a virtual base, how far below the vtable pointer its offset is kept; else 0. */
 	uint64_t vtable_slot;
 };

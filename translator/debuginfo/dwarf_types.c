@@ -42,8 +42,8 @@ static void add_field(struct ctype *type, Dwarf_Die *die)
 {
 	struct ctype_member member = { .name = dwarf_diename(die),
 				       .type = ctype_of_die(type->info, die),
-				       .bit_size = (unsigned int)die_number(die, DW_AT_bit_size, 0),
-				       .is_base = dwarf_tag(die) == DW_TAG_inheritance };
+				       .bit_size =
+					       (unsigned int)die_number(die, DW_AT_bit_size, 0) };
 
 	read_member_offset(die, &member);
 	/* Before DWARF 4, bits were counted from the top of the storage unit. */
