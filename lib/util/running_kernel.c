@@ -92,7 +92,7 @@ static size_t note_align(size_t size)
 	return (size + 3) & ~(size_t)3;
 }
 
-char *build_id_from_notes(const void *notes, size_t size)
+static char *build_id_from_notes(const void *notes, size_t size)
 {
 	const unsigned char *bytes = notes;
 	Elf64_Nhdr header;

@@ -19,7 +19,4 @@ bool running_kernel_needs_signature(void);
 /* In hex, for the caller to free; NULL if it is not known. */
 char *running_kernel_build_id(void);
 
-/* The GNU build ID among a run of ELF notes, likewise. */
-char *build_id_from_notes(const void *notes, size_t size);
-
 #endif
