@@ -3,6 +3,7 @@
 #include "translator/diagnostic.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "lib/util/name_table.h"
 
@@ -72,8 +73,14 @@ struct diagnostic *diagnostic_hint(struct diagnostic *diagnostic, const char *fo
 	va_list arguments;
 
 	va_start(arguments, format);
-	vector_push(&diagnostic->hints, arena_vprintf(format, arguments));
+
+	const char *hint = arena_vprintf(format, arguments);
+
 	va_end(arguments);
+	vector_each(earlier, &diagnostic->hints)
+		if (strcmp(*earlier, hint) == 0)
+			return diagnostic;
+	vector_push(&diagnostic->hints, hint);
 	return diagnostic;
 }
 

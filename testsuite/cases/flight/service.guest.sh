@@ -5,7 +5,7 @@
 
 sed "s|@bindir@|$BUILD|; s|@sysconfdir@|$PWD|; s|@\(stap[a-z]*\)@|\1|g" "$TOP/packaging/spile-service.in" >service
 run 6 sh service watch
-has err "^ERROR: there is neither $PWD/spile/.*/watch.ko, nor"
+has err "^ERROR: there is neither .*/work/spile/.*/watch.ko, nor"
 
 mkdir -p "spile/$RELEASE"
 mv watch.ko "spile/$RELEASE"

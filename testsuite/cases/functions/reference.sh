@@ -8,7 +8,7 @@ diff "$TOP/docs/tapset.md" tapset.md >&2 || fail "run scripts/tapset-reference >
 "$TOP/scripts/tapset-reference" --names >names
 /usr/bin/python3 "$CASE_DIR/tools/untested.py" <names >untested
 # No workload in a guest brings these about, and a guest that halts cannot answer.
-# The functions that give source lines have no case yet.
+# Those that give the kernel's source lines are in stacks/kernel_lines, which starts its own guest.
 is untested "alias ioblock_trace.bounce
 alias ioscheduler_trace.elv_requeue_request
 alias nfs.aop.release_page
