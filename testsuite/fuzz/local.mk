@@ -5,6 +5,8 @@ FUZZ_PARTS = $(call sanitized_objects,$(FUZZ_TARGET_FILES)) \
 	$(addprefix $(SANITIZED)/,translator.a staprun.a core.a lib.a)
 FUZZING = testsuite/fuzzing
 FUZZ_SECONDS = 600
+# glibc's obstack macros do arithmetic on a null pointer.
+FUZZ_FLAGS = -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow
 
 testsuite/unit/fuzzed_test: $(FUZZ_PARTS)
 
@@ -15,6 +17,6 @@ $(FUZZING)/fuzzer: $(SANITIZED)/testsuite/fuzz/main.o $(FUZZ_PARTS)
 .PHONY: fuzz
 fuzz: samples
 	$(MAKE) CC=clang WERROR= SANITIZED=$(FUZZING) \
-		SANITIZE='$(SANITIZE) -fsanitize=fuzzer-no-link' $(FUZZING)/fuzzer
+		SANITIZE='$(SANITIZE) $(FUZZ_FLAGS)' $(FUZZING)/fuzzer
 	SAMPLES='$(abs_builddir)/$(SAMPLES)' bash '$(srcdir)/testsuite/fuzz/run' $(FUZZING) \
 		$(FUZZ_SECONDS) $(TARGETS)

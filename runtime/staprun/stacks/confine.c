@@ -92,7 +92,7 @@ static int add_rules(scmp_filter_ctx filter)
 		result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, calls[i], 0);
 	for (size_t i = 0; i < COUNT_OF(commands) && !result; i++)
 		result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), 1,
-					  SCMP_A1(SCMP_CMP_EQ, commands[i]));
+					  SCMP_A1(SCMP_CMP_EQ, commands[i], 0));
 	return result;
 }
 
