@@ -4,12 +4,17 @@
 
 #include "lib/util/cleanup.h"
 #include "testsuite/fuzz/targets.h"
+#include "translator/build/kernel.h"
 #include "translator/syntax/parse.h"
 #include "translator/syntax/print.h"
 
 static void run(const uint8_t *bytes, size_t size)
 {
-	struct session session = { .options.compatible = "5.0" };
+	struct kernel kernel = { .release = "6.1.0",
+				 .architecture = architecture_of_host(),
+				 .build_dir = "/",
+				 .root = "" };
+	struct session session = { .options.compatible = "5.0", .kernel = &kernel };
 	struct source *source = source_new("<fuzz>", (const char *)bytes, size);
 	AUTO_BUFFER struct buffer text = { 0 };
 
@@ -19,6 +24,7 @@ static void run(const uint8_t *bytes, size_t size)
 
 	if (script)
 		print_script(&text, script);
+	buffer_free(&kernel.config);
 }
 
 static void give_seeds(void (*take)(const void *bytes, size_t size))
