@@ -328,12 +328,23 @@ static void on_module_record(struct service *service, const struct sp_record *re
 	}
 }
 
+/* A core on another machine is not trusted to keep the order. */
+static bool is_timely(const struct service *service, sp_u32 type)
+{
+	if (type == STREAM_FAILED || type == STREAM_DONE)
+		return true;
+	return (type == STREAM_LOADED) == (service->stage == LOADING);
+}
+
 static void take_records(struct service *service)
 {
 	const struct sp_record *record;
 
 	while (service->stage != DONE && (record = link_next(service->link))) {
-		if (record->type >= STREAM_FIRST)
+		if (!is_timely(service, record->type))
+			fail(service,
+			     error_new("the loader sent record %#x out of turn", record->type));
+		else if (record->type >= STREAM_FIRST)
 			on_core_record(service, record);
 		else if (service->stage < QUITTING)
 			on_module_record(service, record);

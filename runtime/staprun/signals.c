@@ -15,7 +15,7 @@
 
 static volatile sig_atomic_t arrived, latest;
 static atomic_bool should_switch;
-static int event_fd;
+static int event_fd = -1;
 
 static bool is_echo(void)
 {
@@ -59,7 +59,8 @@ struct error *stop_signals_catch(int *wake_fd)
 	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART }, hangup;
 	sigset_t set;
 
-	event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (event_fd < 0)
+		event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	if (event_fd < 0)
 		return error_from_errno("cannot make an event descriptor");
 	*wake_fd = event_fd;
