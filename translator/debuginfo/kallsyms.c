@@ -139,16 +139,30 @@ static size_t find_offsets(const struct table *table)
 }
 
 /* The type's letter, and then the name. */
-static const char *take_name(const struct table *table, const char *const *tokens, size_t *position)
+/* Nearly every token fits in `start`, which can be copied whole, with no loop to mispredict. */
+struct expansion {
+	char start[16];
+	const char *text;
+	size_t length;
+};
+
+static const char *take_name(const struct table *table, const struct expansion *tokens,
+			     size_t *position)
 {
-	char name[LONGEST_NAME] = "?";
+	char name[LONGEST_NAME + sizeof(tokens->start)];
 	size_t used = 0;
 
-	for (size_t left = take_length(table, position); left; left--)
-		for (const char *text = tokens[table->bytes[(*position)++]];
-		     *text && used < sizeof(name); text++)
-			name[used++] = *text;
-	return arena_strndup(name, used ? used : 1);
+	for (size_t left = take_length(table, position); left; left--) {
+		const struct expansion *token = &tokens[table->bytes[(*position)++]];
+
+		if (token->length > LONGEST_NAME - used)
+			continue;
+		memcpy(name + used, token->start, sizeof(token->start));
+		if (token->length > sizeof(token->start))
+			memcpy(name + used, token->text, token->length);
+		used += token->length;
+	}
+	return used ? arena_strndup(name, used) : "?";
 }
 
 static void decode(const struct table *table, size_t offsets, kallsym_list *symbols)
@@ -156,10 +170,16 @@ static void decode(const struct table *table, size_t offsets, kallsym_list *symb
 	/* Where per-CPU symbols have small absolute addresses, the others' offsets are negated. */
 	bool is_negated = (int32_t)number_at(table, offsets + 4 * (table->count - 1), 4) < 0;
 	size_t position = table->count_position + 8;
-	const char *tokens[TOKEN_COUNT];
+	struct expansion tokens[TOKEN_COUNT] = { 0 };
 
-	for (unsigned int token = 0; token < TOKEN_COUNT; token++)
-		tokens[token] = (const char *)table->bytes + token_at(table, token);
+	for (unsigned int token = 0; token < TOKEN_COUNT; token++) {
+		struct expansion *expansion = &tokens[token];
+
+		expansion->text = (const char *)table->bytes + token_at(table, token);
+		expansion->length = strlen(expansion->text);
+		memcpy(expansion->start, expansion->text,
+		       strnlen(expansion->text, sizeof(expansion->start)));
+	}
 	symbols->items = arena_alloc(table->count * sizeof(*symbols->items));
 	symbols->count = symbols->capacity = table->count;
 	for (size_t i = 0; i < table->count; i++) {
