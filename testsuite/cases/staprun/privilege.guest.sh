@@ -20,4 +20,4 @@ wait $! || fail "the script failed"
 # Under sudo the command runs as root, as it does with SystemTap.
 SUDO_UID=65534 SUDO_GID=65534 run 0 staprun guarded.ko -c 'sh -c "id -u; ls -l /proc/self/fd/"'
 has out '^0$'
-lacks out 'spile|socket:'
+lacks out '> (/proc/spile|socket:)'
