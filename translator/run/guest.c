@@ -86,14 +86,17 @@ static void add_processor(string_list *words, const struct guest_job *job)
 		add_option(words, "-smp", arena_printf("%ld", setting("SPILE_VM_CPUS", cpus)));
 }
 
-/* On a busy machine the guest's own calibration can make its clock run many times too fast. */
+/* The guest's own calibration can make its clock, or a CPU's delay loop, many times too fast. */
 static const char *clock_argument(const struct guest_job *job)
 {
 	bool shares_counter =
 		!job->counts_instructions && job->kernel->architecture == architecture_of_host();
 	long kilohertz = shares_counter ? tsc_kilohertz() : 0;
+	long ticks = strtol(kernel_config(job->kernel, "CONFIG_HZ"), NULL, 10);
 
-	return kilohertz > 0 ? arena_printf(" tsc_early_khz=%ld", kilohertz) : "";
+	if (kilohertz <= 0 || ticks <= 0)
+		return "";
+	return arena_printf(" tsc_early_khz=%ld lpj=%ld", kilohertz, kilohertz * 1000 / ticks);
 }
 
 static void add_share(string_list *words, const char *tag, int fd)
