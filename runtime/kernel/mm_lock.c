@@ -62,13 +62,14 @@ static bool lock_with_interrupts_off(struct mm_struct *mm)
 	struct late_unlock *late = this_cpu_ptr(&late_unlocks);
 	struct mm_struct *held = cmpxchg(&late->mm, NULL, RESERVED);
 
+	if (held == mm)
+		rwsem_acquire_read(&mm->mmap_lock.dep_map, 0, 1, _RET_IP_);
 	if (held)
 		return held == mm;
 	if (IS_ENABLED(CONFIG_PREEMPT_RT) || is_going_in_circles(late) || !mmap_read_trylock(mm)) {
 		WRITE_ONCE(late->mm, NULL);
 		return false;
 	}
-	rwsem_release(&mm->mmap_lock.dep_map, _RET_IP_);
 	WRITE_ONCE(late->mm, mm);
 	/* Not in an initializer: the loader does not relocate a module's per-CPU data. */
 	late->work.func = unlock_late;
@@ -87,4 +88,6 @@ void sp_unlock_mm(const struct sp_context *c, struct mm_struct *mm)
 {
 	if (c->may_sleep || !irqs_disabled())
 		mmap_read_unlock(mm);
+	else /* Lockdep sees it held for each look-up, and not in between. */
+		rwsem_release(&mm->mmap_lock.dep_map, _RET_IP_);
 }
