@@ -26,7 +26,7 @@ struct diagnostic {
 
 static struct {
 	bool hide_warnings, warnings_are_errors;
-	unsigned int error_count, shown_errors;
+	unsigned int error_count, shown_errors, warning_count;
 	struct name_table printed;
 } reporter;
 
@@ -146,6 +146,7 @@ void diagnostic_report(const struct diagnostic *diagnostic)
 					    diagnostic->span.offset, diagnostic->message);
 	bool is_new = !name_table_get(&reporter.printed, identity);
 
+	reporter.warning_count += is_warning;
 	if (!is_warning || reporter.warnings_are_errors)
 		reporter.error_count++;
 	if (!is_new || reporter.shown_errors > MAX_SHOWN_ERRORS)
@@ -165,4 +166,9 @@ void diagnostic_report(const struct diagnostic *diagnostic)
 unsigned int diagnostic_error_count(void)
 {
 	return reporter.error_count;
+}
+
+unsigned int diagnostic_warning_count(void)
+{
+	return reporter.warning_count;
 }

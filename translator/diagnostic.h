@@ -57,6 +57,7 @@ struct diagnostic *diagnostic_note(struct diagnostic *diagnostic, struct span sp
 void diagnostic_report(const struct diagnostic *diagnostic);
 /* How many errors were reported; under -W, warnings count too. */
 unsigned int diagnostic_error_count(void);
+unsigned int diagnostic_warning_count(void); /* of those that were not hidden */
 
 void diagnostic_configure(bool hide_warnings, bool warnings_are_errors);
 

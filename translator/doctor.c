@@ -9,7 +9,7 @@
 #include "lib/util/file.h"
 #include "lib/util/running_kernel.h"
 #include "translator/build/signing.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 #include "translator/run/guest.h"
 #include "translator/run/share.h"
 

@@ -16,4 +16,5 @@ libtranslator_a_SOURCES += \
 	translator/session.c translator/session.h \
 	translator/site.h \
 	translator/span.c \
-	translator/suggest.c
+	translator/suggest.c \
+	translator/translation_cache.c translator/translation_cache.h

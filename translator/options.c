@@ -129,6 +129,8 @@ static struct error *read_flags(struct options *options, string_list words)
 	const struct option *names = getopt_tables(&letters);
 	int code;
 
+	vector_each(word, &words)
+		vector_push(&options->words, *word);
 	optind = 0;
 	while ((code = getopt_long((int)words.count, (char **)words.items, letters.bytes, names,
 				   NULL)) != -1) {

@@ -26,6 +26,7 @@ enum listing {
 };
 
 struct options {
+	string_list words;	      /* all of them, the rc file's too */
 	const char *script_file;      /* FILE, or "-" */
 	const char *script_text;      /* -e */
 	string_list extra_scripts;    /* -E */

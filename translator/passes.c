@@ -19,6 +19,7 @@
 #include "translator/syntax/library.h"
 #include "translator/syntax/parse.h"
 #include "translator/syntax/print.h"
+#include "translator/translation_cache.h"
 
 /* Room for passes that recurse over the deepest tree. Linux leaves 128 MB free below the stack. */
 #define TRANSLATION_STACK ((rlim_t)100 << 20)
@@ -26,7 +27,8 @@
 struct translation {
 	struct session *session;
 	script_list scripts;
-	struct program *program;
+	struct cache_key key;
+	struct program *program; /* NULL if the translation came from the cache */
 	struct module_source module;
 	const char *module_path;
 	const char *summary; /* of the latest pass, for -v */
@@ -132,6 +134,12 @@ static bool analyze(struct translation *translation)
 		translation->summary = "listed";
 		return true;
 	}
+	translation->key = translation_key(session, &translation->scripts);
+	if (session->options.last_pass >= PASS_COMPILE &&
+	    translation_load(&translation->key, &translation->module)) {
+		translation->summary = "using the cached translation";
+		return true;
+	}
 	translation->program = elaborate(session, &translation->scripts);
 	if (!translation->program)
 		return false;
@@ -142,14 +150,29 @@ static bool analyze(struct translation *translation)
 	return show(&text);
 }
 
+static void emit(struct translation *translation)
+{
+	const struct session *session = translation->session;
+
+	emit_module(translation->program, &translation->module);
+	/* A warning is to be given each time. */
+	if (session->options.last_pass >= PASS_COMPILE && !session->reads_other_files &&
+	    !diagnostic_warning_count() && !diagnostic_error_count())
+		translation_store(&translation->key, &translation->module);
+}
+
 static bool translate(struct translation *translation)
 {
-	emit_module(translation->program, &translation->module);
+	const struct program *program = translation->program;
+
+	if (program)
+		emit(translation);
 	translation->summary = "translated to C";
 	/* The compiler and the -c command get the limit that the user set. */
 	setrlimit(RLIMIT_STACK, &translation->stack_limit);
-	if (!embed_objects(translation->session, program_objects(translation->program),
-			   program_takes_stacks(translation->program), &translation->module))
+	if (!embed_objects(translation->session,
+			   program ? program_objects(program) : &(string_list){ 0 },
+			   &translation->module))
 		return false;
 	return !is_last(translation, PASS_TRANSLATE) || show(&translation->module.code);
 }

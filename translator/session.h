@@ -11,8 +11,9 @@ struct session {
 	struct library *library; /* the tapset; see translator/syntax/library.h */
 	const char *work_dir;	 /* private, removed at exit unless -k; see session_work_dir() */
 	bool *used_arguments;	 /* for each script argument, whether $N, @N or argv has read it */
-	/* With --remote, where pass 4 leaves a module for each host, each with a name of its own.
-	 */
+	/* Pass 2 has sought a program, a module or a header; see translation_cache.h. */
+	bool reads_other_files;
+	/* With --remote, where pass 4 leaves a module for each host, each with its own name. */
 	string_list module_copies;
 };
 

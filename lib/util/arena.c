@@ -2,6 +2,7 @@
 #include "lib/util/arena.h"
 
 #include <obstack.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@
 #define obstack_chunk_alloc malloc
 #define obstack_chunk_free free
 #define CHUNK_SIZE (256 * 1024)
+#define SHORT_TEXT 256
 
 static struct obstack arena;
 
@@ -41,9 +43,16 @@ char *arena_strdup(const char *text)
 
 char *arena_vprintf(const char *format, va_list arguments)
 {
-	AUTO_FREE char *text = must_vprintf(format, arguments);
+	char line[SHORT_TEXT];
+	va_list again;
 
-	return arena_strdup(text);
+	va_copy(again, arguments);
+
+	int length = vsnprintf(line, sizeof(line), format, arguments);
+	AUTO_FREE char *text = (size_t)length < sizeof(line) ? NULL : must_vprintf(format, again);
+
+	va_end(again);
+	return arena_strdup(text ?: line);
 }
 
 char *arena_printf(const char *format, ...)

@@ -112,6 +112,20 @@ char *cache_find_file(const char *kind, const struct cache_key *key)
 	return take_pointer(path);
 }
 
+void *cache_map(const char *kind, const struct cache_key *key)
+{
+	AUTO_FREE char *path = cache_find_file(kind, key);
+	AUTO_CLOSE int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	struct stat status;
+
+	if (fd < 0 || fstat(fd, &status) != 0)
+		return NULL;
+
+	void *bytes = mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fd, 0);
+
+	return bytes == MAP_FAILED ? NULL : bytes;
+}
+
 static bool write_sealed(int fd, const void *bytes, size_t size)
 {
 	/* In the past, so that even a write in this same second shows. */

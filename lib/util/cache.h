@@ -44,6 +44,8 @@ bool cache_store(const char *kind, const struct cache_key *key, const void *byte
  * ends with a few bytes of the cache's own, which readers of ELF ignore.
  */
 char *cache_find_file(const char *kind, const struct cache_key *key); /* NULL on a miss */
+/* For a large entry of which little is used. It stays mapped; writes are private. Or NULL. */
+void *cache_map(const char *kind, const struct cache_key *key);
 /* Without a usable cache, the path names a file in memory that lasts as long as this process. */
 struct error *cache_store_file(const char *kind, const struct cache_key *key, const void *bytes,
 			       size_t size, char **path);

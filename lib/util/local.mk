@@ -15,4 +15,6 @@ libspile_a_SOURCES += \
 	lib/util/process.c lib/util/process.h \
 	lib/util/running_kernel.c lib/util/running_kernel.h \
 	lib/util/sysroot.c lib/util/sysroot.h \
-	lib/util/vector.h
+	lib/util/text.h \
+	lib/util/vector.h \
+	lib/util/wildcard.h

@@ -8,7 +8,7 @@
 #include "lib/util/file.h"
 #include "translator/build/compile.h"
 #include "translator/build/exports.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 
 struct feature {
 	const char *macro;

@@ -11,7 +11,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "translator/build/feature_tests.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 #include "translator/build/toolchain.h"
 
 #define OPEN_FOLDERS_MAX 16

@@ -262,8 +262,11 @@ struct error *kernel_select(struct session *session)
 	return NULL;
 }
 
-static void read_config(struct kernel *kernel)
+static const char *config_text(struct kernel *kernel)
 {
+	if (kernel->config.length > 0)
+		return buffer_text(&kernel->config);
+
 	const char *candidates[] = {
 		arena_printf("%s/.config", kernel->build_dir),
 		arena_printf("%s/boot/config-%s", kernel->root, kernel->release),
@@ -273,15 +276,13 @@ static void read_config(struct kernel *kernel)
 	buffer_putc(&kernel->config, '\n');
 	for (size_t i = 0; i < COUNT_OF(candidates) && kernel->config.length == 1; i++)
 		error_free(file_read(candidates[i], &kernel->config));
+	return buffer_text(&kernel->config);
 }
 
-const char *kernel_config(struct kernel *kernel, const char *option)
+static const char *find_option(struct kernel *kernel, const char *option)
 {
-	if (kernel->config.length == 0)
-		read_config(kernel);
-
 	AUTO_FREE char *assignment = must_printf("\n%s=", option);
-	const char *value = strstr(buffer_text(&kernel->config), assignment);
+	const char *value = strstr(config_text(kernel), assignment);
 
 	if (!value)
 		return "";
@@ -292,4 +293,30 @@ const char *kernel_config(struct kernel *kernel, const char *option)
 	if (length >= 2 && value[0] == '"')
 		return arena_strndup(value + 1, length - 2);
 	return arena_strndup(value, length);
+}
+
+const char *kernel_config(struct kernel *kernel, const char *option)
+{
+	const char *value = name_table_get(&kernel->known_options, option);
+
+	if (!value) {
+		value = find_option(kernel, option);
+		name_table_put(&kernel->known_options, arena_strdup(option), value);
+	}
+	return value;
+}
+
+void kernel_add_to_key(struct kernel *kernel, struct cache_key *key)
+{
+	const char *const texts[] = { kernel->release, kernel->architecture->name,
+				      kernel->build_dir, kernel->root, config_text(kernel) };
+	AUTO_BUFFER struct buffer boot = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(texts); i++)
+		cache_key_add_text(key, texts[i]);
+	cache_key_add_stamp(key, kernel_boot_file(kernel) ?: "");
+	/* Types and symbols may then come from /sys and /proc. */
+	if (kernel->is_running)
+		error_free(file_read("/proc/sys/kernel/random/boot_id", &boot));
+	cache_key_add_text(key, buffer_text(&boot));
 }

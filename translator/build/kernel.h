@@ -4,6 +4,7 @@
 #define SPILE_BUILD_KERNEL_H
 
 #include "lib/util/buffer.h"
+#include "lib/util/cache.h"
 #include "lib/util/error.h"
 #include "lib/util/name_table.h"
 #include "translator/architecture.h"
@@ -14,12 +15,12 @@ struct kernel {
 	const struct architecture *architecture;
 	const char *build_dir; /* the headers, which may be missing until pass 4 */
 	const char *modules_dir;
-	const char
-		*root; /* "" if it is installed, or the folder that its packages were unpacked in */
+	const char *root; /* where its packages were unpacked, or "" if they are installed */
 	bool is_running;
 
 	/* Filled on first use, by the functions below. */
 	struct buffer config;
+	struct name_table known_options;
 	const char *image;
 	string_list module_names;
 	struct name_table module_paths;
@@ -30,6 +31,9 @@ struct error *kernel_select(struct session *session);
 
 /* The value of a CONFIG_ option, or "" if it is unset. */
 const char *kernel_config(struct kernel *kernel, const char *option);
+
+/* Adds what tells this kernel from any other, or from itself after an upgrade. */
+void kernel_add_to_key(struct kernel *kernel, struct cache_key *key);
 
 /* The path of the decompressed ELF image, which has .BTF and .notes but no symbols. Cached. */
 struct error *kernel_image(struct kernel *kernel, const char **path);

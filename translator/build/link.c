@@ -7,7 +7,7 @@
 #include "translator/build/elf_file.h"
 #include "translator/build/exports.h"
 #include "translator/build/feature_tests.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 #include "translator/build/units.h"
 
 #define VERSIONS_SECTION "__versions"

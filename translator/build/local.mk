@@ -13,6 +13,5 @@ libtranslator_a_SOURCES += \
 	translator/build/recipe.c translator/build/recipe.h \
 	translator/build/signing.c translator/build/signing.h \
 	translator/build/sources.c translator/build/sources.h \
-	translator/build/text.h \
 	translator/build/toolchain.c translator/build/toolchain.h \
 	translator/build/units.c translator/build/units.h

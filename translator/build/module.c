@@ -17,7 +17,7 @@
 #include "translator/build/link.h"
 #include "translator/build/recipe.h"
 #include "translator/build/signing.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 #include "translator/build/toolchain.h"
 
 #define MODULE_NAME_SIZE 56

@@ -16,7 +16,8 @@ struct module_section {
 struct module_source {
 	struct buffer code;
 	bool has_embedded_c; /* needs kernel headers */
-	string_list info;    /* "key=value" entries for SP_INFO_SECTION; see <spile/protocol.h> */
+	bool takes_stacks;
+	string_list info; /* "key=value" entries for SP_INFO_SECTION; see <spile/protocol.h> */
 	VECTOR(struct module_section) sections;
 };
 

@@ -12,7 +12,7 @@
 #include "lib/util/file.h"
 #include "translator/build/kbuild.h"
 #include "translator/build/link.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 
 /* It has an entry and an exit, so that modpost points struct module at them. */
 static const char stub_source[] =

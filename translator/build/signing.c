@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "lib/util/process.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 
 #define GIVE_KEY "write --sign-module=KEY,CERTIFICATE; one PEM file may hold both"
 

@@ -10,7 +10,7 @@
 #include "lib/util/file.h"
 #include "lib/util/order.h"
 #include "lib/util/paths.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 
 static bool is_source(const FTSENT *entry)
 {

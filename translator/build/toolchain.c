@@ -5,7 +5,7 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/process.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 
 #define OLDEST_GCC 8
 #define NEWEST_GCC 30

@@ -13,7 +13,7 @@
 #include "translator/build/compile.h"
 #include "translator/build/elf_file.h"
 #include "translator/build/exports.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 
 #define RUNTIME_PREFIX "sp_"
 

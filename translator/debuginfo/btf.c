@@ -14,12 +14,22 @@
 #define RUNNING_KERNEL_BTF "/sys/kernel/btf/vmlinux"
 #define DEEPEST_TYPE 64
 
+struct named_record {
+	const char *name;
+	uint32_t id;
+	unsigned char category;
+	char initial; /* spares most searches a look at the name */
+};
+
+typedef VECTOR(struct named_record) named_records;
+
 struct btf_source {
 	struct btf *btf; /* or NULL */
 	const char *absence;
 	struct debuginfo *base; /* of a module: the kernel, which owns the IDs below `first` */
 	uint32_t first, end;
 	const struct ctype **types; /* by ID, from `first` */
+	named_records functions, others;
 	ctype_member_list enumerators;
 };
 
@@ -235,7 +245,7 @@ static const struct ctype *convert(struct debuginfo *info, uint32_t id, int dept
 	return source->types[id - source->first];
 }
 
-static unsigned int category_of(const struct btf_type *record)
+static unsigned char category_of(const struct btf_type *record)
 {
 	static const unsigned char categories[32] = {
 		[BTF_KIND_FUNC] = BTF_FUNCTIONS, [BTF_KIND_STRUCT] = BTF_STRUCTS,
@@ -248,37 +258,54 @@ static unsigned int category_of(const struct btf_type *record)
 	return categories[BTF_INFO_KIND(record->info)];
 }
 
-/* The name of record `id`, if it has one and is in `categories`. */
-static const char *name_if(struct debuginfo *info, uint32_t id, unsigned int categories)
+static void list_named_records(struct debuginfo *info, struct btf_source *source, bool functions)
 {
-	const struct btf_type *record = btf__type_by_id(info->sources->btf->btf, id);
+	for (uint32_t id = source->first; id < source->end; id++) {
+		const struct btf_type *record = btf__type_by_id(source->btf, id);
+		unsigned char category = category_of(record);
+		const char *name = category && (category == BTF_FUNCTIONS) == functions
+					   ? name_at(info, record->name_off)
+					   : NULL;
 
-	return category_of(record) & categories ? name_at(info, record->name_off) : NULL;
+		if (name)
+			vector_push(functions ? &source->functions : &source->others,
+				    (struct named_record){ name, id, category, *name });
+	}
+}
+
+/* Most of the names are functions', which are never sought together with anything else. */
+static const named_records *records_among(struct debuginfo *info, unsigned int categories)
+{
+	struct btf_source *source = source_of(info);
+	bool functions = categories == BTF_FUNCTIONS;
+	const named_records *records = functions ? &source->functions : &source->others;
+
+	if (!records->count)
+		list_named_records(info, source, functions);
+	return records;
 }
 
 btf_match_list btf_search(struct debuginfo *info, const char *pattern, unsigned int categories)
 {
-	struct btf_source *source = source_of(info);
-	size_t prefix = strcspn(pattern, "*?[\\");
+	bool starts_plainly = strcspn(pattern, WILDCARD_CHARACTERS) > 0;
 	btf_match_list matches = { 0 };
 
-	for (uint32_t id = source->first; id < source->end; id++) {
-		const char *name = name_if(info, id, categories);
-
-		if (name && !strncmp(name, pattern, prefix) && glob_matches(pattern, name))
-			vector_push(&matches, (struct btf_match){ name, convert(info, id, 0) });
-	}
+	vector_each(record, records_among(info, categories))
+		if (record->category & categories &&
+		    (!starts_plainly || record->initial == *pattern) &&
+		    wildcard_matches(pattern, record->name))
+			vector_push(&matches, (struct btf_match){ record->name,
+								  convert(info, record->id, 0) });
 	return matches;
 }
 
 string_list btf_names(struct debuginfo *info, unsigned int categories)
 {
-	struct btf_source *source = source_of(info);
 	string_list names = { 0 };
 
-	for (uint32_t id = source->first; id < source->end; id++)
-		if (name_if(info, id, categories))
-			vector_push(&names, name_if(info, id, categories));
+	vector_each(record, records_among(info, categories))
+		if (record->category & categories)
+			vector_push(&names, record->name);
 	return names;
 }
 

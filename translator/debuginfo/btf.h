@@ -5,7 +5,7 @@
 
 #include "translator/debuginfo/ctype.h"
 
-/* Sets of BTF kinds. */
+/* Sets of BTF kinds. BTF_FUNCTIONS is not combined with the others. */
 enum btf_category {
 	BTF_FUNCTIONS = 0x1,
 	BTF_STRUCTS = 0x2,

@@ -197,7 +197,7 @@ bool ctype_find_enumerator(struct debuginfo *info, const char *name, int64_t *va
 			return true;
 		}
 	}
-	if (btf_absence(info) && !is_glob(name))
+	if (btf_absence(info) && !has_wildcards(name))
 		matches = index_search(info, name, INDEX_ENUMERATOR);
 	if (matches.count) {
 		*value = (int64_t)die_number(&matches.items[0].die, DW_AT_const_value, 0);

@@ -2,7 +2,6 @@
 /* Opens objects, once each, and finds their DWARF. */
 #include "translator/debuginfo/debuginfo.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "lib/util/cleanup.h"
@@ -13,15 +12,10 @@
 static struct name_table programs, modules;
 static struct debuginfo *the_kernel;
 
-bool is_glob(const char *pattern)
-{
-	return strpbrk(pattern, "*?[\\");
-}
-
 bool glob_matches(const char *pattern, const char *name)
 {
 	/* The first test lets "operator[]" match itself. */
-	return !strcmp(pattern, name) || (is_glob(pattern) && !fnmatch(pattern, name, 0));
+	return !strcmp(pattern, name) || wildcard_matches(pattern, name);
 }
 
 struct debuginfo *debuginfo_new(struct session *session, enum debuginfo_kind kind, const char *name,
@@ -61,6 +55,7 @@ struct error *debuginfo_open_program(struct session *session, const char *path,
 {
 	struct error *error;
 
+	session->reads_other_files = true;
 	*info = name_table_get(&programs, path);
 	if (*info)
 		return NULL;
@@ -97,6 +92,7 @@ struct error *debuginfo_open_module(struct session *session, const char *name,
 	const char *path = name;
 	struct error *error = NULL;
 
+	session->reads_other_files = true;
 	*info = name_table_get(&modules, name);
 	if (*info)
 		return NULL;
@@ -140,9 +136,8 @@ static bool adopt_debug_file(struct debuginfo *info, const char *path, const cha
 }
 
 /* Only installed files count: BTF serves well enough not to download hundreds of megabytes. */
-static void seek_kernel_dwarf(struct debuginfo *info)
+static string_list kernel_dwarf_paths(const struct kernel *kernel)
 {
-	struct kernel *kernel = info->session->kernel;
 	const char *const paths[] = {
 		arena_printf("%s/usr/lib/debug/boot/vmlinux-%s", kernel->root, kernel->release),
 		arena_printf("/usr/lib/debug/boot/vmlinux-%s", kernel->release),
@@ -151,10 +146,29 @@ static void seek_kernel_dwarf(struct debuginfo *info)
 		arena_printf("%s/vmlinux", kernel->build_dir),
 		arena_printf("/boot/vmlinux-%s", kernel->release),
 	};
+	string_list readable = { 0 };
 
-	for (size_t i = 0; i < COUNT_OF(paths); i++)
-		if (!access(paths[i], R_OK) &&
-		    adopt_debug_file(info, paths[i], kernel_build_id(kernel) ?: ""))
+	for (size_t i = 0; !kernel_dwarf_is_ignored() && i < COUNT_OF(paths); i++)
+		if (!access(paths[i], R_OK))
+			vector_push(&readable, paths[i]);
+	return readable;
+}
+
+void debuginfo_add_kernel_to_key(const struct kernel *kernel, struct cache_key *key)
+{
+	string_list paths = kernel_dwarf_paths(kernel);
+
+	vector_each(path, &paths)
+		cache_key_add_stamp(key, *path);
+}
+
+static void seek_kernel_dwarf(struct debuginfo *info)
+{
+	struct kernel *kernel = info->session->kernel;
+	string_list paths = kernel_dwarf_paths(kernel);
+
+	vector_each(path, &paths)
+		if (adopt_debug_file(info, *path, kernel_build_id(kernel) ?: ""))
 			return;
 }
 

@@ -12,6 +12,7 @@
 
 #include <stdint.h>
 
+#include "lib/util/cache.h"
 #include "lib/util/error.h"
 #include "translator/session.h"
 
@@ -38,6 +39,9 @@ struct error *debuginfo_open_program(struct session *session, const char *path,
 struct error *debuginfo_open_kernel(struct session *session, struct debuginfo **info);
 struct error *debuginfo_open_module(struct session *session, const char *name,
 				    struct debuginfo **info);
+
+/* Adds which files of DWARF the kernel has, without opening them. */
+void debuginfo_add_kernel_to_key(const struct kernel *kernel, struct cache_key *key);
 
 bool debuginfo_has_dwarf(struct debuginfo *info);
 

@@ -2,13 +2,9 @@
 /* Loads an object's index, or has it built, and searches it. */
 #include "translator/debuginfo/dwarf_index.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
 #include "lib/util/cache.h"
-#include "lib/util/cleanup.h"
 #include "translator/debuginfo/sources.h"
 
 #define CACHE_KIND "dwarf-index"
@@ -21,20 +17,6 @@ struct dwarf_index {
 	size_t count;
 	const char *texts;
 };
-
-/* A search touches a few pages of a kernel's many megabytes. NULL on a miss. */
-static const void *map_cached(const struct cache_key *key)
-{
-	AUTO_FREE char *path = cache_find_file(CACHE_KIND, key);
-	AUTO_CLOSE int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-	struct stat status;
-	void *bytes;
-
-	if (fd < 0 || fstat(fd, &status) != 0)
-		return NULL;
-	bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	return bytes == MAP_FAILED ? NULL : bytes;
-}
 
 static const void *load_or_build(struct debuginfo *info, struct buffer *stored)
 {
@@ -49,7 +31,7 @@ static const void *load_or_build(struct debuginfo *info, struct buffer *stored)
 	cache_key_add_text(&key, INDEX_VERSION);
 	cache_key_add_text(&key, build_id);
 	cache_key_add(&key, &section.sh_size, sizeof(section.sh_size));
-	cached = *build_id ? map_cached(&key) : NULL;
+	cached = *build_id ? cache_map(CACHE_KIND, &key) : NULL;
 	if (cached)
 		return cached;
 	session_log(info->session, PASS_ELABORATE, 2, "Indexing the DWARF of %s", info->name);
@@ -136,7 +118,8 @@ match_list index_search(struct debuginfo *info, const char *pattern, unsigned in
 {
 	const struct dwarf_index *index = index_of(info);
 	const char *prefix = unqualified_name(pattern);
-	size_t length = is_glob(prefix) ? strcspn(prefix, "*?[\\") : strlen(prefix) + 1;
+	size_t length =
+		has_wildcards(prefix) ? strcspn(prefix, WILDCARD_CHARACTERS) : strlen(prefix) + 1;
 	match_list matches = { 0 };
 
 	for (size_t i = first_with_prefix(index, prefix, length); i < index->count; i++) {

@@ -105,6 +105,7 @@ static bool is_split_off(const struct code_place *place)
 struct search {
 	struct debuginfo *info;
 	const struct code_pattern *pattern;
+	const char *required_text;
 	code_list whole, parts;
 };
 
@@ -135,11 +136,19 @@ static const char *source_name(const char *symbol)
 	return readable ? arena_strdup(readable) : stem;
 }
 
-static bool symbol_matches(const char *pattern, const struct symbol *symbol)
+/* What every symbol that matches must contain, which rules most out without demangling them. */
+static const char *required_text(const char *pattern)
 {
-	/* Most symbols can be ruled out without demangling them. */
-	if (!is_glob(pattern) && !strstr(symbol->name, unqualified_name(pattern)) &&
-	    !strstr(pattern, "operator") && !strchr(pattern, '~') && !strchr(pattern, '<'))
+	if (has_wildcards(pattern) || strstr(pattern, "operator") || strpbrk(pattern, "~<"))
+		return "";
+	return unqualified_name(pattern);
+}
+
+static bool symbol_matches(const struct search *search, const struct symbol *symbol)
+{
+	const char *pattern = search->pattern->function;
+
+	if (!strstr(symbol->name, search->required_text))
 		return false;
 	if (!strcmp(pattern, symbol->name))
 		return true;
@@ -210,11 +219,11 @@ static void search_symbols(struct search *search)
 	if (uses_btf)
 		prototypes = prototypes_matching(info, pattern);
 	vector_each(symbol, symbols_of(info)) {
-		if (!symbol->is_function || !symbol_matches(pattern, symbol) ||
+		if (!symbol->is_function || !symbol_matches(search, symbol) ||
 		    name_table_get(&described, arena_printf("%" PRIx64, symbol->address)))
 			continue;
 		/* The kernel's own table does not tell functions from labels and trampolines. */
-		if (uses_btf && is_glob(pattern) && !debuginfo_object(info) &&
+		if (uses_btf && has_wildcards(pattern) && !debuginfo_object(info) &&
 		    !name_table_get(&prototypes, symbol->name) && !symbol_is_clone(symbol->name))
 			continue;
 		vector_push(&search->whole, place_of_symbol(info, symbol));
@@ -229,7 +238,7 @@ static void follow_indirect(struct search *search)
 	struct debuginfo *info = search->info;
 
 	vector_each(symbol, symbols_of(info)) {
-		if (!symbol->is_indirect || !symbol_matches(search->pattern->function, symbol))
+		if (!symbol->is_indirect || !symbol_matches(search, symbol))
 			continue;
 
 		symbol_list versions = versions_of_indirect(info, symbol);
@@ -267,13 +276,13 @@ static void search_btf(struct debuginfo *info, const char *pattern, code_list *f
 code_list places_of_functions(struct debuginfo *info, const struct code_pattern *pattern,
 			      enum code_instances instances)
 {
-	struct search search = { .info = info, .pattern = pattern };
+	struct search search = { info, pattern, .required_text = required_text(pattern->function) };
 
 	if (instances & CODE_OUT_OF_LINE)
 		search_dwarf(&search, INDEX_FUNCTION);
 	if (instances & CODE_OUT_OF_LINE && !pattern->file) {
 		search_symbols(&search);
-		if (info->kind == DEBUGINFO_PROGRAM && !is_glob(pattern->function))
+		if (info->kind == DEBUGINFO_PROGRAM && !has_wildcards(pattern->function))
 			follow_indirect(&search);
 	}
 	if (instances & CODE_INLINED)

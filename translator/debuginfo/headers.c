@@ -138,6 +138,7 @@ static struct error *open_once(struct request request, struct debuginfo **info)
 		arena_printf("%s%s", request.abi ? request.abi->name : "", request.headers);
 	struct outcome *outcome = name_table_get(&outcomes, key);
 
+	request.session->reads_other_files = true;
 	if (!outcome) {
 		outcome = arena_new(struct outcome);
 		outcome->error = compile(&request, &outcome->info);

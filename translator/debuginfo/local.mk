@@ -21,5 +21,6 @@ libtranslator_a_SOURCES += \
 	translator/debuginfo/sources.h \
 	translator/debuginfo/statements.c \
 	translator/debuginfo/suggest.c \
+	translator/debuginfo/symbol_cache.c translator/debuginfo/symbol_cache.h \
 	translator/debuginfo/symbols.c translator/debuginfo/symbols.h \
 	translator/debuginfo/tracepoints.c

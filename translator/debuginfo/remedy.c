@@ -5,7 +5,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/process.h"
 #include "translator/build/kernel.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 #include "translator/debuginfo/sources.h"
 
 static bool uses_dpkg(void)

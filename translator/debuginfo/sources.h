@@ -5,6 +5,7 @@
 
 #include "lib/object/object.h"
 #include "lib/util/name_table.h"
+#include "lib/util/wildcard.h"
 #include "translator/debuginfo/debuginfo.h"
 
 struct debuginfo_sources {
@@ -32,7 +33,6 @@ struct error *debuginfo_require_dwarf(struct debuginfo *info, const char *what);
 
 bool kernel_dwarf_is_ignored(void);
 
-bool is_glob(const char *pattern);
 bool glob_matches(const char *pattern, const char *name);
 
 #endif

@@ -24,7 +24,7 @@ static const char *near_function(struct debuginfo *info, const char *name)
 
 static const char *suggest_name(struct debuginfo *info, const char *name)
 {
-	const char *near = is_glob(name) ? NULL : near_function(info, name);
+	const char *near = has_wildcards(name) ? NULL : near_function(info, name);
 	const char *remedy = debuginfo_remedy(info);
 	const char *unseen = info->kind == DEBUGINFO_PROGRAM ? "static and inlined" : "inlined";
 
@@ -74,7 +74,7 @@ const char *code_suggest(struct debuginfo *info, const struct code_pattern *patt
 	}
 	if (!pattern->file)
 		return suggest_name(info, pattern->function);
-	if (is_glob(pattern->function))
+	if (has_wildcards(pattern->function))
 		return arena_printf("no such function is defined in a file that matches \"%s\"",
 				    pattern->file);
 	functions = places_of_functions(info, &anywhere, CODE_ANY);

@@ -9,6 +9,10 @@
 #include "lib/util/cleanup.h"
 #include "translator/debuginfo/kallsyms.h"
 #include "translator/debuginfo/sources.h"
+#include "translator/debuginfo/symbol_cache.h"
+
+/* Raise it with any change to struct symbol, or to how a kernel's are read. */
+#define SYMBOLS_VERSION "1"
 
 struct symbol_table {
 	symbol_list symbols;
@@ -129,28 +133,51 @@ static void read_kallsyms(struct kernel *kernel, symbol_list *list)
 	}
 }
 
-const symbol_list *symbols_of(struct debuginfo *info)
+static void read_symbols(struct debuginfo *info, symbol_list *list)
 {
 	struct object *object = debuginfo_object(info);
-	symbol_list *list;
-	int count;
 
-	if (info->sources->symbols)
-		return &info->sources->symbols->symbols;
-	info->sources->symbols = arena_new(struct symbol_table);
-	list = &info->sources->symbols->symbols;
 	if (!object) {
 		read_kallsyms(info->session->kernel, list);
-		return list;
+		return;
 	}
-	count = dwfl_module_getsymtab(object_module(object));
+
+	int count = dwfl_module_getsymtab(object_module(object));
+
 	list->capacity = count > 0 ? count : 0;
 	list->items = arena_alloc(list->capacity * sizeof(*list->items));
 	for (int i = 1; i < count; i++)
 		read_symbol(info, object_module(object), i, list);
 	if (list->count)
 		sort_symbols(list->items, list->count);
-	return list;
+}
+
+static void read_kernel_symbols(struct debuginfo *info, symbol_list *list)
+{
+	struct cache_key key = { 0 };
+
+	cache_key_add_text(&key, SYMBOLS_VERSION);
+	kernel_add_to_key(info->session->kernel, &key);
+	debuginfo_add_kernel_to_key(info->session->kernel, &key);
+	if (symbols_load(&key, list))
+		return;
+	read_symbols(info, list);
+	if (list->count)
+		symbols_store(&key, list);
+}
+
+const symbol_list *symbols_of(struct debuginfo *info)
+{
+	struct debuginfo_sources *sources = info->sources;
+
+	if (!sources->symbols) {
+		sources->symbols = arena_new(struct symbol_table);
+		if (info->kind == DEBUGINFO_KERNEL)
+			read_kernel_symbols(info, &sources->symbols->symbols);
+		else
+			read_symbols(info, &sources->symbols->symbols);
+	}
+	return &sources->symbols->symbols;
 }
 
 const struct symbol *symbol_named(struct debuginfo *info, const char *name)

@@ -238,7 +238,7 @@ static bool pass_on_table_memory(const struct options *options, struct module_so
 	return true;
 }
 
-bool embed_objects(struct session *session, const string_list *probed_objects, bool takes_stacks,
+bool embed_objects(struct session *session, const string_list *probed_objects,
 		   struct module_source *module)
 {
 	struct embedding embedding = { .session = session };
@@ -252,7 +252,7 @@ bool embed_objects(struct session *session, const string_list *probed_objects, b
 		if (error)
 			diagnostic_report(diagnostic_from_error("bad-object", nowhere, error));
 	}
-	if (takes_stacks && pass_on_table_memory(&session->options, module)) {
+	if (module->takes_stacks && pass_on_table_memory(&session->options, module)) {
 		embed_traced(&embedding, probed_objects, module);
 		/* Where staprun looks first for the debug files of a kernel that is not installed.
 		 */

@@ -6,10 +6,10 @@
 #include "translator/build/module.h"
 
 /*
- * Adds to `module` the tables of every -d object and, if `takes_stacks`, of the probed objects,
+ * Adds to `module` the tables of every -d object and, if it takes stacks, of the probed objects,
  * the -c command and the libraries that they link. False after reporting errors.
  */
-bool embed_objects(struct session *session, const string_list *probed_objects, bool takes_stacks,
+bool embed_objects(struct session *session, const string_list *probed_objects,
 		   struct module_source *module);
 
 #endif

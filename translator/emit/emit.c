@@ -116,7 +116,7 @@ void emit_module(const struct program *program, struct module_source *module)
 	vector_each(need, &needs)
 		vector_push(&module->info, arena_printf("needs=%s", *need));
 	module->has_embedded_c = has_embedded_c(program);
-	emitter.has_backtraces = program_takes_stacks(program);
+	module->takes_stacks = emitter.has_backtraces = program_takes_stacks(program);
 	emitter.scratch_sizes = arena_alloc(program->routines.count * sizeof(size_t));
 	choose_names(&emitter);
 

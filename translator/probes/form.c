@@ -73,7 +73,8 @@ static enum argument_type type_of(const struct component *component)
 
 static bool part_matches(const struct form_part *part, const struct component *component)
 {
-	return part->argument == type_of(component) && pattern_matches(component->name, part->name);
+	return part->argument == type_of(component) &&
+	       wildcard_matches(component->name, part->name);
 }
 
 struct match {
@@ -106,7 +107,8 @@ static bool match_component(const struct match *match, struct component componen
 	const char *stars = strstr(component.name, "**");
 
 	if (!stars || part->argument != ARGUMENT_NONE ||
-	    !pattern_matches(arena_strndup(component.name, stars + 1 - component.name), part->name))
+	    !wildcard_matches(arena_strndup(component.name, stars + 1 - component.name),
+			      part->name))
 		return false;
 	exact.argument = NULL;
 	vector_push(&match->exact->components, exact);

@@ -33,7 +33,7 @@ static const char *const unreturning[] = {
 static bool is_among(const char *name, const char *const *patterns, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		if (pattern_matches(patterns[i], name))
+		if (wildcard_matches(patterns[i], name))
 			return true;
 	return false;
 }

@@ -2,7 +2,6 @@
 /* What the kinds of probe share: reading a request, refusing it, and making its sites. */
 #include "translator/probes/kind.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -203,12 +202,6 @@ void add_text_variable(struct scope *scope, const char *name, const char *text)
 bool is_pattern(const char *text)
 {
 	return strpbrk(text, "*?[") != NULL;
-}
-
-bool pattern_matches(const char *pattern, const char *text)
-{
-	/* Most comparisons fail at the first byte, which this tells far sooner than fnmatch(). */
-	return (*pattern == *text || strchr("*?[\\", *pattern)) && fnmatch(pattern, text, 0) == 0;
 }
 
 const char *quoted(const char *text)

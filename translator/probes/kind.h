@@ -12,6 +12,7 @@
 #define SPILE_PROBES_KIND_H
 
 #include "lib/util/buffer.h"
+#include "lib/util/wildcard.h"
 #include "translator/probes/probes.h"
 
 /* A probe point that fits one form. No component's name holds a wildcard any more. */
@@ -80,7 +81,6 @@ void pair_with_entry(struct site *site, const struct scope *entry_scope);
 void add_text_variable(struct scope *scope, const char *name, const char *text);
 
 bool is_pattern(const char *text);
-bool pattern_matches(const char *pattern, const char *text);
 
 /* `text` as a C string literal; "0" for NULL. */
 const char *quoted(const char *text);

@@ -70,7 +70,7 @@ static bool name_matches(const char *pattern, const char *name)
 		buffer_putc(&dashed, is_dash ? '-' : *at);
 		at += is_dash;
 	}
-	return pattern_matches(pattern, name) || pattern_matches(pattern, buffer_text(&dashed));
+	return wildcard_matches(pattern, name) || wildcard_matches(pattern, buffer_text(&dashed));
 }
 
 static void add_marker_site(const struct program *program, const struct marker *marker)

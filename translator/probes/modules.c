@@ -48,14 +48,20 @@ static struct diagnostic *visit_module(const struct request *request, const char
 	return visit(&exact, info);
 }
 
+static string_list installed_modules(const struct request *request)
+{
+	request->session->reads_other_files = true;
+	return kernel_module_names(request->session->kernel);
+}
+
 static string_list modules_matching(const struct request *request, const char *pattern)
 {
-	string_list installed = kernel_module_names(request->session->kernel), matching = { 0 };
+	string_list installed = installed_modules(request), matching = { 0 };
 
 	if (!strchr(pattern, '['))
 		pattern = with_underscores(pattern);
 	vector_each(name, &installed)
-		if (pattern_matches(pattern, *name))
+		if (wildcard_matches(pattern, *name))
 			vector_push(&matching, *name);
 	return matching;
 }
@@ -82,7 +88,7 @@ void for_each_likely_module(const struct request *request, const char *symbol,
 			    module_visitor *visit)
 {
 	struct kernel *kernel = request->session->kernel;
-	string_list installed = kernel_module_names(kernel);
+	string_list installed = installed_modules(request);
 
 	vector_each(name, &installed)
 		if (is_named_like(*name, symbol) || is_loaded(kernel, *name))
@@ -92,7 +98,7 @@ void for_each_likely_module(const struct request *request, const char *symbol,
 static struct diagnostic *no_such_module(const struct request *request, const char *pattern)
 {
 	struct kernel *kernel = request->session->kernel;
-	string_list installed = kernel_module_names(kernel);
+	string_list installed = installed_modules(request);
 	struct diagnostic *problem =
 		request_problem(request, "module", "unknown-module",
 				"no module of kernel %s matches '%s'", kernel->release, pattern);

@@ -105,7 +105,7 @@ static struct diagnostic *add_stubs(const struct program *program)
 		if (!name)
 			continue;
 		vector_push(&names, name);
-		if (pattern_matches(pattern, name))
+		if (wildcard_matches(pattern, name))
 			keep_first(&problem,
 				   add_stub(program, stub->entry, name, is_pattern(pattern)));
 	}

@@ -36,6 +36,7 @@ static struct diagnostic *find_program_paths(const struct request *request, stri
 	const char *path = NULL;
 	struct error *error;
 
+	request->session->reads_other_files = true;
 	if (problem)
 		return problem;
 	if (name && (is_pattern(name) || multiarch_pattern(name)) && !canonical_path(name)) {
@@ -152,8 +153,8 @@ static struct diagnostic *visit_program(const struct request *request, const cha
 static void add_if_matching(const char *pattern, const char *name, const char *path,
 			    string_list *paths)
 {
-	if (!pattern_matches(pattern, name) && !pattern_matches(pattern, path) &&
-	    !pattern_matches(pattern, lbasename(path)))
+	if (!wildcard_matches(pattern, name) && !wildcard_matches(pattern, path) &&
+	    !wildcard_matches(pattern, lbasename(path)))
 		return;
 	vector_each(other, paths)
 		if (strcmp(*other, path) == 0)

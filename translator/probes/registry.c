@@ -90,7 +90,7 @@ void probes_find_aliases(struct session *session, const char *pattern, script_li
 	for (size_t i = 0; i < COUNT_OF(kinds); i++) {
 		for (const char *const *family = kinds[i]->alias_families; family && *family;
 		     family++) {
-			if (!pattern_matches(pattern, *family))
+			if (!wildcard_matches(pattern, *family))
 				continue;
 			if (!name_table_get(&made, *family))
 				name_table_put(&made, *family,

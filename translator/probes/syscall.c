@@ -84,7 +84,7 @@ static struct diagnostic *resolve_named(const struct request *request, const cha
 	string_list names = { 0 };
 
 	for (const struct syscall *call = syscalls; call->name; call++) {
-		if (!pattern_matches(pattern + (is_idle ? prefix_length : 0), call->name) ||
+		if (!wildcard_matches(pattern + (is_idle ? prefix_length : 0), call->name) ||
 		    (call->result == SP_RESULT_NONE && request_has(request, "return") && !is_idle))
 			continue;
 

@@ -5,6 +5,7 @@
  */
 #include <string.h>
 
+#include "lib/util/text.h"
 #include "translator/probes/syscall_table.h"
 
 struct other_name {
@@ -107,13 +108,6 @@ static struct extra extra_of(const struct syscall *call)
 		if (strcmp(extras[i].call, call->name) == 0)
 			return extras[i];
 	return (struct extra){ call->name, "", "" };
-}
-
-static bool ends_with(const char *text, const char *end)
-{
-	size_t length = strlen(text);
-
-	return length >= strlen(end) && strcmp(text + length - strlen(end), end) == 0;
 }
 
 static bool is_text(const struct syscall_argument *argument, const string_list *names,

@@ -9,8 +9,9 @@
 
 #include "lib/object/object.h"
 #include "lib/util/name_table.h"
+#include "translator/build/kernel.h"
 #include "translator/debuginfo/declarations.h"
-#include "translator/debuginfo/kallsyms.h"
+#include "translator/debuginfo/symbols.h"
 
 #define EVENT_PREFIX "event_"
 
@@ -112,8 +113,8 @@ static struct event_source *open_source(struct debuginfo *info)
 		return source;
 	source->elf = object_elf(object);
 	if (!is_module) {
-		vector_each(symbol, kallsyms_of(kernel))
-			if (!kallsym_is_code(symbol))
+		vector_each(symbol, symbols_of(info))
+			if (!symbol->is_function)
 				add_event(source, symbol->name, symbol->address);
 		if (!source->events.entries)
 			add_events_by_shape(source);

@@ -64,7 +64,7 @@ static struct diagnostic *add_tracepoints(const struct request *request, struct 
 		const char *system = trace_system_of(info, tracepoint->name);
 		/* Where the system is not known, a name that is written out is enough. */
 		bool is_wanted = !wanted_system ||
-				 pattern_matches(wanted_system, system ? system : "") ||
+				 wildcard_matches(wanted_system, system ? system : "") ||
 				 (!system && !is_pattern(name_pattern(request)));
 
 		if (is_wanted && fits_in_words(ctype_members(tracepoint->prototype)))
@@ -85,7 +85,7 @@ static struct diagnostic *no_match(const struct request *request)
 
 	if (request->point.optional)
 		return problem;
-	if (pattern_matches("sys_enter_?*", name) || pattern_matches("sys_exit_?*", name))
+	if (wildcard_matches("sys_enter_?*", name) || wildcard_matches("sys_exit_?*", name))
 		return diagnostic_hint(problem, "write syscall.NAME or syscall.NAME.return");
 	error_free(debuginfo_open_kernel(request->session, &kernel));
 	if (kernel)

@@ -29,7 +29,7 @@ static const struct {
 struct diagnostic *check_function_returns(const struct request *request, const char *function)
 {
 	for (size_t i = 0; i < COUNT_OF(unsafe_functions); i++)
-		if (pattern_matches(unsafe_functions[i].pattern, function))
+		if (wildcard_matches(unsafe_functions[i].pattern, function))
 			return diagnostic_hint(
 				request_problem(
 					request, "return", "unsafe-return",

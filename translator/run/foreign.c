@@ -14,7 +14,7 @@
 #include "lib/util/paths.h"
 #include "lib/util/process.h"
 #include "lib/util/sysroot.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 #include "translator/build/toolchain.h"
 
 #define CACHE_KIND "helper"

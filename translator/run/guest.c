@@ -12,7 +12,7 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 #include "translator/run/init/job.h"
 #include "translator/run/initramfs.h"
 #include "translator/run/share.h"

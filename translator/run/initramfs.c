@@ -11,7 +11,7 @@
 #include "lib/util/file.h"
 #include "lib/util/sysroot.h"
 #include "translator/build/elf_file.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 #include "translator/run/init/job.h"
 
 #define SIGNATURE_MARK "~Module signature appended~\n"

@@ -16,7 +16,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "lib/util/process.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 
 static bool write_setting(const char *path, const char *text)
 {

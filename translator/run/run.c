@@ -8,7 +8,7 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/paths.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 
 #define SIGNAL_STATUS_BASE 128
 

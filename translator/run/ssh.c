@@ -8,7 +8,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/paths.h"
 #include "runtime/staprun/core/stream.h"
-#include "translator/build/text.h"
+#include "lib/util/text.h"
 #include "translator/run/target.h"
 
 #define DEFAULT_TIMEOUT_SECONDS 60

@@ -2,10 +2,10 @@
 /* Expands probe aliases, with their wildcards, suffixes, optional points and conditions. */
 #include "translator/semantics/aliases.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/util/wildcard.h"
 #include "translator/semantics/builtins.h"
 #include "translator/semantics/passes.h"
 #include "translator/semantics/scopes.h"
@@ -89,12 +89,12 @@ static size_t match_length(const struct probe_point *point, const struct probe_p
 			return 0;
 		if (strstr(component->name, "**")) {
 			bool matches = !point->components.items[count - 1].argument &&
-				       !fnmatch(joined_names(point, count),
-						joined_names(name, name->components.count), 0);
+				       wildcard_matches(joined_names(point, count),
+							joined_names(name, name->components.count));
 
 			return matches ? count : 0;
 		}
-		if (fnmatch(component->name, name->components.items[i].name, 0) != 0)
+		if (!wildcard_matches(component->name, name->components.items[i].name))
 			return 0;
 	}
 	return name->components.count;

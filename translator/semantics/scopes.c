@@ -2,9 +2,9 @@
 /* Looks names up in the user's scripts and in the library. */
 #include "translator/semantics/scopes.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
+#include "lib/util/wildcard.h"
 #include "translator/probes/probes.h"
 #include "translator/semantics/builtins.h"
 #include "translator/semantics/passes.h"
@@ -123,7 +123,7 @@ static void add_aliases(alias_list *list, const struct script *script, const cha
 {
 	vector_each(definition, &script->aliases)
 		vector_each(name, &(*definition)->names)
-			if (!fnmatch(pattern, (*name)->components.items[0].name, 0))
+			if (wildcard_matches(pattern, (*name)->components.items[0].name))
 				vector_push(list, (struct alias){ script, *definition, *name });
 }
 

@@ -10,6 +10,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/order.h"
 #include "lib/util/paths.h"
+#include "lib/util/wildcard.h"
 #include "translator/build/kernel.h"
 #include "translator/syntax/parse.h"
 #include "translator/syntax/preprocess.h"
@@ -29,6 +30,7 @@ typedef VECTOR(struct library_file *) file_list;
 struct library {
 	bool reads_included; /* the files that are being added are from an -I folder */
 	file_list files;
+	struct cache_key digest;
 	struct name_table macros;
 	struct name_table seen;				/* files, by device and inode */
 	struct name_table definers[LIBRARY_NAME_KINDS]; /* of file_list */
@@ -92,6 +94,9 @@ static void load_file(struct session *session, const char *path, bool holds_macr
 	struct error *error = source_read(arena_strdup(path), &source);
 	struct diagnostic *problem = NULL;
 
+	cache_key_add_text(&session->library->digest, path);
+	if (!error)
+		cache_key_add(&session->library->digest, source->text, source->length);
 	if (error)
 		problem = diagnostic_from_error("library-file", (struct span){ 0 }, error);
 	else if (holds_macros)
@@ -211,10 +216,15 @@ bool library_open(struct session *session)
 	return diagnostic_error_count() == errors;
 }
 
+struct cache_key library_digest(const struct session *session)
+{
+	return session->library->digest;
+}
+
 static bool defines_match(const string_list *names, const char *pattern)
 {
 	vector_each(name, names)
-		if (fnmatch(pattern, *name, 0) == 0)
+		if (wildcard_matches(pattern, *name))
 			return true;
 	return false;
 }

@@ -6,6 +6,7 @@
 #ifndef SPILE_SYNTAX_LIBRARY_H
 #define SPILE_SYNTAX_LIBRARY_H
 
+#include "lib/util/cache.h"
 #include "translator/session.h"
 #include "translator/syntax/ast.h"
 
@@ -17,6 +18,9 @@ enum library_name_kind {
 
 /* Finds the files and loads the macro libraries. False after reporting errors. */
 bool library_open(struct session *session);
+
+/* Of every file's path and text. */
+struct cache_key library_digest(const struct session *session);
 
 /* The files that may define a public `name`, in search order. It may be a glob pattern. */
 script_list library_find(struct session *session, enum library_name_kind kind, const char *name);

@@ -122,7 +122,7 @@ bool find_global(struct value *value, struct debuginfo *info, const struct code_
 {
 	struct code_pattern wanted;
 	struct error *error = code_pattern_parse(text, &wanted);
-	bool is_valid = !error && !is_glob(wanted.function);
+	bool is_valid = !error && !has_wildcards(wanted.function);
 
 	error_free(error);
 	if (!is_valid)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Small operations on NUL-terminated text. */
-#ifndef SPILE_BUILD_TEXT_H
-#define SPILE_BUILD_TEXT_H
+#ifndef SPILE_UTIL_TEXT_H
+#define SPILE_UTIL_TEXT_H
 
 #include <ctype.h>
 #include <stdbool.h>
