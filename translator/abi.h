@@ -33,7 +33,6 @@ struct abi {
 	unsigned int elf_machine, word_size;
 	const char *triplet;	   /* of its cross compiler */
 	const char *compiler_flag; /* that makes its kernel's gcc compile for it, or NULL */
-	bool has_watchpoints;	   /* that a module can use without stopping the access for ever */
 	bool has_uprobes; /* without them, the functions below are NULL, except the first */
 	int stack_pointer, instruction_pointer, thread_pointer;
 

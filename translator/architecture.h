@@ -18,6 +18,7 @@ struct architecture {
 	const struct abi *abis[2]; /* the kernel's own, and that of its 32-bit tasks */
 	const char *boot_file;	   /* in a kernel's build tree */
 	const char *module_flag;   /* what our code needs besides kbuild's flags, or NULL */
+	bool has_watchpoints;	   /* that a module can use without stopping the access for ever */
 
 	/* Turns a boot file into an ELF file; see kernel_image(). False if it is not understood. */
 	bool (*unpack_image)(const struct buffer *boot_file, struct buffer *elf);
@@ -27,6 +28,10 @@ struct architecture {
 		const char *machine; /* its name and options, each followed by a comma */
 		const char *emulated_cpu;
 		const char *kernel_arguments;
+		/* Of which /proc/cpuinfo must show one if /dev/kvm is to work, or NULL. */
+		const char *kvm_flags[2];
+		/* For a kernel with this HZ that reads the host's own counter. May be NULL. */
+		const char *(*clock_arguments)(long ticks);
 	} qemu;
 };
 

@@ -50,3 +50,8 @@ const char *c_number(int64_t number)
 	return arena_printf("%" PRId64 "%s", number,
 			    number > INT32_MAX || number < -INT32_MAX ? "LL" : "");
 }
+
+const char *c_string_or_null(const char *text)
+{
+	return text ? c_string(text) : "0";
+}

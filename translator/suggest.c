@@ -51,7 +51,8 @@ const char *nearest_name(const char *name, const string_list *candidates)
 			continue;
 
 		size_t distance = edit_distance(name, length, *candidate, other);
-		/* Among equals, a dropped letter is the likeliest slip: prinf is printf, not print.
+		/*
+		 * Among equals, a dropped letter is the likeliest slip: prinf is printf, not print.
 		 */
 		size_t score = 2 * distance + (other <= length);
 

@@ -172,18 +172,6 @@ static char *name_import(const struct gathering *gathering, const GElf_Shdr *rel
 	return name ? must_printf("%.*s@plt", LONGEST_NAME, name) : NULL;
 }
 
-static bool read_relocation(Elf_Data *data, int number, GElf_Rela *relocation)
-{
-	GElf_Rel plain;
-
-	if (data->d_type == ELF_T_RELA)
-		return gelf_getrela(data, number, relocation);
-	if (!gelf_getrel(data, number, &plain))
-		return false;
-	*relocation = (GElf_Rela){ .r_offset = plain.r_offset, .r_info = plain.r_info };
-	return true;
-}
-
 static struct import *find_import(struct gathering *gathering, uint64_t slot)
 {
 	size_t count = array_count_up_to(&gathering->imports, slot, slot);

@@ -59,4 +59,7 @@ const Dwfl_Callbacks *debug_file_callbacks(void);
 
 void source_index_free(struct source_index *index);
 
+/* NULL if `elf` is, or lacks that section. */
+Elf_Data *elf_data_named(Elf *elf, const char *section_name, GElf_Shdr *header);
+
 #endif

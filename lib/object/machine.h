@@ -3,8 +3,18 @@
 #ifndef SPILE_OBJECT_MACHINE_H
 #define SPILE_OBJECT_MACHINE_H
 
+#include "lib/object/internal.h"
 #include "lib/object/plt.h"
-#include "lib/object/unwind/compiler.h"
+#include "runtime/core/unwind/architecture.h"
+
+struct compiler;
+
+/* The file offsets from `start` to `end` have that rule. */
+struct row {
+	uint32_t start, end, rule;
+};
+
+typedef VECTOR(struct row) row_list; /* sorted, and without overlaps */
 
 /* File offsets that no unwind data covers, and the functions that are known to start there. */
 struct bare_code {
@@ -19,6 +29,7 @@ struct machine {
 	const char *multiarch;	  /* its folder under /usr/lib */
 	uint64_t mode_bits;	  /* of a function's address, which are no part of it */
 	bool has_mapping_symbols; /* such as "$d", which mark code and data and name nothing */
+	int go_interruption_push; /* the bytes in which Go's runtime saves a link register */
 
 	void (*decode_plt)(const struct object *object, plt_pieces *pieces, uint64_t address,
 			   const uint8_t *code, size_t size);

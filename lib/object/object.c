@@ -235,3 +235,11 @@ Dwarf *object_dwarf(struct object *object, Dwarf_Addr *bias)
 {
 	return dwfl_module_getdwarf(object->module, bias);
 }
+
+Elf_Data *elf_data_named(Elf *elf, const char *section_name, GElf_Shdr *header)
+{
+	Elf_Scn *section = elf ? elf_section_named(elf, section_name, header) : NULL;
+	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+
+	return data && data->d_buf ? data : NULL;
+}

@@ -24,3 +24,15 @@ plt_pieces decode_plt(const struct object *object)
 	}
 	return pieces;
 }
+
+bool read_relocation(Elf_Data *data, int number, GElf_Rela *relocation)
+{
+	GElf_Rel plain;
+
+	if (data->d_type == ELF_T_RELA)
+		return gelf_getrela(data, number, relocation);
+	if (!gelf_getrel(data, number, &plain))
+		return false;
+	*relocation = (GElf_Rela){ .r_offset = plain.r_offset, .r_info = plain.r_info };
+	return true;
+}

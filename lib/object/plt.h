@@ -19,4 +19,7 @@ typedef VECTOR(struct plt_piece) plt_pieces;
 /* In the order of the sections. The caller frees the items. */
 plt_pieces decode_plt(const struct object *object);
 
+/* Reads either kind of relocation. False past the last. */
+bool read_relocation(Elf_Data *data, int number, GElf_Rela *relocation);
+
 #endif

@@ -143,7 +143,8 @@ static const char *absolute_path(struct source_index *index, Dwarf_Die *unit, co
 	if (!file || *file == '/' || !directory)
 		return file;
 
-	/* libdw has already put a relative compilation directory before the files that lie in it.
+	/*
+	 * libdw has already put a relative compilation directory before the files that lie in it.
 	 */
 	size_t length = strlen(directory);
 

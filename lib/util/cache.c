@@ -20,7 +20,8 @@
 struct seal {
 	XXH128_hash_t checksum;
 	uint64_t size;
-	/* The file's modification time: while it stands, a large file need not be read to check it.
+	/*
+	 * The file's modification time: while it stands, a large file need not be read to check it.
 	 */
 	int64_t modified;
 };
@@ -57,7 +58,8 @@ static char *entry_path(const char *kind, const struct cache_key *key, const cha
 			   key->low, suffix);
 }
 
-/* Returns a descriptor, or -1 unless the entry is ours and of the length that it was stored with.
+/*
+ * Returns a descriptor, or -1 unless the entry is ours and of the length that it was stored with.
  */
 static int open_entry(const char *path, struct seal *seal, struct stat *status)
 {

@@ -30,7 +30,8 @@ bool folder_is_protected(const char *path);
 void cache_disable(void);
 /* NULL if there is no usable cache. */
 const char *cache_folder(void);
-/* A path beside it, to be freed, for what is never evicted and outlasts cache_disable(); or NULL.
+/*
+ * A path beside it, to be freed, for what is never evicted and outlasts cache_disable(); or NULL.
  */
 char *cache_neighbour(const char *name);
 

@@ -179,7 +179,8 @@ static int compare_use(const void *left, const void *right)
 	return (a->used > b->used) - (a->used < b->used);
 }
 
-/* Fills `list` with a struct entry for each file, in subfolders too, and returns their total size.
+/*
+ * Fills `list` with a struct entry for each file, in subfolders too, and returns their total size.
  */
 static off_t list_entries(struct buffer *list)
 {

@@ -5,6 +5,9 @@
 
 #include "lib/util/error.h"
 
+/* The last bytes of a signed module. */
+#define MODULE_SIGNATURE_MARK "~Module signature appended~\n"
+
 /* Why this process cannot load a tracing module, or NULL. */
 struct error *running_kernel_check_loading(void);
 

@@ -3,6 +3,8 @@
 #ifndef SPILE_UTIL_VECTOR_H
 #define SPILE_UTIL_VECTOR_H
 
+#include <string.h>
+
 #include "lib/util/arena.h"
 
 #define VECTOR(type)                                                                               \
@@ -26,5 +28,13 @@
 	     cursor && cursor < (vector)->items + (vector)->count; cursor++)
 
 typedef VECTOR(const char *) string_list;
+
+static inline void add_once(string_list *list, const char *name)
+{
+	vector_each(each, list)
+		if (!strcmp(*each, name))
+			return;
+	vector_push(list, name);
+}
 
 #endif

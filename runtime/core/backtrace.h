@@ -6,7 +6,7 @@
 #ifndef SPILE_CORE_BACKTRACE_H
 #define SPILE_CORE_BACKTRACE_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 void sp_backtrace_hold(struct sp_backtrace *backtrace);
 void sp_backtrace_drop(struct sp_backtrace *backtrace);

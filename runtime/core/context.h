@@ -3,7 +3,7 @@
 #ifndef SPILE_CORE_CONTEXT_H
 #define SPILE_CORE_CONTEXT_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 #define SP_STAGE_SIZE (16 * 1024)
 #define SP_RECORD_MAX (SP_STAGE_SIZE - sizeof(struct sp_record)) /* payload bytes */

@@ -6,7 +6,7 @@
 #ifndef SPILE_CORE_FLOATING_POINT_H
 #define SPILE_CORE_FLOATING_POINT_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 enum sp_float_class {
 	SP_FLOAT_ZERO,

@@ -82,12 +82,6 @@ bool sp_next(struct sp_context *c, struct sp_iterator *iterator)
 	return true;
 }
 
-sp_aggregate sp_current_aggregate(const struct sp_iterator *iterator)
-{
-	return (sp_aggregate){ (const struct sp_samples *)iterator->value,
-			       &iterator->array->shape->statistic };
-}
-
 void sp_end_iteration(struct sp_iterator *iterator)
 {
 	free_proxies(iterator->private_order);

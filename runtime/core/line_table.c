@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Checks and searches the tables behind symfileline() and its kin. */
 #include "line_table.h"
-#include "platform.h"
+#include "base/search.h"
 
 const char *sp_line_table_check(const void *bytes, sp_size size)
 {
@@ -23,15 +23,8 @@ const char *sp_line_table_check(const void *bytes, sp_size size)
 
 const struct sp_line *sp_line_table_find(const struct sp_line_table *table, sp_u64 offset)
 {
-	sp_u32 low = 0, high = table->count;
+	sp_u32 low =
+		sp_count_up_to(&table->rows->start, sizeof(*table->rows), table->count, offset);
 
-	while (low < high) {
-		sp_u32 middle = low + (high - low) / 2;
-
-		if (table->rows[middle].start <= offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	return low && table->rows[low - 1].line ? &table->rows[low - 1] : NULL;
 }

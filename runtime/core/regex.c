@@ -7,7 +7,7 @@
  */
 #include <spile/regex.h>
 
-#include "bytes.h"
+#include "base/bytes.h"
 #include "context.h"
 #include "string_functions.h"
 

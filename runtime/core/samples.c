@@ -5,8 +5,6 @@
  */
 #include "samples.h"
 
-#define VARIANCE_SHIFT_MAX 62
-
 /* What sp_samples.more starts with, if the shape has a variance. */
 enum {
 	SCALED_MEAN,
@@ -30,8 +28,8 @@ static sp_u64 linear_steps(const struct sp_statistic_shape *shape, sp_long value
 
 bool sp_check_shape(struct sp_context *c, const struct sp_statistic_shape *shape)
 {
-	if (shape->variance_shift > VARIANCE_SHIFT_MAX) {
-		sp_fail(c, "the shift of @variance must be from 0 to %d", VARIANCE_SHIFT_MAX);
+	if (shape->variance_shift > SP_VARIANCE_SHIFT_MAX) {
+		sp_fail(c, "the shift of @variance must be from 0 to %d", SP_VARIANCE_SHIFT_MAX);
 		return false;
 	}
 	if (shape->histogram == SP_HISTOGRAM_LINEAR &&

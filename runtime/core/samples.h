@@ -5,13 +5,14 @@
 
 #include <spile/statistics.h>
 
-#include "bytes.h"
+#include "base/bytes.h"
 
 #define SP_LOG_BUCKET_OF_ZERO (SP_LOG_BUCKETS / 2)
 
 extern const struct sp_samples sp_no_samples;
 
-/* Zero-filled memory on cache lines of its own, kept to the end of the run. NULL after sp_skip().
+/*
+ * Zero-filled memory on cache lines of its own, kept to the end of the run. NULL after sp_skip().
  */
 void *sp_alloc_unshared(struct sp_context *c, sp_size size);
 

@@ -2,7 +2,7 @@
 /* Taking strings apart. */
 #include "string_functions.h"
 
-#include "bytes.h"
+#include "base/bytes.h"
 #include "context.h"
 
 sp_long sp_strlen(SP_UNUSED struct sp_context *c, sp_string text)

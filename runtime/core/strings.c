@@ -3,7 +3,7 @@
 #include <spile/strings.h>
 
 #include "backtrace.h"
-#include "bytes.h"
+#include "base/bytes.h"
 
 /* A stored string is rewritten in place while its length stays within one multiple of this. */
 #define STORAGE_UNIT 16

@@ -9,7 +9,7 @@
 
 #include <spile/arrays.h>
 
-#include "bytes.h"
+#include "base/bytes.h"
 
 #define SP_FEW_BUCKETS 8
 #define SP_SEGMENT_BUCKETS 512

@@ -2,7 +2,7 @@
 /* The buffer behind everything that builds text. */
 #include "writer.h"
 
-#include "bytes.h"
+#include "base/bytes.h"
 #include "context.h"
 
 struct sp_writer sp_start_string(struct sp_context *c)

@@ -12,7 +12,7 @@
 
 #include <spile/strings.h>
 
-#include "platform.h"
+#include "base/platform.h"
 
 #define SP_PRINT_BUFFER_SIZE 256
 

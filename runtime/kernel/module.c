@@ -14,7 +14,6 @@
 #include "mm_lock.h"
 #include "ring.h"
 #include "session.h"
-#include "stacks/watch.h"
 
 /* Only a script that reads user memory has the first, and one that takes stacks the second. */
 #pragma weak sp_wait_for_mm_unlocks

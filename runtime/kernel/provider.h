@@ -6,11 +6,7 @@
 #ifndef SPILE_KERNEL_PROVIDER_H
 #define SPILE_KERNEL_PROVIDER_H
 
-#include <linux/ptrace.h>
-#include <linux/sched.h>
-#include <linux/string.h>
-
-#include "../core/context.h"
+#include "arch/event.h"
 
 /* The contexts that a provider's handlers run in. Only those that are needed are allocated. */
 #define SP_FIRES_ATOMIC 0x1
@@ -39,37 +35,10 @@ struct sp_provider {
 	void (*release)(const struct sp_probe_group *group);
 };
 
-/* What happened. It lives on the provider's stack while the handler runs. */
-struct sp_event {
-	/* At the probed instruction, in the kernel or in user mode; NULL if there are none. */
-	struct pt_regs *regs;
-	/* That instruction's address, where regs->ip is off, as in a kprobe; else 0. */
-	unsigned long address;
-	/* In a kprobe, the code that the breakpoint has replaced; else NULL. */
-	const void *displaced;
-	/* The tracepoint's or hook's arguments, or the system call's. */
-	const u64 *arguments;
-	u32 argument_count;
-	u32 flags;
-	/* In a return probe, the entry address of the function that returned. */
-	unsigned long function;
-	/* Where @entry keeps its values, in a return probe and at its entry; else NULL. */
-	struct sp_call **call;
-	const struct sp_provider *owner; /* of `data`; tapset functions check it */
-	void *data;
-};
-
-#define SP_EVENT_RETURN 0x1
-#define SP_EVENT_GUEST 0x2	 /* it interrupted a virtual machine */
-#define SP_EVENT_HAS_FRAME 0x100 /* the function has set up its frame pointer */
-
 /* Runs a handler from any context, NMI included. */
 void sp_fire(const struct sp_probe *probe, const struct sp_event *event);
 /* Runs a handler in a task that may sleep and holds no lock that a page fault needs. */
 void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *event);
-
-/* Never NULL; all zeros in begin and end. */
-const struct sp_event *sp_event_of(const struct sp_context *c);
 
 /* Whether events count: the begin probes have run and nothing has asked to stop. */
 bool sp_session_is_running(void);
@@ -88,5 +57,8 @@ bool sp_send_record(u32 type, const void *payload, size_t size);
 /* Messages for the user, with no prefix or newline. They may sleep, and are never dropped. */
 void sp_report_error(const char *format, ...) __printf(1, 2);
 void sp_report_warning(const char *format, ...) __printf(1, 2);
+
+/* For the module's exit: until no task that was held for its tables is still in its code. */
+void sp_wait_for_holds(void);
 
 #endif

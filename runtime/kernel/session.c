@@ -68,7 +68,7 @@ bool sp_target_is_held(void)
 	return target_is_held;
 }
 
-void sp_request_exit(void)
+static void request_exit(void)
 {
 	/* A full barrier, which pairs with the one in start(). */
 	bool first = !atomic_xchg(&exit_requested, 1);
@@ -81,7 +81,7 @@ void sp_request_exit(void)
 void sp_session_fail(void)
 {
 	WRITE_ONCE(failed, true);
-	sp_request_exit();
+	request_exit();
 }
 
 void sp_handler_failed(struct sp_context *c)
@@ -98,14 +98,14 @@ void sp_handler_failed(struct sp_context *c)
 void sp_exit(struct sp_context *c)
 {
 	if (!sp_stopped(c))
-		sp_request_exit();
+		request_exit();
 }
 
 void sp_abort(struct sp_context *c)
 {
 	if (sp_stopped(c))
 		return;
-	sp_request_exit();
+	request_exit();
 	c->status = SP_ABORTED;
 }
 

@@ -13,8 +13,6 @@ int sp_session_command(u32 type, const void *payload, size_t size);
 /* staprun has gone, at whatever stage. Disarms and frees everything. */
 void sp_session_close(void);
 
-/* These suit any context. */
-void sp_request_exit(void);
 void sp_handler_failed(struct sp_context *c);
 void sp_session_fail(void);
 

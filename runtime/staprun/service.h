@@ -3,8 +3,8 @@
 #ifndef SPILE_STAPRUN_SERVICE_H
 #define SPILE_STAPRUN_SERVICE_H
 
-#include "runtime/staprun/link.h"
-#include "runtime/staprun/module_file.h"
+#include "runtime/staprun/module/link.h"
+#include "runtime/staprun/module/module_file.h"
 #include "runtime/staprun/options.h"
 
 /* Returns the exit status. */

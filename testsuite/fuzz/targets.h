@@ -18,7 +18,8 @@ extern const struct fuzz_target script_target, object_target, table_target, walk
 
 #define FUZZ_TARGETS &script_target, &object_target, &table_target, &walk_target, &records_target
 
-/* Calls `take` with each file that matches a pattern below the folder in an environment variable.
+/*
+ * Calls `take` with each file that matches a pattern below the folder in an environment variable.
  */
 void give_files(const char *variable, const char *pattern,
 		void (*take)(const void *bytes, size_t size));

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The platform for unit tests. It aborts when the core breaks a rule that the kernel's relies on.
+/*
+ * The platform for unit tests. It aborts when the core breaks a rule that the kernel's relies on.
  */
 #include "testsuite/unit/platform.h"
 

@@ -192,6 +192,8 @@ const struct architecture arm64_architecture = {
 	.abis = { &aarch64_abi, &arm_abi },
 	.boot_file = "arch/arm64/boot/Image",
 	.module_flag = "-mno-outline-atomics", /* those would call libgcc */
+	/* It traps before the access, and steps past it only for perf's own handler. */
+	.has_watchpoints = false,
 	.unpack_image = unpack_image,
 	.qemu = {
 		.program = "qemu-system-aarch64",

@@ -2,8 +2,10 @@
 /* The descriptor of x86-64. */
 #include <string.h>
 
+#include "lib/util/arena.h"
 #include "lib/util/decompress.h"
 #include "translator/arch/abis.h"
+#include "translator/arch/tsc.h"
 #include "translator/architecture.h"
 
 #define SECTOR_SIZE 512
@@ -35,6 +37,16 @@ static bool unpack_image(const struct buffer *file, struct buffer *elf)
 	return decompress(file->bytes + start, size, elf);
 }
 
+/* The guest's own calibration can make its clock, or a CPU's delay loop, many times too fast. */
+static const char *clock_arguments(long ticks)
+{
+	long kilohertz = tsc_kilohertz();
+
+	if (kilohertz <= 0 || ticks <= 0)
+		return "";
+	return arena_printf(" tsc_early_khz=%ld lpj=%ld", kilohertz, kilohertz * 1000 / ticks);
+}
+
 const struct architecture x86_64_architecture = {
 	.name = "x86_64",
 	.machine_name = "x86_64",
@@ -42,6 +54,7 @@ const struct architecture x86_64_architecture = {
 	.debian_name = "amd64",
 	.abis = { &x86_64_abi, &i386_abi },
 	.boot_file = "arch/x86/boot/bzImage",
+	.has_watchpoints = true,
 	.unpack_image = unpack_image,
 	.qemu = {
 		.program = "qemu-system-x86_64",
@@ -50,5 +63,7 @@ const struct architecture x86_64_architecture = {
 		/* Little beyond the baseline, which is the fastest to emulate, but with the kernel's protections. */
 		.emulated_cpu = "qemu64,+smap,+smep,+rdrand,+rdtscp,+ssse3,+sse4.1,+sse4.2,+popcnt,+cx16",
 		.kernel_arguments = "console=ttyS0 tsc=reliable no_timer_check",
+		.kvm_flags = { " vmx ", " svm " },
+		.clock_arguments = clock_arguments,
 	},
 };

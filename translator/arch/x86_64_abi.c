@@ -283,7 +283,6 @@ const struct abi x86_64_abi = {
 	.name = "x86-64",
 	.elf_machine = EM_X86_64,
 	.triplet = "x86_64-linux-gnu",
-	.has_watchpoints = true,
 	.has_uprobes = true,
 	.word_size = 8,
 	.compiler_flag = "-m64",

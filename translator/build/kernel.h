@@ -53,4 +53,9 @@ struct error *kernel_module_file(struct kernel *kernel, const char *name, const 
 /* The names of the modules that are installed for it, sorted, with "_" for "-". */
 string_list kernel_module_names(struct kernel *kernel);
 
+bool kernel_has_built_in(const struct kernel *kernel, const char *module);
+
+/* A copy of a module's name as the kernel spells it. */
+char *canonical_module_name(const char *name);
+
 #endif

@@ -118,11 +118,11 @@ const char *kernel_build_id(struct kernel *kernel)
 	return text;
 }
 
-static char *canonical_module_name(const char *name, size_t length)
+char *canonical_module_name(const char *name)
 {
-	char *canonical = arena_strndup(name, length);
+	char *canonical = arena_strdup(name);
 
-	for (char *dash = canonical; (dash = strchr(dash, '-'));)
+	for (char *dash = canonical; (dash = strpbrk(dash, "-,"));)
 		*dash = '_';
 	return canonical;
 }
@@ -136,7 +136,8 @@ static void add_module(struct kernel *kernel, const FTSENT *file)
 		if (strcmp(suffix, suffixes[i]) != 0)
 			continue;
 
-		const char *name = canonical_module_name(file->fts_name, suffix - file->fts_name);
+		const char *name = canonical_module_name(
+			arena_strndup(file->fts_name, suffix - file->fts_name));
 		bool is_known = name_table_get(&kernel->module_paths, name) != NULL;
 
 		if (!is_known)
@@ -173,12 +174,20 @@ struct error *kernel_module_file(struct kernel *kernel, const char *name, const 
 {
 	kernel_module_names(kernel);
 
-	const char *packed =
-		name_table_get(&kernel->module_paths, canonical_module_name(name, strlen(name)));
+	const char *packed = name_table_get(&kernel->module_paths, canonical_module_name(name));
 
 	if (packed)
 		return plain_elf_file(packed, unpack_module, path);
 	return error_advise(error_new("kernel %s has no module '%s' under %s", kernel->release,
 				      name, kernel->modules_dir),
 			    "check the name; code that is built in belongs to 'kernel'");
+}
+
+bool kernel_has_built_in(const struct kernel *kernel, const char *module)
+{
+	AUTO_BUFFER struct buffer list = { 0 };
+
+	error_free(file_read(arena_printf("%s/modules.builtin", kernel->modules_dir), &list));
+	return strstr(canonical_module_name(buffer_text(&list)),
+		      arena_printf("/%s.ko\n", canonical_module_name(module)));
 }

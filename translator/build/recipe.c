@@ -166,7 +166,8 @@ static void set_key(struct build *build)
 
 static const char *configuration_obstacle(struct kernel *kernel)
 {
-	/* With these, objects are not final until they are linked, or depend on the whole module.
+	/*
+	 * With these, objects are not final until they are linked, or depend on the whole module.
 	 */
 	static const char *const options[] = {
 		"CONFIG_LTO",

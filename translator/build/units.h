@@ -5,7 +5,8 @@
 
 #include "translator/build/build.h"
 
-/* Appends the objects that define what those in `objects` need, compiling any that are not cached.
+/*
+ * Appends the objects that define what those in `objects` need, compiling any that are not cached.
  */
 struct error *units_resolve(struct build *build, string_list *objects);
 

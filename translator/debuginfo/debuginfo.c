@@ -76,13 +76,11 @@ struct error *debuginfo_open_kernel(struct session *session, struct debuginfo **
 /* The name that the kernel knows a module by. */
 static const char *module_name(const char *name_or_path)
 {
-	char *name = arena_strdup(basename(name_or_path));
+	char *name = canonical_module_name(basename(name_or_path));
 	char *suffix = strstr(name, ".ko");
 
 	if (suffix)
 		*suffix = '\0';
-	for (char *dash = name; (dash = strpbrk(dash, "-,"));)
-		*dash = '_';
 	return name;
 }
 

@@ -8,7 +8,7 @@
 #include "translator/debuginfo/sources.h"
 
 #define CACHE_KIND "dwarf-index"
-#define INDEX_VERSION "1"
+#define INDEX_VERSION "2"
 #define SMALLEST_CACHED (64 * 1024) /* anything less is quicker to make again */
 
 struct dwarf_index {

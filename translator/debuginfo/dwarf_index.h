@@ -41,7 +41,7 @@ const char *unqualified_name(const char *name);
 
 /* The stored form: a header, the entries in order of name, then the texts that they refer to. */
 struct index_header {
-	uint64_t entry_count, text_size;
+	uint64_t entry_count;
 };
 
 enum index_file {

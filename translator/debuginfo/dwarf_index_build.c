@@ -220,8 +220,7 @@ static int compare_entries(const void *left_item, const void *right_item, void *
 
 static void write_index(struct builder *builder, struct buffer *index)
 {
-	struct index_header header = { builder->entries.length / sizeof(struct index_entry),
-				       builder->texts.length };
+	struct index_header header = { builder->entries.length / sizeof(struct index_entry) };
 
 	if (header.entry_count)
 		qsort_r(builder->entries.bytes, header.entry_count, sizeof(struct index_entry),

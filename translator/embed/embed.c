@@ -17,8 +17,6 @@
 #include "translator/build/kernel.h"
 #include "translator/diagnostic.h"
 
-#define TABLE_MEMORY_DEFINE "MAXTABLEMEMORY="
-
 /* Why an object is embedded, which decides what the user hears of its faults. */
 enum reason {
 	NAMED,	/* by -d: errors and warnings */
@@ -129,29 +127,9 @@ static struct error *embed_file(struct embedding *embedding, const char *path, e
 	return error;
 }
 
-static const char *with_underscores(const char *text)
-{
-	char *copy = arena_strdup(text);
-
-	for (char *dash = copy; (dash = strchr(dash, '-'));)
-		*dash = '_';
-	return copy;
-}
-
-/* The kernel that runs may also have modules from elsewhere. */
-static bool is_built_in_or_loaded(const struct kernel *kernel, const char *module)
-{
-	AUTO_BUFFER struct buffer list = { 0 };
-
-	if (kernel->is_running && !access(arena_printf("/sys/module/%s", module), F_OK))
-		return true;
-	error_free(file_read(arena_printf("%s/modules.builtin", kernel->modules_dir), &list));
-	return strstr(with_underscores(buffer_text(&list)), arena_printf("/%s.ko\n", module));
-}
-
 static bool names_kernel_code(struct kernel *kernel, const char *name)
 {
-	const char *module = with_underscores(name);
+	const char *module = canonical_module_name(name);
 	string_list modules;
 
 	if (!strcmp(name, "kernel"))
@@ -160,7 +138,9 @@ static bool names_kernel_code(struct kernel *kernel, const char *name)
 	vector_each(known, &modules)
 		if (!strcmp(*known, module))
 			return true;
-	return is_built_in_or_loaded(kernel, module);
+	/* The kernel that runs may also have modules from elsewhere. */
+	return kernel_has_built_in(kernel, module) ||
+	       (kernel->is_running && !access(arena_printf("/sys/module/%s", module), F_OK));
 }
 
 static struct error *embed_named(struct embedding *embedding, const char *name)
@@ -215,29 +195,6 @@ static void embed_traced(struct embedding *embedding, const string_list *probed_
 		embed_command(embedding, options->command);
 }
 
-static bool pass_on_table_memory(const struct options *options, struct module_source *module)
-{
-	const char *value = NULL;
-	long long kilobytes;
-	char *end;
-
-	vector_each(define, &options->defines)
-		if (!strncmp(*define, TABLE_MEMORY_DEFINE, strlen(TABLE_MEMORY_DEFINE)))
-			value = *define + strlen(TABLE_MEMORY_DEFINE);
-	if (!value)
-		return true;
-	kilobytes = strtoll(value, &end, 0);
-	if (end == value || *end || kilobytes < 0 || kilobytes > INT32_MAX) {
-		diagnostic_report(diagnostic_hint(
-			diagnostic_new(SEMANTIC_ERROR, "bad-limit", nowhere,
-				       "MAXTABLEMEMORY cannot be '%s'", value),
-			"give a number of kilobytes, such as -DMAXTABLEMEMORY=500000"));
-		return false;
-	}
-	vector_push(&module->info, arena_printf(SP_TABLE_MEMORY_KEY "=%lld", kilobytes));
-	return true;
-}
-
 bool embed_objects(struct session *session, const string_list *probed_objects,
 		   struct module_source *module)
 {
@@ -252,9 +209,10 @@ bool embed_objects(struct session *session, const string_list *probed_objects,
 		if (error)
 			diagnostic_report(diagnostic_from_error("bad-object", nowhere, error));
 	}
-	if (module->takes_stacks && pass_on_table_memory(&session->options, module)) {
+	if (module->takes_stacks) {
 		embed_traced(&embedding, probed_objects, module);
-		/* Where staprun looks first for the debug files of a kernel that is not installed.
+		/*
+		 * Where staprun looks first for the debug files of a kernel that is not installed.
 		 */
 		if (*session->kernel->root)
 			vector_push(&module->info,

@@ -41,8 +41,8 @@ static const char *format_for(const struct node *call, const struct print_form *
 	return arena_printf("%s%s", buffer_text(&format), form->ends_line ? "\n" : "");
 }
 
-static struct value emit_histogram(struct emitter *emitter, const struct node *call,
-				   const struct print_form *form)
+static struct c_value emit_histogram(struct emitter *emitter, const struct node *call,
+				     const struct print_form *form)
 {
 	const struct node *histogram = kid(call, 0);
 	struct place place = emit_place(emitter, kid(histogram, 0), NULL, NULL);
@@ -58,12 +58,12 @@ static struct value emit_histogram(struct emitter *emitter, const struct node *c
 			    arena_printf("sp_sprint_histogram(c, %s)", aggregate));
 }
 
-static struct value emit_print(struct emitter *emitter, const struct node *call,
-			       const struct print_form *form)
+static struct c_value emit_print(struct emitter *emitter, const struct node *call,
+				 const struct print_form *form)
 {
 	value_list values = emit_values(emitter, call, first_printed(form), NULL);
 	const char *format = format_for(call, form, &values);
-	struct value result = pack_values(emitter, &values, values.count);
+	struct c_value result = pack_values(emitter, &values, values.count);
 
 	result.type = form->returns_string ? TYPE_STRING : TYPE_UNKNOWN;
 	result.code = arena_printf("%s(c, %s, %s)", result.type ? "sp_sprintf" : "sp_printf",
@@ -98,7 +98,7 @@ static void note_preparations(struct emitter *emitter, struct routine *callee)
 }
 
 static const char *argument_code(struct emitter *emitter, const struct routine *callee,
-				 struct value argument)
+				 struct c_value argument)
 {
 	if (argument.type != TYPE_STRING || argument.is_constant)
 		return argument.code;
@@ -110,15 +110,15 @@ static const char *argument_code(struct emitter *emitter, const struct routine *
 	return arena_printf("sp_text(c, %s)", argument.code);
 }
 
-static struct value emit_function_call(struct emitter *emitter, const struct node *call,
-				       bool is_used)
+static struct c_value emit_function_call(struct emitter *emitter, const struct node *call,
+					 bool is_used)
 {
 	struct routine *callee = call->meaning;
 	const struct binding *binding = callee->binding;
 	enum value_type type = binding ? callee->function->type : slot_type(&callee->result);
 	value_list arguments = emit_values(emitter, call, 0, NULL);
 	const char *code = arena_printf("%s(c", routine_name(emitter, callee));
-	struct value result = number_value(0);
+	struct c_value result = number_value(0);
 	unsigned int borrowed = 0;
 
 	vector_each(argument, &arguments) {
@@ -137,7 +137,7 @@ static struct value emit_function_call(struct emitter *emitter, const struct nod
 	if (!binding || !binding->is_safe)
 		result = call_checked(emitter, call, type, code);
 	else if (type)
-		result = into_result(emitter, call, (struct value){ .code = code, .type = type });
+		result = into_result(emitter, call, (struct c_value){ .code = code, .type = type });
 	else
 		put_line(&emitter->text, "%s;", code);
 	if (is_used && !type)
@@ -146,7 +146,7 @@ static struct value emit_function_call(struct emitter *emitter, const struct nod
 	return result;
 }
 
-struct value emit_call(struct emitter *emitter, const struct node *call, bool is_used)
+struct c_value emit_call(struct emitter *emitter, const struct node *call, bool is_used)
 {
 	const struct print_form *form = print_form_of(call);
 
@@ -188,7 +188,7 @@ static void precompute_calls(struct emitter *emitter, const struct node *node)
 
 	if (node->kind == NODE_CALL && node->meaning && may_want_to_sleep(node->meaning) &&
 	    !(tree_effects(emitter->program, node) & (EFFECT_NEEDS_LOCKS | EFFECT_VISIBLE))) {
-		struct value value = emit_value(emitter, node);
+		struct c_value value = emit_value(emitter, node);
 
 		vector_push(&emitter->frame.precomputed, (struct precomputed){ node, value });
 		return;

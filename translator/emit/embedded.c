@@ -129,13 +129,13 @@ const char *emit_embedded_call(struct emitter *emitter)
 	return cut_text(text, start);
 }
 
-static struct value macro_argument(const char *name, const struct type_slot *slot)
+static struct c_value macro_argument(const char *name, const struct type_slot *slot)
 {
 	bool is_string = slot_type(slot) == TYPE_STRING;
 
-	return (struct value){ .code = arena_printf(is_string ? "sp_embedded_string(%s)" : "(%s)",
-						    name),
-			       .type = slot_type(slot) };
+	return (struct c_value){ .code = arena_printf(is_string ? "sp_embedded_string(%s)" : "(%s)",
+						      name),
+				 .type = slot_type(slot) };
 }
 
 /* Defines STAP_GLOBAL_GET_x or STAP_GLOBAL_SET_x, and returns which. */

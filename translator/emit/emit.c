@@ -2,12 +2,15 @@
 /* The layout of the generated file, and the names in it. */
 #include "translator/emit/emit.h"
 
+#include <inttypes.h>
+#include <spile/stack_protocol.h>
 #include <string.h>
 
 #include "translator/emit/emitter.h"
 #include "translator/regex/regex.h"
 
-/* Suffixes such as "_lock" are added to these names, so one that holds such a suffix gets a number.
+/*
+ * Suffixes such as "_lock" are added to these names, so one that holds such a suffix gets a number.
  */
 static const char *unique_name(struct name_table *taken, const char *prefix, const char *name,
 			       size_t index)
@@ -117,15 +120,22 @@ void emit_module(const struct program *program, struct module_source *module)
 		vector_push(&module->info, arena_printf("needs=%s", *need));
 	module->has_embedded_c = has_embedded_c(program);
 	module->takes_stacks = emitter.has_backtraces = program_takes_stacks(program);
+	if (module->takes_stacks && program->table_kilobytes >= 0)
+		vector_push(&module->info, arena_printf(SP_TABLE_MEMORY_KEY "=%" PRId64,
+							program->table_kilobytes));
 	emitter.scratch_sizes = arena_alloc(program->routines.count * sizeof(size_t));
 	choose_names(&emitter);
 
 	emit_preamble(&emitter, module->has_embedded_c);
+
+	size_t own_code = text_position(&emitter.text);
+
 	emit_declarations(&emitter);
 	emit_globals(&emitter);
 	vector_each(routine, &program->routines)
 		if (!(*routine)->binding)
 			emit_routine(&emitter, *routine);
 	emit_script_tables(&emitter);
+	wrap_long_lines(&emitter.text, own_code);
 	emit_embedded_code(&emitter);
 }

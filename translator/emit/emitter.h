@@ -12,7 +12,7 @@
 #include "translator/semantics/program.h"
 #include "translator/semantics/tree.h"
 
-struct value {
+struct c_value {
 	const char *code;
 	enum value_type type;
 	unsigned int spoilt_by; /* the EFFECT_WRITES_ bits of what it reads or borrows */
@@ -23,7 +23,7 @@ struct value {
 	bool is_name; /* a variable or a constant, which is cheap to evaluate twice */
 };
 
-typedef VECTOR(struct value) value_list;
+typedef VECTOR(struct c_value) value_list;
 
 struct label {
 	const char *name; /* NULL for the end of a handler */
@@ -32,7 +32,7 @@ struct label {
 
 struct precomputed {
 	const struct node *call;
-	struct value value;
+	struct c_value value;
 };
 
 /* What is known at the current place in one routine. */
@@ -40,7 +40,12 @@ struct frame {
 	const struct routine *routine;
 	const char *locals_prefix;
 	unsigned int name_count;
-	bool needs_scope; /* the current statement declares something */
+	bool needs_scope;     /* the current statement declares something */
+	size_t packed_values; /* in all its SP_VALUES so far */
+	struct {
+		const char *name, *code;
+		bool needed_scope; /* before it */
+	} last_temporary;
 
 	struct label out, next_overload;
 	struct label *on_error;
@@ -83,60 +88,62 @@ void put_label_if_used(struct emitter *emitter, const struct label *label);
 void leave_if(struct emitter *emitter, const char *condition);
 void set_site(struct emitter *emitter, const struct node *node);
 /* Writes a call that can fail, as a statement or into a temporary of `type`. */
-struct value call_checked(struct emitter *emitter, const struct node *node, enum value_type type,
-			  const char *code);
+struct c_value call_checked(struct emitter *emitter, const struct node *node, enum value_type type,
+			    const char *code);
 void need_locks(struct emitter *emitter);
 void take_string(struct emitter *emitter);
 void release_strings(struct emitter *emitter);
-struct value into_temporary(struct emitter *emitter, struct value value);
+struct c_value into_temporary(struct emitter *emitter, struct c_value value);
 /* The same, with a name that tells which function gave the value, if `node` is a call. */
-struct value into_result(struct emitter *emitter, const struct node *node, struct value value);
+struct c_value into_result(struct emitter *emitter, const struct node *node, struct c_value value);
+/* The code of a number for the very next line, which spares a temporary that was just made. */
+const char *last_use(struct emitter *emitter, struct c_value value);
 /* The same value, whatever is written from now on. */
-struct value pin(struct emitter *emitter, struct value value);
+struct c_value pin(struct emitter *emitter, struct c_value value);
 /* Names a variable, after taking the locks if it needs them. */
 const char *variable_code(struct emitter *emitter, const struct variable *variable);
 
 /* expressions.c */
-struct value number_value(int64_t number);
-struct value default_value(enum value_type type);
-const char *operand(struct value value);
+struct c_value number_value(int64_t number);
+struct c_value default_value(enum value_type type);
+const char *operand(struct c_value value);
 /* A literal is cut to MAXSTRINGLEN, like any other string. */
 size_t literal_length(const struct emitter *emitter, const struct node *string);
 const char *literal_text(const struct emitter *emitter, const struct node *string);
-struct value emit_value(struct emitter *emitter, const struct node *node);
+struct c_value emit_value(struct emitter *emitter, const struct node *node);
 /* For an expression whose value is not used. */
 void emit_effects(struct emitter *emitter, const struct node *node);
 /* Evaluates the kids of `node` from `first` on, and then `last` unless it is NULL. */
 value_list emit_values(struct emitter *emitter, const struct node *node, size_t first,
 		       const struct node *last);
-struct value combine(struct emitter *emitter, const struct node *node, struct value left,
-		     struct value right);
-struct value read_variable(struct emitter *emitter, const struct variable *variable);
+struct c_value combine(struct emitter *emitter, const struct node *node, struct c_value left,
+		       struct c_value right);
+struct c_value read_variable(struct emitter *emitter, const struct variable *variable);
 /* SP_VALUES(...) of the first `count`. */
-struct value pack_values(struct emitter *emitter, const value_list *values, size_t count);
+struct c_value pack_values(struct emitter *emitter, const value_list *values, size_t count);
 
 /* places.c */
 struct place {
 	const struct variable *variable;
-	struct value keys;  /* of an array's element */
-	unsigned int given; /* a bit for each key that is not a wildcard */
+	struct c_value keys; /* of an array's element */
+	unsigned int given;  /* a bit for each key that is not a wildcard */
 	value_list each_key;
 };
 
 /* Evaluates the keys of "x" or "x[...]", and then `last` into *last_value unless it is NULL. */
 struct place emit_place(struct emitter *emitter, const struct node *node, const struct node *last,
-			struct value *last_value);
+			struct c_value *last_value);
 void pin_place(struct emitter *emitter, struct place *place);
-struct value read_aggregate(struct emitter *emitter, const struct place *place);
-void store_variable(struct emitter *emitter, const struct node *name, struct value value);
-struct value emit_element(struct emitter *emitter, const struct node *node);
-struct value emit_membership(struct emitter *emitter, const struct node *node);
-struct value emit_extractor(struct emitter *emitter, const struct node *node);
-struct value emit_assignment(struct emitter *emitter, const struct node *node, bool is_used);
+struct c_value read_aggregate(struct emitter *emitter, const struct place *place);
+void store_variable(struct emitter *emitter, const struct node *name, struct c_value value);
+struct c_value emit_element(struct emitter *emitter, const struct node *node);
+struct c_value emit_membership(struct emitter *emitter, const struct node *node);
+struct c_value emit_extractor(struct emitter *emitter, const struct node *node);
+struct c_value emit_assignment(struct emitter *emitter, const struct node *node, bool is_used);
 void emit_delete(struct emitter *emitter, const struct node *node);
 
 /* calls.c */
-struct value emit_call(struct emitter *emitter, const struct node *call, bool is_used);
+struct c_value emit_call(struct emitter *emitter, const struct node *call, bool is_used);
 /* Makes the calls of a statement that may want to sleep before the statement takes the locks. */
 void call_before_locking(struct emitter *emitter, const struct node *statement);
 
@@ -144,7 +151,7 @@ void call_before_locking(struct emitter *emitter, const struct node *statement);
 void emit_statement(struct emitter *emitter, const struct node *node);
 /* For a statement that has a pair of braces to itself. */
 void emit_body(struct emitter *emitter, const struct node *node);
-struct value emit_condition(struct emitter *emitter, const struct node *node);
+struct c_value emit_condition(struct emitter *emitter, const struct node *node);
 /* The fewest statements that running it takes. Loops charge for themselves. */
 size_t least_actions(const struct node *node);
 void charge_actions(struct emitter *emitter, const struct node *body, size_t extra);
@@ -171,6 +178,5 @@ string_list emit_global_tables(struct emitter *emitter);
 void emit_script_tables(struct emitter *emitter);
 /* The names of the providers that have points. */
 string_list point_providers(const struct program *program);
-void add_once(string_list *list, const char *name);
 
 #endif

@@ -5,18 +5,19 @@
 #include "translator/emit/emitter.h"
 
 #define LONGEST_EXPRESSION 200 /* characters; a longer one is computed in steps */
+#define UNSCOPED_VALUES 12
 
-struct value number_value(int64_t number)
+struct c_value number_value(int64_t number)
 {
-	return (struct value){ .code = c_number(number),
-			       .type = TYPE_LONG,
-			       .is_compound = number < 0,
-			       .is_int = number >= -INT32_MAX && number <= INT32_MAX,
-			       .is_constant = true,
-			       .is_name = true };
+	return (struct c_value){ .code = c_number(number),
+				 .type = TYPE_LONG,
+				 .is_compound = number < 0,
+				 .is_int = number >= -INT32_MAX && number <= INT32_MAX,
+				 .is_constant = true,
+				 .is_name = true };
 }
 
-const char *operand(struct value value)
+const char *operand(struct c_value value)
 {
 	return value.is_compound ? arena_printf("(%s)", value.code) : value.code;
 }
@@ -31,17 +32,17 @@ const char *literal_text(const struct emitter *emitter, const struct node *strin
 	return c_string(arena_strndup(string->text, literal_length(emitter, string)));
 }
 
-static struct value constant_value(const char *code, enum value_type type)
+static struct c_value constant_value(const char *code, enum value_type type)
 {
-	return (struct value){ .code = code, .type = type, .is_constant = true, .is_name = true };
+	return (struct c_value){ .code = code, .type = type, .is_constant = true, .is_name = true };
 }
 
-struct value default_value(enum value_type type)
+struct c_value default_value(enum value_type type)
 {
 	return type == TYPE_STRING ? constant_value("SP_EMPTY", type) : number_value(0);
 }
 
-static struct value emit_literal(const struct emitter *emitter, const struct node *node)
+static struct c_value emit_literal(const struct emitter *emitter, const struct node *node)
 {
 	const struct column *column = node->meaning;
 	enum value_type type = node->kind == NODE_STRING ? TYPE_STRING : TYPE_LONG;
@@ -53,9 +54,9 @@ static struct value emit_literal(const struct emitter *emitter, const struct nod
 	return constant_value(arena_printf("SP_TEXT(%s)", literal_text(emitter, node)), type);
 }
 
-struct value read_variable(struct emitter *emitter, const struct variable *variable)
+struct c_value read_variable(struct emitter *emitter, const struct variable *variable)
 {
-	struct value value = { .type = slot_type(&variable->value), .is_name = true };
+	struct c_value value = { .type = slot_type(&variable->value), .is_name = true };
 
 	if (!variable->global && !variable->writes && !variable->is_parameter)
 		return default_value(value.type);
@@ -84,7 +85,7 @@ value_list emit_values(struct emitter *emitter, const struct node *node, size_t 
 		later_effects[i - 2] =
 			later_effects[i - 1] | tree_effects(emitter->program, nodes.items[i - 1]);
 	for (size_t i = 0; i < nodes.count; i++) {
-		struct value value = emit_value(emitter, nodes.items[i]);
+		struct c_value value = emit_value(emitter, nodes.items[i]);
 
 		vector_push(&values,
 			    value.spoilt_by & later_effects[i] ? pin(emitter, value) : value);
@@ -92,13 +93,13 @@ value_list emit_values(struct emitter *emitter, const struct node *node, size_t 
 	return values;
 }
 
-struct value pack_values(struct emitter *emitter, const value_list *values, size_t count)
+struct c_value pack_values(struct emitter *emitter, const value_list *values, size_t count)
 {
 	AUTO_BUFFER struct buffer list = { 0 };
-	struct value packed = { .code = "0" };
+	struct c_value packed = { .code = "0" };
 
 	for (size_t i = 0; i < count; i++) {
-		const struct value *value = &values->items[i];
+		const struct c_value *value = &values->items[i];
 
 		buffer_printf(&list, "%s{ .%s = %s }", i ? ", " : "",
 			      value->type == TYPE_STRING ? "text" : "number", value->code);
@@ -106,35 +107,37 @@ struct value pack_values(struct emitter *emitter, const value_list *values, size
 	}
 	if (count) {
 		packed.code = arena_printf("SP_VALUES(%s)", buffer_text(&list));
-		emitter->frame.needs_scope = true;
+		/* A list takes stack until its block ends, which matters once there are many. */
+		emitter->frame.packed_values += count;
+		emitter->frame.needs_scope |= emitter->frame.packed_values > UNSCOPED_VALUES;
 	}
 	return packed;
 }
 
-static struct value applied(const char *function, struct value left, struct value right)
+static struct c_value applied(const char *function, struct c_value left, struct c_value right)
 {
-	return (struct value){ .code = arena_printf("%s%s, %s)", function, left.code, right.code),
-			       .type = TYPE_LONG,
-			       .spoilt_by = left.spoilt_by | right.spoilt_by };
+	return (struct c_value){ .code = arena_printf("%s%s, %s)", function, left.code, right.code),
+				 .type = TYPE_LONG,
+				 .spoilt_by = left.spoilt_by | right.spoilt_by };
 }
 
-static struct value infix(enum opcode op, struct value left, struct value right)
+static struct c_value infix(enum opcode op, struct c_value left, struct c_value right)
 {
 	bool is_truth = is_comparison(op) || op == OP_AND || op == OP_OR;
 	const char *widening = !is_truth && left.is_int && right.is_int ? "(sp_long)" : "";
 
-	return (struct value){ .code = arena_printf("%s%s %s %s", widening, operand(left),
-						    opcode_text(op), operand(right)),
-			       .type = TYPE_LONG,
-			       .spoilt_by = left.spoilt_by | right.spoilt_by,
-			       .is_compound = true,
-			       .is_int = is_truth,
-			       .is_truth = is_truth };
+	return (struct c_value){ .code = arena_printf("%s%s %s %s", widening, operand(left),
+						      opcode_text(op), operand(right)),
+				 .type = TYPE_LONG,
+				 .spoilt_by = left.spoilt_by | right.spoilt_by,
+				 .is_compound = true,
+				 .is_int = is_truth,
+				 .is_truth = is_truth };
 }
 
-static struct value compare_strings(enum opcode op, struct value left, struct value right)
+static struct c_value compare_strings(enum opcode op, struct c_value left, struct c_value right)
 {
-	struct value result;
+	struct c_value result;
 
 	if (op != OP_EQUAL && op != OP_NOT_EQUAL)
 		return infix(op, applied("sp_compare(c, ", left, right), number_value(0));
@@ -143,8 +146,8 @@ static struct value compare_strings(enum opcode op, struct value left, struct va
 	return result;
 }
 
-static struct value divide(struct emitter *emitter, const struct node *node, struct value left,
-			   struct value right)
+static struct c_value divide(struct emitter *emitter, const struct node *node, struct c_value left,
+			     struct c_value right)
 {
 	const struct node *divisor = kid(node, 1);
 	const char *function = node->op == OP_DIVIDE ? "sp_divide(c, " : "sp_modulo(c, ";
@@ -154,10 +157,10 @@ static struct value divide(struct emitter *emitter, const struct node *node, str
 	return call_checked(emitter, node, TYPE_LONG, applied(function, left, right).code);
 }
 
-struct value combine(struct emitter *emitter, const struct node *node, struct value left,
-		     struct value right)
+struct c_value combine(struct emitter *emitter, const struct node *node, struct c_value left,
+		       struct c_value right)
 {
-	struct value result;
+	struct c_value result;
 
 	switch (node->op) {
 	case OP_CONCATENATE:
@@ -181,25 +184,25 @@ struct value combine(struct emitter *emitter, const struct node *node, struct va
 	}
 }
 
-static struct value prefixed(enum opcode op, struct value value)
+static struct c_value prefixed(enum opcode op, struct c_value value)
 {
 	bool is_truth = op == OP_NOT;
 
 	if (op == OP_PLUS)
 		return value;
-	return (struct value){ .code = arena_printf("%s%s", opcode_text(op), operand(value)),
-			       .type = TYPE_LONG,
-			       .spoilt_by = value.spoilt_by,
-			       .is_compound = true,
-			       .is_int = is_truth || value.is_int,
-			       .is_truth = is_truth };
+	return (struct c_value){ .code = arena_printf("%s%s", opcode_text(op), operand(value)),
+				 .type = TYPE_LONG,
+				 .spoilt_by = value.spoilt_by,
+				 .is_compound = true,
+				 .is_int = is_truth || value.is_int,
+				 .is_truth = is_truth };
 }
 
-static struct value emit_match(struct emitter *emitter, const struct node *node)
+static struct c_value emit_match(struct emitter *emitter, const struct node *node)
 {
 	const struct pattern *pattern = node->meaning;
-	struct value subject = emit_value(emitter, kid(node, 0));
-	struct value result = call_checked(
+	struct c_value subject = emit_value(emitter, kid(node, 0));
+	struct c_value result = call_checked(
 		emitter, node, TYPE_LONG,
 		arena_printf("%s(c, &regex_%zu, %s)",
 			     emitter->program->reads_groups ? "sp_match_groups" : "sp_match",
@@ -211,27 +214,27 @@ static struct value emit_match(struct emitter *emitter, const struct node *node)
 /* An operand that is evaluated only sometimes. Its statements are held back for the caller. */
 struct branch {
 	const char *statements;
-	struct value value;
+	struct c_value value;
 };
 
 static struct branch emit_branch(struct emitter *emitter, const struct node *node)
 {
 	size_t start = text_position(&emitter->text);
 	bool was_locked = emitter->frame.is_locked;
-	struct value value = emit_value(emitter, node);
+	struct c_value value = emit_value(emitter, node);
 
 	emitter->frame.is_locked = was_locked;
 	return (struct branch){ cut_text(&emitter->text, start), value };
 }
 
-static struct value truth_of(struct value value)
+static struct c_value truth_of(struct c_value value)
 {
 	return value.is_truth ? value : infix(OP_NOT_EQUAL, value, number_value(0));
 }
 
-static struct value emit_short_circuit(struct emitter *emitter, const struct node *node)
+static struct c_value emit_short_circuit(struct emitter *emitter, const struct node *node)
 {
-	struct value left = emit_value(emitter, kid(node, 0)), result;
+	struct c_value left = emit_value(emitter, kid(node, 0)), result;
 	struct branch right = emit_branch(emitter, kid(node, 1));
 
 	if (!*right.statements)
@@ -251,13 +254,13 @@ static void put_branch(struct emitter *emitter, const struct branch *branch, con
 	put_line(&emitter->text, "%s = %s;", result, branch->value.code);
 }
 
-static struct value emit_conditional(struct emitter *emitter, const struct node *node)
+static struct c_value emit_conditional(struct emitter *emitter, const struct node *node)
 {
-	struct value condition = emit_value(emitter, kid(node, 0));
+	struct c_value condition = emit_value(emitter, kid(node, 0));
 	struct branch yes = emit_branch(emitter, kid(node, 1));
 	struct branch no = emit_branch(emitter, kid(node, 2));
-	struct value result = { .type = yes.value.type,
-				.spoilt_by = yes.value.spoilt_by | no.value.spoilt_by };
+	struct c_value result = { .type = yes.value.type,
+				  .spoilt_by = yes.value.spoilt_by | no.value.spoilt_by };
 
 	if (!*yes.statements && !*no.statements) {
 		result.code = arena_printf("%s ? %s : %s", operand(condition), operand(yes.value),
@@ -277,9 +280,9 @@ static struct value emit_conditional(struct emitter *emitter, const struct node 
 	return result;
 }
 
-static struct value emit_binary(struct emitter *emitter, const struct node *node)
+static struct c_value emit_binary(struct emitter *emitter, const struct node *node)
 {
-	struct value result;
+	struct c_value result;
 	value_list operands;
 
 	if (is_short_circuit(node))
@@ -291,7 +294,7 @@ static struct value emit_binary(struct emitter *emitter, const struct node *node
 	return strlen(result.code) > LONGEST_EXPRESSION ? into_temporary(emitter, result) : result;
 }
 
-struct value emit_value(struct emitter *emitter, const struct node *node)
+struct c_value emit_value(struct emitter *emitter, const struct node *node)
 {
 	switch (node->kind) {
 	case NODE_NUMBER:

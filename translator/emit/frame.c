@@ -2,6 +2,7 @@
 /* The bookkeeping within one routine: temporaries, scratch, errors and locks. */
 #include <string.h>
 
+#include "lib/util/text.h"
 #include "translator/emit/emitter.h"
 
 const char *c_type(enum value_type type)
@@ -26,8 +27,10 @@ const char *jump_to(struct label *label)
 
 void put_label_if_used(struct emitter *emitter, const struct label *label)
 {
-	if (label->is_used)
-		put_label(&emitter->text, label->name);
+	if (!label->is_used)
+		return;
+	drop_last_jump(&emitter->text, arena_printf("goto %s;", label->name));
+	put_label(&emitter->text, label->name);
 }
 
 void leave_if(struct emitter *emitter, const char *condition)
@@ -69,14 +72,14 @@ void set_site(struct emitter *emitter, const struct node *node)
 	put_line(&emitter->text, "c->site = %s;", c_string(describe_place(node, span)));
 }
 
-struct value call_checked(struct emitter *emitter, const struct node *node, enum value_type type,
-			  const char *code)
+struct c_value call_checked(struct emitter *emitter, const struct node *node, enum value_type type,
+			    const char *code)
 {
-	struct value result = number_value(0);
+	struct c_value result = number_value(0);
 
 	set_site(emitter, node);
 	if (type)
-		result = into_result(emitter, node, (struct value){ .code = code, .type = type });
+		result = into_result(emitter, node, (struct c_value){ .code = code, .type = type });
 	else
 		put_line(&emitter->text, "%s;", code);
 	leave_if(emitter, "sp_stopped(c)");
@@ -110,26 +113,55 @@ void release_strings(struct emitter *emitter)
 	frame->strings = frame->held_strings;
 }
 
-struct value into_temporary(struct emitter *emitter, struct value value)
+struct c_value into_temporary(struct emitter *emitter, struct c_value value)
 {
 	return into_result(emitter, NULL, value);
 }
 
-struct value into_result(struct emitter *emitter, const struct node *node, struct value value)
+/* A call's function; or, for one that lowering made, the script's own word at that place. */
+static const char *source_word(const struct node *call)
+{
+	const char *token = call->span.source ? call->span.source->text + call->span.offset : "";
+	size_t length = identifier_length(token += *token == '$');
+
+	if (length && length <= call->span.length)
+		return arena_strndup(token, length);
+	return call->text;
+}
+
+struct c_value into_result(struct emitter *emitter, const struct node *node, struct c_value value)
 {
 	const char *name = new_name(emitter, "t");
 
-	if (node && node->kind == NODE_CALL)
-		name = arena_printf("%s_%s", name, node->text + strspn(node->text, "_"));
+	if (node && node->kind == NODE_CALL) {
+		const char *word = source_word(node);
+
+		name = arena_printf("%s_%s", name, word + strspn(word, "_"));
+	}
+	emitter->frame.last_temporary.name = name;
+	emitter->frame.last_temporary.code = value.code;
+	emitter->frame.last_temporary.needed_scope = emitter->frame.needs_scope;
 	emitter->frame.needs_scope = true;
 	put_line(&emitter->text, "%s %s = %s;", c_type(value.type), name, value.code);
-	return (struct value){ .code = name,
-			       .type = value.type,
-			       .spoilt_by = value.type == TYPE_STRING ? value.spoilt_by : 0,
-			       .is_name = true };
+	return (struct c_value){ .code = name,
+				 .type = value.type,
+				 .spoilt_by = value.type == TYPE_STRING ? value.spoilt_by : 0,
+				 .is_name = true };
 }
 
-struct value pin(struct emitter *emitter, struct value value)
+const char *last_use(struct emitter *emitter, struct c_value value)
+{
+	struct frame *frame = &emitter->frame;
+	const char *code = frame->last_temporary.code;
+
+	if (value.code != frame->last_temporary.name ||
+	    !take_back(&emitter->text, arena_printf("sp_long %s = %s;\n", value.code, code)))
+		return value.code;
+	frame->needs_scope = frame->last_temporary.needed_scope;
+	return code;
+}
+
+struct c_value pin(struct emitter *emitter, struct c_value value)
 {
 	if (value.is_name && !value.spoilt_by)
 		return value;

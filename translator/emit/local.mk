@@ -11,4 +11,5 @@ libtranslator_a_SOURCES += \
 	translator/emit/routines.c \
 	translator/emit/statements.c \
 	translator/emit/tables.c \
-	translator/emit/text.c translator/emit/text.h
+	translator/emit/text.c translator/emit/text.h \
+	translator/emit/wrap.c

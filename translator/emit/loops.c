@@ -107,11 +107,11 @@ static const char *sort_order(const struct foreach_order *order)
 					     : "SP_BY_VALUE");
 }
 
-static struct value member_of(const char *slot, enum value_type type)
+static struct c_value member_of(const char *slot, enum value_type type)
 {
-	return (struct value){ .code = arena_printf("%s%s", slot,
-						    type == TYPE_STRING ? "text" : "number"),
-			       .type = type };
+	return (struct c_value){ .code = arena_printf("%s%s", slot,
+						      type == TYPE_STRING ? "text" : "number"),
+				 .type = type };
 }
 
 static void bind_element(struct emitter *emitter, const struct node *loop, const char *iterator,
@@ -127,7 +127,7 @@ static void bind_element(struct emitter *emitter, const struct node *loop, const
 	}
 	for (size_t i = 0; i < slice->variable->arity; i++) {
 		enum value_type type = kid(loop, FOREACH_KEYS + i)->type;
-		struct value key = member_of(arena_printf("%s.keys[%zu].", iterator, i), type);
+		struct c_value key = member_of(arena_printf("%s.keys[%zu].", iterator, i), type);
 
 		if (!(slice->given & (1U << i)))
 			continue;
@@ -143,7 +143,7 @@ static void bind_element(struct emitter *emitter, const struct node *loop, const
 }
 
 static void emit_array_loop(struct emitter *emitter, const struct node *loop,
-			    const struct place *slice, struct value limit)
+			    const struct place *slice, struct c_value limit)
 {
 	const char *array = variable_code(emitter, slice->variable);
 	const char *iterator = new_name(emitter, "each");
@@ -159,10 +159,10 @@ static void emit_array_loop(struct emitter *emitter, const struct node *loop,
 }
 
 static void emit_bucket_loop(struct emitter *emitter, const struct node *loop, struct place *place,
-			     struct value limit)
+			     struct c_value limit)
 {
 	const struct node *histogram = kid(loop, FOREACH_BASE);
-	struct value bucket = { .code = new_name(emitter, "bucket"), .type = TYPE_LONG }, count;
+	struct c_value bucket = { .code = new_name(emitter, "bucket"), .type = TYPE_LONG }, count;
 	const char *aggregate = read_aggregate(emitter, place).code;
 
 	count = call_checked(emitter, histogram, TYPE_LONG,
@@ -186,7 +186,7 @@ void emit_foreach(struct emitter *emitter, const struct node *loop)
 	const struct node *base = kid(loop, FOREACH_BASE);
 	const char *outer_mark = frame->scratch_mark;
 	size_t outer_held = frame->held_strings;
-	struct value limit = { .code = "SP_NO_LIMIT", .is_name = true };
+	struct c_value limit = { .code = "SP_NO_LIMIT", .is_name = true };
 	struct place place = emit_place(emitter, is_histogram(base) ? kid(base, 0) : base,
 					kid(loop, FOREACH_LIMIT), &limit);
 	bool was_locked;

@@ -4,7 +4,7 @@
 #include "translator/semantics/builtins.h"
 
 struct place emit_place(struct emitter *emitter, const struct node *node, const struct node *last,
-			struct value *last_value)
+			struct c_value *last_value)
 {
 	const struct node *name = node->kind == NODE_NAME ? node : kid(node, 0);
 	value_list values = emit_values(emitter, node, 1, last);
@@ -28,9 +28,10 @@ void pin_place(struct emitter *emitter, struct place *place)
 	for (size_t i = 0; i < place->variable->arity; i++)
 		place->each_key.items[i] = pin(emitter, place->each_key.items[i]);
 	name = new_name(emitter, "keys");
+	emitter->frame.needs_scope = true;
 	put_line(&emitter->text, "const union sp_value *%s = %s;", name,
 		 pack_values(emitter, &place->each_key, place->variable->arity).code);
-	place->keys = (struct value){ .code = name };
+	place->keys = (struct c_value){ .code = name };
 }
 
 static bool is_slice(const struct place *place)
@@ -39,19 +40,19 @@ static bool is_slice(const struct place *place)
 }
 
 /* A call of an array function. `last` is one more argument, or NULL. */
-static struct value on_element(struct emitter *emitter, const char *function,
-			       const struct place *place, const char *last)
+static struct c_value on_element(struct emitter *emitter, const char *function,
+				 const struct place *place, const char *last)
 {
 	const char *array = variable_code(emitter, place->variable);
 
-	return (struct value){ .code = arena_printf("sp_array_%s(c, %s, %s%s%s)", function, array,
-						    place->keys.code, last ? ", " : "",
-						    last ? last : ""),
-			       .type = slot_type(&place->variable->value),
-			       .spoilt_by = place->keys.spoilt_by | EFFECT_WRITES_GLOBALS };
+	return (struct c_value){ .code = arena_printf("sp_array_%s(c, %s, %s%s%s)", function, array,
+						      place->keys.code, last ? ", " : "",
+						      last ? last : ""),
+				 .type = slot_type(&place->variable->value),
+				 .spoilt_by = place->keys.spoilt_by | EFFECT_WRITES_GLOBALS };
 }
 
-static struct value read_place(struct emitter *emitter, const struct place *place)
+static struct c_value read_place(struct emitter *emitter, const struct place *place)
 {
 	bool is_string = slot_type(&place->variable->value) == TYPE_STRING;
 
@@ -60,19 +61,19 @@ static struct value read_place(struct emitter *emitter, const struct place *plac
 	return on_element(emitter, is_string ? "string" : "number", place, NULL);
 }
 
-struct value read_aggregate(struct emitter *emitter, const struct place *place)
+struct c_value read_aggregate(struct emitter *emitter, const struct place *place)
 {
 	if (place->variable->arity)
 		return on_element(emitter, "aggregate", place, NULL);
-	return (struct value){ .code = arena_printf("sp_aggregate_of(c, %s)",
-						    variable_code(emitter, place->variable)),
-			       .spoilt_by = EFFECT_WRITES_GLOBALS };
+	return (struct c_value){ .code = arena_printf("sp_aggregate_of(c, %s)",
+						      variable_code(emitter, place->variable)),
+				 .spoilt_by = EFFECT_WRITES_GLOBALS };
 }
 
 /* "@hist_log(s)[i]" or "i in @hist_log(s)". */
-static struct value emit_bucket(struct emitter *emitter, const struct node *node)
+static struct c_value emit_bucket(struct emitter *emitter, const struct node *node)
 {
-	struct value index, count;
+	struct c_value index, count;
 	struct place place = emit_place(emitter, kid(kid(node, 0), 0), kid(node, 1), &index);
 	const char *aggregate = read_aggregate(emitter, &place).code;
 
@@ -81,15 +82,15 @@ static struct value emit_bucket(struct emitter *emitter, const struct node *node
 				    arena_printf("sp_bucket(c, %s, %s)", aggregate, index.code));
 	count = call_checked(emitter, kid(node, 0), TYPE_LONG,
 			     arena_printf("sp_bucket_count(c, %s)", aggregate));
-	return (struct value){ .code = arena_printf("(sp_u64)%s < (sp_u64)%s", operand(index),
-						    count.code),
-			       .type = TYPE_LONG,
-			       .spoilt_by = index.spoilt_by,
-			       .is_compound = true,
-			       .is_int = true };
+	return (struct c_value){ .code = arena_printf("(sp_u64)%s < (sp_u64)%s", operand(index),
+						      count.code),
+				 .type = TYPE_LONG,
+				 .spoilt_by = index.spoilt_by,
+				 .is_compound = true,
+				 .is_int = true };
 }
 
-struct value emit_element(struct emitter *emitter, const struct node *node)
+struct c_value emit_element(struct emitter *emitter, const struct node *node)
 {
 	struct place place;
 
@@ -99,10 +100,10 @@ struct value emit_element(struct emitter *emitter, const struct node *node)
 	return read_place(emitter, &place);
 }
 
-struct value emit_membership(struct emitter *emitter, const struct node *node)
+struct c_value emit_membership(struct emitter *emitter, const struct node *node)
 {
 	struct place place;
-	struct value result;
+	struct c_value result;
 
 	if (is_histogram(kid(node, 0)))
 		return emit_bucket(emitter, node);
@@ -115,11 +116,11 @@ struct value emit_membership(struct emitter *emitter, const struct node *node)
 	return result;
 }
 
-struct value emit_extractor(struct emitter *emitter, const struct node *node)
+struct c_value emit_extractor(struct emitter *emitter, const struct node *node)
 {
 	const struct extractor *extractor = find_extractor(node->text);
 	struct place place = emit_place(emitter, kid(node, 0), NULL, NULL);
-	struct value value = read_aggregate(emitter, &place);
+	struct c_value value = read_aggregate(emitter, &place);
 
 	if (extractor->can_fail)
 		return call_checked(emitter, node, TYPE_LONG,
@@ -129,13 +130,13 @@ struct value emit_extractor(struct emitter *emitter, const struct node *node)
 	return value;
 }
 
-void store_variable(struct emitter *emitter, const struct node *name, struct value value)
+void store_variable(struct emitter *emitter, const struct node *name, struct c_value value)
 {
 	const struct variable *variable = name->meaning;
 	const char *target = variable_code(emitter, variable);
 
 	if (value.type != TYPE_STRING)
-		put_line(&emitter->text, "%s = %s;", target, value.code);
+		put_line(&emitter->text, "%s = %s;", target, last_use(emitter, value));
 	else if (variable->global)
 		call_checked(emitter, name, TYPE_UNKNOWN,
 			     arena_printf("sp_store_string(c, &%s, %s)", target, value.code));
@@ -155,12 +156,12 @@ static bool is_postfix(enum opcode op)
 	return op == OP_POST_INCREMENT || op == OP_POST_DECREMENT;
 }
 
-static struct value update_variable(struct emitter *emitter, const struct node *node,
-				    struct value value, bool is_used)
+static struct c_value update_variable(struct emitter *emitter, const struct node *node,
+				      struct c_value value, bool is_used)
 {
 	const struct node *name = kid(node, 0);
 	const struct variable *variable = name->meaning;
-	struct value old = read_variable(emitter, variable);
+	struct c_value old = read_variable(emitter, variable);
 	enum opcode op = node->op;
 
 	if (is_postfix(op) && is_used) {
@@ -180,11 +181,11 @@ static struct value update_variable(struct emitter *emitter, const struct node *
 }
 
 /* "+=", "-=", "++" and "--" take one look-up. */
-static struct value add_to_element(struct emitter *emitter, const struct node *node,
-				   const struct place *place, struct value amount, bool is_used)
+static struct c_value add_to_element(struct emitter *emitter, const struct node *node,
+				     const struct place *place, struct c_value amount, bool is_used)
 {
 	const char *signed_amount = amount.code;
-	struct value sum;
+	struct c_value sum;
 
 	if (node->op == OP_SUBTRACT || is_decrement(node->op))
 		signed_amount = arena_printf("-%s", operand(amount));
@@ -195,8 +196,8 @@ static struct value add_to_element(struct emitter *emitter, const struct node *n
 	return sum;
 }
 
-static struct value update_element(struct emitter *emitter, const struct node *node,
-				   struct place *place, struct value value, bool is_used)
+static struct c_value update_element(struct emitter *emitter, const struct node *node,
+				     struct place *place, struct c_value value, bool is_used)
 {
 	const char *setter = value.type == TYPE_STRING ? "set_string" : "set_number";
 
@@ -213,8 +214,8 @@ static struct value update_element(struct emitter *emitter, const struct node *n
 	return value;
 }
 
-static struct value accumulate(struct emitter *emitter, const struct node *node,
-			       const struct place *place, struct value value, bool is_used)
+static struct c_value accumulate(struct emitter *emitter, const struct node *node,
+				 const struct place *place, struct c_value value, bool is_used)
 {
 	const char *call;
 
@@ -230,9 +231,9 @@ static struct value accumulate(struct emitter *emitter, const struct node *node,
 }
 
 /* The keys are evaluated first, then the right side, and only then is the old value read. */
-struct value emit_assignment(struct emitter *emitter, const struct node *node, bool is_used)
+struct c_value emit_assignment(struct emitter *emitter, const struct node *node, bool is_used)
 {
-	struct value value = number_value(1);
+	struct c_value value = number_value(1);
 	struct place place = emit_place(emitter, kid(node, 0), kid(node, 1), &value);
 
 	if (node->op == OP_ACCUMULATE)

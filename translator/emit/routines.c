@@ -202,6 +202,7 @@ static void emit_function(struct emitter *emitter, const struct routine *routine
 		put_blank(text);
 	put_line(text, "if (!sp_enter_function(c))");
 	put_line(text, "\treturn%s;", type ? " result" : "");
+	put_blank(text);
 	paste_text(text, body, 0);
 	if (emitter->frame.next_overload.is_used)
 		emit_next_overload(emitter);
@@ -302,6 +303,7 @@ static void emit_handler(struct emitter *emitter, const struct routine *handler)
 			 "const struct %s_point *point = &%s_points[c->probe->index - %zu];", name,
 			 name, first->index);
 	paste_text(&emitter->text, body, 0);
+	drop_last_jump(&emitter->text, "return;");
 	put_close(&emitter->text, "");
 }
 

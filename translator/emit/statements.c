@@ -5,10 +5,10 @@
  */
 #include "translator/emit/emitter.h"
 
-struct value emit_condition(struct emitter *emitter, const struct node *node)
+struct c_value emit_condition(struct emitter *emitter, const struct node *node)
 {
 	struct frame *frame = &emitter->frame;
-	struct value condition;
+	struct c_value condition;
 
 	call_before_locking(emitter, node);
 	condition = emit_value(emitter, node);
@@ -43,7 +43,7 @@ void charge_actions(struct emitter *emitter, const struct node *body, size_t ext
 static void emit_if(struct emitter *emitter, const struct node *node)
 {
 	struct frame *frame = &emitter->frame;
-	struct value condition = emit_condition(emitter, kid(node, 0));
+	struct c_value condition = emit_condition(emitter, kid(node, 0));
 	bool was_locked = frame->is_locked, is_locked_if_true;
 
 	put_open(&emitter->text, "if (%s)", condition.code);
@@ -60,7 +60,7 @@ static void emit_if(struct emitter *emitter, const struct node *node)
 
 static void emit_catch(struct emitter *emitter, const struct node *node)
 {
-	struct value message = { .code = "sp_catch(c)", .type = TYPE_STRING };
+	struct c_value message = { .code = "sp_catch(c)", .type = TYPE_STRING };
 
 	leave_if(emitter, "c->status != SP_FAILED");
 	put_line(&emitter->text, "c->scratch = %s;", emitter->frame.scratch_mark);
@@ -98,9 +98,9 @@ static void emit_try(struct emitter *emitter, const struct node *node)
 static void emit_return(struct emitter *emitter, const struct node *node)
 {
 	if (kid(node, 0)) {
-		struct value value = emit_value(emitter, kid(node, 0));
+		struct c_value value = emit_value(emitter, kid(node, 0));
 
-		put_line(&emitter->text, "result = %s;", value.code);
+		put_line(&emitter->text, "result = %s;", last_use(emitter, value));
 	}
 	put_line(&emitter->text, "%s", jump_to(&emitter->frame.out));
 	emitter->frame.strings = emitter->frame.held_strings;

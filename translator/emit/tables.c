@@ -8,14 +8,6 @@
 #define ENTRY_BYTES 64	/* of an array's element, without its keys' and its value's */
 #define STRING_BYTES 48 /* that a stored string is guessed to take */
 
-void add_once(string_list *list, const char *name)
-{
-	vector_each(each, list)
-		if (!strcmp(*each, name))
-			return;
-	vector_push(list, name);
-}
-
 string_list point_providers(const struct program *program)
 {
 	string_list providers = { 0 };
@@ -38,10 +30,16 @@ static void emit_points(struct emitter *emitter, const char *provider)
 
 		if (!site->provider || strcmp(site->provider, provider) != 0)
 			continue;
-		put_line(text, "{ { %s, %s, %s, %s, %zu },", routine_name(emitter, point->handler),
-			 c_string(site->name), c_string(point->name),
-			 site->function ? c_string(site->function) : "0", point->index);
-		put_line(text, "  %s },", site->fields ? site->fields : "");
+		put_open(text, "%s", "");
+		put_line(text,
+			 ".probe = { .handler = %s, .index = %zu, .point = %s, .name = %s%s },",
+			 routine_name(emitter, point->handler), point->index, c_string(site->name),
+			 c_string(point->name),
+			 site->function ? arena_printf(", .function = %s", c_string(site->function))
+					: "");
+		if (site->fields && *site->fields)
+			put_line(text, "%s,", site->fields);
+		put_close(text, ",");
 	}
 	put_close(text, ";");
 }
@@ -67,10 +65,8 @@ static void emit_groups(struct emitter *emitter)
 		const char *name = providers.items[i];
 
 		if (i < with_points)
-			put_line(
-				text,
-				"{ &sp_%s_provider, %s_points, sizeof(%s_points) / sizeof(*%s_points) },",
-				name, name, name, name);
+			put_line(text, "{ &sp_%s_provider, %s_points, SP_COUNT_OF(%s_points) },",
+				 name, name, name);
 		else
 			put_line(text, "{ &sp_%s_provider },", name);
 	}
@@ -140,6 +136,12 @@ static sp_u64 reserve_size(const struct program *program)
 	return stores ? BASE_RESERVE + declared : 0;
 }
 
+static void put_flag(struct text *text, const char *member, bool is_set)
+{
+	if (is_set)
+		put_line(text, ".%s = 1,", member);
+}
+
 static void emit_limits(struct text *text, const struct sp_limits *limits)
 {
 	put_open(text, ".limits =");
@@ -151,7 +153,7 @@ static void emit_limits(struct text *text, const struct sp_limits *limits)
 	put_line(text, ".string_size = %u,", limits->string_size);
 	put_line(text, ".nesting = %u,", limits->nesting);
 	put_line(text, ".backtrace = %u,", limits->backtrace);
-	put_line(text, ".no_overload = %d,", limits->no_overload);
+	put_flag(text, "no_overload", limits->no_overload);
 	put_close(text, ",");
 }
 
@@ -168,8 +170,8 @@ void emit_script_tables(struct emitter *emitter)
 	put_line(text, ".scratch_size = %zu,", scratch_size(emitter));
 	put_line(text, ".reserve_size = %llu,", reserve_size(program));
 	put_line(text, ".probe_count = %zu,", program->points.count);
-	put_line(text, ".timing = %d,", program->session->options.timing);
-	put_line(text, ".suppress_errors = %d,", program->session->options.suppress_handler_errors);
+	put_flag(text, "timing", program->session->options.timing);
+	put_flag(text, "suppress_errors", program->session->options.suppress_handler_errors);
 	vector_each(member, &members)
 		put_line(text, ".%s = %s,", *member, *member);
 	put_line(text, ".groups = groups,");

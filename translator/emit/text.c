@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/util/arena.h"
+#include "lib/util/cleanup.h"
 
 /* Beyond this, indentation would only make the file grow with the square of the nesting. */
 #define DEEPEST_INDENT 32
@@ -42,14 +43,28 @@ void put_blank(struct text *text)
 	buffer_putc(text->buffer, '\n');
 }
 
+bool take_back(struct text *text, const char *lines)
+{
+	size_t end = text_position(text);
+	AUTO_BUFFER struct buffer indented = { 0 };
+
+	buffer_putc(&indented, '\n');
+	paste_text(&(struct text){ &indented, 0 }, lines, text->depth);
+	if (end < indented.length ||
+	    strcmp(buffer_text(text->buffer) + end - indented.length, indented.bytes) != 0)
+		return false;
+	buffer_resize(text->buffer, end - indented.length + 1);
+	return true;
+}
+
+void drop_last_jump(struct text *text, const char *jump)
+{
+	if (!take_back(text, arena_printf("%s\n", jump)))
+		take_back(text, arena_printf("if (sp_stopped(c))\n\t%s\n", jump));
+}
+
 void put_label(struct text *text, const char *name)
 {
-	const char *jump = arena_printf("\n\tgoto %s;\n", name);
-	size_t length = strlen(jump), end = text_position(text);
-
-	/* A function's last statement needs no jump to its end. */
-	if (end >= length && !strcmp(buffer_text(text->buffer) + end - length, jump))
-		buffer_resize(text->buffer, end - length + 1);
 	put_tabs(text, text->depth - 1);
 	buffer_printf(text->buffer, "%s:\n", name);
 }

@@ -3,6 +3,8 @@
 #ifndef SPILE_EMIT_TEXT_H
 #define SPILE_EMIT_TEXT_H
 
+#include <stdbool.h>
+
 #include "lib/util/buffer.h"
 
 struct text {
@@ -25,8 +27,16 @@ static inline size_t text_position(const struct text *text)
 	return text->buffer->length;
 }
 
+/* Removes `lines`, which lack the current indentation, if they are the last. */
+bool take_back(struct text *text, const char *lines);
+/* For a jump to the place that has just been reached. */
+void drop_last_jump(struct text *text, const char *jump);
+
 /* Takes back all that was written since `position`, for pasting `deeper` levels further in. */
 const char *cut_text(struct text *text, size_t position);
 void paste_text(struct text *text, const char *lines, int deeper);
+
+/* Breaks the lines from `position` on between arguments; see wrap.c. */
+void wrap_long_lines(struct text *text, size_t position);
 
 #endif

@@ -140,14 +140,6 @@ static size_t common_length(const struct form *form, const struct probe_point *p
 	return length;
 }
 
-static void push_once(string_list *list, const char *text)
-{
-	vector_each(item, list)
-		if (strcmp(*item, text) == 0)
-			return;
-	vector_push(list, text);
-}
-
 /* What may follow the first `length` components of `point`: all of it, or what is called `name`. */
 static const char *choices_after(const form_list *forms, const struct probe_point *point,
 				 size_t length, const char *name, string_list *names)
@@ -160,10 +152,10 @@ static const char *choices_after(const form_list *forms, const struct probe_poin
 			continue;
 		const struct form_part *part = &form->parts.items[length];
 
-		push_once(names, part->name);
+		add_once(names, part->name);
 		if (!name || strcmp(name, part->name) == 0)
-			push_once(&choices,
-				  arena_printf("%s%s", part->name, argument_texts[part->argument]));
+			add_once(&choices,
+				 arena_printf("%s%s", part->name, argument_texts[part->argument]));
 	}
 	vector_each(choice, &choices)
 		buffer_printf(&text, "%s%s", text.length ? ", " : "", *choice);

@@ -66,15 +66,15 @@ static const char *location_fields(const struct code_place *place)
 	static uint64_t text_start;
 
 	if (module)
-		return arena_printf(".module = %s, .symbol = %s, .offset = %#" PRIx64,
-				    quoted(module), quoted(arena_printf("%s:%s", module, symbol)),
-				    offset);
+		return arena_printf(
+			".module = %s, .symbol = %s, .offset = %#" PRIx64, c_string_or_null(module),
+			c_string_or_null(arena_printf("%s:%s", module, symbol)), offset);
 	if (place->address &&
 	    (text_start || debuginfo_symbol_address(place->info, TEXT_START, &text_start))) {
 		symbol = TEXT_START;
 		offset = place->address - text_start;
 	}
-	return arena_printf(".symbol = %s, .offset = %#" PRIx64, quoted(symbol), offset);
+	return arena_printf(".symbol = %s, .offset = %#" PRIx64, c_string_or_null(symbol), offset);
 }
 
 static struct site *add_kprobe_site(const struct request *request, const char *location,
@@ -149,8 +149,8 @@ static struct diagnostic *resolve_symbol(const struct request *request)
 	}
 
 	/* Nothing is known of this kernel's symbols, so it is asked when the script starts. */
-	struct site *site =
-		add_kprobe_site(request, arena_printf(".symbol = %s", quoted(name)), 0, false);
+	struct site *site = add_kprobe_site(
+		request, arena_printf(".symbol = %s", c_string_or_null(name)), 0, false);
 
 	site->function = name;
 	if (request_has(request, "return"))

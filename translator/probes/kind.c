@@ -203,8 +203,3 @@ bool is_pattern(const char *text)
 {
 	return strpbrk(text, "*?[") != NULL;
 }
-
-const char *quoted(const char *text)
-{
-	return text ? c_string(text) : "0";
-}

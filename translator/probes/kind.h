@@ -13,6 +13,7 @@
 
 #include "lib/util/buffer.h"
 #include "lib/util/wildcard.h"
+#include "translator/c_literals.h"
 #include "translator/probes/probes.h"
 
 /* A probe point that fits one form. No component's name holds a wildcard any more. */
@@ -81,8 +82,5 @@ void pair_with_entry(struct site *site, const struct scope *entry_scope);
 void add_text_variable(struct scope *scope, const char *name, const char *text);
 
 bool is_pattern(const char *text);
-
-/* `text` as a C string literal; "0" for NULL. */
-const char *quoted(const char *text);
 
 #endif

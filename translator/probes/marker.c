@@ -73,7 +73,7 @@ static bool name_matches(const char *pattern, const char *name)
 	return wildcard_matches(pattern, name) || wildcard_matches(pattern, buffer_text(&dashed));
 }
 
-static void add_marker_site(const struct program *program, const struct marker *marker)
+static void add_marker_site(const struct probed_file *program, const struct marker *marker)
 {
 	struct request named = request_with(&program->request, "mark", marker->name);
 	struct request exact = request_with(&named, "provider", marker->provider);
@@ -100,7 +100,7 @@ static void add_marker_site(const struct program *program, const struct marker *
 	site->function = function ? function->name : NULL;
 }
 
-static struct diagnostic *add_markers(const struct program *program)
+static struct diagnostic *add_markers(const struct probed_file *program)
 {
 	const struct request *request = &program->request;
 	const char *provider = request_string(request, "provider");

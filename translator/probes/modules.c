@@ -10,21 +10,12 @@
 
 #define SHORTEST_STEM 3
 
-static char *with_underscores(const char *name)
-{
-	char *copy = arena_strdup(name);
-
-	for (char *dash = copy; (dash = strpbrk(dash, "-,"));)
-		*dash = '_';
-	return copy;
-}
-
 const char *module_name(const struct debuginfo *info)
 {
 	if (info->kind != DEBUGINFO_MODULE)
 		return NULL;
 
-	char *name = with_underscores(lbasename(info->name));
+	char *name = canonical_module_name(lbasename(info->name));
 
 	name[strcspn(name, ".")] = '\0';
 	return name;
@@ -59,7 +50,7 @@ static string_list modules_matching(const struct request *request, const char *p
 	string_list installed = installed_modules(request), matching = { 0 };
 
 	if (!strchr(pattern, '['))
-		pattern = with_underscores(pattern);
+		pattern = canonical_module_name(pattern);
 	vector_each(name, &installed)
 		if (wildcard_matches(pattern, *name))
 			vector_push(&matching, *name);

@@ -12,18 +12,6 @@ static const char *slot_key(uint64_t address)
 	return arena_printf("%" PRIx64, address);
 }
 
-static bool read_relocation(Elf_Data *data, int index, GElf_Rela *relocation)
-{
-	GElf_Rel plain;
-
-	if (data->d_type == ELF_T_RELA)
-		return gelf_getrela(data, index, relocation);
-	if (!gelf_getrel(data, index, &plain))
-		return false;
-	*relocation = (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
-	return true;
-}
-
 static void add_slot_names(Elf *elf, Elf_Data *relocations, Elf_Scn *table,
 			   struct name_table *names)
 {
@@ -55,7 +43,7 @@ static struct name_table slot_names(Elf *elf)
 	return names;
 }
 
-static struct scope *scope_of(const struct program *program, const char *name, bool is_return)
+static struct scope *scope_of(const struct probed_file *program, const char *name, bool is_return)
 {
 	struct scope *scope = scope_new(program->info);
 
@@ -68,7 +56,7 @@ static struct scope *scope_of(const struct program *program, const char *name, b
 	return scope;
 }
 
-static struct diagnostic *add_stub(const struct program *program, uint64_t address,
+static struct diagnostic *add_stub(const struct probed_file *program, uint64_t address,
 				   const char *name, bool is_one_of_many)
 {
 	struct request exact = request_with(&program->request, "plt", name);
@@ -86,7 +74,7 @@ static struct diagnostic *add_stub(const struct program *program, uint64_t addre
 	return NULL;
 }
 
-static struct diagnostic *add_stubs(const struct program *program)
+static struct diagnostic *add_stubs(const struct probed_file *program)
 {
 	const struct request *request = &program->request;
 	const char *pattern = request_string(request, "plt") ? request_string(request, "plt") : "*";

@@ -60,7 +60,7 @@ static struct diagnostic *resolve(const struct request *request)
 			"give a relative path in which no part is empty, '.' or '..'"));
 	add_site(request, "procfs", SITE_SLEEPABLE,
 		 ".path = %s, .mode = %#o, .size = %" PRId64 ", .is_write = %d",
-		 quoted(path ? path : "command"), mode_of(request, is_write),
+		 c_string_or_null(path ? path : "command"), mode_of(request, is_write),
 		 size > 0 && size <= LARGEST_VALUE ? size : 0, is_write)
 		->scope = scope_of(is_write);
 	return NULL;

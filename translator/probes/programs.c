@@ -106,12 +106,13 @@ static struct sp_fingerprint fingerprint_of(const struct object *object)
 
 static const char *process_choice(const struct request *request, const char *program)
 {
-	return arena_printf("{ %s, %" PRId64 " }", quoted(program ? sysroot_strip(program) : NULL),
+	return arena_printf("{ %s, %" PRId64 " }",
+			    c_string_or_null(program ? sysroot_strip(program) : NULL),
 			    request_number(request, "process", 0));
 }
 
 struct diagnostic *open_program(const struct request *request, const char *path,
-				struct program *program)
+				struct probed_file *program)
 {
 	struct diagnostic *problem = open_object(request, path, &program->object);
 
@@ -136,15 +137,15 @@ struct diagnostic *open_program(const struct request *request, const char *path,
 	program->request = *request;
 	program->fields =
 		arena_printf(".path = %s, .fingerprint = { %llu, %llu, %#llx }, .processes = %s",
-			     quoted(sysroot_strip(path)), fingerprint.offset, fingerprint.size,
-			     fingerprint.hash, process_choice(request, user));
+			     c_string_or_null(sysroot_strip(path)), fingerprint.offset,
+			     fingerprint.size, fingerprint.hash, process_choice(request, user));
 	return NULL;
 }
 
 static struct diagnostic *visit_program(const struct request *request, const char *path,
 					program_visitor *visit)
 {
-	struct program program;
+	struct probed_file program;
 	struct diagnostic *problem = open_program(request, path, &program);
 
 	return problem ? problem : visit(&program);
@@ -286,7 +287,7 @@ struct diagnostic *for_each_process_choice(const struct request *request, choice
 	return problem;
 }
 
-struct site *add_uprobe_site(const struct program *program, const struct request *request,
+struct site *add_uprobe_site(const struct probed_file *program, const struct request *request,
 			     uint64_t address, bool is_one_of_many, const char *more_fields)
 {
 	uint64_t offset;

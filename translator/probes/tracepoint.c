@@ -41,7 +41,7 @@ static void add_tracepoint(const struct request *request, struct debuginfo *info
 	struct site *site =
 		add_site(&exact, "tracepoint", SITE_ATOMIC,
 			 ".name = %s, .module = %s, .argument_count = %zu, .from_wildcard = %d",
-			 quoted(name), quoted(module_name(info)),
+			 c_string_or_null(name), c_string_or_null(module_name(info)),
 			 ctype_members(tracepoint->prototype)->count,
 			 is_pattern(request_string(request, "trace")));
 

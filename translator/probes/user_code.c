@@ -6,7 +6,7 @@
 #include "translator/probes/programs.h"
 #include "translator/probes/spots.h"
 
-static struct diagnostic *not_in_file(const struct program *program, uint64_t address)
+static struct diagnostic *not_in_file(const struct probed_file *program, uint64_t address)
 {
 	return diagnostic_hint(request_problem(&program->request, "process", "bad-program",
 					       "%s holds no code at %#" PRIx64, program->info->name,
@@ -22,7 +22,7 @@ static const char *caller_fields(const struct spot *spot)
 			    spot->has_frame);
 }
 
-static struct diagnostic *add_spot(const struct program *program, const struct spot *spot)
+static struct diagnostic *add_spot(const struct probed_file *program, const struct spot *spot)
 {
 	if (request_has(&spot->request, "return")) {
 		struct diagnostic *problem =
@@ -41,7 +41,7 @@ static struct diagnostic *add_spot(const struct program *program, const struct s
 	return NULL;
 }
 
-static struct diagnostic *add_spots(const struct program *program)
+static struct diagnostic *add_spots(const struct probed_file *program)
 {
 	struct diagnostic *first_problem = NULL;
 	spot_list spots = { 0 };
@@ -73,7 +73,7 @@ static struct diagnostic *resolve_absolute(const struct request *request)
 		if (address < mapping->start || address >= mapping->end)
 			continue;
 
-		struct program program;
+		struct probed_file program;
 
 		problem = open_program(request, mapping->path, &program);
 		if (!problem)

@@ -58,7 +58,7 @@ static bool is_go(const struct object *object)
 	return false;
 }
 
-struct diagnostic *check_returns(const struct program *program)
+struct diagnostic *check_returns(const struct probed_file *program)
 {
 	const struct request *request = &program->request;
 

@@ -77,8 +77,7 @@ static struct diagnostic *resolve(const struct request *request)
 
 	if (problem)
 		return problem;
-	/* arm64 traps before the access, and steps past it only for perf's own handler. */
-	if (!architecture->abis[0]->has_watchpoints)
+	if (!architecture->has_watchpoints)
 		return diagnostic_hint(
 			request_problem(request, "data", "no-watchpoints",
 					"on %s a module's watchpoint would hang the kernel",

@@ -16,7 +16,6 @@
 #include "translator/run/init/job.h"
 #include "translator/run/initramfs.h"
 #include "translator/run/share.h"
-#include "translator/run/tsc.h"
 
 #define DEFAULT_MEMORY_MB 2048
 #define DEFAULT_CPUS_MIN 2
@@ -43,16 +42,17 @@ static long setting(const char *name, long fallback)
 	return value > 0 ? value : fallback;
 }
 
-/* On x86, /dev/kvm may be there although the processor cannot use it. */
+/* /dev/kvm may be there although the processor cannot use it. */
 static bool can_use_kvm(const struct architecture *architecture)
 {
 	AUTO_BUFFER struct buffer cpus = { 0 };
+	const char *const *flags = architecture->qemu.kvm_flags;
 
 	if (architecture != architecture_of_host())
 		return false;
 	error_free(file_read("/proc/cpuinfo", &cpus));
-	return (!strstr(buffer_text(&cpus), "\nflags") || strstr(buffer_text(&cpus), " vmx ") ||
-		strstr(buffer_text(&cpus), " svm ")) &&
+	return (!flags[0] || strstr(buffer_text(&cpus), flags[0]) ||
+		strstr(buffer_text(&cpus), flags[1])) &&
 	       access("/dev/kvm", R_OK | W_OK) == 0;
 }
 
@@ -86,17 +86,15 @@ static void add_processor(string_list *words, const struct guest_job *job)
 		add_option(words, "-smp", arena_printf("%ld", setting("SPILE_VM_CPUS", cpus)));
 }
 
-/* The guest's own calibration can make its clock, or a CPU's delay loop, many times too fast. */
-static const char *clock_argument(const struct guest_job *job)
+static const char *clock_arguments(const struct guest_job *job)
 {
-	bool shares_counter =
-		!job->counts_instructions && job->kernel->architecture == architecture_of_host();
-	long kilohertz = shares_counter ? tsc_kilohertz() : 0;
-	long ticks = strtol(kernel_config(job->kernel, "CONFIG_HZ"), NULL, 10);
+	const struct architecture *architecture = job->kernel->architecture;
 
-	if (kilohertz <= 0 || ticks <= 0)
+	if (job->counts_instructions || architecture != architecture_of_host() ||
+	    !architecture->qemu.clock_arguments)
 		return "";
-	return arena_printf(" tsc_early_khz=%ld lpj=%ld", kilohertz, kilohertz * 1000 / ticks);
+	return architecture->qemu.clock_arguments(
+		strtol(kernel_config(job->kernel, "CONFIG_HZ"), NULL, 10));
 }
 
 static void add_share(string_list *words, const char *tag, int fd)
@@ -132,7 +130,7 @@ static string_list emulator_command(const struct guest_job *job, const char *ima
 	add_option(&words, "-initrd", arena_printf("/proc/self/fd/%d", fds[CHANNEL_INITRAMFS]));
 	add_option(&words, "-append",
 		   arena_printf("%s " KERNEL_ARGUMENTS "%s", architecture->qemu.kernel_arguments,
-				clock_argument(job)));
+				clock_arguments(job)));
 	vector_push(&words, NULL);
 	return words;
 }

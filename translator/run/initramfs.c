@@ -9,12 +9,12 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
+#include "lib/util/running_kernel.h"
 #include "lib/util/sysroot.h"
 #include "translator/build/elf_file.h"
 #include "lib/util/text.h"
 #include "translator/run/init/job.h"
 
-#define SIGNATURE_MARK "~Module signature appended~\n"
 #define SIGNATURE_SEARCH 128
 
 struct archive {
@@ -59,11 +59,11 @@ static struct error *add_file(struct archive *archive, const char *name, const c
 
 	/* A signature counts only at the very end, and a cached copy has a few bytes after it. */
 	size_t tail = MIN(contents.length, SIGNATURE_SEARCH);
-	const char *mark = memmem(contents.bytes + contents.length - tail, tail, SIGNATURE_MARK,
-				  strlen(SIGNATURE_MARK));
+	const char *mark = memmem(contents.bytes + contents.length - tail, tail,
+				  MODULE_SIGNATURE_MARK, strlen(MODULE_SIGNATURE_MARK));
 
 	if (mark)
-		buffer_resize(&contents, mark + strlen(SIGNATURE_MARK) - contents.bytes);
+		buffer_resize(&contents, mark + strlen(MODULE_SIGNATURE_MARK) - contents.bytes);
 	add_member(archive, name, &contents);
 	return NULL;
 }

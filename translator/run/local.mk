@@ -8,7 +8,6 @@ libtranslator_a_SOURCES += \
 	translator/run/share.c translator/run/share.h \
 	translator/run/ssh.c \
 	translator/run/target.h \
-	translator/run/tsc.c translator/run/tsc.h \
 	translator/run/vm.c
 
 # It runs before any other file can be read, so it is linked statically.

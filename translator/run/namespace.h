@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Namespaces for a child that is about to become virtiofsd. Each call fails if they are forbidden.
+/*
+ * Namespaces for a child that is about to become virtiofsd. Each call fails if they are forbidden.
  */
 #ifndef SPILE_RUN_NAMESPACE_H
 #define SPILE_RUN_NAMESPACE_H

@@ -30,7 +30,8 @@ static int timeout_seconds(void)
 								 : DEFAULT_TIMEOUT_SECONDS;
 }
 
-/* ssh stays on the terminal, for its questions, but must outlast Ctrl-C to carry the last output.
+/*
+ * ssh stays on the terminal, for its questions, but must outlast Ctrl-C to carry the last output.
  */
 static void ignore_terminal_signals(void)
 {

@@ -24,7 +24,8 @@ typedef VECTOR(struct target *) target_list;
 
 /* In the order of a run. A kind leaves NULL for what it does not need. */
 struct target_kind {
-	/* For --remote. All targets are called before any is asked, so that they answer together.
+	/*
+	 * For --remote. All targets are called before any is asked, so that they answer together.
 	 */
 	struct error *(*call)(struct target *target);
 	struct error *(*identify)(struct target *target);

@@ -6,7 +6,6 @@
 #include "translator/semantics/tree.h"
 
 #define MOST_PRINTED 32 /* the values of one call are passed on the kernel's stack */
-#define LARGEST_VARIANCE_SHIFT 62
 
 void check_print_call(const struct routine *routine, const struct node *call)
 {
@@ -47,11 +46,11 @@ static void declare_variance(const struct routine *routine, const struct node *n
 {
 	int64_t shift = kid(node, 1) ? kid(node, 1)->number : 0;
 
-	if (shift < 0 || shift > LARGEST_VARIANCE_SHIFT) {
+	if (shift < 0 || shift > SP_VARIANCE_SHIFT_MAX) {
 		report_hinting(routine, "a small shift adds precision; a large one overflows",
 			       "operator-arguments", node->span,
 			       "the bit shift of @variance must be from 0 to %d",
-			       LARGEST_VARIANCE_SHIFT);
+			       SP_VARIANCE_SHIFT_MAX);
 	} else if (shift && global->statistic.variance_shift &&
 		   shift != global->statistic.variance_shift) {
 		report_conflict(routine, node, "bit shift", global->variance_origin);

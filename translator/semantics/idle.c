@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What is left without a purpose once unused code is gone: empty probes, and unset variables. */
+/* What has no purpose: empty probes, unset variables and unused arguments. */
 #include <string.h>
 
 #include "translator/semantics/passes.h"
@@ -62,6 +62,29 @@ void warn_of_unassigned(struct program *program)
 	vector_each(global, &program->globals)
 		if (!(*global)->global->initial && !is_set_by_option(program, *global))
 			warn_of_variable(program, *global, &(variable_list){ 0 });
+}
+
+/* One that looks like a limit is probably a flag that lacks its -D, or came too late. */
+void warn_of_unused_arguments(struct program *program)
+{
+	const struct session *session = program->session;
+	const string_list *arguments = &session->options.script_arguments;
+
+	for (size_t i = 0; i < arguments->count; i++) {
+		const char *argument = arguments->items[i];
+		const char *define = argument + (strncmp(argument, "-D", 2) == 0 ? 2 : 0);
+		struct diagnostic *warning;
+
+		if (session->used_arguments[i])
+			continue;
+		warning = diagnostic_new(WARNING, "unused-argument", (struct span){ 0 },
+					 "unused command line option $%zu/@%zu, '%s'", i + 1, i + 1,
+					 argument);
+		if (is_limit_name(define, strcspn(define, "=")))
+			diagnostic_hint(warning, "it sets no limit: write -D%s, before the script",
+					define);
+		diagnostic_report(warning);
+	}
 }
 
 /* A script of nothing but "probe POINT {}" is a trial of whether the points can be probed. */

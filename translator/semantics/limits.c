@@ -19,6 +19,7 @@ enum limit {
 	ERRORS,
 	SKIPPED,
 	MEMORY,
+	TABLE_MEMORY,
 	NO_OVERLOAD,
 	ELISION,
 	LIMIT_COUNT,
@@ -37,6 +38,7 @@ static const struct limit_rule {
 	[ERRORS] = { "MAXERRORS", 0, INT64_MAX, 0 },
 	[SKIPPED] = { "MAXSKIPPED", -1, INT64_MAX, -1 },
 	[MEMORY] = { "MAXMEMORY", 1, INT64_MAX / 1024, 256 << 10 },
+	[TABLE_MEMORY] = { "MAXTABLEMEMORY", 0, INT32_MAX, -1 },
 	[NO_OVERLOAD] = { "STP_NO_OVERLOAD", INT64_MIN, INT64_MAX, 0 },
 	[ELISION] = { "HIST_ELISION", INT64_MIN, INT64_MAX, SP_HISTOGRAM_MARGIN },
 };
@@ -70,29 +72,6 @@ static bool parse_value(const struct limit_rule *rule, const char *text, int64_t
 	return false;
 }
 
-/* One that looks like a limit is probably a flag that lacks its -D, or came too late. */
-void warn_of_unused_arguments(struct program *program)
-{
-	const struct session *session = program->session;
-	const string_list *arguments = &session->options.script_arguments;
-
-	for (size_t i = 0; i < arguments->count; i++) {
-		const char *argument = arguments->items[i];
-		const char *define = argument + (strncmp(argument, "-D", 2) == 0 ? 2 : 0);
-		struct diagnostic *warning;
-
-		if (session->used_arguments[i])
-			continue;
-		warning = diagnostic_new(WARNING, "unused-argument", (struct span){ 0 },
-					 "unused command line option $%zu/@%zu, '%s'", i + 1, i + 1,
-					 argument);
-		if (find_rule(define, strcspn(define, "=")))
-			diagnostic_hint(warning, "it sets no limit: write -D%s, before the script",
-					define);
-		diagnostic_report(warning);
-	}
-}
-
 void read_limits(struct program *program)
 {
 	const struct options *options = &program->session->options;
@@ -118,6 +97,7 @@ void read_limits(struct program *program)
 		values[ELISION] = SP_LINEAR_BUCKETS_MAX;
 
 	program->histogram_margin = (int)values[ELISION];
+	program->table_kilobytes = values[TABLE_MEMORY];
 	program->array_capacity = (sp_u32)values[ARRAY_CAPACITY];
 	program->limits = (struct sp_limits){
 		.actions = values[ACTIONS],

@@ -7,6 +7,7 @@ libtranslator_a_SOURCES += \
 	translator/semantics/display.c \
 	translator/semantics/elaborate.c \
 	translator/semantics/elements.c translator/semantics/elements.h \
+	translator/semantics/embedded.c \
 	translator/semantics/fold.c \
 	translator/semantics/idle.c \
 	translator/semantics/instantiate.c translator/semantics/instantiate.h \

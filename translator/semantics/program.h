@@ -165,6 +165,7 @@ struct program {
 
 	struct sp_limits limits; /* `nesting` is 0 until it is given or computed */
 	sp_u32 array_capacity;	 /* MAXMAPENTRIES, or 0 */
+	int64_t table_kilobytes; /* MAXTABLEMEMORY, or -1 */
 	int histogram_margin;	 /* by HIST_ELISION */
 	bool reads_groups;	 /* it calls matched() or ngroups() */
 	unsigned int visit;	 /* the stamp of the latest walk */

@@ -66,14 +66,6 @@ static const char *optional_text(const char *text)
 	return text ? text : "";
 }
 
-static bool same_order(const struct foreach_order *left, const struct foreach_order *right)
-{
-	if (!left || !right)
-		return left == right;
-	return left->direction == right->direction && left->column == right->column &&
-	       !strcmp(optional_text(left->aggregate), optional_text(right->aggregate));
-}
-
 /* Locals are known by name, since each routine has its own. */
 static const void *shared_meaning(const struct node *node)
 {

@@ -6,41 +6,6 @@
 #include "lib/util/name_table.h"
 #include "translator/syntax/operators.h"
 
-static inline struct node *kid(const struct node *node, size_t index)
-{
-	return index < node->kids.count ? node->kids.items[index] : NULL;
-}
-
-static inline bool is_literal(const struct node *node)
-{
-	return node->kind == NODE_NUMBER || node->kind == NODE_STRING;
-}
-
-static inline bool is_increment(const struct node *node)
-{
-	return node->kind == NODE_UNARY && node->op >= OP_PRE_INCREMENT;
-}
-
-static inline bool is_match(const struct node *node)
-{
-	return node->kind == NODE_BINARY && (node->op == OP_MATCH || node->op == OP_NOT_MATCH);
-}
-
-static inline bool is_comparison(enum opcode op)
-{
-	return op >= OP_LESS && op <= OP_NOT_EQUAL;
-}
-
-static inline bool is_short_circuit(const struct node *node)
-{
-	return node->kind == NODE_BINARY && (node->op == OP_AND || node->op == OP_OR);
-}
-
-static inline bool is_empty_block(const struct node *node)
-{
-	return node->kind == NODE_BLOCK && !node->kids.count;
-}
-
 /* The name in "x" or "x[...]", or NULL. */
 struct node *named_by(struct node *node);
 

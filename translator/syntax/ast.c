@@ -95,7 +95,7 @@ static bool same_text(const char *left, const char *right)
 	return left && right ? !strcmp(left, right) : left == right;
 }
 
-static bool same_order(const struct foreach_order *left, const struct foreach_order *right)
+bool same_order(const struct foreach_order *left, const struct foreach_order *right)
 {
 	if (!left || !right)
 		return left == right;

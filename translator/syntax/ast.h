@@ -189,6 +189,7 @@ struct node *node_call(struct span span, const char *function, size_t count, ...
 struct node *node_invalid(struct span span, struct diagnostic *problem);
 struct node *node_clone(const struct node *node);		    /* deep; NULL gives NULL */
 bool node_equal(const struct node *left, const struct node *right); /* spans do not count */
+bool same_order(const struct foreach_order *left, const struct foreach_order *right);
 bool node_is_operator(const struct node *node, const char *name);
 bool node_is_statement(const struct node *node);
 int64_t default_priority(const struct source *source); /* the user's functions come first */

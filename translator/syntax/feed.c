@@ -93,7 +93,8 @@ token_list classify_tokens(const token_list *tokens, const struct source *source
 			token = glue_component(tokens, &index);
 		else if (previous == TOKEN_ARROW && token_is_word(token))
 			token = reclassified(token, TOKEN_MEMBER);
-		/* "return" needs no value before a "}", which one token of lookahead cannot tell.
+		/*
+		 * "return" needs no value before a "}", which one token of lookahead cannot tell.
 		 */
 		if (previous == TOKEN_RETURN && token->kind == '}')
 			vector_push(&output, reclassified(token, ';'));

@@ -55,7 +55,8 @@ struct value value_carrying(struct node *node, struct carried_type carried)
 	return value;
 }
 
-static const struct binding *latest(const struct binding *bindings, const char *name)
+static const struct carried_assignment *latest(const struct carried_assignment *bindings,
+					       const char *name)
 {
 	while (bindings && strcmp(bindings->name, name) != 0)
 		bindings = bindings->earlier;
@@ -64,7 +65,7 @@ static const struct binding *latest(const struct binding *bindings, const char *
 
 struct carried_type carried_by_variable(const struct lowering *lowering, const char *name)
 {
-	const struct binding *binding = latest(lowering->bindings, name);
+	const struct carried_assignment *binding = latest(lowering->bindings, name);
 	const struct carried_type *carried =
 		binding ? &binding->carried : name_table_get(&globals, name);
 
@@ -73,7 +74,7 @@ struct carried_type carried_by_variable(const struct lowering *lowering, const c
 
 static void bind(struct lowering *lowering, const char *name, struct carried_type carried)
 {
-	struct binding binding = { name, carried, lowering->bindings };
+	struct carried_assignment binding = { name, carried, lowering->bindings };
 
 	lowering->bindings = arena_copy(&binding, sizeof(binding));
 }
@@ -94,16 +95,16 @@ void carry_into_variable(struct lowering *lowering, const char *name, struct car
 	name_table_put(&globals, name, arena_copy(&carried, sizeof(carried)));
 }
 
-void join_paths(struct lowering *lowering, const struct binding *common,
-		const struct binding *other, struct span span)
+void join_paths(struct lowering *lowering, const struct carried_assignment *common,
+		const struct carried_assignment *other, struct span span)
 {
-	const struct binding *const paths[] = { lowering->bindings, other };
+	const struct carried_assignment *const paths[] = { lowering->bindings, other };
 
 	lowering->bindings = common;
 	for (size_t i = 0; i < COUNT_OF(paths); i++) {
-		for (const struct binding *binding = paths[i]; binding != common;
+		for (const struct carried_assignment *binding = paths[i]; binding != common;
 		     binding = binding->earlier) {
-			const struct binding *rival = latest(paths[!i], binding->name);
+			const struct carried_assignment *rival = latest(paths[!i], binding->name);
 
 			if (latest(paths[i], binding->name) == binding &&
 			    (!i || latest(common, binding->name) == rival))

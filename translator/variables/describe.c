@@ -3,7 +3,7 @@
 #include "translator/variables/lower.h"
 #include "translator/variables/variables.h"
 
-static const char *type_text(const struct variable *variable, const struct value *value)
+static const char *type_text(const struct target_variable *variable, const struct value *value)
 {
 	if (variable->provided && (variable->provided->operand || !value->type))
 		return variable->provided->type_text ?: "long";

@@ -66,7 +66,7 @@ struct value lower_at_entry(struct lowering *lowering, struct node *expression, 
 }
 
 struct value lower_known_variable(struct lowering *lowering, struct value origin,
-				  const struct scope *scope, const struct variable *variable)
+				  const struct scope *scope, const struct target_variable *variable)
 {
 	struct value value = variable_value(origin, lowering->session, scope, variable);
 

@@ -483,7 +483,8 @@ static struct piece implicit_pointer(struct machine *machine, Dwarf_Op *operatio
 	return (struct piece){ PIECE_POINTER, .pointee = arena_copy(&pointee, sizeof(pointee)) };
 }
 
-/* Appends the piece that operations `from` up to `end` describe; the one at `end` gives its size.
+/*
+ * Appends the piece that operations `from` up to `end` describe; the one at `end` gives its size.
  */
 static void add_piece(struct machine machine, size_t from, size_t end, piece_list *pieces)
 {

@@ -2,6 +2,7 @@
 /* The walk over a body, in the order that it runs, which follows types as it goes. */
 #include <string.h>
 
+#include "translator/syntax/operators.h"
 #include "translator/variables/lowering.h"
 
 bool depends_on_site(const struct node *body)
@@ -115,11 +116,6 @@ static const char *script_variable(const struct lowering *lowering, const struct
 	return pointer.type || pointer.problem ? NULL : arena_printf("%s[]", base->text);
 }
 
-static bool is_histogram(const struct node *node)
-{
-	return node->kind == NODE_OPERATOR && !strncmp(node->text, "@hist_", 6);
-}
-
 static struct value lower_index(struct lowering *lowering, struct node *node)
 {
 	const char *elements = script_variable(lowering, node);
@@ -177,12 +173,6 @@ static struct value lower_assignment(struct lowering *lowering, struct node *nod
 	return value_carrying(node, carried);
 }
 
-static bool is_increment(const struct node *node)
-{
-	return node->op == OP_PRE_INCREMENT || node->op == OP_PRE_DECREMENT ||
-	       node->op == OP_POST_INCREMENT || node->op == OP_POST_DECREMENT;
-}
-
 /* 1 or 0 if a lowered condition made of @defined, "!", "&&" and "||" is settled; else -1. */
 static int truth_of(const struct node *node)
 {
@@ -207,7 +197,7 @@ static struct value lower_branches(struct lowering *lowering, struct node *node)
 	struct node **kids = node->kids.items;
 	bool tests_definition = node_is_operator(kids[0], "@defined");
 	struct carried_type carried[2] = { 0 }, result = lowering->result;
-	const struct binding *common, *after[2];
+	const struct carried_assignment *common, *after[2];
 	int truth;
 
 	lower_in_place(lowering, &kids[0]);

@@ -14,19 +14,19 @@ struct carried_type {
 };
 
 /* The latest assignment to a variable comes first. */
-struct binding {
+struct carried_assignment {
 	const char *name;
 	struct carried_type carried;
-	const struct binding *earlier;
+	const struct carried_assignment *earlier;
 };
 
-struct variable;
+struct target_variable;
 
 struct lowering {
 	struct session *session;
 	const struct site *site; /* or NULL */
 	node_list *at_entry;
-	const struct binding *bindings;
+	const struct carried_assignment *bindings;
 	struct carried_type result; /* of the return statements so far */
 	unsigned int temporaries;
 	bool skips_bad_variables;
@@ -59,7 +59,8 @@ struct node *lower_target_assignment(struct lowering *lowering, struct node *nod
 struct value lower_at_entry(struct lowering *lowering, struct node *expression, struct span span);
 /* As variable_value(), but it can also find a result by an address that was taken at the entry. */
 struct value lower_known_variable(struct lowering *lowering, struct value origin,
-				  const struct scope *scope, const struct variable *variable);
+				  const struct scope *scope,
+				  const struct target_variable *variable);
 /* Whether `node` stands for what a return probe's function had when it was called. */
 bool is_taken_at_entry(struct lowering *lowering, const struct node *node);
 
@@ -79,8 +80,8 @@ struct carried_type carried_by_variable(const struct lowering *lowering, const c
 void carry_into_variable(struct lowering *lowering, const char *name, struct carried_type carried,
 			 struct span span);
 /* Joins the current bindings with those of another path, both of which extend `common`. */
-void join_paths(struct lowering *lowering, const struct binding *common,
-		const struct binding *other, struct span span);
+void join_paths(struct lowering *lowering, const struct carried_assignment *common,
+		const struct carried_assignment *other, struct span span);
 struct carried_type carried_by_call(struct lowering *lowering, const struct node *call);
 
 /* script_names.c: what the scripts define, before semantics has bound any name. */

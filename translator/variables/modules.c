@@ -6,7 +6,6 @@
 
 #include "lib/object/libraries.h"
 #include "lib/util/cleanup.h"
-#include "lib/util/file.h"
 #include "lib/util/process.h"
 #include "translator/abi.h"
 #include "translator/build/kernel.h"
@@ -21,16 +20,6 @@ static struct debuginfo *probed_object(struct lowering *lowering)
 	return scope ? scope->info : NULL;
 }
 
-static bool is_built_in(const struct kernel *kernel, const char *module)
-{
-	AUTO_BUFFER struct buffer list = { 0 };
-
-	error_free(file_read(arena_printf("%s/modules.builtin", kernel->modules_dir), &list));
-	for (char *dash = list.bytes; dash && (dash = strchr(dash, '-'));)
-		*dash = '_';
-	return strstr(buffer_text(&list), arena_printf("/%s.ko\n", module));
-}
-
 /* A bare name is a kernel module's if there is one, else a program's in PATH. */
 static struct error *open_by_name(struct session *session, const char *name,
 				  struct debuginfo **info)
@@ -40,7 +29,7 @@ static struct error *open_by_name(struct session *session, const char *name,
 
 	if (!error)
 		return NULL;
-	if (is_built_in(session->kernel, name)) {
+	if (kernel_has_built_in(session->kernel, name)) {
 		error_free(error);
 		return debuginfo_open_kernel(session, info);
 	}

@@ -215,7 +215,8 @@ struct node *thread_local_address(struct value *value, struct debuginfo *info, u
 		return tree_offset(
 			node_binary(span, OP_ADD, thread, read_word(value, info, address)),
 			offset - slot.variable);
-	/* The list of blocks is the first word of a header that precedes them, and else the second.
+	/*
+	 * The list of blocks is the first word of a header that precedes them, and else the second.
 	 */
 	if (info->abi->tls_header_size)
 		thread = tree_offset(thread, -(uint64_t)info->abi->word_size);

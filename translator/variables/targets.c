@@ -57,7 +57,7 @@ static bool find_around_marker(struct lowering *lowering, const char *name, stru
 		marker && marker->marker_address
 			? code_place_at(marker->info, marker->marker_address)
 			: NULL;
-	const struct variable *variable;
+	const struct target_variable *variable;
 	variable_list variables;
 
 	if (!place)
@@ -76,7 +76,7 @@ struct value lower_variable(struct lowering *lowering, const struct node *node, 
 	struct value value = lowering_origin(lowering, node, arena_printf("$%s", name)),
 		     global = value;
 	variable_list variables = variables_of(scope);
-	const struct variable *variable = variable_named(&variables, name);
+	const struct target_variable *variable = variable_named(&variables, name);
 	int64_t number;
 
 	if (variable)
@@ -94,7 +94,8 @@ struct value lower_variable(struct lowering *lowering, const struct node *node, 
 	return fail_unknown_variable(lowering, value, name, &variables);
 }
 
-/* The argument `index` of an operator, if it has one. The parser has checked that it is a string.
+/*
+ * The argument `index` of an operator, if it has one. The parser has checked that it is a string.
  */
 static const char *text_argument(const struct node *node, size_t index)
 {

@@ -7,7 +7,7 @@
 #include "translator/debuginfo/dwarf_types.h"
 #include "translator/variables/location.h"
 
-const struct variable *variable_named(const variable_list *variables, const char *name)
+const struct target_variable *variable_named(const variable_list *variables, const char *name)
 {
 	vector_each(variable, variables)
 		if (!strcmp(variable->name, name))
@@ -15,20 +15,21 @@ const struct variable *variable_named(const variable_list *variables, const char
 	return NULL;
 }
 
-static void declare(variable_list *variables, struct variable variable)
+static void declare(variable_list *variables, struct target_variable variable)
 {
-	struct variable *outer;
+	struct target_variable *outer;
 
 	if (!variable.name)
 		return;
-	outer = (struct variable *)variable_named(variables, variable.name);
+	outer = (struct target_variable *)variable_named(variables, variable.name);
 	if (outer)
 		*outer = variable;
 	else
 		vector_push(variables, variable);
 }
 
-/* The entry in `block` for a variable of its abstract origin, which is all there is if it is gone.
+/*
+ * The entry in `block` for a variable of its abstract origin, which is all there is if it is gone.
  */
 static Dwarf_Die *instance_of(Dwarf_Die *block, Dwarf_Die *abstract)
 {
@@ -54,8 +55,8 @@ static void add_block(variable_list *variables, Dwarf_Die *block, uint64_t addre
 		bool is_parameter = dwarf_tag(child) == DW_TAG_formal_parameter;
 
 		if (is_variable(child))
-			declare(variables,
-				(struct variable){ dwarf_diename(child),
+			declare(variables, (struct target_variable){
+						   dwarf_diename(child),
 						   is_parameter ? ROLE_PARAMETER : ROLE_LOCAL,
 						   .die = is_instance ? instance_of(block, child)
 								      : die_keep(child),
@@ -65,8 +66,9 @@ static void add_block(variable_list *variables, Dwarf_Die *block, uint64_t addre
 	die_each_child(child, block) {
 		if (is_instance && dwarf_tag(child) == DW_TAG_variable && is_variable(child) &&
 		    !variable_named(variables, dwarf_diename(child) ?: ""))
-			declare(variables, (struct variable){ dwarf_diename(child), ROLE_LOCAL,
-							      .die = die_keep(child) });
+			declare(variables,
+				(struct target_variable){ dwarf_diename(child), ROLE_LOCAL,
+							  .die = die_keep(child) });
 	}
 	die_each_child(child, block)
 		if (dwarf_tag(child) == DW_TAG_lexical_block && depth < DIE_DEPTH_LIMIT &&
@@ -89,15 +91,16 @@ static void add_place(variable_list *variables, const struct scope *scope)
 		return;
 	if (scope->is_return) {
 		if (ctype_resolve(prototype->target)->kind != CTYPE_VOID)
-			declare(variables,
-				(struct variable){ "return", ROLE_RESULT, .prototype = prototype });
+			declare(variables, (struct target_variable){ "return", ROLE_RESULT,
+								     .prototype = prototype });
 	} else if (place->die) {
 		add_block(variables, place->die, place->address, 0);
 	} else {
 		vector_each(parameter, ctype_members(prototype))
-			declare(variables, (struct variable){ parameter->name, ROLE_PARAMETER,
-							      .prototype = prototype,
-							      .position = position++ });
+			declare(variables,
+				(struct target_variable){ parameter->name, ROLE_PARAMETER,
+							  .prototype = prototype,
+							  .position = position++ });
 	}
 }
 
@@ -114,8 +117,9 @@ variable_list variables_of(const struct scope *scope)
 			strcmp(provided->name, "return") ? ROLE_PARAMETER : ROLE_RESULT;
 
 		declare(&variables,
-			(struct variable){ provided->name, provided->is_hidden ? ROLE_HIDDEN : role,
-					   .provided = provided });
+			(struct target_variable){ provided->name,
+						  provided->is_hidden ? ROLE_HIDDEN : role,
+						  .provided = provided });
 	}
 	return variables;
 }
@@ -180,7 +184,7 @@ static bool was_made_by_gcc(Dwarf_Die *die)
 }
 
 static struct value described_value(struct value origin, const struct code_place *place,
-				    const struct variable *variable)
+				    const struct target_variable *variable)
 {
 	bool follows_convention = variable->role == ROLE_PARAMETER && place->is_entry &&
 				  !place->is_clone &&
@@ -203,7 +207,7 @@ static struct value described_value(struct value origin, const struct code_place
 }
 
 struct value variable_value(struct value origin, struct session *session, const struct scope *scope,
-			    const struct variable *variable)
+			    const struct target_variable *variable)
 {
 	struct value value = { .span = origin.span,
 			       .name = arena_printf("$%s", variable->name),

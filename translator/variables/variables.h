@@ -12,7 +12,7 @@ enum variable_role {
 	ROLE_HIDDEN = 0x8,
 };
 
-struct variable {
+struct target_variable {
 	const char *name; /* without the "$" */
 	enum variable_role role;
 	/* One of these three says where it is. */
@@ -22,15 +22,15 @@ struct variable {
 	size_t position; /* of a parameter in its function's prototype */
 };
 
-typedef VECTOR(struct variable) variable_list;
+typedef VECTOR(struct target_variable) variable_list;
 
 /* In order of declaration, without those that inner blocks hide. `scope` may be NULL. */
 variable_list variables_of(const struct scope *scope);
-const struct variable *variable_named(const variable_list *variables, const char *name);
+const struct target_variable *variable_named(const variable_list *variables, const char *name);
 
 /* `origin` gives the span, and whether faults are ignored. */
 struct value variable_value(struct value origin, struct session *session, const struct scope *scope,
-			    const struct variable *variable);
+			    const struct target_variable *variable);
 
 /*
  * A global or file-static variable, written "NAME" or "NAME@FILE". One in the unit of `place`,

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "lib/object/machine.h"
+#include "lib/object/unwind/compiler.h"
 
 static inline uint32_t word_at(const uint8_t *bytes)
 {

@@ -21,7 +21,8 @@ enum outcome {
 	DAMAGED,
 };
 
-/* Until the end, `layout.size` is the ABI's virtual sp, and `popped_at` counts from the base too.
+/*
+ * Until the end, `layout.size` is the ABI's virtual sp, and `popped_at` counts from the base too.
  */
 struct evaluation {
 	struct cursor code;

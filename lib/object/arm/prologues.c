@@ -138,7 +138,7 @@ static int compare_starts(const void *left, const void *right)
 
 static void add_starts(const struct object *object, Elf *elf, const char *name, start_list *starts)
 {
-	Elf_Data *data = symbols_named(elf, name, NULL);
+	Elf_Data *data = elf_data_named(elf, name, NULL);
 	GElf_Sym symbol;
 
 	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {

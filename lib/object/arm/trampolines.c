@@ -57,7 +57,8 @@ static row_list find_idiom(struct compiler *compiler, const GElf_Phdr *segment,
 
 		if (start % (compiler->architecture->word_size / 2))
 			continue;
-		/* A trampoline is returned to, and so looked up a byte early; or at its very end.
+		/*
+		 * A trampoline is returned to, and so looked up a byte early; or at its very end.
 		 */
 		if (idiom->registers_at == THREAD_START)
 			rows_add(&rows, start, start + idiom->size,

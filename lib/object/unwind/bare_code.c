@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "lib/object/cursor.h"
-#include "lib/object/machine.h"
 
 /* With this many prologues, a gap is a runtime such as V8's, whose handlers share frames. */
 #define MANY_PROLOGUES 256
@@ -70,19 +69,11 @@ static void add_boundary(struct survey *survey, uint64_t address, bool is_called
 		array_push(&survey->boundaries, { offset, is_called });
 }
 
-Elf_Data *symbols_named(Elf *elf, const char *section_name, GElf_Shdr *header)
-{
-	Elf_Scn *section = elf ? elf_section_named(elf, section_name, header) : NULL;
-	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
-
-	return data && data->d_buf ? data : NULL;
-}
-
 /* Read directly, since libdwfl might first wait for a debuginfod server. */
 static void add_symbols(struct survey *survey, Elf *elf, const char *section_name)
 {
 	GElf_Shdr header;
-	Elf_Data *data = symbols_named(elf, section_name, &header);
+	Elf_Data *data = elf_data_named(elf, section_name, &header);
 	GElf_Sym symbol;
 
 	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {

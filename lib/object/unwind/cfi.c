@@ -154,7 +154,8 @@ row_list rows_from_debug_frame(struct compiler *compiler)
 {
 	struct object *object = compiler->object;
 	Dwarf_Addr bias;
-	/* Opening the DWARF decompresses all of it, which is slow, and few files have the section.
+	/*
+	 * Opening the DWARF decompresses all of it, which is slow, and few files have the section.
 	 */
 	Dwarf *dwarf = has_debug_frame(object) ? object_dwarf(object, &bias) : NULL;
 	Elf_Scn *named = dwarf ? debug_frame_section(dwarf_getelf(dwarf)) : NULL;

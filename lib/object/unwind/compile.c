@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Compiles an unwind table from each source of rules in turn, the most trusted first. */
-#include "lib/object/machine.h"
+#include "lib/object/unwind/compiler.h"
 #include "lib/object/tables.h"
 
 static void fill(row_list *rows, row_list lesser)

@@ -6,20 +6,11 @@
 #ifndef SPILE_OBJECT_UNWIND_COMPILER_H
 #define SPILE_OBJECT_UNWIND_COMPILER_H
 
-#include "lib/object/array.h"
-#include "lib/object/internal.h"
-#include "runtime/core/unwind/architecture.h"
-
-/* The file offsets from `start` to `end` have that rule. */
-struct row {
-	uint32_t start, end, rule;
-};
-
-typedef VECTOR(struct row) row_list; /* sorted, and without overlaps */
+#include "lib/object/machine.h"
 
 #define MAX_PROGRAM_LENGTH 256
 
-struct program {
+struct rule_program {
 	struct sp_unwind_operation operations[MAX_PROGRAM_LENGTH];
 	size_t length; /* above the maximum if it has overflowed */
 	size_t clause; /* where the last one starts */
@@ -41,10 +32,11 @@ void rules_end(struct compiler *compiler);
 uint32_t rule_number(struct compiler *compiler, const struct sp_unwind_rule *rule);
 uint32_t rule_of_kind(struct compiler *compiler, enum sp_unwind_rule_kind kind);
 uint32_t rule_of_program(struct compiler *compiler, enum sp_unwind_rule_kind kind,
-			 struct program *program);
+			 struct rule_program *program);
 
-void program_begin_clause(struct program *program, enum sp_unwind_opcode code, unsigned reg);
-void program_add(struct program *program, enum sp_unwind_opcode code, unsigned reg, int operand);
+void program_begin_clause(struct rule_program *program, enum sp_unwind_opcode code, unsigned reg);
+void program_add(struct rule_program *program, enum sp_unwind_opcode code, unsigned reg,
+		 int operand);
 
 /* A frame whose CFA is `size` bytes above the register `base`. */
 struct frame_layout {
@@ -75,9 +67,6 @@ row_list rows_from_eh_frame(struct compiler *compiler);
 row_list rows_from_debug_frame(struct compiler *compiler);
 row_list rows_from_plt(struct compiler *compiler);
 row_list rows_from_bare_code(struct compiler *compiler, const row_list *known);
-
-/* The symbols of that section of `elf`, or NULL. `elf` and `header` may be NULL. In bare_code.c. */
-Elf_Data *symbols_named(Elf *elf, const char *section_name, GElf_Shdr *header);
 
 /* The rule for one of libdw's frames, in dwarf_rule.c. */
 uint32_t rule_of_frame(struct compiler *compiler, Dwarf_Frame *source);

@@ -111,7 +111,7 @@ static const uint8_t plain_opcodes[UINT8_MAX + 1] = {
 	[DW_OP_ge] = SP_OP_GREATER_OR_EQUAL,
 };
 
-static void add_constant(struct program *program, Dwarf_Word number)
+static void add_constant(struct rule_program *program, Dwarf_Word number)
 {
 	int low = (int)number;
 
@@ -125,7 +125,7 @@ static void add_constant(struct program *program, Dwarf_Word number)
 		program_add(program, SP_OP_ADD, 0, 0);
 }
 
-static bool add_register(const struct compiler *compiler, struct program *program,
+static bool add_register(const struct compiler *compiler, struct rule_program *program,
 			 Dwarf_Word number, Dwarf_Word offset)
 {
 	program_add(program, SP_OP_REGISTER, number, (int)offset);
@@ -133,7 +133,7 @@ static bool add_register(const struct compiler *compiler, struct program *progra
 }
 
 /* A jump's operand is, for now, the place in the DWARF expression that it leads to. */
-static bool add_operation(const struct compiler *compiler, struct program *program,
+static bool add_operation(const struct compiler *compiler, struct rule_program *program,
 			  const Dwarf_Op *operation)
 {
 	unsigned atom = operation->atom, word_size = compiler->architecture->word_size;
@@ -168,7 +168,7 @@ static bool add_operation(const struct compiler *compiler, struct program *progr
 }
 
 /* starts[N] is the first operation of the clause that came from DWARF's operation N. */
-static void aim_jumps(struct program *program, const Dwarf_Op *operations, size_t count,
+static void aim_jumps(struct rule_program *program, const Dwarf_Op *operations, size_t count,
 		      const int *starts)
 {
 	for (size_t at = program->clause + 1; at < program->length; at++) {
@@ -183,7 +183,7 @@ static void aim_jumps(struct program *program, const Dwarf_Op *operations, size_
 	}
 }
 
-static bool add_expression(const struct compiler *compiler, struct program *program,
+static bool add_expression(const struct compiler *compiler, struct rule_program *program,
 			   const struct location *location)
 {
 	size_t count = location->count - is_value(location), first = program->length;
@@ -209,7 +209,7 @@ static bool add_expression(const struct compiler *compiler, struct program *prog
 
 static uint32_t compile_program(struct compiler *compiler, const struct frame *frame)
 {
-	struct program program = { 0 };
+	struct rule_program program = { 0 };
 
 	program_begin_clause(&program, SP_OP_CLAUSE_CFA, 0);
 	if (!add_expression(compiler, &program, &frame->cfa))

@@ -45,7 +45,7 @@ static bool fill_slots(const struct sp_unwind_architecture *architecture,
 static uint32_t compile_program(struct compiler *compiler, const struct frame_layout *layout)
 {
 	const struct sp_unwind_architecture *architecture = compiler->architecture;
-	struct program program = { 0 };
+	struct rule_program program = { 0 };
 
 	program_begin_clause(&program, SP_OP_CLAUSE_CFA, 0);
 	program_add(&program, SP_OP_REGISTER, layout->base, layout->size);

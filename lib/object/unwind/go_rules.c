@@ -39,7 +39,7 @@ static uint32_t rule_of_interruption(struct compiler *compiler, int size)
 {
 	const struct sp_unwind_architecture *architecture = compiler->architecture;
 	struct frame_layout layout = layout_of(compiler, size);
-	int pushed = compiler->machine == SP_UNWIND_AARCH64 ? 16 : architecture->link ? 4 : 0;
+	int pushed = compiler->descriptor->go_interruption_push;
 
 	layout.is_signal = true;
 	layout.places[architecture->fp] = 0;

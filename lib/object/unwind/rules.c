@@ -72,7 +72,7 @@ uint32_t rule_of_kind(struct compiler *compiler, enum sp_unwind_rule_kind kind)
 	return rule_number(compiler, &(struct sp_unwind_rule){ .kind = kind });
 }
 
-static void append(struct program *program, struct sp_unwind_operation operation)
+static void append(struct rule_program *program, struct sp_unwind_operation operation)
 {
 	if (program->length < MAX_PROGRAM_LENGTH)
 		program->operations[program->length] = operation;
@@ -80,7 +80,7 @@ static void append(struct program *program, struct sp_unwind_operation operation
 }
 
 uint32_t rule_of_program(struct compiler *compiler, enum sp_unwind_rule_kind kind,
-			 struct program *program)
+			 struct rule_program *program)
 {
 	append(program, (struct sp_unwind_operation){ .code = SP_OP_END });
 	if (program->length > MAX_PROGRAM_LENGTH)
@@ -95,13 +95,14 @@ uint32_t rule_of_program(struct compiler *compiler, enum sp_unwind_rule_kind kin
 	return intern(compiler, &entry);
 }
 
-void program_begin_clause(struct program *program, enum sp_unwind_opcode code, unsigned reg)
+void program_begin_clause(struct rule_program *program, enum sp_unwind_opcode code, unsigned reg)
 {
 	program->clause = program->length;
 	append(program, (struct sp_unwind_operation){ .code = code, .reg = reg });
 }
 
-void program_add(struct program *program, enum sp_unwind_opcode code, unsigned reg, int operand)
+void program_add(struct rule_program *program, enum sp_unwind_opcode code, unsigned reg,
+		 int operand)
 {
 	append(program, (struct sp_unwind_operation){ code, reg, operand });
 	if (program->length <= MAX_PROGRAM_LENGTH)

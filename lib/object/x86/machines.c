@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The descriptors of x86-64 and i386, which recognise prologues and the C runtime's stubs. */
-#include "lib/object/machine.h"
+#include "lib/object/unwind/compiler.h"
 
 #include <string.h>
 
 #include "lib/object/x86/plt.h"
 
-#define PUSH_BP 0x55
 #define LONGEST_INSTRUCTION 15
 #define MAX_INTERVENING 4
 
@@ -37,7 +36,7 @@ static size_t distance_to_link(enum sp_unwind_machine machine, const uint8_t *pu
 
 	memcpy(code, push, size < sizeof(code) ? size : sizeof(code));
 	for (int i = 0; i <= MAX_INTERVENING; i++) {
-		if (sp_x86_frame_state(machine, code + at) == SP_FRAME_PUSHED)
+		if (sp_x86_links_frame(machine, code + at))
 			return at;
 
 		size_t length = harmless_length(machine, code + at);
@@ -53,7 +52,8 @@ static size_t find_prologue(const struct compiler *compiler, const uint8_t *code
 {
 	const uint8_t *end = code + size;
 
-	for (const uint8_t *push = code; (push = memchr(push, PUSH_BP, end - push)); push++) {
+	for (const uint8_t *push = code; (push = memchr(push, SP_X86_PUSH_BP, end - push));
+	     push++) {
 		size_t distance = distance_to_link(compiler->machine, push, end - push);
 
 		if (distance)
@@ -76,7 +76,7 @@ static uint32_t rule_of_signal_return(struct compiler *compiler)
 		SP_X86_64_BP,  SP_X86_64_BX,  SP_X86_64_DX,  SP_X86_64_AX,  SP_X86_64_CX,
 		SP_X86_64_SP,  SP_X86_64_IP,
 	};
-	struct program program = { 0 };
+	struct rule_program program = { 0 };
 
 	program_begin_clause(&program, SP_OP_CLAUSE_CFA, 0);
 	program_add(&program, SP_OP_REGISTER, SP_X86_64_SP, 40);
@@ -90,7 +90,7 @@ static uint32_t rule_of_signal_return(struct compiler *compiler)
 /* The parent has its return address at sp. The child, where %rax is 0, has none: that gives 0. */
 static uint32_t rule_of_clone_return(struct compiler *compiler)
 {
-	struct program program = { 0 };
+	struct rule_program program = { 0 };
 
 	program_begin_clause(&program, SP_OP_CLAUSE_CFA, 0);
 	program_add(&program, SP_OP_REGISTER, SP_X86_64_SP, 8);
@@ -111,7 +111,8 @@ static uint32_t rule_of_clone_return(struct compiler *compiler)
 static void add_crtbegin_rows(struct compiler *compiler, row_list *rows, uint64_t start,
 			      uint64_t end)
 {
-	/* The division in the second function, which starts in the 16 bytes before this distance.
+	/*
+	 * The division in the second function, which starts in the 16 bytes before this distance.
 	 */
 	static const char division[] =
 		"\x48\x89\xf0\x48\xc1\xee\x3f\x48\xc1\xf8\x03\x48\x01\xc6\x48\xd1\xfe";
@@ -136,7 +137,7 @@ static void add_crtbegin_rows(struct compiler *compiler, row_list *rows, uint64_
 
 	uint64_t push = first + THIRD_AT + entry_length(image + first + THIRD_AT, SIZE - THIRD_AT) -
 			1 + TEST_SIZE;
-	size_t link = image[push] == PUSH_BP
+	size_t link = image[push] == SP_X86_PUSH_BP
 			      ? distance_to_link(compiler->machine, image + push, end - push)
 			      : 0;
 
@@ -197,7 +198,8 @@ static void add_joined_function(struct compiler *compiler, row_list *rows, const
 	rows_add(rows, start, end, rule_of_frame_size(compiler, 0));
 }
 
-/* A coroutine's return address is the start of glibc's __start_context, and is looked up before it.
+/*
+ * A coroutine's return address is the start of glibc's __start_context, and is looked up before it.
  */
 static row_list rows_before_contexts(struct compiler *compiler, const row_list *known)
 {

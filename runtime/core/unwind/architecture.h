@@ -39,17 +39,6 @@ enum sp_i386_register {
 	SP_I386_IP,
 };
 
-struct sp_unwind_architecture {
-	sp_u8 word_size;
-	sp_u8 register_count;
-	sp_u8 pc, sp, fp;
-	sp_u8 link; /* where a call leaves the return address; 0 if it pushes it */
-	sp_u8 preserved_count;
-	sp_u8 preserved[SP_UNWIND_PRESERVED];
-};
-
-extern const struct sp_unwind_architecture sp_unwind_architectures[SP_UNWIND_MACHINES];
-
 /* How far a function that keeps a frame pointer has got with its frame record. */
 enum sp_frame_state {
 	SP_FRAME_LINKED, /* fp points at it */
@@ -59,17 +48,32 @@ enum sp_frame_state {
 
 #define SP_CODE_SAMPLE 8
 
-/* Judges by the SP_CODE_SAMPLE bytes from the next instruction on. */
-enum sp_frame_state sp_x86_frame_state(enum sp_unwind_machine machine, const sp_u8 *code);
-
-/* Judges by what the code goes on to do first with the return address: save, reload or use it. */
-typedef bool sp_fetch_instruction(void *source, sp_u64 address, sp_u32 *instruction);
-enum sp_frame_state sp_aarch64_frame_state(sp_u64 pc, sp_fetch_instruction *fetch, void *source);
-
+typedef bool sp_read_code(void *source, sp_u64 address, void *to, sp_size size);
+/* Judges by the code from `pc` on. */
+typedef enum sp_frame_state sp_judge_frame(sp_u64 pc, sp_read_code *read, void *source);
 /* Whether these SP_CODE_SAMPLE bytes can end with a call instruction. */
-bool sp_x86_ends_with_call(const sp_u8 *code);
-bool sp_arm_ends_with_call(enum sp_unwind_machine machine, const sp_u8 *code);
+typedef bool sp_judge_call(const sp_u8 *code);
+
+struct sp_unwind_architecture {
+	sp_u8 word_size;
+	sp_u8 register_count;
+	sp_u8 pc, sp, fp;
+	sp_u8 link; /* where a call leaves the return address; 0 if it pushes it */
+	sp_u8 preserved_count;
+	sp_u8 preserved[SP_UNWIND_PRESERVED];
+	sp_judge_frame *frame_state; /* NULL if its compilers agree on no frame record */
+	sp_judge_call *ends_with_call;
+};
+
+extern const struct sp_unwind_architecture sp_unwind_architectures[SP_UNWIND_MACHINES];
+
+sp_judge_frame sp_x86_64_frame_state, sp_i386_frame_state, sp_aarch64_frame_state;
+sp_judge_call sp_x86_ends_with_call, sp_aarch64_ends_with_call, sp_arm_ends_with_call;
 bool sp_arm_ends_with_system_call(const sp_u8 *code);
+
+#define SP_X86_PUSH_BP 0x55
+
+bool sp_x86_links_frame(enum sp_unwind_machine machine, const sp_u8 *code);
 
 /* The length of an operand with this ModRM byte and, if it has one, this SIB byte. */
 int sp_x86_operand_length(sp_u8 modrm, sp_u8 sib);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* What the walker reads in AArch64, ARM and Thumb code. */
 #include "architecture.h"
-#include "../platform.h"
+#include "../base/platform.h"
 
 #define MOST_SCANNED 192
 
@@ -32,14 +32,18 @@ static bool reveals(sp_u32 instruction, enum sp_frame_state *state)
 	       instruction == 0xaa1e03e9;		   /* mov x9, lr: a traced entry */
 }
 
-/* Takes no conditional branch, except to get out of a loop. */
-enum sp_frame_state sp_aarch64_frame_state(sp_u64 pc, sp_fetch_instruction *fetch, void *source)
+/*
+ * Looks for what the code first does with the return address: save, reload or use it. It takes no
+ * conditional branch, except to get out of a loop.
+ */
+enum sp_frame_state sp_aarch64_frame_state(sp_u64 pc, sp_read_code *read, void *source)
 {
 	enum sp_frame_state state;
 	bool has_looped = false;
 	sp_u32 instruction;
 
-	for (int i = 0; i < MOST_SCANNED && fetch(source, pc, &instruction); i++) {
+	for (int i = 0; i < MOST_SCANNED && read(source, pc, &instruction, sizeof(instruction));
+	     i++) {
 		bool is_conditional;
 		int distance = sp_aarch64_branch(instruction, &is_conditional);
 
@@ -65,13 +69,16 @@ static sp_u32 last_word(const sp_u8 *code)
 	return word;
 }
 
+bool sp_aarch64_ends_with_call(const sp_u8 *code)
+{
+	return sp_aarch64_is_call(last_word(code));
+}
+
 /* By now the return address has lost the bit that tells ARM from Thumb. */
-bool sp_arm_ends_with_call(enum sp_unwind_machine machine, const sp_u8 *code)
+bool sp_arm_ends_with_call(const sp_u8 *code)
 {
 	sp_u32 word = last_word(code);
 
-	if (machine == SP_UNWIND_AARCH64)
-		return sp_aarch64_is_call(word);
 	return (word & 0x0f000000) == 0x0b000000 || (word & 0xfe000000) == 0xfa000000 ||
 	       (word & 0x0ffffff0) == 0x012fff30 || (word & 0xc000f800) == 0xc000f000 ||
 	       (word >> 16 & 0xff87) == 0x4780;

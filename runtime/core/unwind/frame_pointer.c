@@ -14,8 +14,7 @@ bool sp_unwind_follows_call(struct sp_unwind_walk *walk, sp_u64 address)
 	/* A forked child need not have the pages of the code that its parent ran. */
 	if (!sp_unwind_host_read(walk, code, address - sizeof(code), sizeof(code)))
 		return true;
-	return sp_unwind_architecture(walk)->link ? sp_arm_ends_with_call(walk->machine, code)
-						  : sp_x86_ends_with_call(code);
+	return sp_unwind_architecture(walk)->ends_with_call(code);
 }
 
 bool sp_unwind_is_in_system_call(struct sp_unwind_walk *walk, sp_u64 pc)
@@ -26,9 +25,9 @@ bool sp_unwind_is_in_system_call(struct sp_unwind_walk *walk, sp_u64 pc)
 	       sp_arm_ends_with_system_call(code);
 }
 
-static bool fetch(void *walk, sp_u64 address, sp_u32 *instruction)
+static bool read_code(void *walk, sp_u64 address, void *to, sp_size size)
 {
-	return sp_unwind_host_read(walk, instruction, address, sizeof(*instruction));
+	return sp_unwind_host_read(walk, to, address, size);
 }
 
 static bool is_in_code(const struct sp_unwind_walk *walk, sp_u64 pc)
@@ -38,16 +37,12 @@ static bool is_in_code(const struct sp_unwind_walk *walk, sp_u64 pc)
 
 static enum sp_frame_state frame_state(struct sp_unwind_walk *walk, sp_u64 pc)
 {
-	sp_u8 code[SP_CODE_SAMPLE];
+	sp_judge_frame *judge = sp_unwind_architecture(walk)->frame_state;
 
 	/* A call through a bad pointer faults with nothing but its return address pushed. */
 	if (!is_in_code(walk, pc))
 		return SP_FRAME_ABSENT;
-	if (walk->machine == SP_UNWIND_AARCH64)
-		return sp_aarch64_frame_state(pc, fetch, walk);
-	if (walk->machine == SP_UNWIND_ARM || !sp_unwind_host_read(walk, code, pc, sizeof(code)))
-		return SP_FRAME_LINKED;
-	return sp_x86_frame_state(walk->machine, code);
+	return judge ? judge(pc, read_code, walk) : SP_FRAME_LINKED;
 }
 
 static enum sp_unwind_end find_record(struct sp_unwind_walk *walk, enum sp_unwind_rule_kind kind,
@@ -56,8 +51,7 @@ static enum sp_unwind_end find_record(struct sp_unwind_walk *walk, enum sp_unwin
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 	sp_u64 sp = walk->registers[architecture->sp];
 
-	/* ARM and Thumb compilers agree on no frame record. */
-	if (kind == SP_RULE_NONE || walk->machine == SP_UNWIND_ARM ||
+	if (kind == SP_RULE_NONE || !architecture->frame_state ||
 	    sp_unwind_register(walk, architecture->fp, record) || *record % architecture->word_size)
 		return SP_UNWIND_NO_RULE;
 	if (*record - sp > LARGEST_FRAME &&

@@ -9,10 +9,8 @@
 #ifndef SPILE_CORE_UNWIND_STEP_H
 #define SPILE_CORE_UNWIND_STEP_H
 
-#include "../platform.h"
+#include "../base/platform.h"
 #include "walk.h"
-
-#define SP_ALWAYS_INLINE inline __attribute__((__always_inline__))
 
 /* Signal stacks and coroutines make a few such steps; a loop in damaged data makes many. */
 #define SP_UNWIND_MAX_DESCENTS 8

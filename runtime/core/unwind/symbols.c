@@ -2,7 +2,7 @@
 /* Checks and searches symbol tables. */
 #include "symbols.h"
 
-#include "../platform.h"
+#include "../base/search.h"
 
 const char *sp_symbol_table_check(const void *bytes, sp_size size)
 {
@@ -32,16 +32,9 @@ const char *sp_symbol_table_check(const void *bytes, sp_size size)
 
 const struct sp_symbol *sp_symbol_table_find(const struct sp_symbol_table *table, sp_u64 offset)
 {
-	sp_u32 low = 0, high = table->count;
+	sp_u32 low = sp_count_up_to(&table->symbols->from, sizeof(*table->symbols), table->count,
+				    offset);
 
-	while (low < high) {
-		sp_u32 middle = low + (high - low) / 2;
-
-		if (table->symbols[middle].from <= offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (!low)
 		return NULL;
 

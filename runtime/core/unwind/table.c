@@ -2,7 +2,7 @@
 /* Checks and searches unwind tables. */
 #include "table.h"
 
-#include "../platform.h"
+#include "../base/platform.h"
 #include "architecture.h"
 
 static bool part_fits(const struct sp_unwind_table *table, sp_u32 start, sp_u64 count,

@@ -108,7 +108,8 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_wa
 
 		*frame = (struct sp_unwind_frame){ pc + to_offset, mapping->object, 0 };
 		*address = pc;
-		/* On a 32-bit machine a sum that wraps round could be read, so it must be checked.
+		/*
+		 * On a 32-bit machine a sum that wraps round could be read, so it must be checked.
 		 */
 		if (sp_likely(stride && word_size == 8)) {
 			sp += stride;

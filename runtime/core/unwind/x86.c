@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* What the walker reads in x86-64 and i386 code. */
 #include "architecture.h"
-#include "../platform.h"
+#include "../base/platform.h"
 
-#define PUSH_BP 0x55
 #define REX_W 0x48
 
 static bool is_endbr(const sp_u8 *code)
@@ -12,7 +11,7 @@ static bool is_endbr(const sp_u8 *code)
 }
 
 /* "mov %sp, %bp" has two encodings. */
-static bool links_frame(enum sp_unwind_machine machine, const sp_u8 *code)
+bool sp_x86_links_frame(enum sp_unwind_machine machine, const sp_u8 *code)
 {
 	if (machine == SP_UNWIND_X86_64 && *code++ != REX_W)
 		return false;
@@ -28,14 +27,29 @@ static bool is_prologue(enum sp_unwind_machine machine, const sp_u8 *code)
 {
 	if (is_endbr(code))
 		code += 4;
-	return code[0] == PUSH_BP && links_frame(machine, code + 1);
+	return code[0] == SP_X86_PUSH_BP && sp_x86_links_frame(machine, code + 1);
 }
 
-enum sp_frame_state sp_x86_frame_state(enum sp_unwind_machine machine, const sp_u8 *code)
+static enum sp_frame_state frame_state(enum sp_unwind_machine machine, sp_u64 pc,
+				       sp_read_code *read, void *source)
 {
+	sp_u8 code[SP_CODE_SAMPLE];
+
+	if (!read(source, pc, code, sizeof(code)))
+		return SP_FRAME_LINKED;
 	if (returns(code) || is_prologue(machine, code))
 		return SP_FRAME_ABSENT;
-	return links_frame(machine, code) ? SP_FRAME_PUSHED : SP_FRAME_LINKED;
+	return sp_x86_links_frame(machine, code) ? SP_FRAME_PUSHED : SP_FRAME_LINKED;
+}
+
+enum sp_frame_state sp_x86_64_frame_state(sp_u64 pc, sp_read_code *read, void *source)
+{
+	return frame_state(SP_UNWIND_X86_64, pc, read, source);
+}
+
+enum sp_frame_state sp_i386_frame_state(sp_u64 pc, sp_read_code *read, void *source)
+{
+	return frame_state(SP_UNWIND_I386, pc, read, source);
 }
 
 int sp_x86_operand_length(sp_u8 modrm, sp_u8 sib)

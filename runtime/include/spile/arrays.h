@@ -105,7 +105,7 @@ enum sp_order {
  */
 struct sp_iterator {
 	const union sp_value *keys;  /* borrowed */
-	const union sp_value *value; /* borrowed; for a statistic use sp_current_aggregate() */
+	const union sp_value *value; /* borrowed; not for a statistic */
 
 	/* The rest is the runtime's. */
 	struct sp_array *array;
@@ -119,7 +119,6 @@ struct sp_iterator {
 struct sp_iterator sp_iterate(struct sp_context *c, struct sp_array *array, int order,
 			      sp_long limit);
 bool sp_next(struct sp_context *c, struct sp_iterator *iterator);
-sp_aggregate sp_current_aggregate(const struct sp_iterator *iterator);
 void sp_end_iteration(struct sp_iterator *iterator);
 
 #endif

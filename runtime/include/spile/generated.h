@@ -20,4 +20,6 @@
 #pragma GCC diagnostic ignored "-Wint-in-bool-context"
 #pragma GCC diagnostic ignored "-Winfinite-recursion"
 
+#define SP_COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
+
 #endif

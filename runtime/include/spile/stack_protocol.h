@@ -110,7 +110,8 @@ enum sp_table_kind {
 	SP_TABLE_KINDS,
 };
 
-/* Tables are numbered from 1 and sent in order. One goes with the last object that it is bound to.
+/*
+ * Tables are numbered from 1 and sent in order. One goes with the last object that it is bound to.
  */
 struct sp_table_part {
 	sp_u32 number;

@@ -19,6 +19,7 @@
 #define SP_HISTOGRAM_MARGIN 2 /* empty rows that are usually shown next to a filled one */
 /* A linear histogram has (high - low) / step + 3 buckets: from 3 to this many. */
 #define SP_LINEAR_BUCKETS_MAX 1024
+#define SP_VARIANCE_SHIFT_MAX 62
 
 enum sp_histogram {
 	SP_HISTOGRAM_NONE,

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The runtime's descriptor of an architecture is a folder beside this file, which is built only for
- * its own kernels. It implements this header, registers.h, stacks.h and the end of
- * providers/syscall.h. Nothing else in the runtime may name a register or an instruction.
+ * its own kernels. It implements this header, registers.h, stacks.h and syscalls.h.
+ * Nothing else in the runtime may name a register or an instruction.
  */
 #ifndef SPILE_KERNEL_ARCH_CPU_H
 #define SPILE_KERNEL_ARCH_CPU_H
@@ -42,8 +42,10 @@ static inline unsigned long sp_stack_arguments(struct pt_regs *regs, bool has_fr
 
 #ifdef CONFIG_ARM64
 #include "arm64/cpu.h"
-#else
+#elif defined(CONFIG_X86_64)
 #include "x86/cpu.h"
+#else
+#error "this architecture has no descriptor"
 #endif
 
 #endif

@@ -46,8 +46,10 @@ static inline u64 sp_user_vector(unsigned int number);
 
 #ifdef CONFIG_ARM64
 #include "arm64/registers.h"
-#else
+#elif defined(CONFIG_X86_64)
 #include "x86/registers.h"
+#else
+#error "this architecture has no descriptor"
 #endif
 
 #endif

@@ -5,8 +5,7 @@
 
 #include <linux/mm.h>
 
-#include "../provider.h"
-#include "../../core/unwind/walk.h"
+#include "stack_host.h"
 #include "cpu.h"
 
 /* Never used for a second address space, not even across exec. 0 if it has none yet. */
@@ -42,8 +41,10 @@ static inline enum sp_kernel_step sp_kernel_cursor_next(struct sp_kernel_cursor 
 
 #ifdef CONFIG_ARM64
 #include "arm64/stacks.h"
-#else
+#elif defined(CONFIG_X86_64)
 #include "x86/stacks.h"
+#else
+#error "this architecture has no descriptor"
 #endif
 
 #endif

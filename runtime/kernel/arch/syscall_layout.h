@@ -5,7 +5,7 @@
 
 #include <linux/nospec.h>
 
-#include "../providers/syscall.h"
+#include "syscalls.h"
 
 #define N(name) SP_SYSCALL_##name
 

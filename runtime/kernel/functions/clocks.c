@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Clocks. Only the "fast" ones will do: the others would spin if we had interrupted their writer.
+/*
+ * Clocks. Only the "fast" ones will do: the others would spin if we had interrupted their writer.
  */
 #include <linux/jiffies.h>
 #include <linux/sched/clock.h>
@@ -7,7 +8,7 @@
 #include <linux/timex.h>
 
 #include "functions.h"
-#include "../../core/bytes.h"
+#include "../../core/base/bytes.h"
 
 #define RANDOM_BOUND_MAX (1 << 20)
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The names of error numbers. The kernel's own errname() is optional, and was not always exported.
+/*
+ * The names of error numbers. The kernel's own errname() is optional, and was not always exported.
  */
 #include <linux/errno.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The -c or -x process and its descendants, for scripts. */
-#include "../providers/processes.h"
+#include "../targets.h"
 #include "functions.h"
 #include "tasks.h"
 

@@ -5,7 +5,7 @@
 #include <linux/spinlock.h>
 
 #include "calls.h"
-#include "hook.h"
+#include "../hook.h"
 
 #define BUCKET_BITS 10
 

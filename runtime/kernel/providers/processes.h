@@ -4,36 +4,9 @@
 #define SPILE_KERNEL_PROVIDERS_PROCESSES_H
 
 #include <linux/mm_types.h>
-#include <linux/sched/signal.h>
-#include <linux/vmalloc.h>
 
 #include "files.h"
-
-/* A bit for every task ID there can be, all clear. vfree() frees it. NULL after reporting. */
-static inline unsigned long *sp_task_bitmap_new(void)
-{
-	unsigned long *bitmap = vzalloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long));
-
-	if (!bitmap)
-		sp_report_error("there is not enough memory to keep track of tasks");
-	return bitmap;
-}
-
-/*
- * The target set is the -c or -x process and its descendants. A start that succeeds needs a stop;
- * an open filter and sp_target_set_provider hold one each. Starting reports its own errors.
- */
-int sp_target_set_start(void);
-void sp_target_set_stop(void);
-/* Any context. */
-bool sp_target_set_has(const struct task_struct *task);
-
-/* Whether `task` is the -c child, still running staprun's code. */
-static inline bool sp_is_held_target(struct task_struct *task)
-{
-	return (task->group_leader->flags & PF_FORKNOEXEC) && sp_target_is_held() &&
-	       task_tgid(task) == sp_target_process();
-}
+#include "../targets.h"
 
 struct sp_process_filter {
 	struct pid *pid;
@@ -45,9 +18,6 @@ struct sp_process_filter {
 int sp_process_filter_open(struct sp_process_filter *filter, const struct sp_process_choice *choice,
 			   struct sp_file **files);
 void sp_process_filter_close(struct sp_process_filter *filter);
-
-/* A bit for each process in the target set; NULL if there is no target. */
-extern unsigned long *sp_target_members;
 
 bool sp_runs_program(struct mm_struct *mm, const struct sp_file *program);
 

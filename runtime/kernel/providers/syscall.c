@@ -7,7 +7,7 @@
 
 #include "arming.h"
 #include "calls.h"
-#include "hook.h"
+#include "../hook.h"
 #include "processes.h"
 #include "syscall.h"
 #include <spile/providers/syscall.h>

@@ -1,33 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A system call in progress, in terms that are the same for every architecture and word size. */
+/* What handlers of system calls can ask. */
 #ifndef SPILE_KERNEL_PROVIDERS_SYSCALL_H
 #define SPILE_KERNEL_PROVIDERS_SYSCALL_H
 
 #include "../provider.h"
-#include <spile/syscalls/formats.h>
-
-enum sp_syscall_row {
-	SP_SYSCALL_UNKNOWN,
-#define CALL_GIVING(result, name, ...) SP_SYSCALL_##name,
-#include <spile/syscalls/table.h>
-	SP_SYSCALL_ROWS
-};
-
-struct sp_syscall_description {
-	const char *name;
-	u8 result;			      /* enum sp_syscall_result */
-	u8 formats[SP_SYSCALL_ARGUMENTS + 1]; /* enum sp_syscall_format */
-};
-
-extern const struct sp_syscall_description sp_syscalls[SP_SYSCALL_ROWS];
-
-struct sp_syscall {
-	long number;
-	enum sp_syscall_row row;
-	u8 word_size, time_size; /* of the task's pointers, and of a timespec's members */
-	bool is_rearranged;	 /* the arguments are not one in each register */
-	u64 arguments[SP_SYSCALL_ARGUMENTS];
-};
+#include "../arch/syscalls.h"
 
 /* The event's call; or NULL, with no error, in another kind of probe. */
 const struct sp_syscall *sp_syscall_of(const struct sp_context *c);
@@ -51,14 +28,5 @@ sp_string sp_syscall_text(struct sp_context *c, sp_long index);
 sp_string sp_syscall_unquoted(struct sp_context *c, sp_long address);
 sp_string sp_socket_address_part(struct sp_context *c, sp_long address, sp_long length,
 				 sp_long part);
-
-/* The architecture's descriptor implements the rest, for the current task. */
-
-enum sp_syscall_row sp_syscall_row_of(long number);
-long sp_syscall_number_of(enum sp_syscall_row row); /* -1 if it has none */
-/* Sets the number and row, which is cheap. */
-void sp_syscall_identify(struct sp_syscall *call, struct pt_regs *regs, bool is_return);
-void sp_syscall_read_arguments(struct sp_syscall *call, struct pt_regs *regs);
-void sp_syscall_write_argument(struct sp_syscall *call, struct pt_regs *regs, unsigned int index);
 
 #endif

@@ -17,6 +17,14 @@ static const struct {
 	SP_SYSCALL_FORMATS(FORMAT_TYPE)
 };
 
+long sp_syscall_number_of(enum sp_syscall_row row)
+{
+	for (long number = 0; row && number < sp_syscall_number_limit; number++)
+		if (sp_syscall_row_of(number) == row)
+			return number;
+	return -1;
+}
+
 sp_long sp_syscall_argument(const struct sp_syscall *call, unsigned int index)
 {
 	enum sp_syscall_format format = sp_syscalls[call->row].formats[index];

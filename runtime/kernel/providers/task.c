@@ -9,7 +9,7 @@
 #include <linux/sched/task_stack.h>
 
 #include "arming.h"
-#include "hook.h"
+#include "../hook.h"
 #include "processes.h"
 #include <spile/providers/task.h>
 

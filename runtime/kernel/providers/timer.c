@@ -80,7 +80,8 @@ static void start_timers(int cpu, bool on_every_cpu)
 	for (unsigned int i = 0; i < timer_count; i++) {
 		struct timer *timer = per_cpu_ptr(timers[i], cpu);
 
-		/* The added nanoseconds keep timers that fall due together in the script's order.
+		/*
+		 * The added nanoseconds keep timers that fall due together in the script's order.
 		 */
 		if (timer->point->on_every_cpu == on_every_cpu)
 			hrtimer_start(&timer->hrtimer, now + next_interval(timer) + i, mode);

@@ -25,7 +25,8 @@ sp_string sp_name_as_function(struct sp_context *c, const struct sp_name *name);
 sp_string sp_name_as_data(struct sp_context *c, const struct sp_name *name);
 sp_string sp_name_printf(struct sp_context *c, const char *format, ...) __printf(2, 3);
 
-/* One line of sprint_backtrace(). As snprintf(), it returns the length that the whole would have.
+/*
+ * One line of sprint_backtrace(). As snprintf(), it returns the length that the whole would have.
  */
 size_t sp_name_as_line(const struct sp_name *name, char *line, size_t size);
 

@@ -7,7 +7,7 @@
 #include "watch.h"
 #include "../arch/stacks.h"
 #include "../mm_lock.h"
-#include "../providers/processes.h"
+#include "../targets.h"
 
 /* What a handler spends on learning a process's other mappings ahead of need. */
 #define AREAS_PER_SCAN 1024

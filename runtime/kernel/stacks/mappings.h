@@ -5,13 +5,6 @@
 
 #include "spaces.h"
 
-/*
- * Finds the current task's executable mapping at `address`, and waits for its tables if the
- * handler may. Gives SP_UNWIND_CONTINUES, SP_UNWIND_BAD_ADDRESS or SP_UNWIND_MAPPINGS_BUSY.
- */
-enum sp_unwind_end sp_find_mapping(struct sp_context *c, unsigned long address,
-				   struct sp_mapping *mapping);
-
 /* These two make objects of what is mapped, and remember it. They need the mm's lock. */
 void sp_learn_mapping(struct vm_area_struct *vma, struct pid *process, struct sp_mapping *mapping);
 void sp_learn_mappings(struct mm_struct *mm, struct pid *process, unsigned int most_areas);

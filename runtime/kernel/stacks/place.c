@@ -22,7 +22,8 @@ struct pt_regs *sp_user_registers(const struct sp_context *c)
 		return regs;
 	if (sp_is_session_probe(c) || (current->flags & (PF_KTHREAD | PF_IO_WORKER)))
 		return NULL;
-	/* In the middle of exec the registers are the old program's, and the memory the new one's.
+	/*
+	 * In the middle of exec the registers are the old program's, and the memory the new one's.
 	 */
 	if (current->in_execve && !current->mm->end_code)
 		return NULL;

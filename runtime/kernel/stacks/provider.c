@@ -10,7 +10,6 @@
 #include "folder.h"
 #include "functions.h"
 #include "mappings.h"
-#include "../mm_lock.h"
 #include "tables.h"
 #include "watch.h"
 
@@ -44,7 +43,6 @@ static void release(const struct sp_probe_group *group)
 	sp_objects_end_waiting();
 	sp_watch_stop();
 	cancel_delayed_work_sync(&upkeep);
-	sp_wait_for_mm_unlocks();
 	sp_departures_close();
 	sp_folder_close();
 	sp_spaces_close();

@@ -3,15 +3,12 @@
 #ifndef SPILE_KERNEL_STACKS_RETURNS_H
 #define SPILE_KERNEL_STACKS_RETURNS_H
 
-#include <linux/ptrace.h>
+#include "../arch/stack_host.h"
 
 /*
  * For a moment at each end of a probed call, the kernel has the return address in neither the
  * stack nor its list. The uprobe provider calls this just before both, if it is linked in.
  */
 void sp_note_return_probe(struct pt_regs *regs, bool has_returned);
-
-/* What the current task's stack held at `slot` before the trampoline's address; or 0. */
-u64 sp_replaced_return_address(u64 slot);
 
 #endif

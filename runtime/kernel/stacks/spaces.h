@@ -8,12 +8,7 @@
 #define SPILE_KERNEL_STACKS_SPACES_H
 
 #include "objects.h"
-
-struct sp_mapping {
-	unsigned long start, end;
-	u64 offset;		  /* of `start` in the file */
-	struct sp_object *object; /* NULL for generated code */
-};
+#include "../arch/stack_host.h"
 
 int sp_spaces_open(void);
 void sp_spaces_close(void);

@@ -7,7 +7,7 @@
 #include "mappings.h"
 #include "returns.h"
 #include "../arch/stacks.h"
-#include "../providers/processes.h"
+#include "../targets.h"
 
 static struct sp_user_walk *user_walk_of(struct sp_unwind_walk *walk)
 {

@@ -17,7 +17,7 @@
 #include "mappings.h"
 #include "watch.h"
 #include "../arch/stacks.h"
-#include "../providers/processes.h"
+#include "../targets.h"
 
 /* How long a process that the user did not name may be held, once for each new file. */
 #define BYSTANDER_PATIENCE (HZ / 4)

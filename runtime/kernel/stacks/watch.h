@@ -13,11 +13,8 @@ int sp_watch_start(bool anticipates);
 bool sp_watch_anticipates(void);
 /* Waiting must have ended. It may be called without a start. */
 void sp_watch_stop(void);
-/* For the module's exit: until no held task is still in its code. */
-void sp_wait_for_holds(void);
 
-/* Makes objects of what the -x process maps; without a target, of what others do, if it
- * anticipates. */
+/* Makes objects of what the -x process maps; or, if it anticipates, of what all others do. */
 void sp_meet_running_processes(void);
 
 /* Makes an object of a file, named as staprun sees it, if there is one. */

@@ -81,7 +81,8 @@ struct error *children_hold_command(const struct command_line *command, int cont
 	if (command_pid == 0) {
 		close(control);
 		close(hold[1]);
-		/* Like a program on a terminal, one whose streams are relayed ends with the line.
+		/*
+		 * Like a program on a terminal, one whose streams are relayed ends with the line.
 		 */
 		if (their_end[STDOUT_FILENO] >= 0)
 			prctl(PR_SET_PDEATHSIG, SIGHUP);

@@ -17,7 +17,6 @@
 #define CONTROL_PATH "/proc/" SP_CONTROL_PREFIX
 #define UNLOAD_PAUSE_US 10000
 #define UNLOAD_TRIES 3000
-#define SIGNATURE_MARK "~Module signature appended~\n"
 #define ENROL_KEY "enrol its certificate with 'mokutil --import' and reboot"
 
 struct error *loader_check_kernel(const char *name, const char *release, const char *build_id)
@@ -104,8 +103,8 @@ static const char *remedy_for(int code)
 
 static struct error *explain_signature(const char *name, const char *image, size_t size)
 {
-	size_t mark = strlen(SIGNATURE_MARK);
-	bool is_signed = size >= mark && !memcmp(image + size - mark, SIGNATURE_MARK, mark);
+	size_t mark = strlen(MODULE_SIGNATURE_MARK);
+	bool is_signed = size >= mark && !memcmp(image + size - mark, MODULE_SIGNATURE_MARK, mark);
 	struct error *error = error_new(
 		"the kernel refused module %s: it %s loads only modules with a trusted signature, and this one %s",
 		name,

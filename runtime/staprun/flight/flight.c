@@ -16,8 +16,8 @@
 #include "runtime/staprun/core/loader.h"
 #include "runtime/staprun/flight/recorder.h"
 #include "runtime/staprun/flight/sockets.h"
-#include "runtime/staprun/link.h"
-#include "runtime/staprun/module_file.h"
+#include "runtime/staprun/module/link.h"
+#include "runtime/staprun/module/module_file.h"
 #include "runtime/staprun/output.h"
 #include "runtime/staprun/signals.h"
 

@@ -17,7 +17,7 @@
 #include "runtime/staprun/branch.h"
 #include "runtime/staprun/flight/backlog.h"
 #include "runtime/staprun/flight/sockets.h"
-#include "runtime/staprun/link.h"
+#include "runtime/staprun/module/link.h"
 #include "runtime/staprun/signals.h"
 
 #define DEFAULT_CAPACITY (8 << 20)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Answers each new object with tables: embedded ones if they match, else ones made from its file.
+/*
+ * Answers each new object with tables: embedded ones if they match, else ones made from its file.
  */
 #include "runtime/staprun/stacks/catalog.h"
 
@@ -280,7 +281,8 @@ void catalog_update(struct catalog *catalog)
 	AUTO_BUFFER struct buffer contents = { 0 };
 	const struct sp_object_description *descriptions;
 
-	/* This fails only if the module could not start or has gone, which is reported elsewhere.
+	/*
+	 * This fails only if the module could not start or has gone, which is reported elsewhere.
 	 */
 	explain(catalog, object_folder_read(&catalog->folder, SP_NEW_OBJECTS_FILE, &contents));
 	descriptions = (const struct sp_object_description *)contents.bytes;

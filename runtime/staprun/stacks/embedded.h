@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "lib/object/tables.h"
-#include "runtime/staprun/module_file.h"
+#include "runtime/staprun/module/module_file.h"
 
 struct embedded_object {
 	struct embedded_object *next;

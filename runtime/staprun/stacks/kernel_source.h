@@ -6,7 +6,7 @@
 #include <spile/stack_protocol.h>
 
 #include "lib/object/object.h"
-#include "runtime/staprun/module_file.h"
+#include "runtime/staprun/module/module_file.h"
 
 /* Only `module` and `no_warnings` need setting. */
 struct kernel_source {

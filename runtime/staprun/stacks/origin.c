@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A path is only a hint. A file here is used if it looks the same; else the module sends its own.
+/*
+ * A path is only a hint. A file here is used if it looks the same; else the module sends its own.
  */
 #include "runtime/staprun/stacks/origin.h"
 

@@ -6,7 +6,7 @@
 #include <spile/stack_protocol.h>
 #include <sys/stat.h>
 
-#include "runtime/staprun/link.h"
+#include "runtime/staprun/module/link.h"
 #include "runtime/staprun/stacks/parsers.h"
 
 /* The module's folder in /proc. */

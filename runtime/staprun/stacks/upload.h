@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "runtime/core/unwind/symbols.h"
-#include "runtime/staprun/link.h"
+#include "runtime/staprun/module/link.h"
 
 struct uploader {
 	struct link *link;

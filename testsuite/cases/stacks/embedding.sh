@@ -36,4 +36,4 @@ has err 'missing.so.*No such file or directory \[bad-object\]'
 translate 1 -d no_such_module -e "$script"
 has err "'no_such_module' is no file, program or module .*\[bad-object\]"
 translate 1 -DMAXTABLEMEMORY=much -e "$script"
-has err 'MAXTABLEMEMORY .*much'
+has err "'much' is not a valid value for MAXTABLEMEMORY"

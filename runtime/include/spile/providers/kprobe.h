@@ -11,7 +11,8 @@ struct sp_kprobe_point {
 	const char *module; /* or NULL */
 	const char *symbol; /* "NAME" or "MODULE:NAME"; NULL if `offset` is an address */
 	sp_u64 offset;
-	/* For .callee: the return address that the call must have, less the probed address; or 0.
+	/*
+	 * For .callee: the return address that the call must have, less the probed address; or 0.
 	 */
 	sp_long caller;
 	sp_u32 max_active;  /* or 0 for the default */

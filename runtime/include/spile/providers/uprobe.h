@@ -14,7 +14,8 @@ struct sp_uprobe_point {
 	struct sp_process_choice processes;
 	sp_u64 offset;	  /* in the file */
 	sp_u64 semaphore; /* the file offset of a marker's counter, or 0 */
-	/* For .callee: the return address that the call must have, less the probed address; or 0.
+	/*
+	 * For .callee: the return address that the call must have, less the probed address; or 0.
 	 */
 	sp_long caller;
 	bool has_frame;	    /* the place is past the function's prologue */

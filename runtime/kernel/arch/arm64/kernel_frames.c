@@ -19,13 +19,13 @@ struct code {
 	const u32 *displaced;
 };
 
-static bool fetch(void *source, sp_u64 address, sp_u32 *instruction)
+static bool fetch(void *source, sp_u64 address, void *instruction, sp_size size)
 {
 	const struct code *code = source;
 
 	if (address != code->pc || !code->displaced)
-		return sp_read_kernel(instruction, address, sizeof(*instruction));
-	*instruction = *code->displaced;
+		return sp_read_kernel(instruction, address, size);
+	memcpy(instruction, code->displaced, sizeof(*code->displaced));
 	return true;
 }
 

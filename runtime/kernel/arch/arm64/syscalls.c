@@ -17,13 +17,7 @@ enum sp_syscall_row sp_syscall_row_of(long number)
 	return row_in(is_compat_task(), number);
 }
 
-long sp_syscall_number_of(enum sp_syscall_row row)
-{
-	for (long number = 0; row && number < ARRAY_SIZE(native_calls); number++)
-		if (sp_syscall_row_of(number) == row)
-			return number;
-	return -1;
-}
+const long sp_syscall_number_limit = ARRAY_SIZE(native_calls);
 
 /* A call leaves its number's register alone, but a new program starts with zeros there. */
 static long number_at_return(const struct pt_regs *regs)

@@ -6,9 +6,6 @@
 #include <asm/unwind.h>
 #include <asm/vdso.h>
 
-#include "../../stacks/mappings.h"
-#include "../../stacks/returns.h"
-
 #define SP_BREAKPOINT 0xcc
 #define SP_BREAKPOINT_SIZE 1
 

@@ -55,13 +55,7 @@ enum sp_syscall_row sp_syscall_row_of(long number)
 	return in_ia32_syscall() ? LOOK_UP(compat_calls, number) : LOOK_UP(native_calls, number);
 }
 
-long sp_syscall_number_of(enum sp_syscall_row row)
-{
-	for (long number = 0; row && number < ARRAY_SIZE(native_calls); number++)
-		if (sp_syscall_row_of(number) == row)
-			return number;
-	return -1;
-}
+const long sp_syscall_number_limit = ARRAY_SIZE(native_calls);
 
 static unsigned int layout_of(const struct sp_syscall *call)
 {

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * All that the portable core needs from its surroundings. runtime/kernel implements it for the
+ * module and testsuite/unit/platform.c for user space. The core includes no kernel header, and
+ * uses the compiler's __atomic builtins. Unless marked, each call is safe in any context, NMI too.
+ */
+#ifndef SPILE_CORE_BASE_PLATFORM_H
+#define SPILE_CORE_BASE_PLATFORM_H
+
+#include <spile/protocol.h>
+#include <spile/script.h>
+
+#ifdef __KERNEL__
+#ifndef _LINUX_STRING_H_
+void *memcpy(void *to, const void *from, sp_size size);
+void *memmove(void *to, const void *from, sp_size size);
+void *memset(void *to, int byte, sp_size size);
+int memcmp(const void *left, const void *right, sp_size size);
+void *memchr(const void *bytes, int byte, sp_size size);
+sp_size strlen(const char *text);
+#endif
+#ifndef _LINUX_STDDEF_H
+#define NULL ((void *)0)
+#define true 1
+#define false 0
+#endif
+#else
+#include <string.h>
+#endif
+
+#define SP_ALWAYS_INLINE inline __attribute__((__always_inline__))
+
+#define SP_ALLOC_MAX (64 * 1024)
+#define SP_CACHE_LINE 64
+
+/* Why an event was given up. Each cause is counted and reported once, with its remedy. */
+enum sp_skip_cause {
+	SP_SKIP_NESTED,
+	SP_SKIP_LOCK,
+	SP_SKIP_NO_CONTEXT,
+	SP_SKIP_RESERVE,
+	SP_SKIP_BUDGET,
+	SP_SKIP_OVERLOAD,
+	SP_SKIP_MISSED, /* by the kernel, before any handler */
+	SP_SKIP_CAUSES,
+};
+
+/* Stops the handler and counts its event. In begin and end it raises an error instead. */
+void sp_skip(struct sp_context *c, enum sp_skip_cause cause);
+
+/*
+ * Up to SP_ALLOC_MAX uninitialised bytes from the budget, aligned to 16, and to SP_CACHE_LINE if
+ * `size` is a multiple of that. NULL after sp_skip(). Unloading frees whatever is left.
+ */
+void *sp_alloc(struct sp_context *c, sp_size size);
+/* The same, for a caller that can do without: failure has no effect. */
+void *sp_try_alloc(struct sp_context *c, sp_size size);
+void sp_free(void *block, sp_size size);
+
+/* A lock for a few instructions' work. Zero-filled is unlocked. */
+struct sp_spinlock {
+	int holder;
+	unsigned long interrupt_state;
+};
+
+/* False if this CPU interrupted the holder, or the wait grew too long. */
+bool sp_spin_lock(struct sp_spinlock *lock);
+void sp_spin_unlock(struct sp_spinlock *lock);
+
+sp_u32 sp_cpu_count(void); /* above every sp_context.cpu */
+sp_u32 sp_context_count(void);
+
+/* Lets other tasks run if the handler may sleep. Long loops in the runtime call it. */
+void sp_relax(struct sp_context *c);
+
+/* Sleeps until every handler that is running now has returned. Not for handlers. */
+void sp_wait_for_handlers(void);
+
+/* False on a bad address, with no error raised. User pages are brought in if c->may_sleep. */
+bool sp_read_kernel(void *to, sp_u64 address, sp_size size);
+bool sp_read_user(struct sp_context *c, void *to, sp_u64 address, sp_size size);
+
+/* Passes on the records from c->staged to c->stage_next, or counts them as lost. */
+void sp_deliver(struct sp_context *c);
+
+#endif

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The processes that -c and -x name. */
+#ifndef SPILE_KERNEL_TARGETS_H
+#define SPILE_KERNEL_TARGETS_H
+
+#include <linux/sched/signal.h>
+#include <linux/vmalloc.h>
+
+#include "provider.h"
+
+/* A bit for every task ID there can be, all clear. vfree() frees it. NULL after reporting. */
+static inline unsigned long *sp_task_bitmap_new(void)
+{
+	unsigned long *bitmap = vzalloc(BITS_TO_LONGS(PID_MAX_LIMIT) * sizeof(long));
+
+	if (!bitmap)
+		sp_report_error("there is not enough memory to keep track of tasks");
+	return bitmap;
+}
+
+/*
+ * The target set is the -c or -x process and its descendants. A start that succeeds needs a stop;
+ * an open filter and sp_target_set_provider hold one each. Starting reports its own errors.
+ */
+int sp_target_set_start(void);
+void sp_target_set_stop(void);
+/* Any context. */
+bool sp_target_set_has(const struct task_struct *task);
+
+/* Whether `task` is the -c child, still running staprun's code. */
+static inline bool sp_is_held_target(struct task_struct *task)
+{
+	return (task->group_leader->flags & PF_FORKNOEXEC) && sp_target_is_held() &&
+	       task_tgid(task) == sp_target_process();
+}
+
+/* A bit for each process in the target set; NULL if there is no target. */
+extern unsigned long *sp_target_members;
+
+#endif

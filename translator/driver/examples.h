@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The installed examples, for stap --example. */
+#ifndef SPILE_DRIVER_EXAMPLES_H
+#define SPILE_DRIVER_EXAMPLES_H
+
+#include "lib/util/error.h"
+
+/* `name` may end in ".stp". The path is in the arena. */
+struct error *example_find(const char *name, const char **path);
+
+/* Prints each one's name and the question that it answers. */
+void examples_list(void);
+
+#endif

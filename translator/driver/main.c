@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* stap: translates a script, builds it into a kernel module and runs it. */
+#include <locale.h>
+#include <stdlib.h>
+
+#include "lib/util/process.h"
+#include "translator/driver/doctor.h"
+#include "translator/driver/merge_profiles.h"
+#include "translator/driver/passes.h"
+#include "translator/driver/remote_passes.h"
+
+int main(int count, char **arguments)
+{
+	static struct session session;
+
+	process_fill_standard_descriptors();
+	/* Only for the width of characters in quoted lines; nothing else follows the locale. */
+	setlocale(LC_CTYPE, "C.UTF-8");
+	switch (options_parse(&session.options, count, arguments)) {
+	case OPTIONS_PROCEED:
+		if (session.options.merges_profiles)
+			return error_report(merge_profiles(&session.options));
+		if (session.options.wants_doctor)
+			return doctor_examine(&session);
+		if (session.options.remotes.count)
+			return run_passes_for_remotes(&session);
+		return run_passes(&session);
+	case OPTIONS_DONE:
+		return EXIT_SUCCESS;
+	default:
+		return EXIT_FAILURE;
+	}
+}
