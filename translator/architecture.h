@@ -18,7 +18,9 @@ struct architecture {
 	const struct abi *abis[2]; /* the kernel's own, and that of its 32-bit tasks */
 	const char *boot_file;	   /* in a kernel's build tree */
 	const char *module_flag;   /* what our code needs besides kbuild's flags, or NULL */
-	bool has_watchpoints;	   /* that a module can use without stopping the access for ever */
+	/* Patterns for kernel code that a breakpoint in would reset the machine. Ends with NULL. */
+	const char *const *untrappable_functions;
+	bool has_watchpoints; /* that a module can use without stopping the access for ever */
 
 	/* Turns a boot file into an ELF file; see kernel_image(). False if it is not understood. */
 	bool (*unpack_image)(const struct buffer *boot_file, struct buffer *elf);

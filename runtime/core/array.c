@@ -50,14 +50,12 @@ static void free_element(struct sp_context *c, struct sp_array *array, struct sp
 
 static void free_elements(struct sp_context *c, struct sp_array *array, struct sp_link *list)
 {
-	sp_u32 turns = 0;
-
 	while (list) {
 		struct sp_entry *entry = sp_entry_at(list);
 
 		list = list->next;
 		free_element(c, array, entry);
-		sp_pace(c, &turns);
+		sp_pace(c, 1);
 	}
 }
 
@@ -217,7 +215,6 @@ void sp_array_delete_slice(struct sp_context *c, struct sp_array *array, const u
 {
 	struct sp_link *rest, *removed = NULL;
 	struct sp_entry *entry;
-	sp_u32 turns = 0;
 
 	sp_gather(c, array);
 	rest = array->table.head.next;
@@ -226,7 +223,7 @@ void sp_array_delete_slice(struct sp_context *c, struct sp_array *array, const u
 		remove_element(array, &array->table, entry);
 		entry->link.next = removed;
 		removed = &entry->link;
-		sp_pace(c, &turns);
+		sp_pace(c, 1);
 	}
 	/* Only now, since the keys may be borrowed from one of them. */
 	free_elements(c, array, removed);

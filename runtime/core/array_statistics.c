@@ -113,8 +113,6 @@ static void absorb(struct sp_context *c, struct sp_array *array, struct sp_entry
 
 void sp_gather_statistics(struct sp_context *c, struct sp_array *array)
 {
-	sp_u32 turns = 0;
-
 	for (sp_u32 cpu = 0, count = sp_cpu_count(); cpu < count; cpu++) {
 		struct sp_cpu_table *part = array->per_cpu[cpu];
 
@@ -127,7 +125,7 @@ void sp_gather_statistics(struct sp_context *c, struct sp_array *array)
 
 			list = list->next;
 			absorb(c, array, entry);
-			sp_pace(c, &turns);
+			sp_pace(c, 1);
 		}
 	}
 	array->scattered = false;

@@ -5,8 +5,8 @@
  * until that handler returns, so the head of a chain cannot change and change back under it.
  */
 #include "backtrace_store.h"
+#include "base/bytes.h"
 
-#define HASH_MULTIPLIER 0x9e3779b97f4a7c15ULL
 #define SERIAL_BITS 16
 #define SERIAL_MASK ((1U << SERIAL_BITS) - 1)
 #define COLLECTION_THRESHOLD (64 * 1024) /* bytes */
@@ -14,11 +14,13 @@
 #define load(pointer) __atomic_load_n(pointer, __ATOMIC_ACQUIRE)
 
 static struct sp_store_entry **buckets;
+static sp_u64 multiplier;
 static sp_u64 bytes_added, bytes_kept;
 static bool memory_is_short;
 
-void sp_backtraces_open(struct sp_store_entry **empty_buckets)
+void sp_backtraces_open(struct sp_store_entry **empty_buckets, sp_u64 secret)
 {
+	multiplier = secret | 1;
 	buckets = empty_buckets;
 	bytes_added = 0;
 	bytes_kept = 0;
@@ -76,29 +78,25 @@ static bool push(struct sp_store_entry *entry, struct sp_store_entry **head)
 	return true;
 }
 
-static sp_u64 mix(sp_u64 hash, sp_u64 word)
-{
-	return (hash + word) * HASH_MULTIPLIER;
-}
-
 static sp_u32 hash_frames(const struct sp_stack *stack)
 {
-	sp_u64 hash = stack->end;
+	sp_u64 hash = multiplier + stack->end;
 	sp_u32 i;
 
 	for (i = 0; i < stack->depth; i++)
-		hash = mix(hash, stack->frames[i].offset ^ (sp_u64)stack->frames[i].object << 32);
+		hash = sp_hash_word(hash, stack->frames[i].offset ^ (sp_u64)stack->frames[i].object
+									    << 32);
 	return (hash >> 32) & ~1U;
 }
 
 static sp_u32 hash_backtrace(const struct sp_stack *stack, const struct sp_origin *origin)
 {
-	sp_u64 hash = origin->pid * HASH_MULTIPLIER;
+	sp_u64 hash = origin->pid * multiplier;
 	sp_u32 i;
 
 #pragma GCC unroll 4
 	for (i = 0; i < stack->depth; i++)
-		hash = mix(hash, stack->addresses[i]);
+		hash = (hash ^ stack->addresses[i]) * multiplier;
 	return (hash >> 32) | 1;
 }
 

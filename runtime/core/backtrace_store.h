@@ -70,7 +70,8 @@ struct sp_backtrace {
 };
 
 /* `buckets` holds SP_BACKTRACE_BUCKETS null pointers, and outlives the store's use. */
-void sp_backtraces_open(struct sp_store_entry **buckets);
+/* `secret` is random, so that no program can choose stacks that collide. */
+void sp_backtraces_open(struct sp_store_entry **buckets, sp_u64 secret);
 
 /* The backtrace as a string, or the empty string after sp_skip(). */
 sp_string sp_backtrace_intern(struct sp_context *c, const struct sp_stack *stack,

@@ -72,7 +72,8 @@ void sp_fail_for_scratch(struct sp_context *c)
 void *sp_context_state(struct sp_context *c, enum sp_state_slot slot, sp_size size, bool *fresh)
 {
 	if (!c->states[slot]) {
-		c->states[slot] = sp_alloc(c, size);
+		/* Once one call has failed for want of it, so must the later ones. */
+		c->states[slot] = sp_stopped(c) ? NULL : sp_alloc(c, size);
 		if (!c->states[slot])
 			return NULL;
 	}

@@ -8,8 +8,20 @@
 #define SP_STAGE_SIZE (16 * 1024)
 #define SP_RECORD_MAX (SP_STAGE_SIZE - sizeof(struct sp_record)) /* payload bytes */
 
-/* How many statements run between two calls of sp_relax(). */
-#define SP_ACTION_SLICE 10000
+/* How many statements, and how much work inside the runtime, lie between two calls of sp_relax().
+ */
+#define SP_ACTION_SLICE 256
+#define SP_WORK_SLICE 1024
+
+/* For a loop whose length the script or a program chooses. A step is some tens of instructions. */
+static inline void sp_pace(struct sp_context *c, sp_u32 steps)
+{
+	c->work += steps;
+	if (sp_unlikely(c->work >= SP_WORK_SLICE)) {
+		c->work = 0;
+		sp_relax(c);
+	}
+}
 
 /* Appends to the script's output. Nothing is written once the handler has stopped. */
 void sp_write(struct sp_context *c, const char *bytes, sp_size size);

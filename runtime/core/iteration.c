@@ -18,7 +18,6 @@ static void free_proxies(struct sp_link *list)
 static struct sp_link *make_proxies(struct sp_context *c, const struct sp_table *table)
 {
 	struct sp_link head = { NULL }, *last = &head;
-	sp_u32 turns = 0;
 
 	for (struct sp_link *link = table->head.next; link; link = link->next) {
 		struct sp_proxy *proxy = sp_alloc(c, sizeof(*proxy));
@@ -30,7 +29,7 @@ static struct sp_link *make_proxies(struct sp_context *c, const struct sp_table 
 		*proxy = (struct sp_proxy){ .entry = sp_entry_at(link) };
 		last->next = &proxy->link;
 		last = &proxy->link;
-		sp_pace(c, &turns);
+		sp_pace(c, 1);
 	}
 	return head.next;
 }

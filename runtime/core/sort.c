@@ -69,7 +69,7 @@ static bool precedes(struct sp_sort *sort, struct sp_link *link, struct sp_link 
 {
 	struct sp_entry *left = entry_of(sort, link), *right = entry_of(sort, other);
 
-	sp_pace(sort->c, &sort->turns);
+	sp_pace(sort->c, 1);
 	return sort->descending ? is_less(sort, right, left) : is_less(sort, left, right);
 }
 

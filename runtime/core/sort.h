@@ -17,7 +17,6 @@ struct sp_sort {
 	enum sp_order by;
 	bool descending;
 	bool of_proxies;
-	sp_u32 turns;
 };
 
 /* Returns the same links, of which at least the first `limit` are in order; or all, if it is 0. */

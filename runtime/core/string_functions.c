@@ -5,6 +5,8 @@
 #include "base/bytes.h"
 #include "context.h"
 
+#define BYTES_PER_STEP 32
+
 sp_long sp_strlen(SP_UNUSED struct sp_context *c, sp_string text)
 {
 	return text.length;
@@ -28,14 +30,20 @@ sp_long sp_stringat(struct sp_context *c, sp_string text, sp_long position)
 	return (signed char)text.bytes[position];
 }
 
-sp_long sp_strpos(SP_UNUSED struct sp_context *c, sp_string text, sp_string wanted)
+sp_long sp_strpos(struct sp_context *c, sp_string text, sp_string wanted)
 {
 	if (!wanted.length)
 		return 0;
-	for (sp_u32 at = 0; at + wanted.length <= text.length; at++)
-		if (text.bytes[at] == wanted.bytes[0] &&
-		    sp_same_bytes(text.bytes + at, wanted.bytes, wanted.length))
+	sp_pace(c, text.length / BYTES_PER_STEP);
+	for (sp_u32 at = 0; at + wanted.length <= text.length; at++) {
+		if (text.bytes[at] != wanted.bytes[0])
+			continue;
+		if (sp_same_bytes(text.bytes + at, wanted.bytes, wanted.length))
 			return at;
+		sp_pace(c, wanted.length / BYTES_PER_STEP);
+		if (sp_stopped(c))
+			break;
+	}
 	return -1;
 }
 
@@ -102,8 +110,10 @@ struct tokenizer {
 	char text[];
 };
 
-static bool is_at_delimiter(const struct tokenizer *tokenizer, sp_string delimiters)
+static bool is_at_delimiter(struct sp_context *c, const struct tokenizer *tokenizer,
+			    sp_string delimiters)
 {
+	sp_pace(c, 1 + delimiters.length / BYTES_PER_STEP);
 	return delimiters.length &&
 	       memchr(delimiters.bytes, tokenizer->text[tokenizer->at], delimiters.length);
 }
@@ -122,10 +132,10 @@ sp_string sp_tokenize(struct sp_context *c, sp_string text, sp_string delimiters
 		tokenizer->length = sp_substr(c, text, 0, c->string_capacity).length;
 		sp_move_bytes(tokenizer->text, text.bytes, tokenizer->length);
 	}
-	while (tokenizer->at < tokenizer->length && is_at_delimiter(tokenizer, delimiters))
+	while (tokenizer->at < tokenizer->length && is_at_delimiter(c, tokenizer, delimiters))
 		tokenizer->at++;
 	start = tokenizer->at;
-	while (tokenizer->at < tokenizer->length && !is_at_delimiter(tokenizer, delimiters))
+	while (tokenizer->at < tokenizer->length && !is_at_delimiter(c, tokenizer, delimiters))
 		tokenizer->at++;
 	length = tokenizer->at - start;
 	/* The delimiter is used up, even if the next call has others. */

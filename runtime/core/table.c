@@ -235,10 +235,8 @@ struct sp_entry *sp_table_search(struct sp_context *c, const struct sp_table *ta
 				 struct sp_link *list, const union sp_value *keys,
 				 unsigned int given)
 {
-	sp_u32 turns = 0;
-
 	for (; list && !matches(c, table, sp_entry_at(list), keys, given); list = list->next)
-		sp_pace(c, &turns);
+		sp_pace(c, 1);
 	return sp_entry_at(list);
 }
 

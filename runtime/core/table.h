@@ -10,6 +10,7 @@
 #include <spile/arrays.h>
 
 #include "base/bytes.h"
+#include "context.h"
 
 #define SP_FEW_BUCKETS 8
 #define SP_SEGMENT_BUCKETS 512
@@ -147,12 +148,5 @@ void sp_table_remove(struct sp_table *table, struct sp_entry *entry);
 
 /* Makes `list`, which has all the table's entries, their order. */
 void sp_table_reorder(struct sp_table *table, struct sp_link *list);
-
-/* For each turn of a loop over a whole table. */
-static inline void sp_pace(struct sp_context *c, sp_u32 *turns)
-{
-	if (++*turns % 1024 == 0)
-		sp_relax(c);
-}
 
 #endif

@@ -62,6 +62,11 @@ sp_u32 sp_context_count(void)
 	return context_count;
 }
 
+bool sp_is_atomic_context(const struct sp_context *c)
+{
+	return !sp_is_session_context(c) && contexts + c->index < sleepable_contexts;
+}
+
 const struct sp_event *sp_event_of(const struct sp_context *c)
 {
 	return sp_invocation_of(c)->event ?: &no_event;
@@ -263,7 +268,7 @@ static __always_inline void run_atomic(struct sp_invocation *invocation,
 	c->may_sleep = false;
 	c->locked = false;
 	run(invocation);
-	sp_overload_charge(sched_clock() - start);
+	sp_overload_charge(probe, sched_clock() - start);
 }
 
 void sp_fire(const struct sp_probe *probe, const struct sp_event *event)

@@ -25,6 +25,9 @@ static inline bool sp_is_session_context(const struct sp_context *c)
 	return c->index == 0;
 }
 
+/* Whether the handler could not sleep even before it took its locks. */
+bool sp_is_atomic_context(const struct sp_context *c);
+
 int sp_contexts_create(void);
 void sp_contexts_destroy(void);
 

@@ -32,8 +32,6 @@ static const struct {
 			     "delete old entries, or raise it with -DMAXMEMORY=KILOBYTES" },
 	[SP_SKIP_OVERLOAD] = { "handlers took over " __stringify(SP_OVERLOAD_PERCENT) "% of a CPU",
 			       "probe less, filter earlier, or pass -DSTP_NO_OVERLOAD" },
-	[SP_SKIP_MISSED] = { "the kernel could not deliver them",
-			     "raise .maxactive(N) on return probes, or probe less" },
 };
 
 void sp_count_skipped(enum sp_skip_cause cause, u64 count)

@@ -4,7 +4,6 @@
  * chunks that a worker keeps in reserve, and a freed block waits on a list for its size class.
  * Freeing takes no lock. Chunks go back to the kernel only when the run is over.
  */
-#include <linux/irq_work.h>
 #include <linux/llist.h>
 #include <linux/log2.h>
 #include <linux/mm.h>
@@ -13,6 +12,7 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "interrupt.h"
 #include "memory.h"
 
 #define CHUNK_SIZE SZ_256K
@@ -103,7 +103,8 @@ static void ask_for_refill(void)
 	if (READ_ONCE(sp_reserve_is_low) || READ_ONCE(chunk_count) >= chunk_limit)
 		return;
 	WRITE_ONCE(sp_reserve_is_low, true);
-	irq_work_queue(&wake_work);
+	if (!sp_queue_irq_work(&wake_work))
+		WRITE_ONCE(sp_reserve_is_low, false);
 }
 
 int sp_memory_create(void)

@@ -19,6 +19,8 @@ void sp_deliver(struct sp_context *c)
 		    ? sp_ring_put_waiting(first, first->payload, rest_size)
 		    : sp_ring_put(SP_URGENCY_OUTPUT, first, first->payload, rest_size))
 		return;
+	if (sp_is_atomic_context(c))
+		sp_ring_note_flood();
 	sp_count_lost_output(c->staged, c->stage_next);
 }
 

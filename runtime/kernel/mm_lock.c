@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Takes the lock on a process's memory areas from any context. */
-#include <linux/irq_work.h>
+#include <linux/delay.h>
 #include <linux/mm.h>
 #include <linux/percpu.h>
+#include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
 
+#include "interrupt.h"
+#include "invocation.h"
 #include "mm_lock.h"
 
 /* Unlocking can wake a task, which is not safe with interrupts off, so an irq_work does it. */
@@ -16,6 +19,9 @@ struct late_unlock {
 	unsigned int repeats;
 };
 
+#define HANDLER_PATIENCE (2 * HZ)
+#define SHORTEST_PAUSE_US 10UL
+#define LONGEST_PAUSE_US 1000UL
 #define MOST_REPEATS 32
 #define RESERVED ((struct mm_struct *)ERR_PTR(-EBUSY))
 
@@ -57,7 +63,7 @@ static bool is_going_in_circles(struct late_unlock *late)
 }
 
 /* The lock is then held until interrupts are on again, for later look-ups too. */
-static bool lock_with_interrupts_off(struct mm_struct *mm)
+static bool lock_with_interrupts_off(const struct sp_context *c, struct mm_struct *mm)
 {
 	struct late_unlock *late = this_cpu_ptr(&late_unlocks);
 	struct mm_struct *held = cmpxchg(&late->mm, NULL, RESERVED);
@@ -66,7 +72,8 @@ static bool lock_with_interrupts_off(struct mm_struct *mm)
 		rwsem_acquire_read(&mm->mmap_lock.dep_map, 0, 1, _RET_IP_);
 	if (held)
 		return held == mm;
-	if (IS_ENABLED(CONFIG_PREEMPT_RT) || is_going_in_circles(late) || !mmap_read_trylock(mm)) {
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) || !sp_cpu_takes_work() ||
+	    (sp_is_atomic_context(c) && is_going_in_circles(late)) || !mmap_read_trylock(mm)) {
 		WRITE_ONCE(late->mm, NULL);
 		return false;
 	}
@@ -77,11 +84,25 @@ static bool lock_with_interrupts_off(struct mm_struct *mm)
 	return true;
 }
 
+bool sp_wait_for_mm_lock(struct mm_struct *mm, unsigned long patience)
+{
+	const unsigned long deadline = jiffies + patience;
+	unsigned long pause = SHORTEST_PAUSE_US;
+
+	while (!mmap_read_trylock(mm)) {
+		if (time_after(jiffies, deadline) || fatal_signal_pending(current))
+			return false;
+		usleep_range(pause, 2 * pause);
+		pause = min(2 * pause, LONGEST_PAUSE_US);
+	}
+	return true;
+}
+
 bool sp_lock_mm(const struct sp_context *c, struct mm_struct *mm)
 {
 	if (c->may_sleep)
-		return mmap_read_trylock(mm) || !mmap_read_lock_killable(mm);
-	return irqs_disabled() ? lock_with_interrupts_off(mm) : mmap_read_trylock(mm);
+		return sp_wait_for_mm_lock(mm, HANDLER_PATIENCE);
+	return irqs_disabled() ? lock_with_interrupts_off(c, mm) : mmap_read_trylock(mm);
 }
 
 void sp_unlock_mm(const struct sp_context *c, struct mm_struct *mm)

@@ -5,7 +5,10 @@
 
 #include "provider.h"
 
-/* Waits only if the handler may sleep; otherwise false if the areas are being changed. */
+/* Polls for at most `patience` jiffies, since a program can keep its own lock for ever. */
+bool sp_wait_for_mm_lock(struct mm_struct *mm, unsigned long patience);
+
+/* Waits only if the handler may sleep. False if the areas are being changed. */
 bool sp_lock_mm(const struct sp_context *c, struct mm_struct *mm);
 void sp_unlock_mm(const struct sp_context *c, struct mm_struct *mm);
 

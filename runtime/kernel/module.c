@@ -19,6 +19,8 @@
 #pragma weak sp_wait_for_mm_unlocks
 #pragma weak sp_wait_for_holds
 
+#define CLAIM_PATIENCE (10 * HZ)
+
 enum claim {
 	UNCLAIMED,
 	CLAIMED,
@@ -27,6 +29,13 @@ enum claim {
 
 static atomic_t claim = ATOMIC_INIT(UNCLAIMED);
 static struct proc_dir_entry *control;
+static u64 loaded_at;
+
+/* Its loader was killed before it could open the file. */
+static bool is_abandoned(void)
+{
+	return atomic_read(&claim) == UNCLAIMED && get_jiffies_64() - loaded_at > CLAIM_PATIENCE;
+}
 
 static int control_open(struct inode *inode, struct file *file)
 {
@@ -35,7 +44,7 @@ static int control_open(struct inode *inode, struct file *file)
 	if (atomic_read(&claim) == SPENT)
 		return -ESTALE;
 	if ((file->f_flags & O_ACCMODE) != O_RDWR)
-		return -EBUSY;
+		return is_abandoned() ? -ESTALE : -EBUSY;
 	if (!try_module_get(THIS_MODULE))
 		return -ESTALE;
 	if (atomic_cmpxchg(&claim, UNCLAIMED, CLAIMED) != UNCLAIMED) {
@@ -89,6 +98,7 @@ static int __init spile_init(void)
 	char name[sizeof(SP_CONTROL_PREFIX) + MODULE_NAME_LEN];
 
 	snprintf(name, sizeof(name), SP_CONTROL_PREFIX "%s", THIS_MODULE->name);
+	loaded_at = get_jiffies_64();
 	control = proc_create(name, 0600, NULL, &control_operations);
 	return control ? 0 : -ENOMEM;
 }

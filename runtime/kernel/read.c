@@ -8,8 +8,12 @@
 #include "fuse.h"
 #include "mm_lock.h"
 
+/* Reading a device's register can change its state, or raise an abort that has no fixup. */
 bool sp_read_kernel(void *to, sp_u64 address, sp_size size)
 {
+	for (u64 at = address; !sp_script.guru && at - address < size; at = (at | ~PAGE_MASK) + 1)
+		if (sp_is_device_memory(at))
+			return false;
 	return !copy_from_kernel_nofault(to, (const void *)(unsigned long)address, size);
 }
 

@@ -4,7 +4,6 @@
  * is all zeros, so the reader stops at the first record that is not complete. Positions only
  * grow; the buffer's size is a power of two.
  */
-#include <linux/irq_work.h>
 #include <linux/log2.h>
 #include <linux/mm.h>
 #include <linux/mutex.h>
@@ -13,6 +12,7 @@
 #include <linux/vmalloc.h>
 #include <linux/wait.h>
 
+#include "interrupt.h"
 #include "ring.h"
 #include "session.h"
 
@@ -30,8 +30,9 @@
 static struct {
 	char *bytes;
 	unsigned long size;
-	unsigned long wake_level; /* a writer that fills it this far wakes the reader */
-	unsigned long stalled_at; /* the value of `tail`, plus 1, when patience ran out */
+	unsigned long wake_level;    /* a writer that fills it this far wakes the reader */
+	unsigned long stalled_at;    /* the value of `tail`, plus 1, when patience ran out */
+	unsigned long flooded_until; /* in jiffies; see sp_ring_note_flood() */
 	bool reader_called;
 	bool abandoned;
 	unsigned long tail;
@@ -57,7 +58,7 @@ static DEFINE_IRQ_WORK(wake_work, wake_reader);
 void sp_ring_wake_reader(void)
 {
 	WRITE_ONCE(ring.wake_level, WAKE_NEVER);
-	irq_work_queue(&wake_work);
+	sp_queue_irq_work(&wake_work);
 }
 
 int sp_ring_create(size_t size)
@@ -161,28 +162,34 @@ bool sp_ring_put_waiting(const struct sp_record *header, const void *rest, size_
 	return true;
 }
 
+void sp_ring_note_flood(void)
+{
+	if (READ_ONCE(ring.flooded_until) != jiffies + HZ)
+		WRITE_ONCE(ring.flooded_until, jiffies + HZ);
+}
+
+static bool is_worth_waiting(unsigned long tail)
+{
+	return is_crowded() && sp_session_is_running() && READ_ONCE(ring.stalled_at) != tail + 1 &&
+	       READ_ONCE(ring.flooded_until) - jiffies > HZ && !sp_current_carries_output();
+}
+
 void sp_ring_wait_while_crowded(void)
 {
+	unsigned long tail = READ_ONCE(ring.tail);
+
 	/* A writer sees the flag cleared, or the second test sees its claim. */
 	if (!is_crowded()) {
 		smp_store_mb(sp_ring_may_be_crowded, false);
 		if (is_crowded())
 			WRITE_ONCE(sp_ring_may_be_crowded, true);
 	}
-	while (is_crowded() && sp_session_is_running()) {
-		unsigned long tail = READ_ONCE(ring.tail);
-		long left;
-
-		if (READ_ONCE(ring.stalled_at) == tail + 1)
-			return;
-		left = wait_event_killable_timeout(
-			writer_queue, READ_ONCE(ring.tail) != tail || READ_ONCE(ring.abandoned),
-			READER_PATIENCE);
-		if (left < 0 || READ_ONCE(ring.abandoned))
-			return;
-		if (!left)
-			WRITE_ONCE(ring.stalled_at, tail + 1);
-	}
+	/* One batch makes room for far more than one handler prints. */
+	if (is_worth_waiting(tail) &&
+	    !wait_event_killable_timeout(writer_queue,
+					 READ_ONCE(ring.tail) != tail || READ_ONCE(ring.abandoned),
+					 READER_PATIENCE))
+		WRITE_ONCE(ring.stalled_at, tail + 1);
 }
 
 /* The length of the run of complete records at the tail that fits in `limit`. */
@@ -214,11 +221,13 @@ static int wait_for_batch(void)
 		return left;
 	/* Pairs with the cmpxchg in sp_ring_put(): the writer sees this, or we see its claim. */
 	smp_store_mb(ring.wake_level, 1);
-	left = wait_event_interruptible(reader_queue, used() || READ_ONCE(ring.reader_called));
+	/* The limit is for a writer on an offline CPU, which can wake nobody. */
+	left = wait_event_interruptible_timeout(reader_queue,
+						used() || READ_ONCE(ring.reader_called), HZ);
 	WRITE_ONCE(ring.wake_level, WAKE_NEVER);
 	/* A call that comes after this is for a record that the coming scan may miss. */
 	smp_store_mb(ring.reader_called, false);
-	return left;
+	return min(left, 0L);
 }
 
 static ssize_t take(char __user *to, size_t length)

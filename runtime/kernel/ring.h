@@ -25,11 +25,14 @@ bool sp_ring_put(enum sp_urgency urgency, const struct sp_record *header, const 
 /* Sleeps until there is room. False only if the task is killed or the ring abandoned. */
 bool sp_ring_put_waiting(const struct sp_record *header, const void *rest, size_t rest_size);
 
+/* A handler that cannot wait has found no room. For a second, holding others back is futile. */
+void sp_ring_note_flood(void);
+
 extern bool sp_ring_may_be_crowded;
 
 void sp_ring_wait_while_crowded(void);
 
-/* Holds a sleepable handler back while the ring is nearly full and the reader makes progress. */
+/* Holds a sleepable handler back for one batch, if the ring is nearly full and is being read. */
 static inline void sp_ring_throttle(void)
 {
 	if (unlikely(READ_ONCE(sp_ring_may_be_crowded)))

@@ -27,7 +27,7 @@ static bool has_begun;
 
 static struct pid *target;
 static bool target_is_held;
-static pid_t loader_pid;
+static pid_t staprun_pids[3]; /* the worker, the guardian and the service */
 
 bool sp_events_count __read_mostly;
 static atomic_t exit_requested;
@@ -116,7 +116,27 @@ sp_long sp_target(struct sp_context *c)
 
 sp_long sp_stp_pid(struct sp_context *c)
 {
-	return loader_pid;
+	return staprun_pids[0];
+}
+
+static void note_staprun(void)
+{
+	const struct task_struct *task = current;
+
+	rcu_read_lock();
+	for (int i = 0; i < ARRAY_SIZE(staprun_pids); i++) {
+		staprun_pids[i] = task->tgid;
+		task = rcu_dereference(task->real_parent);
+	}
+	rcu_read_unlock();
+}
+
+bool sp_current_carries_output(void)
+{
+	for (int i = 0; i < ARRAY_SIZE(staprun_pids); i++)
+		if (current->tgid == staprun_pids[i])
+			return true;
+	return false;
 }
 
 static bool find_target(const struct sp_configuration *configuration)
@@ -166,7 +186,7 @@ static int configure(const struct sp_configuration *configuration)
 	if (error)
 		return error;
 	stage = STAGE_CONFIGURED;
-	loader_pid = task_tgid_nr(current);
+	note_staprun();
 	if (!find_target(configuration) || !allocate() || !prepare() || !set_up_globals())
 		sp_session_fail();
 	return 0;

@@ -16,6 +16,9 @@ void sp_session_close(void);
 void sp_handler_failed(struct sp_context *c);
 void sp_session_fail(void);
 
+/* Whether this is one of staprun's processes, which must never wait for room in the ring. */
+bool sp_current_carries_output(void);
+
 bool sp_exit_is_requested(void);
 bool sp_session_has_failed(void);
 u64 sp_error_count(void);

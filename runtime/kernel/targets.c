@@ -12,9 +12,9 @@
 unsigned long *sp_target_members __read_mostly;
 static unsigned int users;
 
-bool sp_target_set_has(const struct task_struct *task)
+bool sp_target_set_has_id(pid_t process)
 {
-	return sp_target_members && test_bit(task->tgid, sp_target_members);
+	return sp_target_members && test_bit(process, sp_target_members);
 }
 
 static void on_fork(void *hook, struct task_struct *parent, struct task_struct *child)

@@ -25,7 +25,12 @@ static inline unsigned long *sp_task_bitmap_new(void)
 int sp_target_set_start(void);
 void sp_target_set_stop(void);
 /* Any context. */
-bool sp_target_set_has(const struct task_struct *task);
+bool sp_target_set_has_id(pid_t process);
+
+static inline bool sp_target_set_has(const struct task_struct *task)
+{
+	return sp_target_set_has_id(task->tgid);
+}
 
 /* Whether `task` is the -c child, still running staprun's code. */
 static inline bool sp_is_held_target(struct task_struct *task)

@@ -35,7 +35,7 @@ static sp_string intern(struct sp_context *c, struct sample sample)
 
 static struct sp_context *start(void)
 {
-	sp_backtraces_open(buckets);
+	sp_backtraces_open(buckets, 0x2545f4914f6cdd1d);
 	return unit_begin(0);
 }
 

@@ -192,6 +192,7 @@ const struct architecture arm64_architecture = {
 	.abis = { &aarch64_abi, &arm_abi },
 	.boot_file = "arch/arm64/boot/Image",
 	.module_flag = "-mno-outline-atomics", /* those would call libgcc */
+	.untrappable_functions = (const char *const[]){ "secondary_start_kernel", "__cpu_suspend_exit", "machine_kexec", NULL },
 	/* It traps before the access, and steps past it only for perf's own handler. */
 	.has_watchpoints = false,
 	.unpack_image = unpack_image,

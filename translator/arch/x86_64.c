@@ -47,6 +47,39 @@ static const char *clock_arguments(long ticks)
 	return arena_printf(" tsc_early_khz=%ld lpj=%ld", kilohertz, kilohertz * 1000 / ticks);
 }
 
+/* A CPU runs these before it has loaded its table of interrupts, or its per-CPU base. */
+static const char *const untrappable_functions[] = {
+	"start_secondary",
+	"cr4_init",
+	"cpu_init_secondary",
+	"cpu_init_exception_handling",
+	"cpu_init_fred_*",
+	"setup_getcpu",
+	"tss_setup_*",
+	"setup_ghcb",
+	"load_current_idt",
+	"early_setup_idt",
+	"cr4_update_irqsoff",
+	"cr4_read_shadow",
+	"native_read_cr?",
+	"native_write_cr?",
+	"native_load_?dt",
+	"native_load_tr_desc",
+	"native_write_gdt_entry",
+	"native_read_msr",
+	"native_write_msr",
+	"pv_native_*",
+	"load_direct_gdt",
+	"load_fixmap_gdt",
+	"*restore_processor_state",
+	"fix_processor_context",
+	"*_startup_64*",
+	"wakeup_long64",
+	"restore_registers",
+	"machine_kexec",
+	NULL,
+};
+
 const struct architecture x86_64_architecture = {
 	.name = "x86_64",
 	.machine_name = "x86_64",
@@ -54,6 +87,7 @@ const struct architecture x86_64_architecture = {
 	.debian_name = "amd64",
 	.abis = { &x86_64_abi, &i386_abi },
 	.boot_file = "arch/x86/boot/bzImage",
+	.untrappable_functions = untrappable_functions,
 	.has_watchpoints = true,
 	.unpack_image = unpack_image,
 	.qemu = {

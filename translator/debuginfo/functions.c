@@ -45,7 +45,8 @@ static struct code_place *bare_place_of_die(struct debuginfo *info, Dwarf_Die *d
 	place.qualified_name = place.function;
 	place.line = die_declared_line(die);
 	place.is_inlined = dwarf_tag(die) == DW_TAG_inlined_subroutine;
-	place.is_entry = !place.is_inlined;
+	place.is_entry =
+		!place.is_inlined && !(place.symbol && symbol_is_never_called(place.symbol));
 	place.is_exported = die_flag(die, DW_AT_external);
 	/* clang keeps the name of a function whose arguments it changes, and may say "nocall". */
 	place.is_clone = (place.symbol && symbol_is_clone(place.symbol)) ||
@@ -168,7 +169,7 @@ static struct code_place *place_of_symbol(struct debuginfo *info, const struct s
 	if (!place || place->address != symbol->address) {
 		place = arena_new(struct code_place);
 		place->info = info;
-		place->is_entry = true;
+		place->is_entry = !symbol_is_never_called(symbol->name);
 		place->is_clone = symbol_is_clone(symbol->name);
 	}
 	set_address(place, symbol->address, symbol);

@@ -260,9 +260,14 @@ size_t symbol_stem_length(const char *name)
 	return strlen(name);
 }
 
+bool symbol_is_never_called(const char *name)
+{
+	return has_suffix(name, "cold") || !strncmp(name, "__pfx_", 6);
+}
+
 bool symbol_is_fragment(const char *name)
 {
-	return has_suffix(name, "cold") || has_suffix(name, "part") || !strncmp(name, "__pfx_", 6);
+	return symbol_is_never_called(name) || has_suffix(name, "part");
 }
 
 bool symbol_is_clone(const char *name)

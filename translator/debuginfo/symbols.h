@@ -29,6 +29,8 @@ size_t symbol_stem_length(const char *name);
 
 /* Whether it is a piece that the compiler split off, which no call of the function starts at. */
 bool symbol_is_fragment(const char *name);
+/* Such a piece that is only jumped to, and so has no return address on top of its stack. */
+bool symbol_is_never_called(const char *name);
 bool symbol_is_clone(const char *name);
 
 #endif

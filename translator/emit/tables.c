@@ -170,6 +170,7 @@ void emit_script_tables(struct emitter *emitter)
 	put_line(text, ".scratch_size = %zu,", scratch_size(emitter));
 	put_line(text, ".reserve_size = %llu,", reserve_size(program));
 	put_line(text, ".probe_count = %zu,", program->points.count);
+	put_flag(text, "guru", program->session->options.guru);
 	put_flag(text, "timing", program->session->options.timing);
 	put_flag(text, "suppress_errors", program->session->options.suppress_handler_errors);
 	vector_each(member, &members)

@@ -13,8 +13,8 @@
 #define TEXT_START "_stext"
 
 /*
- * The kernel refuses what would crash it. These it allows, but they run whenever a probe fires or
- * its output is passed on, so that a probe on them mostly feeds itself.
+ * The kernel allows probes on these, but they run whenever a probe fires or its output is passed
+ * on, so that a probe on them mostly feeds itself.
  */
 static const char *const self_feeding[] = {
 	"*irq_work*",	     "*kprobe*",
@@ -38,6 +38,19 @@ static bool is_among(const char *name, const char *const *patterns, size_t count
 	return false;
 }
 
+static bool runs_without_traps(const struct session *session, const struct code_place *place)
+{
+	const char *holder =
+		place->symbol ? arena_strndup(place->symbol, symbol_stem_length(place->symbol))
+			      : place->function;
+
+	for (const char *const *name = session->kernel->architecture->untrappable_functions; *name;
+	     name++)
+		if (wildcard_matches(*name, holder))
+			return place->info->kind == DEBUGINFO_KERNEL;
+	return false;
+}
+
 static struct diagnostic *check_spot(const struct spot *spot, bool is_wildcard)
 {
 	const struct request *request = &spot->request;
@@ -49,6 +62,9 @@ static struct diagnostic *check_spot(const struct spot *spot, bool is_wildcard)
 	else if (request_has(request, "return") &&
 		 is_among(place->function, unreturning, COUNT_OF(unreturning)))
 		why = "it does not return on the stack that it was called on";
+	else if ((is_wildcard || !request->session->options.guru) &&
+		 runs_without_traps(request->session, place))
+		why = "a CPU that is starting or resuming runs it before it can take a trap (-g overrides this)";
 	else if (is_wildcard && is_among(place->function, self_feeding, COUNT_OF(self_feeding)))
 		why = "probes themselves run it, so it is probed only by its exact name";
 	if (!why)

@@ -22,6 +22,7 @@ static const struct {
 	{ "_Unwind_*", "reads its return address" },
 	{ "__cxa_*throw", "reads its return address" },
 	{ "dl*sym", "reads its return address" },
+	{ "_*_dl*sym", "reads its return address" },
 	{ "*mcount", "reads its return address" },
 	{ "__fentry__", "reads its return address" },
 };

@@ -41,7 +41,6 @@ enum sp_skip_cause {
 	SP_SKIP_RESERVE,
 	SP_SKIP_BUDGET,
 	SP_SKIP_OVERLOAD,
-	SP_SKIP_MISSED, /* by the kernel, before any handler */
 	SP_SKIP_CAUSES,
 };
 

@@ -3,6 +3,9 @@
 #include "step.h"
 
 #define MAX_STEPS 256 /* for a whole program */
+/* A load may take a page fault, so these are counted over the whole walk. */
+#define LOADS_PER_FRAME 2
+#define SPARE_LOADS 64
 
 struct machine {
 	struct sp_unwind_walk *walk;
@@ -112,6 +115,8 @@ static enum sp_unwind_end run_load(struct machine *machine, sp_u32 size)
 {
 	sp_u64 address = pop(machine), value = 0;
 
+	if (++machine->walk->loads > SPARE_LOADS + LOADS_PER_FRAME * machine->walk->depth)
+		return SP_UNWIND_BAD_FRAME;
 	if (size == machine->word_size ? sp_unwind_read_word(machine->walk, address, size, &value)
 				       : !sp_unwind_host_read(machine->walk, &value, address, size))
 		return SP_UNWIND_UNREADABLE;

@@ -342,7 +342,7 @@ enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
 	enum sp_unwind_end end;
 
 	walk->depth = walk->unknown = walk->in_memory = walk->log_length = walk->descents = 0;
-	walk->window_start = walk->window_reach = 0;
+	walk->window_start = walk->window_reach = walk->loads = 0;
 	walk->doubt = SP_UNWIND_CONTINUES;
 	walk->sp_is_rough = false;
 	walk->mapping = (struct sp_unwind_mapping){ 0 };

@@ -54,8 +54,7 @@ struct sp_unwind_mapping {
 struct sp_unwind_cache {
 	sp_u64 keys[SP_UNWIND_CACHE_SIZE];
 	const struct sp_unwind_rule *rules[SP_UNWIND_CACHE_SIZE];
-	/* For the usual rule, a frame of fixed size that ends with its return address: the size.
-	 * Else 0. */
+	/* The size of a usual frame, which is fixed and ends with its return address; else 0. */
 	sp_u16 strides[SP_UNWIND_CACHE_SIZE];
 };
 
@@ -89,6 +88,7 @@ struct sp_unwind_walk {
 	sp_u64 in_memory;  /* bit N: registers[N] holds the address of the value */
 	sp_u32 log_length; /* frames whose saved registers are not yet noted in `registers` */
 	sp_u32 descents;   /* steps that did not lead up the stack */
+	sp_u32 loads;	   /* by rules' programs */
 	struct sp_unwind_mapping previous_mapping;
 	enum sp_unwind_end doubt; /* if set, the end of the walk unless the pc follows a call */
 	bool sp_is_rough;	  /* the real sp may be higher */

@@ -36,6 +36,7 @@ struct sp_context {
 	sp_u32 cpu;		/* stable while locks are held */
 	sp_u32 index;		/* of this context, below sp_context_count() */
 	sp_u32 states_used;
+	sp_u32 work;	       /* see sp_pace() */
 	bool may_sleep;	       /* cleared while locks are held */
 	bool locked;	       /* sp_lock() has succeeded, or is not needed */
 	bool message_is_users; /* it came from error() */

@@ -46,6 +46,7 @@ struct sp_script {
 	sp_u64 scratch_size; /* the most that one handler can use */
 	sp_u64 reserve_size; /* memory to keep at hand; 0 if nothing is ever stored */
 	sp_u32 probe_count;
+	bool guru;	      /* -g */
 	bool timing;	      /* -t */
 	bool suppress_errors; /* --suppress-handler-errors */
 	/* Creates arrays and gives globals their first values. It may sleep. Or NULL. */

@@ -69,6 +69,7 @@ sp_long sp_mapped_file(struct sp_context *c, sp_string name, sp_long size, sp_lo
 	if (mm) {
 		origin = find_library(mm, name, size);
 		sp_unlock_mm(c, mm);
+		sp_pace(c, READ_ONCE(mm->map_count));
 	}
 	if (!origin)
 		sp_fail(c, "%.*s is not mapped in process %d, so its variables cannot be read",

@@ -8,6 +8,7 @@
 #define SPILE_KERNEL_ARCH_CPU_H
 
 #include <linux/compat.h>
+#include <linux/mm.h>
 #include <linux/ptrace.h>
 #include <linux/sched/task_stack.h>
 #include <linux/uaccess.h>
@@ -29,6 +30,9 @@ static inline bool sp_is_in_system_call(const struct pt_regs *regs);
 /* Takes no fault and no lock, in any context. Nonzero on failure. */
 static inline unsigned long sp_copy_from_user_atomic(void *to, const void __user *from,
 						     unsigned long size);
+
+/* Whether a kernel address is mapped to a device. Any context. */
+static inline bool sp_is_device_memory(unsigned long address);
 
 /* A call is known by its slot: the word below the stack pointer that its caller gets back. */
 static inline unsigned long sp_slot_at_entry(unsigned long stack_pointer);

@@ -35,7 +35,8 @@ static bool has_more(struct string_area *area)
 
 	if (area->taken < area->filled)
 		return true;
-	if (area->next >= area->end)
+	sp_pace(area->c, CHUNK_SIZE / 4);
+	if (area->next >= area->end || sp_stopped(area->c))
 		return false;
 	size = min(CHUNK_SIZE - area->next % CHUNK_SIZE, area->end - area->next);
 	if (!sp_read_user(area->c, area->chunk, area->next, size)) {

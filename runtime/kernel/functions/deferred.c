@@ -3,10 +3,10 @@
  * Signals and kernel messages. Both take locks that the probed code may hold, so they wait for an
  * interrupt that this CPU sends itself. That comes before the task can return to user mode.
  */
-#include <linux/irq_work.h>
 #include <linux/llist.h>
 #include <linux/sched/signal.h>
 
+#include "../interrupt.h"
 #include "functions.h"
 
 #define MESSAGE_MAX 1000 /* the kernel's log takes no longer lines */
@@ -59,7 +59,7 @@ static void queue_job(struct job *job)
 	struct job_queue *queue = get_cpu_ptr(&queues);
 
 	llist_add(&job->node, &queue->jobs);
-	irq_work_queue(&queue->work);
+	sp_queue_irq_work(&queue->work);
 	put_cpu_ptr(&queues);
 }
 
@@ -110,8 +110,11 @@ static void release(const struct sp_probe_group *group)
 {
 	int cpu;
 
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
 		irq_work_sync(&per_cpu(queues, cpu).work);
+		/* Those that were left as the CPU went offline. */
+		run_jobs(&per_cpu(queues, cpu).work);
+	}
 }
 
 const struct sp_provider sp_deferred_provider = { .prepare = prepare, .release = release };

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Probes on the kernel's instructions. Those in a module are armed for as long as it is loaded. */
 #include <linux/kprobes.h>
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/mutex.h>
+#include <linux/sched/signal.h>
+#include <linux/sizes.h>
 
 #include "arming.h"
 #include "calls.h"
@@ -14,6 +17,7 @@
 #define RETURN_BUDGET 65536
 #define MOST_RETURNS 1024
 #define FEWEST_RETURNS 16
+#define RETURN_RECORD_SIZE roundup_pow_of_two(sizeof(struct kretprobe_instance) + sizeof(void *))
 #define SMALLEST_BATCH 16
 
 struct kernel_probe {
@@ -172,6 +176,12 @@ static const char *reason_for(int error)
 	}
 }
 
+/* By name, as a module that goes no longer knows where its init code was. */
+static bool is_in(const struct kernel_probe *probe, const struct module *module)
+{
+	return probe->point->module && !strcmp(probe->point->module, module->name);
+}
+
 /* `module` is NULL when the run starts. Returns an error only if the run cannot go on. */
 static int arm_probe(struct kernel_probe *probe, const struct module *module)
 {
@@ -180,8 +190,10 @@ static int arm_probe(struct kernel_probe *probe, const struct module *module)
 
 	if (probe->is_armed || point->pairing.role == SP_ROLE_ENTRY)
 		return 0;
-	if (module && !(point->module && !strcmp(point->module, module->name)))
+	if (module && !is_in(probe, module))
 		return 0;
+	if (!module && fatal_signal_pending(current))
+		return -EINTR;
 	error = register_probe(probe, batch && !module);
 	if (!error && kprobe_disabled(&probe->returns.kp) && !kprobe_ftrace(&probe->returns.kp))
 		error = enable_kprobe(&probe->returns.kp);
@@ -217,7 +229,7 @@ static void arm_batch(void)
 				(struct sp_batched_kprobe){ &probe->returns.kp, is_return(probe) };
 	if (sp_batch_arm(batch, count))
 		return;
-	while (count--) {
+	while (count-- && !fatal_signal_pending(current)) {
 		const struct kernel_probe *probe =
 			container_of(batch[count].kprobe, struct kernel_probe, returns.kp);
 		int error = enable_kprobe(batch[count].kprobe);
@@ -235,7 +247,8 @@ static void unregister_probes(const struct module *module, bool returns)
 
 	for (struct kernel_probe *probe = probes; probe < probes + probe_count; probe++) {
 		if (!probe->is_armed || is_return(probe) != returns ||
-		    (module && !within_module((unsigned long)probe->returns.kp.addr, module)))
+		    (module && !is_in(probe, module) &&
+		     !within_module((unsigned long)probe->returns.kp.addr, module)))
 			continue;
 		probe->is_armed = false;
 		probe->nested += probe->returns.kp.nmissed;
@@ -279,10 +292,30 @@ static void release(const struct sp_probe_group *group)
 	kvfree(probes);
 }
 
+/* The kernel allocates a record for each call that may be under way, at any cost. */
+static bool returns_are_affordable(const struct sp_kprobe_point *points)
+{
+	u64 limit = min_t(u64, sp_script.limits.memory, (u64)si_mem_available() / 2 * PAGE_SIZE);
+	u64 size = 0;
+
+	for (u32 i = 0; i < probe_count; i++)
+		if (points[i].pairing.role == SP_ROLE_RETURN)
+			size += (u64)points[i].max_active * RETURN_RECORD_SIZE;
+	if (size > limit)
+		sp_report_error(
+			"the return probes would take %llu kB, and %llu kB can be spared\n"
+			"  hint: lower .maxactive(N) or -DKRETACTIVE, or probe fewer functions",
+			size / SZ_1K, limit / SZ_1K);
+	return size <= limit;
+}
+
 static int prepare(const struct sp_probe_group *group)
 {
 	const struct sp_kprobe_point *points = group->points;
 
+	probe_count = group->count;
+	if (!returns_are_affordable(points))
+		return -ENOMEM;
 	probes = sp_probes_new(group, sizeof(*probes));
 	leaving = probes ? sp_probes_new(group, sizeof(*leaving)) : NULL;
 	if (!leaving) {
@@ -291,7 +324,6 @@ static int prepare(const struct sp_probe_group *group)
 	}
 	if (group->count >= SMALLEST_BATCH)
 		batch = kvcalloc(group->count, sizeof(*batch), GFP_KERNEL);
-	probe_count = group->count;
 	for (u32 i = 0; i < probe_count; i++) {
 		probes[i].point = &points[i];
 		probes[i].entry = sp_entry_probe(group, &points[i], sizeof(*points));

@@ -5,6 +5,7 @@
 
 #include "arming.h"
 #include "procfs_folder.h"
+#include "../memory.h"
 #include <spile/providers/procfs.h>
 
 /* A file or a folder: the first `length` bytes of a point's path. */
@@ -12,6 +13,7 @@ struct path_node {
 	struct path_node *next;
 	const char *path;
 	size_t length;
+	struct proc_dir_entry *entry;
 };
 
 /* $value. */
@@ -75,7 +77,7 @@ void sp_procfs_set(struct sp_context *c, sp_string text)
 
 static struct value *new_value(u32 capacity)
 {
-	struct value *value = kvmalloc(struct_size(value, bytes, capacity), GFP_KERNEL);
+	struct value *value = sp_allocate_gently(struct_size(value, bytes, capacity));
 
 	if (value)
 		*value = (struct value){ .capacity = capacity };
@@ -171,7 +173,8 @@ static struct proc_dir_entry *create_entry(const char *path, size_t length)
 
 	if (!path[length]) {
 		for_each_point_of(point, path) mode |= point->mode;
-		return proc_create_data(path, mode, folder, &operations, (void *)path);
+		/* The kernel would read a mode of 0 as 0444. */
+		return proc_create_data(path, mode ?: 0400, folder, &operations, (void *)path);
 	}
 	name = kstrndup(path, length, GFP_KERNEL);
 	entry = name ? proc_mkdir(name, folder) : NULL;
@@ -191,21 +194,24 @@ static const char *add_node(const char *path, size_t length)
 				       : "one name is used for both a file and a folder";
 	node = kmalloc(sizeof(*node), GFP_KERNEL);
 	if (node) {
-		*node = (struct path_node){ nodes, path, length };
+		*node = (struct path_node){ nodes, path, length, create_entry(path, length) };
 		nodes = node;
 	}
-	return node && create_entry(path, length) ? NULL : "there is not enough memory";
+	return node && node->entry ? NULL : "there is not enough memory";
 }
 
 static void disarm(const struct sp_probe_group *group)
 {
-	sp_procfs_folder_remove(folder);
+	/* This waits for the files' readers, and so must not be left to the folder, with its lock.
+	 */
 	while (nodes) {
 		struct path_node *next = nodes->next;
 
+		proc_remove(nodes->entry);
 		kfree(nodes);
 		nodes = next;
 	}
+	sp_procfs_folder_remove(folder);
 }
 
 static int arm(const struct sp_probe_group *group)

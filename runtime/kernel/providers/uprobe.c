@@ -227,6 +227,10 @@ static int arm(const struct sp_probe_group *group)
 
 		if (point->pairing.role == SP_ROLE_ENTRY)
 			continue;
+		if (fatal_signal_pending(current)) {
+			disarm(group);
+			return -EINTR;
+		}
 		cond_resched();
 		handle = sp_uprobe_add(probe->inode, point->offset, point->semaphore,
 				       &probe->consumer);

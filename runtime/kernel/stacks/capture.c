@@ -166,6 +166,7 @@ struct sp_stack sp_user_stack_from(struct sp_context *c, const struct sp_start_o
 		return stack;
 	progress->walked[USER] = false;
 	sp_walk_user_stack(c, &workspace->user, override, &workspace->buffers[USER], &stack);
+	sp_pace(c, SP_WORK_SLICE);
 	count_if_cut(&stack);
 	return stack;
 }
@@ -240,6 +241,7 @@ sp_string sp_task_backtrace(struct sp_context *c, sp_long task)
 		sp_fail(c, "task_backtrace: 0x%llx is not the address of a task", task);
 		return SP_EMPTY;
 	}
+	sp_pace(c, SP_WORK_SLICE);
 	count_if_cut(&stack);
 	return intern(c, &stack, &origin);
 }

@@ -31,30 +31,28 @@ static pid_t innermost_pid(const struct pid *process)
 	return process->numbers[process->level].nr;
 }
 
+/* FUSE keeps even root out of a user's mount. Only naming that user's process overrides it. */
+static bool may_read(const struct sp_object *object, struct file *file)
+{
+	return !sp_is_fuse_file(file) || object->is_targets || !file_permission(file, MAY_READ);
+}
+
 /* Whoever owns the process chooses what lies at that name, so it must be a plain file. */
 static struct file *open_perf_map(const struct sp_object *object)
 {
 	char name[sizeof("perf-4294967295.map")];
-	struct file *file;
-	struct path path;
+	struct file *found, *file = ERR_PTR(-EINVAL);
 
 	snprintf(name, sizeof(name), "perf-%d.map", innermost_pid(object->process));
-	file = file_open_root(&object->file->f_path, name, O_PATH | O_NOFOLLOW, 0);
-	if (IS_ERR(file))
-		return file;
-	path = file->f_path;
-	path_get(&path);
-	fput(file);
-	file = d_is_reg(path.dentry) ? dentry_open(&path, O_RDONLY | O_LARGEFILE, current_cred())
-				     : ERR_PTR(-EINVAL);
-	path_put(&path);
+	found = file_open_root(&object->file->f_path, name, O_PATH | O_NOFOLLOW, 0);
+	if (IS_ERR(found))
+		return found;
+	/* O_NONBLOCK spares the wait for a lease's holder. */
+	if (d_is_reg(found->f_path.dentry) && may_read(object, found))
+		file = dentry_open(&found->f_path, O_RDONLY | O_LARGEFILE | O_NONBLOCK,
+				   current_cred());
+	fput(found);
 	return file;
-}
-
-/* FUSE keeps even root out of a user's mount. Only naming that user's process overrides it. */
-static bool may_read(struct file *file)
-{
-	return !sp_is_fuse_file(file) || sp_target_process() || !file_permission(file, MAY_READ);
 }
 
 static ssize_t read_object(const struct sp_object *object, void *to, size_t size, loff_t *position)
@@ -69,8 +67,9 @@ static ssize_t read_object(const struct sp_object *object, void *to, size_t size
 		return 0;
 	size = min_t(loff_t, size, end - *position);
 	if (object->identity.kind == SP_OBJECT_FILE)
-		return may_read(object->file) ? kernel_read(object->file, to, size, position)
-					      : -EACCES;
+		return may_read(object, object->file)
+			       ? kernel_read(object->file, to, size, position)
+			       : -EACCES;
 	if (object->identity.kind == SP_OBJECT_VDSO)
 		return memory_read_from_buffer(to, size, position,
 					       (const void *)(unsigned long)object->identity.number,

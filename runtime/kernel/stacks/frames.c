@@ -9,6 +9,9 @@
 #include "mappings.h"
 #include "place.h"
 
+/* What finding and naming a frame may cost, for sp_pace(). */
+#define FRAME_STEPS 128
+
 static bool find_anywhere(struct sp_context *c, u64 address, struct sp_mapping *mapping,
 			  bool *is_current)
 {
@@ -25,6 +28,7 @@ struct sp_frame sp_frame_of_address(struct sp_context *c, u64 address)
 	struct sp_mapping mapping;
 	bool is_current;
 
+	sp_pace(c, FRAME_STEPS);
 	if (address >= TASK_SIZE_MAX) {
 		frame.place.flags |= SP_FRAME_KERNEL | sp_earlier_occupants(address)
 							       << SP_FRAME_OCCUPANT_SHIFT;
@@ -82,6 +86,7 @@ bool sp_next_frame(struct sp_context *c, struct sp_frame_reader *reader, struct 
 	u64 address;
 
 	if (reader->stack.depth) {
+		sp_pace(c, FRAME_STEPS);
 		reader->stack.depth--;
 		*frame = (struct sp_frame){ *reader->stack.addresses++, *reader->stack.frames++ };
 		return true;

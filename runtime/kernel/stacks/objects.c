@@ -9,6 +9,7 @@
 #include "../compat.h"
 #include "objects.h"
 #include "../arch/stacks.h"
+#include "../targets.h"
 
 #define CHUNK_SIZE 256
 #define SPARE_OBJECTS 512
@@ -187,6 +188,8 @@ static struct sp_object *append(const struct sp_identity *identity, struct file 
 	object->end = SP_UNWIND_NO_TABLE;
 	object->met_at = jiffies;
 	object->process = get_pid(process);
+	object->is_targets = process && (process == sp_target_process() ||
+					 sp_target_set_has_id(pid_nr(process)));
 	if (file) {
 		object->file = get_file(file);
 		copy_file_name(object->name, file);

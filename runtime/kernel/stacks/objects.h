@@ -51,6 +51,7 @@ struct sp_object {
 	/* How a walk ends here: SP_UNWIND_NO_TABLE until it is bound, or SP_UNWIND_CONTINUES. */
 	u32 end;
 	bool is_not_elf, is_described;
+	bool is_targets; /* `process` is of the -c or -x target set */
 	const void *tables[SP_TABLE_KINDS];
 	u32 table_id;
 	u32 table_numbers[SP_TABLE_KINDS];

@@ -4,9 +4,8 @@
 #include <linux/log2.h>
 
 #include "cuts.h"
-#include "frames.h"
+#include "departures.h"
 #include "functions.h"
-#include "kernel_names.h"
 #include <spile/profile_protocol.h>
 
 #define BATCH_SIZE 128
@@ -30,7 +29,7 @@ static noinline void describe(struct sp_context *c, u32 slot, const struct sp_fr
 	size_t function_size, module_size;
 
 	if (is_kernel)
-		sp_name_kernel_address(frame->address, is_exact, buffer, &name);
+		sp_name_kernel_frame(frame, buffer, &name);
 	if (!name.function)
 		name.function = name.object = "";
 	function_size = strlen(name.function) + 1;

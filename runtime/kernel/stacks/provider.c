@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The provider behind backtraces: it has no probes, but memory, commands and a collector. */
+#include <linux/random.h>
 #include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
@@ -62,7 +63,7 @@ static int prepare(const struct sp_probe_group *group)
 				"  hint: lower -DMAXBACKTRACE");
 		return -ENOMEM;
 	}
-	sp_backtraces_open(buckets);
+	sp_backtraces_open(buckets, get_random_u64());
 	queue_delayed_work(system_unbound_wq, &upkeep, UPKEEP_INTERVAL);
 	return 0;
 }

@@ -3,6 +3,7 @@
  * A kprobe on the function that reports each new mapping to perf. A process that maps a file whose
  * tables are not loaded is held on its way back to user mode, before it can run that code.
  */
+#include <linux/binfmts.h>
 #include <linux/file.h>
 #include <linux/kprobes.h>
 #include <linux/mm.h>
@@ -14,6 +15,8 @@
 
 #include "../compat.h"
 #include "../fuse.h"
+#include "../hook.h"
+#include "../mm_lock.h"
 #include "mappings.h"
 #include "watch.h"
 #include "../arch/stacks.h"
@@ -35,7 +38,7 @@ struct hold {
 };
 
 static struct hold holds[HOLDS];
-static bool is_watching, is_anticipating, has_held;
+static bool is_watching, sees_moves, is_anticipating, has_held;
 /* A hold may run after the session has ended, when the objects are gone. */
 static DECLARE_RWSEM(holds_lock);
 
@@ -98,38 +101,74 @@ bool sp_watch_anticipates(void)
 	return READ_ONCE(is_anticipating);
 }
 
-/* A special mapping, such as the vDSO, cannot be told from generated code yet. */
-static bool is_worth_learning(const struct vm_area_struct *vma)
+static bool is_watched_process(void)
 {
-	return sp_watch_anticipates() && (vma->vm_file || !vma->vm_ops) &&
-	       !sp_current_is_staprun() && (!sp_target_process() || sp_target_set_has(current));
+	return sp_watch_anticipates() && !sp_current_is_staprun() &&
+	       (!sp_target_process() || sp_target_set_has(current));
 }
 
-/* The caller has the mm locked for writing. */
+/* A hold keeps the module loaded, so a bystander must be sure to return: not stop for a debugger.
+ */
+static void hold_if_pending(const struct sp_object *object)
+{
+	if (!object || !sp_object_is_pending(object))
+		return;
+	if (sp_target_process())
+		hold_current(object, SP_PATIENCE);
+	else if (!rt_prio(current->prio) && !current->ptrace)
+		hold_current(object, BYSTANDER_PATIENCE);
+}
+
+/* In both of these probes, the caller has the mm locked for writing. */
+static int forget_mapping(struct kprobe *probe, struct pt_regs *regs)
+{
+	const struct vm_area_struct *vma = (void *)regs_get_kernel_argument(regs, 0);
+
+	if (vma->vm_flags & VM_EXEC)
+		sp_space_forget(vma->vm_mm, vma->vm_start, vma->vm_end);
+	return 0;
+}
+
 static int note_mapping(struct kprobe *probe, struct pt_regs *regs)
 {
 	struct vm_area_struct *vma = (void *)regs_get_kernel_argument(regs, 0);
-	bool is_target = sp_target_process();
 	struct sp_mapping mapping;
 
-	if (!(vma->vm_flags & VM_EXEC))
-		return 0;
-	if (!is_worth_learning(vma)) {
-		sp_space_forget(vma->vm_mm, vma->vm_start, vma->vm_end);
-		return 0;
-	}
+	/* A special mapping, such as the vDSO, cannot be told from generated code yet. */
+	if (!(vma->vm_flags & VM_EXEC) || (!vma->vm_file && vma->vm_ops) || !is_watched_process())
+		return forget_mapping(probe, regs);
 	sp_learn_mapping(vma, task_tgid(current), &mapping);
-	/* A hold keeps the module loaded, so the call that maps must be sure to return. */
-	if (mapping.object && sp_object_is_pending(mapping.object) &&
-	    !sp_is_fuse_file(vma->vm_file) && (is_target || !rt_prio(current->prio)))
-		hold_current(mapping.object, is_target ? SP_PATIENCE : BYSTANDER_PATIENCE);
+	/* The rest of the call may wait for a FUSE server: this file's, or an interpreter's. */
+	if (!current->in_execve && !sp_is_fuse_file(vma->vm_file))
+		hold_if_pending(mapping.object);
 	return 0;
+}
+
+/* The program and its interpreter are loaded. */
+static void note_exec(void *hook, struct task_struct *task, pid_t old_pid,
+		      struct linux_binprm *binary)
+{
+	const unsigned long places[] = { task->mm->start_code,
+					 instruction_pointer(task_pt_regs(task)) };
+	struct sp_mapping mapping;
+
+	for (int i = 0; i < ARRAY_SIZE(places) && is_watched_process(); i++)
+		if (sp_space_find(task->mm, places[i], &mapping))
+			hold_if_pending(mapping.object);
 }
 
 static struct kprobe mapping_probe = {
 	.symbol_name = "perf_event_mmap",
 	.pre_handler = note_mapping,
 };
+
+/* perf is not told of mremap(). */
+static struct kprobe moving_probe = {
+	.symbol_name = "mremap_userfaultfd_prep",
+	.pre_handler = forget_mapping,
+};
+
+static struct sp_hook exec_hooks[] = { { "sched_process_exec", note_exec }, {} };
 
 int sp_watch_start(bool anticipates)
 {
@@ -143,8 +182,9 @@ int sp_watch_start(bool anticipates)
 		return 0;
 	}
 	is_watching = true;
+	sees_moves = !register_kprobe(&moving_probe);
 	WRITE_ONCE(is_anticipating, anticipates);
-	return sp_spaces_open();
+	return sp_spaces_open() ?: anticipates ? sp_hooks_attach(exec_hooks) : 0;
 }
 
 void sp_watch_stop(void)
@@ -157,7 +197,8 @@ void sp_watch_stop(void)
 	down_write(&holds_lock);
 	is_watching = false;
 	up_write(&holds_lock);
-	unregister_kprobe(&mapping_probe);
+	sp_hooks_detach(exec_hooks);
+	unregister_kprobes((struct kprobe *[]){ &mapping_probe, &moving_probe }, 1 + sees_moves);
 	sp_target_set_stop();
 	/* Task work cannot be cancelled. One that is late keeps the module loaded, and no more. */
 	for (hold = holds; hold < holds + HOLDS; hold++)
@@ -176,7 +217,7 @@ static void meet_process(struct pid *process)
 	struct task_struct *task = get_pid_task(process, PIDTYPE_PID);
 	struct mm_struct *mm = task ? get_task_mm(task) : NULL;
 
-	if (mm && !mmap_read_lock_killable(mm)) {
+	if (mm && sp_wait_for_mm_lock(mm, sp_target_process() ? HZ : HZ / 100)) {
 		sp_learn_mappings(mm, process, UINT_MAX);
 		mmap_read_unlock(mm);
 	}

@@ -15,10 +15,12 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
+#include "lib/util/text.h"
 #include "runtime/staprun/core/stream.h"
 
 #define RELAY_SIZE 65536
-#define MAX_SHELLS 64		/* running at once; more wait their turn */
+#define MAX_SHELLS 64 /* running at once; more wait their turn */
+#define MAX_QUEUED_SHELLS 10000
 #define COMMAND_GRACE_SECONDS 2 /* for the command to act on SIGTERM */
 
 enum watched {
@@ -39,6 +41,7 @@ static unsigned int running_shells;
 /* What other threads leave for the watcher, which they wake with SIGCHLD. */
 static pthread_mutex_t queue_mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct buffer queued_shells; /* NUL-terminated commands */
+static size_t queued_count, dropped_count;
 static atomic_bool input_is_asked_for, stopping, released;
 
 static void wake_watcher(void)
@@ -110,8 +113,12 @@ void children_release_command(void)
 void children_run_shell(const char *text)
 {
 	pthread_mutex_lock(&queue_mutex);
-	buffer_puts(&queued_shells, text);
-	buffer_putc(&queued_shells, '\0');
+	if (queued_count < MAX_QUEUED_SHELLS) {
+		put_entry(&queued_shells, "", text);
+		queued_count++;
+	} else {
+		dropped_count++;
+	}
 	pthread_mutex_unlock(&queue_mutex);
 	wake_watcher();
 }
@@ -153,6 +160,7 @@ static void start_queued_shells(void)
 	pthread_mutex_lock(&queue_mutex);
 	while (offset < queued_shells.length && running_shells < MAX_SHELLS) {
 		start_shell(queued_shells.bytes + offset);
+		queued_count--;
 		while (queued_shells.bytes[offset++])
 			;
 	}
@@ -218,6 +226,17 @@ static bool wait_for_news(int signals, int timeout)
 	return !watched[WATCH_STREAM].revents;
 }
 
+static void report_dropped_shells(void)
+{
+	AUTO_FREE char *text = must_printf(
+		"WARNING: %zu commands of system() were dropped because %d were waiting to run\n"
+		"  hint: call it less often\n",
+		dropped_count, MAX_QUEUED_SHELLS);
+
+	if (dropped_count)
+		stream_send(STREAM_STDERR, text, strlen(text));
+}
+
 bool children_watch(void)
 {
 	sigset_t set;
@@ -234,6 +253,7 @@ bool children_watch(void)
 	/* The run is over: the command is asked to end, and system()'s commands are waited for. */
 	time_t deadline = time(NULL) + COMMAND_GRACE_SECONDS;
 
+	report_dropped_shells();
 	if (command_pid)
 		kill(command_pid, released ? SIGTERM : SIGKILL);
 	start_queued_shells();

@@ -6,6 +6,7 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
@@ -13,7 +14,8 @@
 #define SMALL_FILE (256 * 1024)
 #define LARGE_FILE (64 << 20)
 #define MEMORY_FOR_PRECAUTIONS (256 << 20)
-#define MEMORY_FOR_COPIES (2ULL << 30)
+#define MOST_MEMORY_FOR_COPIES (2ULL << 30)
+#define MEMORY_SHARE 16 /* a file on its way is held about three times over */
 
 static uint64_t copied_bytes;
 
@@ -73,10 +75,18 @@ static int open_here(const struct object_folder *folder,
 	return open_if_same(inside, description, status);
 }
 
+static uint64_t memory_for_copies(void)
+{
+	uint64_t share = (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / MEMORY_SHARE;
+
+	return MAX(MIN(share, MOST_MEMORY_FOR_COPIES), copied_bytes);
+}
+
 /* A copy keeps its names if the file is overwritten in place, which no package manager does. */
 static bool is_worth_copying(const struct sp_object_description *description)
 {
-	if (copied_bytes > MEMORY_FOR_PRECAUTIONS || description->size > LARGE_FILE)
+	if (copied_bytes > MEMORY_FOR_PRECAUTIONS || description->size > LARGE_FILE ||
+	    description->size > memory_for_copies() - copied_bytes)
 		return false;
 	return description->size <= SMALL_FILE ||
 	       strncmp(description->path, "/usr/", strlen("/usr/")) != 0;
@@ -89,7 +99,7 @@ static struct error *copy(int *fd, const struct object_folder *folder,
 	AUTO_BUFFER struct buffer contents = { 0 };
 	struct error *error = NULL;
 
-	if (description->size > MEMORY_FOR_COPIES - copied_bytes)
+	if (description->size > memory_for_copies() - copied_bytes)
 		return error_new("'%s' is out of reach by its path, and too large to copy",
 				 description->path);
 	if (*fd >= 0) {

@@ -32,7 +32,7 @@ has kept.ko getpgid
 build fresh --disable-cache -I "$library" script.stp one
 
 for _ in 1 2; do
-	build fresh -I "$library" -e 'probe begin { println(never) }'
+	build fresh -I "$library" -e 'probe begin { println(never + 1) }'
 	has err 'never-assigned'
 	build fresh -I "$library" -e "probe process(\"$SAMPLES/app\").function(\"leaf\") { exit() }"
 	build fresh -I "$library" -e "probe process(\"$SAMPLES/app\").begin { exit() }"

@@ -2,6 +2,7 @@
 # Lines that arrive plus lines reported lost equal lines printed, whatever the reader does.
 #: module user -e 'global n; probe process(@1).function("hit") { println(++n) }' "$SAMPLES/hammer"
 #: module atomic -e 'global n; probe syscall.getppid { if (execname() == "hammer") printf("%d %150s\n", ++n, "x") } probe end { warn(sprintf("%d hits", n)) }'
+#: module mixed -e 'probe syscall.getppid { printf("%2000s\n", "x") } probe process(@1).function("hit") { if (tid() < 0) log("") }' "$SAMPLES/hammer"
 # shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
@@ -50,3 +51,13 @@ mv small/out out
 umount small
 has err '^ERROR: cannot write .*No space left on device'
 check_accounts "full disk"
+
+# While others overflow the buffer anyway, a task in a uprobe is not held back for it.
+staprun -s 1 mixed.ko -c "$SAMPLES/hammer 1 1000000000 getppid & sleep 1; $SAMPLES/hammer 1 2000; kill \$!; touch finished" 2>err | {
+	until [[ -e finished ]]; do
+		dd bs=64k count=1 status=none
+		sleep 0.1
+	done
+	cat
+} >/dev/null
+has err 'lines of output .* were lost'

@@ -3,6 +3,8 @@
 #: module first $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
 #: module second $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
 #: module third $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
+#: module parting -e 'probe begin { log("begin") } probe kernel.function("cpuhp_report_idle_dead") { log("gone"); exit() }'
+#: module starts -e 'probe begin { log("begin") } probe module("dummy").function("dummy_init_module") { log("init") }'
 # shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
@@ -33,3 +35,20 @@ for run in "${runs[@]}"; do
 done
 is first.out $'begin\nend'
 is second.out $'begin\nend'
+
+# A CPU that is offline can wake nobody.
+staprun parting.ko >out 2>err &
+await grep -q begin out
+echo 0 >$online
+wait $! || fail "$(cat err)"
+is out $'begin\ngone'
+echo 1 >$online
+
+staprun starts.ko >started 2>err &
+await grep -q begin started
+for _ in 1 2; do
+	modprobe dummy && rmmod dummy
+done
+kill $!
+wait $! || fail "$(cat err)"
+is started $'begin\ninit\ninit'

@@ -3,6 +3,8 @@
 #ifndef SPILE_KERNEL_ARCH_ARM64_CPU_H
 #define SPILE_KERNEL_ARCH_ARM64_CPU_H
 
+#include <asm/fixmap.h>
+
 #define SP_ENTRY_SKID 0
 
 #define SP_FRAME_REGISTER 29
@@ -35,6 +37,17 @@ static inline unsigned long sp_copy_from_user_atomic(void *to, const void __user
 	size = raw_copy_from_user(to, from, size);
 	pagefault_enable();
 	return size;
+}
+
+static inline bool sp_is_device_memory(unsigned long address)
+{
+	const struct page *page;
+
+	if (!is_vmalloc_addr((const void *)address))
+		return address - FIXADDR_START < FIXADDR_SIZE ||
+		       address - PCI_IO_START < PCI_IO_SIZE;
+	page = vmalloc_to_page((const void *)address);
+	return page && !pfn_is_map_memory(page_to_pfn(page));
 }
 
 static inline unsigned long sp_slot_at_entry(unsigned long stack_pointer)

@@ -3,6 +3,8 @@
 #ifndef SPILE_KERNEL_ARCH_X86_CPU_H
 #define SPILE_KERNEL_ARCH_X86_CPU_H
 
+#include <asm/fixmap.h>
+
 /* The kernel puts a function's probe after its ENDBR instruction, where it has one. */
 #define SP_ENTRY_SKID 4
 
@@ -26,6 +28,17 @@ static inline unsigned long sp_copy_from_user_atomic(void *to, const void __user
 						     unsigned long size)
 {
 	return copy_from_user_nmi(to, from, size);
+}
+
+/* Devices are mapped uncached, by ioremap() or at the fixed addresses. */
+static inline bool sp_is_device_memory(unsigned long address)
+{
+	const pte_t *entry = NULL;
+	unsigned int level;
+
+	if (address >= FIXADDR_START || is_vmalloc_addr((const void *)address))
+		entry = lookup_address(address, &level);
+	return entry && (pte_flags(*entry) & (_PAGE_PCD | _PAGE_PWT));
 }
 
 static inline unsigned long sp_slot_at_entry(unsigned long stack_pointer)
