@@ -130,6 +130,11 @@ void sp_memory_destroy(void)
 	}
 }
 
+size_t sp_memory_size(void)
+{
+	return READ_ONCE(chunk_count) * CHUNK_SIZE;
+}
+
 /* Rounds *size up to that of its class. */
 static unsigned int class_of(size_t *size)
 {

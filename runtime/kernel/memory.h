@@ -9,6 +9,7 @@ extern bool sp_reserve_is_low;
 
 int sp_memory_create(void);
 void sp_memory_destroy(void);
+size_t sp_memory_size(void);
 
 /* kvmalloc() that fails rather than push the machine out of memory. May sleep. */
 void *sp_allocate_gently(size_t size);

@@ -87,6 +87,11 @@ void sp_ring_destroy(void)
 	ring.size = 0;
 }
 
+size_t sp_ring_size(void)
+{
+	return ring.size;
+}
+
 static void *at(unsigned long position)
 {
 	return ring.bytes + (position & (ring.size - 1));

@@ -18,6 +18,7 @@ int sp_ring_create(size_t size);
 /* The reader has gone: nobody waits for room any more. */
 void sp_ring_abandon(void);
 void sp_ring_destroy(void);
+size_t sp_ring_size(void);
 
 /* False if there is no room. */
 bool sp_ring_put(enum sp_urgency urgency, const struct sp_record *header, const void *rest,

@@ -51,6 +51,11 @@ static struct scope *scope_of(const struct syscall *call, bool is_return)
 	if (is_return)
 		add_computed(scope, "return", "__syscall_result", "__syscall_set_result", false);
 	/* The raw tracepoints' names. */
+	scope_add(scope, (struct scope_variable){
+				 .name = "regs",
+				 .type_text = "struct pt_regs *",
+				 .value = node_call((struct span){ 0 }, "__syscall_registers", 0),
+				 .is_hidden = true });
 	if (is_return)
 		add_computed(scope, "ret", "__syscall_result", "__syscall_set_result", true);
 	else if (!call)
@@ -134,6 +139,7 @@ static const char *const forms[] = {
 const struct probe_kind syscall_probes = {
 	.forms = forms,
 	.resolve = resolve,
-	.alias_families = (const char *const[]){ "syscall", "nd_syscall", "tp_syscall", NULL },
+	.alias_families =
+		(const char *const[]){ "syscall", "nd_syscall", "tp_syscall", "dw_syscall", NULL },
 	.write_aliases = write_syscall_aliases,
 };

@@ -200,7 +200,8 @@ void write_syscall_aliases(const struct session *session, const char *family, st
 {
 	struct alias alias = {
 		.family = family,
-		.writes_back = session->options.guru && strcmp(family, "syscall") != 0,
+		.writes_back = session->options.guru && strcmp(family, "syscall") != 0 &&
+			       strcmp(family, "dw_syscall") != 0,
 	};
 
 	for (const struct syscall *call = syscalls; call->name; call++)

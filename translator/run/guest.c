@@ -129,8 +129,8 @@ static string_list emulator_command(const struct guest_job *job, const char *ima
 	add_option(&words, "-kernel", image);
 	add_option(&words, "-initrd", arena_printf("/proc/self/fd/%d", fds[CHANNEL_INITRAMFS]));
 	add_option(&words, "-append",
-		   arena_printf("%s " KERNEL_ARGUMENTS "%s", architecture->qemu.kernel_arguments,
-				clock_arguments(job)));
+		   arena_printf("%s " KERNEL_ARGUMENTS "%s %s", architecture->qemu.kernel_arguments,
+				clock_arguments(job), getenv("SPILE_VM_KERNEL_ARGUMENTS") ?: ""));
 	vector_push(&words, NULL);
 	return words;
 }

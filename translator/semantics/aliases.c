@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "lib/util/wildcard.h"
+#include "translator/semantics/alias_code.h"
 #include "translator/semantics/builtins.h"
 #include "translator/semantics/passes.h"
 #include "translator/semantics/scopes.h"
@@ -138,56 +139,6 @@ static match_list find_matches(struct program *program, const struct probe_point
 	return kept;
 }
 
-static bool writes_to(const struct node *tree, const struct node *variable)
-{
-	if (!tree)
-		return false;
-	if (tree->kind == NODE_ASSIGN || tree->kind == NODE_DELETE || is_increment(tree)) {
-		const struct node *target = kid(tree, 0);
-
-		while (target->kind == NODE_INDEX || target->kind == NODE_MEMBER)
-			target = kid(target, 0);
-		if (node_equal(target, variable))
-			return true;
-	}
-	vector_each(each, &tree->kids)
-		if (writes_to(*each, variable))
-			return true;
-	return false;
-}
-
-static void answer_probewrite(struct node **tree, const struct node *body)
-{
-	if (!*tree)
-		return;
-	if (node_is_operator(*tree, "@probewrite")) {
-		*tree = node_number((*tree)->span, writes_to(body, kid(*tree, 0)));
-		return;
-	}
-	vector_each(each, &(*tree)->kids)
-		answer_probewrite(each, body);
-}
-
-static void add_alias_code(struct node *block, struct node *code, const struct node *body)
-{
-	if (tree_find(code, NODE_OPERATOR, "@probewrite")) {
-		code = node_clone(code);
-		answer_probewrite(&code, body);
-	}
-	if (code)
-		vector_push(&block->kids, code);
-}
-
-static struct node *wrap_in_alias(struct node *body, const struct probe *alias)
-{
-	struct node *block = node_new(NODE_BLOCK, body->span, 0);
-
-	add_alias_code(block, alias->body, body);
-	vector_push(&block->kids, body);
-	add_alias_code(block, alias->epilogue, body);
-	return block;
-}
-
 static const char *condition_fault(struct program *program, const struct node *node)
 {
 	if (node->kind == NODE_ASSIGN || is_increment(node))
@@ -293,7 +244,7 @@ static bool expand_alias(struct expansion *expansion, const struct path *path,
 	inner.outer = path;
 	inner.alias = alias;
 	inner.depth++;
-	inner.derivation.body = wrap_in_alias(path->derivation.body, alias);
+	inner.derivation.body = wrap_in_alias(expansion->program, path->derivation.body, alias);
 	/* A wildcard selects the aliases that the suffix fits. */
 	inner.is_excused |=
 		match->length < point->components.count && has_wildcard(point, match->length);

@@ -178,10 +178,10 @@ static void check_operator(struct checker *checker, const struct node *node)
 {
 	if (find_extractor(node->text))
 		check_statistic(checker, node);
-	else if (node_is_operator(node, "@probewrite"))
+	else if (node_is_operator(node, "@probewrite") || node_is_operator(node, "@offer"))
 		report_hinting(checker->routine, "move it to the block of a 'probe NAME = POINT'",
 			       "misplaced-operator", node->span,
-			       "@probewrite can be used only in a probe alias");
+			       "%s can be used only in a probe alias", node->text);
 	else
 		report_hinting(checker->routine, "use it in the handler of a probe that offers it",
 			       "misplaced-operator", node->span, "%s cannot be used here",

@@ -1,4 +1,5 @@
 libtranslator_a_SOURCES += \
+	translator/semantics/alias_code.c translator/semantics/alias_code.h \
 	translator/semantics/aliases.c translator/semantics/aliases.h \
 	translator/semantics/bindings.c \
 	translator/semantics/builtins.c translator/semantics/builtins.h \

@@ -36,7 +36,7 @@ static struct variable *visible_global(const struct routine *routine, const stru
 		return global;
 	if (routine->function && is_tapsets(routine->function->span))
 		return NULL;
-	if (name->number != ACCESS_WRITE || name->span.origin)
+	if (name->number != ACCESS_WRITE || (name->span.origin && is_users(*name->span.origin)))
 		return global;
 	warning = diagnostic_new(WARNING, "captured-variable", global->span,
 				 "cross-file reference: the library assigns to the global '%s'",

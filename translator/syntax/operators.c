@@ -36,6 +36,7 @@ static const struct form {
 	{ "@kregister", "N", "NUMBER", NEEDS_GURU },
 	{ "@max", "E", "STATISTIC", SORTS },
 	{ "@min", "E", "STATISTIC", SORTS },
+	{ "@offer", "IE", "VARIABLE, VALUE", PLAIN },
 	{ "@perf", "T", "\"COUNTER\"", PLAIN },
 	{ "@probewrite", "I", "VARIABLE", PLAIN },
 	{ "@runtime", "Ss*", "\"ENTRY\"[, \"TRAIT\"...]", NEEDS_GURU },

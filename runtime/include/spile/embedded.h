@@ -80,12 +80,17 @@ static inline size_t sp_strlcpy(char *to, const char *from, size_t size)
 
 /* Embedded C tests these to choose between older and newer ways to name its arguments. */
 #define STAP_VERSION(major, minor) (((major) << 8) + (minor))
-#define STAP_COMPAT_VERSION STAP_VERSION(5, 4)
+#define STAP_COMPAT_VERSION STAP_VERSION(5, 4) /* as the translator's SYSTEMTAP_VERSION */
 
 #define CONTEXT (&THIS->sp_context)
 #define STAP_RETVALUE THIS->__retvalue
 #define STAP_PRINTF(...) sp_embedded_printf(c, __VA_ARGS__)
 #define _stp_printf STAP_PRINTF
+#define _stp_print(text) STAP_PRINTF("%s", text)
+#define _stp_gettimeofday_ns() sp_gettimeofday_ns(c)
+#define _stp_target ((pid_t)sp_target(c))
+#define _stp_copy_from_user(to, from, size) sp_embedded_copy_from_user(c, to, from, size)
+#define _stp_strncpy_from_user(to, from, size) sp_embedded_string_from_user(c, to, from, size)
 #define _stp_snprintf snprintf
 #define _stp_warn(...) sp_embedded_warn(c, __VA_ARGS__)
 #define _stp_error(...) sp_fail(c, __VA_ARGS__)
@@ -113,6 +118,22 @@ deref_fault:                                                                    
 #define uderef(size, address) ((long)SP_DEREF(true, size, address))
 #define kread(pointer) ((typeof(*(pointer)))SP_DEREF(false, sizeof(*(pointer)), pointer))
 #define uread(pointer) ((typeof(*(pointer)))SP_DEREF(true, sizeof(*(pointer)), pointer))
+#define deref kderef
+#define SP_STORE(is_user, size, address, value)                                                    \
+	do {                                                                                       \
+		sp_embedded_write(c, is_user, (unsigned long)(address), size, (long)(value));      \
+		SP_CHECK_FAULT();                                                                  \
+	} while (0)
+#define store_kderef(size, address, value) SP_STORE(false, size, address, value)
+#define store_uderef(size, address, value) SP_STORE(true, size, address, value)
+#define store_deref store_kderef
+#define kwrite(pointer, value) store_kderef(sizeof(*(pointer)), pointer, value)
+#define uwrite(pointer, value) store_uderef(sizeof(*(pointer)), pointer, value)
+#define kderef_buffer(to, address, size)                                                           \
+	do {                                                                                       \
+		sp_embedded_read_bytes(c, to, (unsigned long)(address), size);                     \
+		SP_CHECK_FAULT();                                                                  \
+	} while (0)
 #define kderef_string(to, address, size)                                                           \
 	do {                                                                                       \
 		sp_embedded_read_string(c, to, (unsigned long)(address), size);                    \

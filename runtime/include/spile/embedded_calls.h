@@ -23,7 +23,18 @@ void sp_embedded_warn(struct sp_context *c, const char *format, ...);
 /* These can fail. The second copies at most `size` bytes, of which the last is a NUL. */
 sp_u64 sp_embedded_read(struct sp_context *c, bool is_user, sp_u64 address, sp_long size);
 void sp_embedded_read_string(struct sp_context *c, char *to, sp_u64 address, sp_long size);
+/* Without `to`, this only checks that the bytes can be read. */
+void sp_embedded_read_bytes(struct sp_context *c, void *to, sp_u64 address, sp_size size);
+void sp_embedded_write(struct sp_context *c, bool is_user, sp_u64 address, sp_long size,
+		       sp_long value);
+
+/* As the kernel's copy_from_user() and strncpy_from_user(), in any context. */
+unsigned long sp_embedded_copy_from_user(struct sp_context *c, void *to, const void *from,
+					 sp_size size);
+long sp_embedded_string_from_user(struct sp_context *c, char *to, const char *from, long size);
 
 void sp_exit(struct sp_context *c);
+sp_long sp_target(struct sp_context *c);
+sp_long sp_gettimeofday_ns(struct sp_context *c);
 
 #endif

@@ -98,3 +98,39 @@ void sp_embedded_read_string(struct sp_context *c, char *to, sp_u64 address, sp_
 		sp_embedded_copy(c, to, sp_read_string(c, SP_EITHER_SPACE, address, size - 1));
 	c->scratch = mark;
 }
+
+void sp_embedded_read_bytes(struct sp_context *c, void *to, sp_u64 address, sp_size size)
+{
+	for (sp_size i = 0; i < size && !sp_stopped(c); i++) {
+		u8 byte = sp_read_number(c, SP_EITHER_SPACE, address + i, 1);
+
+		if (to)
+			((u8 *)to)[i] = byte;
+	}
+}
+
+void sp_embedded_write(struct sp_context *c, bool is_user, sp_u64 address, sp_long size,
+		       sp_long value)
+{
+	sp_store_bits(c, is_user ? SP_USER_SPACE : SP_EITHER_SPACE, address, 0,
+		      size * BITS_PER_BYTE, value);
+}
+
+unsigned long sp_embedded_copy_from_user(struct sp_context *c, void *to, const void *from,
+					 sp_size size)
+{
+	return sp_read_user(c, to, (unsigned long)from, size) ? 0 : size;
+}
+
+long sp_embedded_string_from_user(struct sp_context *c, char *to, const char *from, long size)
+{
+	long length = 0;
+
+	for (; length < size; length++) {
+		if (sp_embedded_copy_from_user(c, to + length, from + length, 1))
+			return -EFAULT;
+		if (!to[length])
+			break;
+	}
+	return length;
+}

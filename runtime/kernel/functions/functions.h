@@ -69,6 +69,7 @@ sp_string sp_errno_str(struct sp_context *c, sp_long number);
 
 /* constant_names.c */
 sp_string sp_constant_name(struct sp_context *c, sp_string kind, sp_long value);
+sp_string sp_structure_text(struct sp_context *c, sp_string kind, sp_long address, sp_long length);
 sp_long sp_constant_value(struct sp_context *c, sp_string kind, sp_string name);
 
 /* deferred.c */
@@ -80,5 +81,11 @@ void sp_udelay(struct sp_context *c, sp_long microseconds);
 void sp_mdelay(struct sp_context *c, sp_long milliseconds);
 void sp_ftrace(struct sp_context *c, sp_string text);
 void sp_panic(struct sp_context *c, sp_string text);
+
+/* footprint.c */
+sp_long sp_this_module(struct sp_context *c);
+sp_long sp_context_bytes(struct sp_context *c);
+sp_long sp_buffer_bytes(struct sp_context *c);
+sp_long sp_storage_bytes(struct sp_context *c);
 
 #endif

@@ -17,6 +17,8 @@ sp_long sp_syscall_argument(const struct sp_syscall *call, unsigned int index);
 sp_string sp_syscall_name(struct sp_context *c, sp_long number);
 sp_long sp_syscall_num(struct sp_context *c, sp_string name);
 sp_long sp_syscall_current_number(struct sp_context *c);
+sp_long sp_syscall_registers(struct sp_context *c);
+sp_long sp_task_syscall_number(struct sp_context *c);
 sp_string sp_syscall_current_name(struct sp_context *c);
 sp_long sp_syscall_value(struct sp_context *c, sp_long index);
 sp_long sp_syscall_result(struct sp_context *c);

@@ -5,6 +5,7 @@
 #include <asm/socket.h>
 
 #include "syscall_text.h"
+#include "../arch/cpu.h"
 
 #define CHUNK_SIZE 64	   /* divides the page size */
 #define SHOWN_BYTES 50	   /* of a buffer */
@@ -156,6 +157,20 @@ static void put_argument(struct sp_writer *writer, const struct sp_syscall *call
 		sp_put_constant(writer, format, argument.value);
 	else if (!argument.value || !put_pointed_to(&argument, format))
 		sp_put_number(writer, conversions[format] ?: "%p", argument.value);
+}
+
+void sp_put_pointed_to(struct sp_writer *writer, enum sp_syscall_format format, u64 address,
+		       u64 length)
+{
+	const u8 word_size = sp_task_is_32bit() ? sizeof(u32) : sizeof(u64);
+	const struct sp_syscall call = { .word_size = word_size,
+					 .time_size = word_size,
+					 .arguments = { address, length } };
+
+	if (!address)
+		sp_put_text(writer, "NULL");
+	else if (!put_pointed_to(&(struct argument){ writer, &call, 0, address }, format))
+		sp_put_number(writer, "%p", address);
 }
 
 /* open() ignores its mode unless it may create the file. */

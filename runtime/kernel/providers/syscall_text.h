@@ -19,6 +19,10 @@ static inline void sp_put_number(struct sp_writer *writer, const char *format, s
 /* The name of a constant, or the names of flags, for a format whose view is NAMED. */
 void sp_put_constant(struct sp_writer *writer, enum sp_syscall_format format, sp_long value);
 
+/* What an argument of that format would show in the current task. */
+void sp_put_pointed_to(struct sp_writer *writer, enum sp_syscall_format format, u64 address,
+		       u64 length);
+
 /*
  * These three read user memory, and write nothing and return false if they cannot. This one quotes
  * `length` bytes, or a C string if that is -1, and shows at most `limit` of them.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The numbers and names that the system call aliases give, and changing them in guru mode. */
+#include <linux/sched/task_stack.h>
 #include <asm/syscall.h>
 
 #include "syscall.h"
@@ -14,6 +15,21 @@ sp_long sp_syscall_current_number(struct sp_context *c)
 	const struct sp_syscall *call = sp_syscall_of(c);
 
 	return call ? call->number : -1;
+}
+
+sp_long sp_syscall_registers(struct sp_context *c)
+{
+	return (unsigned long)sp_event_of(c)->regs;
+}
+
+/* Of the call that the task is in, whatever the probe. */
+sp_long sp_task_syscall_number(struct sp_context *c)
+{
+	const struct sp_syscall *call = sp_syscall_of(c);
+
+	if (call)
+		return call->number;
+	return current->flags & PF_KTHREAD ? -1 : syscall_get_nr(current, task_pt_regs(current));
 }
 
 sp_string sp_syscall_current_name(struct sp_context *c)

@@ -7,12 +7,11 @@ diff "$TOP/docs/tapset.md" tapset.md >&2 || fail "run scripts/tapset-reference >
 
 "$TOP/scripts/tapset-reference" --names >names
 /usr/bin/python3 "$CASE_DIR/tools/untested.py" <names >untested
-# No workload in a guest brings these about, and a guest that halts cannot answer.
-# Those that give the kernel's source lines are in stacks/kernel_lines, which starts its own guest.
+# No workload in a guest brings these aliases about. The functions are in vm/oops and
+# stacks/kernel_lines, which start guests of their own.
 is untested "alias ioblock_trace.bounce
 alias ioscheduler_trace.elv_requeue_request
 alias nfs.aop.release_page
-alias signal.flush
 alias sunrpc.clnt.restart_call
 alias sunrpc.sched.delay
 function panic
