@@ -34,10 +34,9 @@ stress: all
 		SPILE_VM_ACCEL=$${SPILE_VM_ACCEL:-tcg-parallel} bash '$(srcdir)/testsuite/run' -v $(RUNFLAGS) stress
 
 # The whole suite on a kernel with KASAN, lockdep and kmemleak, which this builds first.
-# That kernel would take minutes to route PCI interrupts through ACPI.
 CHECKING_ROOT = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/spile/checking
 .PHONY: check-kernel
 check-kernel: all
 	+release=$$('$(srcdir)/scripts/build-checking-kernel' '$(CHECKING_ROOT)') && \
-	SPILE_KERNEL_PATH='$(CHECKING_ROOT)' SPILE_TEST_PATIENCE=10 SPILE_VM_KERNEL_ARGUMENTS=acpi=noirq \
+	SPILE_KERNEL_PATH='$(CHECKING_ROOT)' SPILE_TEST_PATIENCE=10 \
 		bash '$(srcdir)/testsuite/run' -k "$$release" $(RUNFLAGS)

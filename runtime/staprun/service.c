@@ -377,6 +377,7 @@ static void relay_input(struct service *service)
 
 static void serve(struct service *service, int signal_fd)
 {
+	narrate(service, "loading");
 	send_module(service);
 	while (service->stage != DONE) {
 		bool relays = service->input_is_wanted && service->stage == RUNNING;

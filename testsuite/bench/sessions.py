@@ -54,7 +54,7 @@ def measure_sessions(bench: Bench) -> None:
             " probe end { delete a }"
         )
         jobs[f"Spile, {title}"] = timing(
-            OUR_RUNS, bench.spile_module(f"session{number}", "-e", script)
+            OUR_RUNS, bench.spile_module(f"session{number}", "-e", script) + " -v"
         )
         if "bpftrace" in bench.peers:
             program = (

@@ -4,12 +4,12 @@
 set -m
 patience=120 # seconds
 started=$EPOCHREALTIME loading=$EPOCHREALTIME
-coproc { exec "$@"; }
+coproc { exec "$@" 2>&1; }
 tracer=$!
 exec 3<&"${COPROC[0]}"
 while read -t "$patience" -r line <&3 && [[ $line != event ]]; do
-	# bpftrace has compiled its program by now; a module is compiled before staprun starts.
-	[[ $line != Attaching* ]] || loading=$EPOCHREALTIME
+	# Each tracer says so when its process has started and its program is ready to be loaded.
+	[[ $line != Attaching* && $line != *': loading' ]] || loading=$EPOCHREALTIME
 done
 event=$EPOCHREALTIME
 if [[ $line != event ]]; then

@@ -93,7 +93,8 @@ const struct architecture x86_64_architecture = {
 	.qemu = {
 		.program = "qemu-system-x86_64",
 		.package = "qemu-system-x86",
-		.machine = "",
+		/* The default machine routes interrupts by ACPI code, which is slow to interpret. */
+		.machine = "q35,sata=off,smbus=off,",
 		/* Little beyond the baseline, which is the fastest to emulate, but with the kernel's protections. */
 		.emulated_cpu = "qemu64,+smap,+smep,+rdrand,+rdtscp,+ssse3,+sse4.1,+sse4.2,+popcnt,+cx16",
 		.kernel_arguments = "console=ttyS0 tsc=reliable no_timer_check",

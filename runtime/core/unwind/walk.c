@@ -5,6 +5,8 @@
  */
 #include "step.h"
 
+#define CACHE_WAYS 4
+
 static const struct sp_unwind_rule frame_pointer_rule = { .kind = SP_RULE_FRAME_POINTER };
 static const struct sp_unwind_rule no_rule = { .kind = SP_RULE_NONE };
 
@@ -22,14 +24,33 @@ static sp_u16 stride_of(const struct sp_unwind_rule *rule)
 	return is_usual && rule->offset == (sp_u16)rule->offset ? rule->offset : 0;
 }
 
-static __attribute__((__noinline__)) void fill_cache(struct sp_unwind_walk *walk, sp_size index,
-						     sp_u64 key)
+static void move_entry(struct sp_unwind_cache *cache, sp_size from, sp_size to)
 {
-	const struct sp_unwind_rule *rule = sp_unwind_table_find(walk->mapping.table, (sp_u32)key);
+	cache->keys[to] = cache->keys[from];
+	cache->rules[to] = cache->rules[from];
+	cache->strides[to] = cache->strides[from];
+}
 
-	walk->cache->keys[index] = key;
-	walk->cache->rules[index] = rule;
-	walk->cache->strides[index] = stride_of(rule);
+/* A rule that loses its place goes next door, so that a deep stack's rules do not evict each other.
+ */
+static __attribute__((__noinline__)) sp_size seek_further(struct sp_unwind_walk *walk,
+							  sp_size index, sp_u64 key)
+{
+	struct sp_unwind_cache *cache = walk->cache;
+
+	for (sp_size way = 1; way < CACHE_WAYS; way++)
+		if (cache->keys[index ^ way] == key)
+			return index ^ way;
+	for (sp_size way = 1; way < CACHE_WAYS && cache->keys[index]; way++) {
+		if (!cache->keys[index ^ way]) {
+			move_entry(cache, index, index ^ way);
+			break;
+		}
+	}
+	cache->keys[index] = key;
+	cache->rules[index] = sp_unwind_table_find(walk->mapping.table, (sp_u32)key);
+	cache->strides[index] = stride_of(cache->rules[index]);
+	return index;
 }
 
 /* Where the cache has the rule, which is put there if it is missing. */
@@ -38,9 +59,7 @@ static SP_ALWAYS_INLINE sp_size cache_index(struct sp_unwind_walk *walk,
 {
 	const sp_size index = (sp_u32)key * 0x9e3779b1U / (~0U / SP_UNWIND_CACHE_SIZE + 1);
 
-	if (sp_unlikely(cache->keys[index] != key))
-		fill_cache(walk, index, key);
-	return index;
+	return sp_likely(cache->keys[index] == key) ? index : seek_further(walk, index, key);
 }
 
 static SP_ALWAYS_INLINE void note_saved_fp(struct sp_unwind_walk *walk,
@@ -108,9 +127,7 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_wa
 
 		*frame = (struct sp_unwind_frame){ pc + to_offset, mapping->object, 0 };
 		*address = pc;
-		/*
-		 * On a 32-bit machine a sum that wraps round could be read, so it must be checked.
-		 */
+		/* On a 32-bit machine a sum that wraps could be read, so it is checked. */
 		if (sp_likely(stride && word_size == 8)) {
 			sp += stride;
 			note_saved_fp(walk, rule, fp, word_size, sp);

@@ -4,3 +4,6 @@
 run 1 stap --vm -r "$RELEASE" -g -e 'function crash() %{ BUG(); %} probe begin { crash() }'
 has err '^ERROR: the guest stopped before its work was done'
 has err '^  \| .*kernel BUG at'
+
+run 1 stap --vm -r "$RELEASE" -g -e 'probe begin { panic("on purpose") }'
+has err '^  \| .*Kernel panic - not syncing: .*on purpose'
