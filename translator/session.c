@@ -2,53 +2,58 @@
 /* The work folder, which is removed however stap ends, and progress messages. */
 #include "translator/session.h"
 
-#include <dirent.h>
-#include <fcntl.h>
+#include <errno.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
 
 #include "lib/util/cache.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/error.h"
 
-#define MAX_FOLDER_DEPTH 16
-#define REMOVAL_ATTEMPTS 3 /* a compiler may still be writing when a signal comes */
+#define OPEN_FOLDERS 16
+#define REMOVAL_ATTEMPTS 5 /* a compiler may still be writing when a signal comes */
+#define REMOVAL_PAUSE_US 20000
 
-static const char *doomed_folder;
-static pid_t owner;
+static pid_t owner, janitor;
+static int janitor_call = -1;
 
-/* Runs in a signal handler, so it makes only system calls. */
-static bool remove_tree(int parent, const char *name, int depth)
+static int remove_entry(const char *path, const struct stat *status UNUSED, int kind UNUSED,
+			struct FTW *place UNUSED)
 {
-	if (!unlinkat(parent, name, 0))
-		return true;
+	return remove(path) && errno != ENOENT;
+}
 
-	AUTO_CLOSE int folder =
-		openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	_Alignas(struct dirent64) char entries[1024];
-	ssize_t size;
+/* A process of its own removes the folder when it is called, or when stap is killed outright. */
+static _Noreturn void serve_as_janitor(const char *folder, int call)
+{
+	sigset_t all;
+	char byte;
 
-	if (folder < 0 || depth > MAX_FOLDER_DEPTH)
-		return false;
-	while ((size = getdents64(folder, entries, sizeof(entries))) > 0) {
-		for (ssize_t offset = 0; offset < size;) {
-			const struct dirent64 *entry = (const void *)(entries + offset);
-
-			if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-				remove_tree(folder, entry->d_name, depth + 1);
-			offset += entry->d_reclen;
-		}
-	}
-	return !unlinkat(parent, name, AT_REMOVEDIR);
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	prctl(PR_SET_NAME, "spile-janitor");
+	setsid();
+	dup2(call, STDIN_FILENO);
+	closefrom(STDOUT_FILENO);
+	if (read(STDIN_FILENO, &byte, 1) < 0)
+		_exit(1);
+	for (int attempt = 0; attempt < REMOVAL_ATTEMPTS &&
+			      nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) > 0;
+	     attempt++)
+		usleep(REMOVAL_PAUSE_US);
+	_exit(0);
 }
 
 static void remove_work_dir(void)
 {
-	for (int attempt = 0; getpid() == owner && attempt < REMOVAL_ATTEMPTS; attempt++)
-		if (remove_tree(AT_FDCWD, doomed_folder, 0))
-			return;
+	if (getpid() == owner && send(janitor_call, "", 1, MSG_NOSIGNAL) == 1)
+		TEMP_FAILURE_RETRY(waitpid(janitor, NULL, 0));
 }
 
 static void remove_and_die(int number)
@@ -57,12 +62,18 @@ static void remove_and_die(int number)
 	raise(number);
 }
 
-static void remove_at_end(const char *folder)
+static bool remove_at_end(const char *folder)
 {
 	static const int fatal_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM };
 	const struct sigaction removal = { .sa_handler = remove_and_die, .sa_flags = SA_RESETHAND };
+	int ends[2];
 
-	doomed_folder = folder;
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) || (janitor = fork()) < 0)
+		return false;
+	if (janitor == 0)
+		serve_as_janitor(folder, ends[0]);
+	close(ends[0]);
+	janitor_call = ends[1];
 	owner = getpid();
 	atexit(remove_work_dir);
 	for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
@@ -71,6 +82,7 @@ static void remove_at_end(const char *folder)
 		if (!sigaction(fatal_signals[i], NULL, &current) && current.sa_handler == SIG_DFL)
 			sigaction(fatal_signals[i], &removal, NULL);
 	}
+	return true;
 }
 
 const char *session_work_dir(struct session *session)
@@ -96,8 +108,11 @@ const char *session_work_dir(struct session *session)
 					  "set TMPDIR to a folder that you can write in"));
 		return NULL;
 	}
-	if (!session->options.keep_work_dir)
-		remove_at_end(folder);
+	if (!session->options.keep_work_dir && !remove_at_end(folder)) {
+		error_report(error_from_errno("cannot start a process"));
+		rmdir(folder);
+		return NULL;
+	}
 	session->work_dir = folder;
 	return folder;
 }

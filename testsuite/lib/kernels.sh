@@ -46,6 +46,15 @@ find_kernel_debuginfo() {
 	return 1
 }
 
+# kernel_has_module RELEASE NAME: whether it is built in or can be loaded.
+kernel_has_module() {
+	local root
+	while IFS= read -r root; do
+		grep -qsE "/${2//[-_]/[-_]}\.ko" "$root/lib/modules/$1"/modules.{order,builtin} && return
+	done < <(kernel_roots)
+	return 1
+}
+
 # aim_modprobe RELEASE: in a guest, makes modprobe find the modules of that release, which may be only unpacked.
 aim_modprobe() {
 	local root

@@ -43,6 +43,15 @@ static void use_files(void)
 	sink = pipe(ends);
 }
 
+static long fork_plainly(void)
+{
+#ifdef SYS_fork
+	return syscall(SYS_fork);
+#else
+	return fork();
+#endif
+}
+
 static void use_the_rest(void)
 {
 	struct sockaddr_in address = { AF_INET, htons(8000), { htonl(INADDR_LOOPBACK) }, { 0 } };
@@ -54,7 +63,7 @@ static void use_the_rest(void)
 	nanosleep(&(struct timespec){ 0, 1000 }, NULL);
 	sink = shmget(77, PAGE, IPC_EXCL | 0600);
 	sink = syscall(UNKNOWN_CALL, 1, 2, 3, 4, 5, 6);
-	if (!syscall(SYS_fork))
+	if (!fork_plainly())
 		_exit(5);
 	syscall(SYS_wait4, -1, &status, WUNTRACED, NULL);
 }

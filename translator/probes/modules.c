@@ -100,6 +100,15 @@ static struct diagnostic *no_such_module(const struct request *request, const ch
 	return problem;
 }
 
+/* Nothing says which of the kernel's code came from a built-in module, so no pattern will do. */
+static bool is_exact_and_built_in(const struct request *request, const char *module)
+{
+	const char *name = request_string(request, "function") ?: request_string(request, "trace");
+
+	return name && !has_wildcards(name) &&
+	       kernel_has_built_in(request->session->kernel, module);
+}
+
 struct diagnostic *for_each_module(const struct request *request, module_visitor *visit)
 {
 	const char *pattern = request_string(request, "module");
@@ -112,6 +121,8 @@ struct diagnostic *for_each_module(const struct request *request, module_visitor
 
 	string_list names = modules_matching(request, pattern);
 
+	if (!names.count && is_exact_and_built_in(request, pattern))
+		return visit_module(request, NULL, visit);
 	vector_each(name, &names)
 		keep_first(&first_problem, visit_module(request, *name, visit));
 	return names.count ? first_problem : no_such_module(request, pattern);

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Every variable of every alias can be read, with the kernel's debuginfo if it has any and without.
 #: kernel all
+#: needs module:nfsd module:br_netfilter
 . "$TESTLIB"
 
 "$TOP/scripts/tapset-reference" --names | sed -n 's/^alias \(.*\)/probe \1 {}/p' |

@@ -11,7 +11,7 @@ has err 'exited with signal 9'
 has out '^EST 18000 Thu Jan  1 19:00:00 1970 EST$'
 has out '^[0-9]+ begat [0-9]+$'
 has out ' : do_syscall_64\+| : invoke_syscall'
-has out '(RIP|pc) ?:'
+has out '(RIP|PC):'
 has out '^ ?_*statfs(64)?\+0x'
 has out '^short: security_sb_statfs\+$'
 [[ $(grep -c ' : security_sb_statfs+' out) == 2 ]] || fail "the stacks are missing: $(cat out)"

@@ -62,6 +62,9 @@ refused 'kernel.function("vfs_read").return.maxactive(0)' out-of-range 'from 1 t
 refused 'kprobe.function("vfs_raed")' no-match 'vfs_read'
 refused 'kprobe.statement(4096).absolute' needs-guru 'pass -g'
 refused 'module("dumy").function("*")' unknown-module "did you mean 'dummy'"
+refused 'module("ext4").function("*")' unknown-module 'if it is built in, write kernel'
+run 0 stap -r "$RELEASE" -L 'module("ext4").function("ext4_sync_file")'
+has out 'ext4_sync_file.*datasync'
 refused 'kernel.trace("sched_swich")' no-match "did you mean 'sched_switch'"
 refused 'kernel.trace("irq:sched_switch")' no-match "did you mean 'sched:sched_switch'"
 refused 'kernel.trace("syscalls:sys_enter_read")' no-match 'write syscall.NAME'

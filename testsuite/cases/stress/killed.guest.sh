@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Whenever staprun is killed, its module goes and the traced program goes on.
+# Whenever stap or staprun is killed, its module goes and the traced program goes on.
 #: module victim $CASE_DIR/scripts/everything.stp "$SAMPLES/storm"
+#: module warm -e 'probe begin { log("begin") } probe syscall.getppid { log("hit") }'
+#: module printer -e 'probe process(@1).function("hit") { printf("%20000s\n", "") }' "$SAMPLES/hammer"
 # shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
 
@@ -32,3 +34,21 @@ for ((round = 0; round < 3 + SCALE / 2; round++)); do
 	is_over || fail "round $round left: $(ps -eo pid,ppid,stat,wchan,comm | tail -n 8; lsmod)"
 	[[ ! -s /sys/kernel/debug/kprobes/list ]] || fail "kprobes are left"
 done
+
+# The traced program is waiting for room in the buffer.
+mkfifo unread
+staprun -s 1 printer.ko -c "$SAMPLES/hammer 2 2000; touch finished" 1<>unread 2>err &
+await pgrep -x hammer >/dev/null
+sleep 0.5
+kill -KILL $!
+wait $! 2>/dev/null
+await is_unloaded printer
+await test -e finished
+
+mkdir temporary
+TMPDIR=$PWD/temporary stap -m whole -e 'probe begin { log("begin") } probe syscall.getppid { log("hit") }' >out &
+await grep -q begin out
+kill -KILL $!
+wait $! 2>/dev/null
+await is_unloaded whole
+await rmdir temporary

@@ -24,3 +24,7 @@ is 'script output' begin
 run 0 env -C /proc stap --vm -r "$RELEASE" -e 'probe begin { println("begin") } probe end { warn("end") }' \
 	-c "sh -c 'cat; pwd'" <&-
 is out $'begin\n/'
+
+SPILE_VM_KERNEL_ARGUMENTS=spile.mark=1 run 0 stap --vm -r "$RELEASE" -e 'probe begin { println("begin") } probe end { warn("end") }' \
+	-c 'cat /proc/cmdline'
+has out ' spile\.mark=1$'
