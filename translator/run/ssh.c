@@ -2,12 +2,12 @@
 /* --remote: the stream is the stdin and stdout of "ssh HOST staprun --serve". */
 #include <poll.h>
 #include <signal.h>
+#include <spile/greeting.h>
 #include <stdint.h>
 #include <sys/socket.h>
 
 #include "lib/util/cleanup.h"
 #include "lib/util/paths.h"
-#include "runtime/staprun/core/stream.h"
 #include "lib/util/text.h"
 #include "translator/run/target.h"
 

@@ -6,17 +6,11 @@
 #ifndef SPILE_STAPRUN_CORE_STREAM_H
 #define SPILE_STAPRUN_CORE_STREAM_H
 
+#include <spile/greeting.h>
 #include <spile/protocol.h>
 
 #include "lib/util/buffer.h"
 #include "lib/util/error.h"
-
-/*
- * On another machine the core may be of another build. "staprun --serve" therefore starts with a
- * line of these words: STREAM_GREETING, STREAM_VERSION, the kernel's release and its machine.
- */
-#define STREAM_GREETING "spile-stream"
-#define STREAM_VERSION "1"
 
 enum stream_type {
 	STREAM_FIRST = 0x10000,

@@ -5,4 +5,6 @@
 . "$CASE_DIR/scripts/stress.sh"
 
 run 0 staprun stacks.ko -c "$(storm $((12 * SCALE)))"
-is out "$(printf '%s\n' call life map switch tick user watch)"
+kinds=(call life map switch tick user)
+[[ $(uname -m) != x86_64 ]] || kinds+=(watch)
+is out "$(printf '%s\n' "${kinds[@]}")"
