@@ -58,9 +58,9 @@ kernel_has_module() {
 # aim_modprobe RELEASE: in a guest, makes modprobe find the modules of that release, which may be only unpacked.
 aim_modprobe() {
 	local root
-	for root in '' "$UNPACKED"; do
+	while IFS= read -r root; do
 		[[ -e $root/lib/modules/$1/modules.dep ]] || continue
 		[[ -z $root ]] || export MODPROBE_OPTIONS="-d $root"
 		return 0
-	done
+	done < <(echo && kernel_roots)
 }

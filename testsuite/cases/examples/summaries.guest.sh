@@ -1,6 +1,7 @@
 #: module counts --example syscall-counts
 #: module latency --example latency 'process.function("nap")' -c $SAMPLES/workloads
 #: module disks --example block-latency
+#: needs module:loop
 # The examples that end with a table or a histogram.
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"

@@ -7,5 +7,5 @@
 run 0 staprun stored.ko -c "modprobe dummy numdummies=1 && rmmod dummy"
 has out ' : register_netdevice\+.* \[kernel\]$'
 has out ' : (dummy_init_module|init_module)\+.* \[dummy\]$'
-has out ' : entry_SYSCALL_64.* \[kernel\]$'
+has out ' : (entry_SYSCALL_64|el0t_64_sync).* \[kernel\]$'
 is err ""
