@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Finds the target kernel and its headers. Kernels are looked for under each root that
- * $SPILE_KERNEL_PATH lists, by default "/", so packages work whether installed or only unpacked.
+ * $SPILE_KERNEL_PATH lists, so packages work whether installed or only unpacked. By default those
+ * are "/" and the folder beside the cache where ./dev unpacks them.
  */
 #include "translator/build/kernel.h"
 
@@ -39,6 +40,11 @@ static string_list search_roots(const struct architecture *expected)
 	add_root(&roots, sysroot());
 	for (const char *root; (root = strsep(&rest, ":"));)
 		add_root(&roots, root);
+	if (!(search && *search) && cache_folder()) {
+		AUTO_FREE char *unpacked = cache_neighbour("kernels");
+
+		add_root(&roots, unpacked);
+	}
 	for (const struct architecture *const *each = architectures; *each; each++)
 		if (*each != architecture_of_host() && (cache_folder() || *each == expected))
 			add_root(&roots, foreign_kernel_root(*each));
