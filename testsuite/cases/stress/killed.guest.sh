@@ -7,7 +7,8 @@
 . "$CASE_DIR/scripts/stress.sh"
 
 is_over() {
-	! pgrep -x 'staprun|spile-guardian' -r R,S,D >/dev/null && is_unloaded victim
+	! { pgrep -x staprun -r R,S,D || pgrep -x spile-guardian -r R,S,D; } >/dev/null &&
+		is_unloaded victim
 }
 
 # Moments are drawn from the time that a whole run takes here.
