@@ -31,6 +31,7 @@ struct sp_event {
 
 #define SP_EVENT_RETURN 0x1
 #define SP_EVENT_GUEST 0x2	 /* it interrupted a virtual machine */
+#define SP_EVENT_AT_ENTRY 0x4	 /* a kernel function has not run an instruction yet */
 #define SP_EVENT_HAS_FRAME 0x100 /* the function has set up its frame pointer */
 
 /* Never NULL; all zeros in begin and end. */

@@ -61,6 +61,7 @@ static int on_hit(struct kprobe *kprobe, struct pt_regs *regs)
 		.regs = regs,
 		.address = (unsigned long)kprobe->addr,
 		.displaced = &kprobe->opcode,
+		.flags = kprobe_ftrace(kprobe) ? SP_EVENT_AT_ENTRY : 0,
 	};
 
 	if (has_right_caller(probe, regs))
@@ -92,6 +93,7 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 	*event.call = NULL;
 	event.address = (unsigned long)probe->returns.kp.addr;
 	event.displaced = &probe->returns.kp.opcode;
+	event.flags = SP_EVENT_AT_ENTRY;
 	fire(probe->entry, &event);
 	return !*event.call;
 }

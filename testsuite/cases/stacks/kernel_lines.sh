@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Under --vm, the host names frames and finds their lines, inlined calls included, on both sides of
 # the boundary.
-#: needs debuginfo debian-build
+#: needs debuginfo
 #: kernel 6.1
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"

@@ -3,8 +3,9 @@
 #ifndef SPILE_KERNEL_ARCH_X86_STACKS_H
 #define SPILE_KERNEL_ARCH_X86_STACKS_H
 
-#include <asm/unwind.h>
 #include <asm/vdso.h>
+
+#include "kernel_frames.h"
 
 #define SP_BREAKPOINT 0xcc
 #define SP_BREAKPOINT_SIZE 1
@@ -133,38 +134,6 @@ static inline unsigned int sp_trap_overshoot(struct sp_context *c, struct pt_reg
 	    !sp_read_user(c, &before, instruction_pointer(regs) - SP_BREAKPOINT_SIZE, 1))
 		return 0;
 	return before == SP_BREAKPOINT ? SP_BREAKPOINT_SIZE : 0;
-}
-
-/* The kernel's own unwinder knows its trampolines and its stacks. */
-struct sp_kernel_cursor {
-	struct unwind_state state;
-};
-
-static __always_inline void sp_kernel_cursor_start(struct sp_kernel_cursor *cursor,
-						   struct task_struct *task, struct pt_regs *regs,
-						   const struct sp_event *event)
-{
-	unwind_start(&cursor->state, task, regs, NULL);
-}
-
-static inline enum sp_kernel_step sp_kernel_cursor_next(struct sp_kernel_cursor *cursor,
-							unsigned long *address)
-{
-	struct unwind_state *state = &cursor->state;
-	struct pt_regs *interrupted;
-
-	if (unwind_done(state))
-		return unwind_error(state) ? SP_KERNEL_LOST : SP_KERNEL_DONE;
-	interrupted = unwind_get_entry_regs(state, NULL);
-	*address = unwind_get_return_address(state);
-	if (interrupted && user_mode(interrupted))
-		return SP_KERNEL_DONE;
-	/* A kernel thread's stack ends in registers that are all zero. */
-	if (!*address)
-		return interrupted && !instruction_pointer(interrupted) ? SP_KERNEL_DONE
-									: SP_KERNEL_LOST;
-	unwind_next_frame(state);
-	return interrupted ? SP_KERNEL_INTERRUPTED : SP_KERNEL_RETURN_ADDRESS;
 }
 
 #endif
