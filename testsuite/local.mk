@@ -31,7 +31,7 @@ STRESS_SCALE = 100
 stress: all
 	+seed=$(or $(SEED),$$(date +%s)) && echo "SEED=$$seed" && \
 	SPILE_STRESS_SEED=$$seed SPILE_STRESS_SCALE=$(STRESS_SCALE) SPILE_TEST_PATIENCE=20 \
-		SPILE_VM_ACCEL=$${SPILE_VM_ACCEL:-tcg-parallel} bash '$(srcdir)/testsuite/run' -v $(RUNFLAGS) stress
+		bash '$(srcdir)/testsuite/run' -v $(RUNFLAGS) stress
 	bash '$(srcdir)/testsuite/bench/steady-memory' $$((1000 * $(STRESS_SCALE)))
 
 # The whole suite on a kernel with KASAN, lockdep and kmemleak, which this builds first.
