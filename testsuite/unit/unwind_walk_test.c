@@ -66,9 +66,9 @@ static void install(struct sp_unwind_table *table)
 }
 
 /* The CFA is `base` plus 8, with the return address below it. */
-static struct program simple_program(unsigned base)
+static struct rule_program simple_program(unsigned base)
 {
-	struct program program = { 0 };
+	struct rule_program program = { 0 };
 
 	program_begin_clause(&program, SP_OP_CLAUSE_CFA, 0);
 	program_add(&program, SP_OP_REGISTER, base, 8);
@@ -87,9 +87,9 @@ static struct sp_unwind_table *make_table(const struct sp_unwind_operation *expr
 					   .kind = SP_RULE_FROM_SP,
 					   .return_slot = -1,
 					   .slots = { -2 } };
-	struct program from_bx = simple_program(SP_X86_64_BX),
-		       signal = simple_program(SP_X86_64_SP);
-	struct program custom = simple_program(SP_X86_64_SP);
+	struct rule_program from_bx = simple_program(SP_X86_64_BX),
+			    signal = simple_program(SP_X86_64_SP);
+	struct rule_program custom = simple_program(SP_X86_64_SP);
 	uint32_t rules[FUNCTIONS] = { 0 };
 	row_list rows = { 0 };
 
