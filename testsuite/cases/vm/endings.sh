@@ -18,7 +18,8 @@ start() {
 	set +m
 	await grep -q started out
 	mapfile -t children < <(pgrep -P "$stap")
-	((${#children[@]} == 4)) || fail "stap has ${#children[@]} children, not staprun, QEMU and two daemons"
+	((${#children[@]} == 5)) ||
+		fail "stap has ${#children[@]} children, not its janitor, staprun, QEMU and two daemons"
 }
 
 start -e "$script"
@@ -38,3 +39,4 @@ kill -KILL "$stap"
 for child in "${children[@]}"; do
 	await is_gone "$child"
 done
+rmdir tmp || fail "files were left after kill -9: $(ls tmp)"
