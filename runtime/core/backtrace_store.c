@@ -74,7 +74,7 @@ static bool push(struct sp_store_entry *entry, struct sp_store_entry **head)
 	if (!__atomic_compare_exchange_n(bucket_of(entry->hash), head, entry, false,
 					 __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
 		return false;
-	__atomic_fetch_add(&bytes_added, entry_size(entry), __ATOMIC_RELAXED);
+	sp_note_collectable(__atomic_add_fetch(&bytes_added, entry_size(entry), __ATOMIC_RELAXED));
 	return true;
 }
 

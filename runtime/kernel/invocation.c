@@ -313,9 +313,9 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 	struct sp_context *c;
 
 	/* Once it holds a lock, the handler can wait for neither of these. */
-	if (unlikely(READ_ONCE(sp_ring_may_be_crowded) | READ_ONCE(sp_reserve_is_low))) {
+	if (unlikely(READ_ONCE(sp_ring_may_be_crowded) | READ_ONCE(sp_memory_chores))) {
 		sp_ring_throttle();
-		sp_memory_top_up();
+		sp_memory_catch_up();
 	}
 
 	invocation = sleepable_contexts[raw_smp_processor_id()];

@@ -8,6 +8,7 @@
 #include <linux/log2.h>
 #include <linux/mm.h>
 #include <linux/mutex.h>
+#include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/workqueue.h>
@@ -41,7 +42,13 @@ static unsigned long chunk_count, chunk_limit;
 static atomic_long_t spare_count;
 static bool exhausted; /* the last refill could not get all that it wanted */
 
-bool sp_reserve_is_low __read_mostly;
+enum chore {
+	REFILL,
+	COLLECT
+};
+
+unsigned long sp_memory_chores __read_mostly;
+static unsigned long collection_deadline;
 
 void *sp_allocate_gently(size_t size)
 {
@@ -72,12 +79,12 @@ static bool add_chunk(void)
 	return true;
 }
 
-void sp_memory_refill(void)
+static void refill(void)
 {
 	bool added = true;
 
 	mutex_lock(&refill_mutex);
-	WRITE_ONCE(sp_reserve_is_low, false);
+	clear_bit(REFILL, &sp_memory_chores);
 	while (added && atomic_long_read(&spare_count) < wanted_spares())
 		added = add_chunk();
 	WRITE_ONCE(exhausted, !added);
@@ -86,7 +93,7 @@ void sp_memory_refill(void)
 
 static void refill_in_worker(struct work_struct *work)
 {
-	sp_memory_refill();
+	refill();
 }
 
 static DECLARE_WORK(refill_work, refill_in_worker);
@@ -100,11 +107,32 @@ static DEFINE_IRQ_WORK(wake_work, wake_worker);
 
 static void ask_for_refill(void)
 {
-	if (READ_ONCE(sp_reserve_is_low) || READ_ONCE(chunk_count) >= chunk_limit)
+	if (READ_ONCE(chunk_count) >= chunk_limit || test_and_set_bit(REFILL, &sp_memory_chores))
 		return;
-	WRITE_ONCE(sp_reserve_is_low, true);
 	if (!sp_queue_irq_work(&wake_work))
-		WRITE_ONCE(sp_reserve_is_low, false);
+		clear_bit(REFILL, &sp_memory_chores);
+}
+
+void sp_note_collectable(sp_u64 size)
+{
+	if (size / CHUNK_SIZE <= chunk_limit / 4 || test_bit(COLLECT, &sp_memory_chores))
+		return;
+	WRITE_ONCE(collection_deadline, jiffies + HZ);
+	set_bit(COLLECT, &sp_memory_chores);
+}
+
+void sp_memory_note_collection(void)
+{
+	clear_bit(COLLECT, &sp_memory_chores);
+}
+
+void sp_memory_catch_up(void)
+{
+	if (test_bit(REFILL, &sp_memory_chores))
+		refill();
+	while (test_bit(COLLECT, &sp_memory_chores) && !fatal_signal_pending(current) &&
+	       time_before(jiffies, READ_ONCE(collection_deadline)))
+		schedule_timeout_killable(1);
 }
 
 int sp_memory_create(void)
@@ -114,7 +142,7 @@ int sp_memory_create(void)
 	chunk_limit = DIV_ROUND_UP(budget, CHUNK_SIZE);
 	if (!sp_script.reserve_size)
 		return 0;
-	sp_memory_refill();
+	refill();
 	return chunk_count ? 0 : -ENOMEM;
 }
 
@@ -204,7 +232,7 @@ static void *allocate(struct sp_context *c, size_t size, enum sp_skip_cause *cau
 	block = take(size, cause);
 	if (block || !c->may_sleep)
 		return block;
-	sp_memory_refill();
+	refill();
 	return take(size, cause);
 }
 

@@ -5,7 +5,8 @@
 
 #include "provider.h"
 
-extern bool sp_reserve_is_low;
+/* Not zero while sp_memory_catch_up() has something to do. */
+extern unsigned long sp_memory_chores;
 
 int sp_memory_create(void);
 void sp_memory_destroy(void);
@@ -14,13 +15,9 @@ size_t sp_memory_size(void);
 /* kvmalloc() that fails rather than push the machine out of memory. May sleep. */
 void *sp_allocate_gently(size_t size);
 
-void sp_memory_refill(void);
-
-/* For a task that may sleep now and is about to run a handler that may not. */
-static inline void sp_memory_top_up(void)
-{
-	if (unlikely(READ_ONCE(sp_reserve_is_low)))
-		sp_memory_refill();
-}
+/* Refills the reserve and waits for an overdue collection. Sleeps; not for handlers. */
+void sp_memory_catch_up(void);
+/* The collection that sp_note_collectable() called for is over. */
+void sp_memory_note_collection(void);
 
 #endif

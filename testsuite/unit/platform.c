@@ -172,6 +172,10 @@ void sp_relax(SP_UNUSED struct sp_context *c)
 /* A test calls whatever waits only between its invocations. */
 void (*unit_waiter)(void);
 
+void sp_note_collectable(SP_UNUSED sp_u64 size)
+{
+}
+
 void sp_wait_for_handlers(void)
 {
 	if (unit_waiter)

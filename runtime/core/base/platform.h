@@ -72,6 +72,9 @@ sp_u32 sp_context_count(void);
 /* Lets other tasks run if the handler may sleep. Long loops in the runtime call it. */
 void sp_relax(struct sp_context *c);
 
+/* So many bytes were allocated since the last collection, and may be garbage. Any context. */
+void sp_note_collectable(sp_u64 size);
+
 /* Sleeps until every handler that is running now has returned. Not for handlers. */
 void sp_wait_for_handlers(void);
 

@@ -11,6 +11,7 @@
 #include "folder.h"
 #include "functions.h"
 #include "mappings.h"
+#include "../memory.h"
 #include "tables.h"
 #include "watch.h"
 
@@ -25,8 +26,10 @@ static void keep_up(struct work_struct *work)
 	/* In case the output buffer was full when an object was met. */
 	sp_objects_announce();
 	sp_objects_ask_for_names();
-	if (sp_backtraces_need_collecting())
+	if (sp_backtraces_need_collecting()) {
 		sp_backtraces_collect();
+		sp_memory_note_collection();
+	}
 	sp_collect_objects();
 	sp_tables_free_retired();
 	queue_delayed_work(system_unbound_wq, to_delayed_work(work), UPKEEP_INTERVAL);
