@@ -103,7 +103,7 @@ const char *session_work_dir(struct session *session)
 
 	char *folder = arena_printf("%s/stapXXXXXX", parent);
 
-	if (!mkdtemp(folder)) {
+	if (!absolute || !mkdtemp(folder)) {
 		error_report(error_advise(error_from_errno("cannot make a folder in '%s'", parent),
 					  "set TMPDIR to a folder that you can write in"));
 		return NULL;

@@ -49,7 +49,7 @@ bool folder_is_protected(const char *path)
 		struct stat status;
 
 		*end = '\0';
-		if (stat(*ancestor ? ancestor : "/", &status) != 0)
+		if (lstat(*ancestor ? ancestor : "/", &status) != 0 || S_ISLNK(status.st_mode))
 			return false;
 		if (status.st_uid != 0 && status.st_uid != geteuid())
 			return false;

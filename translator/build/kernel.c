@@ -31,7 +31,7 @@ static void add_root(string_list *roots, const char *root)
 		vector_push(roots, strcmp(real, "/") == 0 ? "" : arena_strdup(real));
 }
 
-static string_list search_roots(const struct architecture *expected)
+static string_list search_roots(void)
 {
 	const char *search = getenv("SPILE_KERNEL_PATH");
 	char *rest = arena_strdup(search && *search ? search : "/");
@@ -40,13 +40,13 @@ static string_list search_roots(const struct architecture *expected)
 	add_root(&roots, sysroot());
 	for (const char *root; (root = strsep(&rest, ":"));)
 		add_root(&roots, root);
-	if (!(search && *search) && cache_folder()) {
+	if (!(search && *search)) {
 		AUTO_FREE char *unpacked = cache_neighbour("kernels");
 
 		add_root(&roots, unpacked);
 	}
 	for (const struct architecture *const *each = architectures; *each; each++)
-		if (*each != architecture_of_host() && (cache_folder() || *each == expected))
+		if (*each != architecture_of_host())
 			add_root(&roots, foreign_kernel_root(*each));
 	return roots;
 }
@@ -121,7 +121,7 @@ const char *kernel_boot_file(const struct kernel *kernel)
 
 static struct kernel kernel_by_release(const char *release, const struct architecture *expected)
 {
-	string_list roots = search_roots(expected);
+	string_list roots = search_roots();
 	struct kernel best = kernel_under(roots.count > 0 ? roots.items[0] : "", release, expected);
 	int best_score = 0;
 
@@ -180,7 +180,7 @@ static void add_releases(const char *root, const char *folder, string_list *rele
 static struct error *newest_kernel(const struct architecture *wanted, bool must_boot,
 				   struct kernel *newest)
 {
-	string_list roots = search_roots(wanted);
+	string_list roots = search_roots();
 	string_list releases = { 0 };
 
 	vector_each(root, &roots) {
@@ -321,6 +321,8 @@ void kernel_add_to_key(struct kernel *kernel, struct cache_key *key)
 	for (size_t i = 0; i < COUNT_OF(texts); i++)
 		cache_key_add_text(key, texts[i]);
 	cache_key_add_stamp(key, kernel_boot_file(kernel) ?: "");
+	/* Pass 2 reads the headers too, if they are there. */
+	cache_key_add_stamp(key, arena_printf("%s/Module.symvers", kernel->build_dir));
 	/* Types and symbols may then come from /sys and /proc. */
 	if (kernel->is_running)
 		error_free(file_read("/proc/sys/kernel/random/boot_id", &boot));

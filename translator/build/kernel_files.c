@@ -52,7 +52,7 @@ static struct error *plain_elf_file(const char *packed, unpacker *unpack, const 
 	*path = packed;
 	if (is_elf_file(packed))
 		return NULL;
-	cache_key_add_text(&key, strrchr(packed, '/'));
+	cache_key_add_text(&key, packed);
 	cache_key_add_stamp(&key, packed);
 
 	AUTO_FREE char *cached = cache_find_file("elf", &key);

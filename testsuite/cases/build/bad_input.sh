@@ -30,6 +30,7 @@ refuses "needs 'nmi_uaccess_okay', which kernel .* does not export" "${build[@]}
 refuses 'undeclared_name.* undeclared' "${build[@]}" -g \
 	-e 'function f() %{ undeclared_name++; %} probe begin { f() }'
 
+refuses "cannot make a folder in '.*absent': No such" env TMPDIR="$PWD/absent" "${build[@]}" -e "$script"
 refuses "cannot run 'make'" env PATH="$PWD/bin" "${build[@]}" --disable-cache -e "$script"
 find /usr/bin/ -maxdepth 1 ! -type d ! -name '*gcc*' ! -name cc -exec ln -s -t bin {} +
 refuses "needs '.*gcc.*', which is missing" env PATH="$PWD/bin" "${build[@]}" --disable-cache -e "$script"
