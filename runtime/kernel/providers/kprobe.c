@@ -123,10 +123,11 @@ static bool is_return(const struct kernel_probe *probe)
 	return probe->point->pairing.role == SP_ROLE_RETURN;
 }
 
-static int default_max_active(void)
+static int max_active_of(const struct sp_kprobe_point *point)
 {
-	return max(clamp_t(int, RETURN_BUDGET / probe_count, FEWEST_RETURNS, MOST_RETURNS),
-		   2 * (int)num_possible_cpus());
+	int share = clamp_t(int, RETURN_BUDGET / probe_count, FEWEST_RETURNS, MOST_RETURNS);
+
+	return point->max_active ?: max_t(int, share, 2 * num_possible_cpus());
 }
 
 static int register_probe(struct kernel_probe *probe, bool is_disabled)
@@ -147,7 +148,7 @@ static int register_probe(struct kernel_probe *probe, bool is_disabled)
 		returns->entry_handler = on_entry;
 		returns->handler = on_return;
 		returns->data_size = sizeof(struct sp_call *);
-		returns->maxactive = point->max_active ?: default_max_active();
+		returns->maxactive = max_active_of(point);
 		error = register_kretprobe(returns);
 	} else {
 		returns->kp.pre_handler = on_hit;
@@ -297,12 +298,19 @@ static void release(const struct sp_probe_group *group)
 /* The kernel allocates a record for each call that may be under way, at any cost. */
 static bool returns_are_affordable(const struct sp_kprobe_point *points)
 {
-	u64 limit = min_t(u64, sp_script.limits.memory, (u64)si_mem_available() / 2 * PAGE_SIZE);
-	u64 size = 0;
+	u64 limit = sp_script.limits.memory, size = 0;
 
-	for (u32 i = 0; i < probe_count; i++)
-		if (points[i].pairing.role == SP_ROLE_RETURN)
-			size += (u64)points[i].max_active * RETURN_RECORD_SIZE;
+	for (u32 i = 0; i < probe_count; i++) {
+		u64 records = (u64)max_active_of(&points[i]) * RETURN_RECORD_SIZE;
+
+		if (points[i].pairing.role != SP_ROLE_RETURN)
+			continue;
+		size += records;
+		/* MAXMEMORY bounds only what the script asks for. */
+		if (!points[i].max_active)
+			limit += records;
+	}
+	limit = min_t(u64, limit, (u64)si_mem_available() / 2 * PAGE_SIZE);
 	if (size > limit)
 		sp_report_error(
 			"the return probes would take %llu kB, and %llu kB can be spared\n"

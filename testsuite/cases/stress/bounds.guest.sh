@@ -5,6 +5,7 @@
 #: module greedy -DMAXMEMORY=1024 -e 'probe kernel.function("vfs_*").return.maxactive(4096) { exit() }'
 #: module shells -e 'probe begin { for (i = 0; i < 20000; i++) system("exec sleep 1000"); warn("queued"); exit() }'
 #: module device -e 'global at = 0; probe begin { try { println(kernel_int(at)) } catch { log("refused") } exit() }'
+#: module video $CASE_DIR/scripts/video.stp
 #: module private -e 'probe procfs("file").umask(0777).read { $value = "" }'
 # shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"
@@ -28,6 +29,12 @@ await is_unloaded shells
 echo 1 >/proc/sys/kernel/kptr_restrict
 registers=$(awk '/phys=0x00000000(f|08).* ioremap/ { print substr($1, 1, 18); exit }' /proc/vmallocinfo)
 run 0 staprun device.ko "at=${registers:?}"
+is out refused
+if [[ $(uname -m) == aarch64 ]]; then
+	run 0 staprun device.ko "at=0xfe${registers:4}"
+else
+	run 0 staprun video.ko
+fi
 is out refused
 
 run 0 staprun private.ko -c 'stat -c %a /proc/systemtap/private/file'

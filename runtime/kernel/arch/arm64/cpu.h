@@ -43,6 +43,8 @@ static inline bool sp_is_device_memory(unsigned long address)
 {
 	const struct page *page;
 
+	/* The CPU may ignore the top byte. */
+	address = sign_extend64(address, 55);
 	if (!is_vmalloc_addr((const void *)address))
 		return address - FIXADDR_START < FIXADDR_SIZE ||
 		       address - PCI_IO_START < PCI_IO_SIZE;

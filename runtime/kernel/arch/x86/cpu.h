@@ -3,6 +3,7 @@
 #ifndef SPILE_KERNEL_ARCH_X86_CPU_H
 #define SPILE_KERNEL_ARCH_X86_CPU_H
 
+#include <asm/e820/types.h>
 #include <asm/fixmap.h>
 
 /* The kernel puts a function's probe after its ENDBR instruction, where it has one. */
@@ -30,12 +31,14 @@ static inline unsigned long sp_copy_from_user_atomic(void *to, const void __user
 	return copy_from_user_nmi(to, from, size);
 }
 
-/* Devices are mapped uncached, by ioremap() or at the fixed addresses. */
+/* Devices are mapped uncached, by ioremap() or at the fixed addresses, but for the ISA hole. */
 static inline bool sp_is_device_memory(unsigned long address)
 {
 	const pte_t *entry = NULL;
 	unsigned int level;
 
+	if (address - PAGE_OFFSET - ISA_START_ADDRESS < ISA_END_ADDRESS - ISA_START_ADDRESS)
+		return true;
 	if (address >= FIXADDR_START || is_vmalloc_addr((const void *)address))
 		entry = lookup_address(address, &level);
 	return entry && (pte_flags(*entry) & (_PAGE_PCD | _PAGE_PWT));
