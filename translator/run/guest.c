@@ -22,9 +22,12 @@
 #define DEFAULT_CPUS_MAX 4
 #define CONSOLE_LINES 60
 
-/* An oops ends the guest. The rest skips work that only slows an emulated boot. */
+/*
+ * An oops ends the guest. virtiofsd fills pages behind QEMU's back, so only zeroing them first
+ * makes it forget the code that they held. The rest skips work that only slows an emulated boot.
+ */
 #define KERNEL_ARGUMENTS                                                                           \
-	"loglevel=5 panic=-1 oops=panic mitigations=off cryptomgr.notests init_on_alloc=0 audit=0"
+	"loglevel=5 panic=-1 oops=panic init_on_alloc=1 mitigations=off cryptomgr.notests audit=0"
 
 enum channel {
 	CHANNEL_STREAM,
