@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
 # A page that held one file's code, and is then filled from the share, runs the new code.
 . "$TESTLIB"
 
