@@ -59,17 +59,10 @@ static const struct sp_object *meet_vdso(struct mm_struct *mm)
 static void run_hold(struct callback_head *work)
 {
 	struct hold *hold = container_of(work, struct hold, work);
-	struct mm_struct *mm = current->mm;
 
 	down_read(&holds_lock);
-	if (mm && READ_ONCE(is_watching)) {
-		/* After exec, that is the first moment at which the vDSO is known. */
-		const struct sp_object *vdso = meet_vdso(mm);
-
+	if (current->mm && READ_ONCE(is_watching))
 		sp_object_wait(hold->object, hold->patience);
-		if (vdso)
-			sp_object_wait(vdso, hold->patience);
-	}
 	up_read(&holds_lock);
 	/* sp_wait_for_holds() keeps the code for the rest. */
 	module_put(THIS_MODULE);
@@ -144,7 +137,7 @@ static int note_mapping(struct kprobe *probe, struct pt_regs *regs)
 	return 0;
 }
 
-/* The program and its interpreter are loaded. */
+/* The program, its interpreter and the vDSO are mapped. A 32-bit program has a vDSO of its own. */
 static void note_exec(void *hook, struct task_struct *task, pid_t old_pid,
 		      struct linux_binprm *binary)
 {
@@ -152,9 +145,12 @@ static void note_exec(void *hook, struct task_struct *task, pid_t old_pid,
 					 instruction_pointer(task_pt_regs(task)) };
 	struct sp_mapping mapping;
 
-	for (int i = 0; i < ARRAY_SIZE(places) && is_watched_process(); i++)
+	if (!is_watched_process())
+		return;
+	for (int i = 0; i < ARRAY_SIZE(places); i++)
 		if (sp_space_find(task->mm, places[i], &mapping))
 			hold_if_pending(mapping.object);
+	hold_if_pending(meet_vdso(task->mm));
 }
 
 static struct kprobe mapping_probe = {

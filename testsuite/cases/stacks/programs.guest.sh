@@ -25,3 +25,8 @@ is err ""
 [[ $(grep -c ' leaf c b a chain main .* _start$' folded) == 4 ]] || fail "$(cat folded)"
 [[ $(grep -c ' leaf on_signal .* signalled main .* _start$' folded) == 4 ]] || fail "$(cat folded)"
 has out '__kernel_vsyscall\+.* \[vdso\]'
+
+# The command's files are loaded before it starts, and this vDSO is not the one that staprun has.
+run 0 staprun stored.ko -c "$SAMPLES/frames-32 chain"
+is err ""
+has out ' : _start\+'
