@@ -28,7 +28,7 @@ int launch_module(struct run_options *options)
 	if (!error && options->stream_fd >= 0)
 		link = link_open_remote(options->stream_fd);
 	else if (!error)
-		error = link_open_local(&link);
+		error = link_open_local(&module.image, &link);
 	if (!error_report(error)) {
 		status = service_run(options, &module, link);
 		link_close(link);

@@ -90,7 +90,8 @@ static void send_module(struct service *service)
 		buffer_putc(&payload, '\0');
 	}
 	link_send(service->link, STREAM_LOAD, payload.bytes, payload.length);
-	link_send(service->link, STREAM_IMAGE, module->image.bytes, module->image.length);
+	if (!link_is_local(service->link))
+		link_send(service->link, STREAM_IMAGE, module->image.bytes, module->image.length);
 }
 
 static struct error *open_stacks(struct service *service, int target_pid)

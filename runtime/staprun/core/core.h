@@ -3,15 +3,15 @@
 #ifndef SPILE_STAPRUN_CORE_CORE_H
 #define SPILE_STAPRUN_CORE_CORE_H
 
-#include <stdbool.h>
+#include "lib/util/buffer.h"
 
 /*
- * Serves one run over the stream and returns an exit status. With `relay`, the standard streams
- * of the -c command travel over the stream too; otherwise the command inherits ours.
+ * Each serves one run and returns an exit status. A core that the service has forked already has
+ * the module's image, and the -c command inherits its standard streams.
  */
-int core_serve(int input, int output, bool relay);
+int core_serve_parent(int fd, const struct buffer *image);
 
-/* The same with relaying, for a service at the other end of stdin and stdout. */
+/* For a service at the other end of stdin and stdout, which carry the command's streams too. */
 int core_serve_standard_streams(void);
 
 #endif

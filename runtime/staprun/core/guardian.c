@@ -19,6 +19,11 @@
 #include "runtime/staprun/core/stream.h"
 #include "runtime/staprun/core/worker.h"
 
+struct image {
+	const char *bytes;
+	size_t size;
+};
+
 /* The service decides what a signal means. Blocking, unlike ignoring, is easy to undo for -c. */
 static void block_signals(void)
 {
@@ -45,6 +50,16 @@ static bool receive_fields(struct buffer *storage, const char *fields[LOAD_FIELD
 		fields[i] = record->payload + offset;
 		offset += strlen(fields[i]) + 1;
 	}
+	return true;
+}
+
+static bool receive_image(struct buffer *storage, struct image *image)
+{
+	const struct sp_record *record = stream_receive(storage);
+
+	if (!record || record->type != STREAM_IMAGE)
+		return false;
+	*image = (struct image){ record->payload, record->size };
 	return true;
 }
 
@@ -78,7 +93,7 @@ static pid_t start_worker(const char *name, const struct command_line *command, 
 }
 
 /* Clears *intact if the worker did not finish its work, and so may have left half a record. */
-static struct error *supervise(const char *name, const struct sp_record *image,
+static struct error *supervise(const char *name, const struct image *image,
 			       const struct command_line *command, bool relay, bool *intact)
 {
 	int go = -1, status = -1;
@@ -90,7 +105,7 @@ static struct error *supervise(const char *name, const struct sp_record *image,
 	prctl(PR_SET_NAME, "spile-guardian");
 	setsid();
 
-	struct error *error = loader_load(name, image->payload, image->size);
+	struct error *error = loader_load(name, image->bytes, image->size);
 
 	if (!error)
 		write_all(go, "", 1);
@@ -100,16 +115,10 @@ static struct error *supervise(const char *name, const struct sp_record *image,
 	return error ? error : loader_unload(name);
 }
 
-static bool serve(const char *const fields[LOAD_FIELDS], bool relay)
+static bool run(const char *const fields[LOAD_FIELDS], const struct image *image, bool relay)
 {
-	AUTO_BUFFER struct buffer storage = { 0 };
-	const struct sp_record *image = stream_receive(&storage);
 	struct command_line command = { 0 };
 	bool intact = true;
-
-	if (!image || image->type != STREAM_IMAGE)
-		return false;
-
 	struct error *error =
 		loader_check_kernel(fields[LOAD_NAME], fields[LOAD_RELEASE], fields[LOAD_BUILD_ID]);
 
@@ -125,17 +134,27 @@ static bool serve(const char *const fields[LOAD_FIELDS], bool relay)
 	return intact;
 }
 
-int core_serve(int input, int output, bool relay)
+/* With no image, the service is a remote one, and sends it. */
+static int serve(int input, int output, struct image image)
 {
-	AUTO_BUFFER struct buffer storage = { 0 };
+	AUTO_BUFFER struct buffer field_storage = { 0 };
+	AUTO_BUFFER struct buffer image_storage = { 0 };
 	const char *fields[LOAD_FIELDS];
+	bool is_remote = !image.bytes;
 
 	block_signals();
 	stream_open(input, output);
-	if (!receive_fields(&storage, fields) || !serve(fields, relay))
+	if (!receive_fields(&field_storage, fields) ||
+	    (is_remote && !receive_image(&image_storage, &image)) ||
+	    !run(fields, &image, is_remote))
 		return 1;
 	stream_send(STREAM_DONE, NULL, 0);
 	return 0;
+}
+
+int core_serve_parent(int fd, const struct buffer *image)
+{
+	return serve(fd, fd, (struct image){ image->bytes, image->length });
 }
 
 int core_serve_standard_streams(void)
@@ -148,5 +167,5 @@ int core_serve_standard_streams(void)
 	if (input < 0 || output < 0 || null < 0 || dup2(null, STDIN_FILENO) < 0 ||
 	    dup2(null, STDOUT_FILENO) < 0)
 		return error_report(error_from_errno("cannot set up the standard streams"));
-	return core_serve(input, output, true);
+	return serve(input, output, (struct image){ 0 });
 }

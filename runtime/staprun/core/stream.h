@@ -15,7 +15,7 @@
 enum stream_type {
 	STREAM_FIRST = 0x10000,
 
-	/* To the core. A run starts with LOAD and IMAGE. */
+	/* To the core. A run starts with LOAD and, if the core is remote, IMAGE. */
 	STREAM_LOAD = STREAM_FIRST, /* the NUL-terminated fields of enum load_field */
 	STREAM_IMAGE,		    /* the module */
 	STREAM_RELEASE,		    /* lets the -c command run */

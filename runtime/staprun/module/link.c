@@ -40,7 +40,7 @@ struct link *link_open_remote(int fd)
 	return link;
 }
 
-struct error *link_open_local(struct link **link)
+struct error *link_open_local(const struct buffer *image, struct link **link)
 {
 	int ends[2];
 	pid_t core;
@@ -49,7 +49,7 @@ struct error *link_open_local(struct link **link)
 		return error_from_errno("cannot start the process that loads the module");
 	if (core == 0) {
 		close(ends[0]);
-		_exit(core_serve(ends[1], ends[1], false));
+		_exit(core_serve_parent(ends[1], image));
 	}
 	close(ends[1]);
 	*link = link_open_remote(ends[0]);

@@ -13,7 +13,7 @@
 struct link;
 
 /* Forks a core on this machine, or takes over a descriptor that leads to one. */
-struct error *link_open_local(struct link **link);
+struct error *link_open_local(const struct buffer *image, struct link **link);
 struct link *link_open_remote(int fd);
 void link_close(struct link *link);
 
