@@ -8,8 +8,7 @@ from statistics import median
 
 from harness import HERE, LIBC, PEERS, Bench, expect, find, print_table
 
-OUR_RUNS = 5
-PEER_RUNS = 2
+RUNS = 12
 MAIN_JOB = (
     'global b; probe process("./app").function("leaf").call { b = ubacktrace() }\n'
     "probe end { print_ustack(b) }"
@@ -27,8 +26,8 @@ def milliseconds(output: str, start: str, end: str) -> str:
     return f"{median(float(b) - float(a) for a, b in zip(starts, ends)) * 1000:,.0f}"
 
 
-def timing(runs: int, command: str) -> str:
-    return f"for run in $(seq {runs}); do bash {HERE / 'time_session.sh'} {command}; done"
+def timing(command: str) -> str:
+    return f"for run in $(seq {RUNS}); do bash {HERE / 'time_session.sh'} {command}; done"
 
 
 def measure_sessions(bench: Bench) -> None:
@@ -54,7 +53,7 @@ def measure_sessions(bench: Bench) -> None:
             " probe end { delete a }"
         )
         jobs[f"Spile, {title}"] = timing(
-            OUR_RUNS, bench.spile_module(f"session{number}", "-e", script) + " -v"
+            bench.spile_module(f"session{number}", "-e", script) + " -v"
         )
         if "bpftrace" in bench.peers:
             program = (
@@ -62,7 +61,7 @@ def measure_sessions(bench: Bench) -> None:
                 'printf("event\\n"); } @seen++; } END { clear(@a); }'
             )
             jobs[f"bpftrace, {title}"] = timing(
-                PEER_RUNS, f"{PEERS['bpftrace']} -B line -e '{program}' || true"
+                f"{PEERS['bpftrace']} -B line -e '{program}' || true"
             )
     results = bench.guest(jobs | {"unload": "kill %1"}, counts_instructions=False)
     print_table(
