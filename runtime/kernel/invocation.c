@@ -318,7 +318,7 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 		sp_memory_catch_up();
 	}
 
-	invocation = sleepable_contexts[raw_smp_processor_id()];
+	invocation = sleepable_contexts[(u32)raw_smp_processor_id()];
 	if (unlikely(!claim(invocation))) {
 		invocation = wait_for_sleepable_context();
 		if (!invocation)

@@ -23,6 +23,7 @@ struct sp_context {
 	const struct sp_probe *probe;
 	const char *site; /* for errors, such as "operator '/' at a.stp:3:9"; or NULL */
 	enum sp_status status;
+	sp_u32 states_used; /* the runtime's; one store clears it and `status` */
 	int nesting_left;
 	sp_long actions_left;
 	unsigned long stack_limit; /* a script function is not entered below this address */
@@ -35,11 +36,10 @@ struct sp_context {
 	sp_u32 string_capacity; /* the longest text: MAXSTRINGLEN - 1 */
 	sp_u32 cpu;		/* stable while locks are held */
 	sp_u32 index;		/* of this context, below sp_context_count() */
-	sp_u32 states_used;
-	sp_u32 work;	       /* see sp_pace() */
-	bool may_sleep;	       /* cleared while locks are held */
-	bool locked;	       /* sp_lock() has succeeded, or is not needed */
-	bool message_is_users; /* it came from error() */
+	sp_u32 work;		/* see sp_pace() */
+	bool may_sleep;		/* cleared while locks are held */
+	bool locked;		/* sp_lock() has succeeded, or is not needed */
+	bool message_is_users;	/* it came from error() */
 	char *staged, *stage_next, *stage_end;
 	struct sp_record *open_text; /* the text record that ends at stage_next, or NULL */
 	void *states[SP_STATE_SLOTS];
