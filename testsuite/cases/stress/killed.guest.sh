@@ -38,8 +38,8 @@ done
 
 # The traced program is waiting for room in the buffer.
 mkfifo unread
-staprun -s 1 printer.ko -c "$SAMPLES/hammer 2 2000; touch finished" 1<>unread 2>err &
-await pgrep -x hammer >/dev/null
+staprun -s 1 printer.ko -c ": >started; $SAMPLES/hammer 2 2000; touch finished" 1<>unread 2>err &
+await test -e started
 sleep 0.5
 kill -KILL $!
 wait $! 2>/dev/null
