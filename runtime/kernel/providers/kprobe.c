@@ -11,6 +11,7 @@
 #include "calls.h"
 #include "kprobe_batch.h"
 #include "../arch/cpu.h"
+#include "../removal.h"
 #include <spile/providers/kprobe.h>
 
 /* Calls that a return probe can follow at once, unless .maxactive says. Many tasks may sleep. */
@@ -259,9 +260,9 @@ static void unregister_probes(const struct module *module, bool returns)
 		leaving[count++] = returns ? (void *)&probe->returns : &probe->returns.kp;
 	}
 	if (returns)
-		unregister_kretprobes((struct kretprobe **)leaving, count);
+		sp_unregister_kretprobes((struct kretprobe **)leaving, count);
 	else
-		unregister_kprobes((struct kprobe **)leaving, count);
+		sp_unregister_kprobes((struct kprobe **)leaving, count);
 }
 
 static void disarm_probes(const struct module *module)

@@ -11,6 +11,7 @@
 #include "arming.h"
 #include "../hook.h"
 #include "processes.h"
+#include "../removal.h"
 #include <spile/providers/task.h>
 
 static const struct sp_task_point *points;
@@ -112,16 +113,20 @@ static void interrupt_present_tasks(const struct sp_probe_group *group)
 static void disarm(const struct sp_probe_group *group)
 {
 	sp_hooks_detach(hooks);
-	unregister_kprobes(kprobes, ARRAY_SIZE(kprobes));
+	sp_unregister_kprobes(kprobes, ARRAY_SIZE(kprobes));
 }
 
 static int arm(const struct sp_probe_group *group)
 {
-	int error = register_kprobes(kprobes, ARRAY_SIZE(kprobes));
+	int error;
 
-	if (error) {
-		sp_report_refusal(&points->probe, "exit and exec cannot be probed");
-		return error;
+	for (int i = 0; i < ARRAY_SIZE(kprobes); i++) {
+		error = register_kprobe(kprobes[i]);
+		if (error) {
+			sp_unregister_kprobes(kprobes, i);
+			sp_report_refusal(&points->probe, "exit and exec cannot be probed");
+			return error;
+		}
 	}
 	error = has_begun ? sp_hooks_attach(hooks) : 0;
 	if (error)

@@ -10,6 +10,7 @@
 #include "arming.h"
 #include "calls.h"
 #include "processes.h"
+#include "../removal.h"
 #include "../arch/cpu.h"
 #include "../compat.h"
 #include "../stacks/returns.h"
@@ -188,14 +189,21 @@ static int prepare(const struct sp_probe_group *group)
 	return error;
 }
 
-static void disarm(const struct sp_probe_group *group)
+static void remove_probes(const void *argument)
 {
+	const struct sp_probe_group *group = argument;
+
 	for (struct user_probe *probe = probes; probe < probes + group->count; probe++) {
 		if (probe->handle)
 			sp_uprobe_remove(probe->handle, probe->point->offset, &probe->consumer);
 		cond_resched();
 	}
 	sp_uprobes_wait();
+}
+
+static void disarm(const struct sp_probe_group *group)
+{
+	sp_remove_in_worker(remove_probes, group);
 }
 
 static const char *reason_for(long error)

@@ -17,6 +17,7 @@
 #include "../fuse.h"
 #include "../hook.h"
 #include "../mm_lock.h"
+#include "../removal.h"
 #include "mappings.h"
 #include "watch.h"
 #include "../arch/stacks.h"
@@ -194,7 +195,7 @@ void sp_watch_stop(void)
 	is_watching = false;
 	up_write(&holds_lock);
 	sp_hooks_detach(exec_hooks);
-	unregister_kprobes((struct kprobe *[]){ &mapping_probe, &moving_probe }, 1 + sees_moves);
+	sp_unregister_kprobes((struct kprobe *[]){ &mapping_probe, &moving_probe }, 1 + sees_moves);
 	sp_target_set_stop();
 	/* Task work cannot be cancelled. One that is late keeps the module loaded, and no more. */
 	for (hold = holds; hold < holds + HOLDS; hold++)
