@@ -28,16 +28,19 @@ cycle() {
 	done
 }
 
-run 0 "$SAMPLES/rough_loader" whole stages
-is out 6
-run 0 "$SAMPLES/rough_loader" light noise "$SEED"
-is out 10
 if [[ -e /proc/self/fail-nth ]]; then
 	echo N | tee /sys/kernel/debug/fail{slab,_page_alloc}/ignore-gfp-wait >/dev/null
 	echo 0 | tee /sys/kernel/debug/fail{slab,_page_alloc}/verbose >/dev/null
 	run 0 "$SAMPLES/rough_loader" whole faults $((SCALE > 1 ? 1 : 10))
 	(($(cat out) > 10)) || fail "only $(cat out) allocations could be failed"
+	# The kernel describes each failed vmalloc() at length, which is no fault.
+	dmesg --read-clear >injected.log
+	lacks injected.log 'BUG|WARNING|Oops|INFO:'
 fi
+run 0 "$SAMPLES/rough_loader" whole stages
+is out 6
+run 0 "$SAMPLES/rough_loader" light noise "$SEED"
+is out 10
 
 cycle 2
 check_nothing_is_left
