@@ -19,8 +19,15 @@ static inline const void *sp_vdso_image(const struct vm_area_struct *vma, loff_t
 static inline void sp_load_registers(struct sp_unwind_walk *walk, struct pt_regs *regs);
 /* If the walk would start part of the way through a return probe's trampoline, moves it out. */
 static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk);
-/* How far the saved pc lies past a breakpoint that may have just trapped; else 0. */
-static inline unsigned int sp_trap_overshoot(struct sp_context *c, struct pt_regs *regs);
+
+/* While the kernel handles a breakpoint, the saved pc and sp can disagree with one another. */
+struct sp_trap_correction {
+	int pc, sp;
+};
+
+/* What to add to them if they look so; else zeros. */
+static inline struct sp_trap_correction sp_trap_correction(struct sp_context *c,
+							   struct pt_regs *regs);
 
 /* A walk of a kernel stack. It gives the callers of `regs`, or with NULL all the task's frames. */
 struct sp_kernel_cursor;

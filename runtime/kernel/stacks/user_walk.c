@@ -91,6 +91,26 @@ static void set_start(struct sp_user_walk *user, struct pt_regs *regs,
 	}
 }
 
+/* The correction is a guess, so its walk stands only if it gets further than the first did. */
+static noinline enum sp_unwind_end retry_within_trap(struct sp_user_walk *user,
+						     struct pt_regs *regs, enum sp_unwind_end end)
+{
+	const struct sp_trap_correction correction = sp_trap_correction(user->c, regs);
+	struct sp_unwind_walk *walk = &user->walk;
+	const u32 first_depth = walk->depth;
+
+	if (!correction.pc && !correction.sp)
+		return end;
+	set_start(user, regs, NULL);
+	walk->registers[sp_unwind_architectures[walk->machine].pc] += correction.pc;
+	walk->registers[sp_unwind_architectures[walk->machine].sp] += correction.sp;
+	end = sp_unwind(walk);
+	if (end == SP_UNWIND_ROOT || walk->depth > first_depth)
+		return end;
+	set_start(user, regs, NULL);
+	return sp_unwind(walk);
+}
+
 /* A return probe's stack starts at the function, as at its entry. */
 static u32 add_returning_function(struct sp_user_walk *user, u64 function,
 				  const struct sp_frame_buffer *buffer)
@@ -129,7 +149,7 @@ void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
 	const struct sp_event *event = sp_event_of(c);
 	struct pt_regs *regs = sp_user_registers(c);
 	struct sp_unwind_walk *walk = &user->walk;
-	u32 first = 0, overshoot;
+	u32 first = 0;
 
 	*stack = (struct sp_stack){ buffer->frames, buffer->addresses, 0, SP_UNWIND_ROOT };
 	/* Until its exec, the -c child runs staprun's code, which is no part of the command. */
@@ -144,12 +164,8 @@ void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
 	walk->capacity = buffer->capacity - first;
 	set_start(user, regs, override);
 	stack->end = sp_unwind(walk);
-	overshoot = stack->end != SP_UNWIND_ROOT && !override ? sp_trap_overshoot(c, regs) : 0;
-	if (overshoot) {
-		set_start(user, regs, NULL);
-		walk->registers[sp_unwind_architectures[walk->machine].pc] -= overshoot;
-		stack->end = sp_unwind(walk);
-	}
+	if (unlikely(stack->end != SP_UNWIND_ROOT) && !override)
+		stack->end = retry_within_trap(user, regs, stack->end);
 	stack->depth = first + walk->depth;
 	if (stack->end == SP_UNWIND_NO_TABLE && stack->depth)
 		stack->end = sp_object_end(sp_object(stack->frames[stack->depth - 1].object))

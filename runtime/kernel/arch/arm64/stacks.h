@@ -52,9 +52,10 @@ static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_wa
 {
 }
 
-static inline unsigned int sp_trap_overshoot(struct sp_context *c, struct pt_regs *regs)
+static inline struct sp_trap_correction sp_trap_correction(struct sp_context *c,
+							   struct pt_regs *regs)
 {
-	return 0;
+	return (struct sp_trap_correction){};
 }
 
 struct sp_kernel_cursor {

@@ -125,15 +125,39 @@ static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_wa
 	walk->first_flags = 0;
 }
 
-/* Between a breakpoint's trap and its handler, the saved pc is one past the instruction's start. */
-static inline unsigned int sp_trap_overshoot(struct sp_context *c, struct pt_regs *regs)
+static inline bool sp_is_breakpoint_at(struct sp_context *c, u64 address)
 {
-	u8 before;
+	u8 byte;
 
-	if (regs == sp_event_of(c)->regs || sp_is_in_system_call(regs) ||
-	    !sp_read_user(c, &before, instruction_pointer(regs) - SP_BREAKPOINT_SIZE, 1))
-		return 0;
-	return before == SP_BREAKPOINT ? SP_BREAKPOINT_SIZE : 0;
+	return sp_read_user(c, &byte, address, 1) && byte == SP_BREAKPOINT;
+}
+
+/* The kernel emulates a probed push or call, and moves the sp before the pc is where it belongs. */
+static inline bool sp_is_half_pushed(struct sp_context *c, struct pt_regs *regs)
+{
+	unsigned long top = 0;
+
+	if (!sp_read_user(c, &top, regs->sp, sp_word_size(regs)))
+		return false;
+	if (top == regs->ip)
+		return true;
+	for (u32 offset = 0; offset <= offsetof(struct pt_regs, di); offset += sizeof(long))
+		if (regs_get_register(regs, offset) == top)
+			return sp_is_breakpoint_at(c, regs->ip);
+	return false;
+}
+
+static inline struct sp_trap_correction sp_trap_correction(struct sp_context *c,
+							   struct pt_regs *regs)
+{
+	if (regs == sp_event_of(c)->regs || sp_is_in_system_call(regs))
+		return (struct sp_trap_correction){};
+	if (sp_is_half_pushed(c, regs))
+		return (struct sp_trap_correction){ .sp = sp_word_size(regs) };
+	/* Between the trap and its handler, the pc is one past the instruction's start. */
+	if (sp_is_breakpoint_at(c, regs->ip - SP_BREAKPOINT_SIZE))
+		return (struct sp_trap_correction){ .pc = -SP_BREAKPOINT_SIZE };
+	return (struct sp_trap_correction){};
 }
 
 #endif
