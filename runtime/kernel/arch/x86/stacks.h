@@ -89,15 +89,21 @@ static inline unsigned int sp_trampoline_pushed(unsigned int offset)
 #define SP_TRAMPOLINE_PUSH 0x50	    /* its first byte, where older kernels have a breakpoint */
 #define SP_TRAMPOLINE_RESUMES_AT 13 /* after the system call */
 
+static inline bool sp_is_opcode_at(struct sp_context *c, u64 address, u8 opcode)
+{
+	u8 byte;
+
+	return sp_read_user(c, &byte, address, 1) && byte == opcode;
+}
+
 static inline bool sp_is_in_system_call_trampoline(struct sp_context *c, u64 pc)
 {
 	struct sp_mapping mapping;
-	u8 first;
 
 	return sp_trampoline_pushed(offset_in_page(pc)) &&
 	       sp_find_mapping(c, pc, &mapping) == SP_UNWIND_CONTINUES && !mapping.object &&
 	       mapping.end - mapping.start == PAGE_SIZE &&
-	       sp_read_user(c, &first, mapping.start, 1) && first == SP_TRAMPOLINE_PUSH;
+	       sp_is_opcode_at(c, mapping.start, SP_TRAMPOLINE_PUSH);
 }
 
 /* The function has returned, so the stack starts in its caller. */
@@ -125,13 +131,6 @@ static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_wa
 	walk->first_flags = 0;
 }
 
-static inline bool sp_is_breakpoint_at(struct sp_context *c, u64 address)
-{
-	u8 byte;
-
-	return sp_read_user(c, &byte, address, 1) && byte == SP_BREAKPOINT;
-}
-
 /* The kernel emulates a probed push or call, and moves the sp before the pc is where it belongs. */
 static inline bool sp_is_half_pushed(struct sp_context *c, struct pt_regs *regs)
 {
@@ -141,9 +140,10 @@ static inline bool sp_is_half_pushed(struct sp_context *c, struct pt_regs *regs)
 		return false;
 	if (top == regs->ip)
 		return true;
+	/* A push leaves a copy of a general register; in pt_regs those end with di. */
 	for (u32 offset = 0; offset <= offsetof(struct pt_regs, di); offset += sizeof(long))
 		if (regs_get_register(regs, offset) == top)
-			return sp_is_breakpoint_at(c, regs->ip);
+			return sp_is_opcode_at(c, regs->ip, SP_BREAKPOINT);
 	return false;
 }
 
@@ -155,7 +155,7 @@ static inline struct sp_trap_correction sp_trap_correction(struct sp_context *c,
 	if (sp_is_half_pushed(c, regs))
 		return (struct sp_trap_correction){ .sp = sp_word_size(regs) };
 	/* Between the trap and its handler, the pc is one past the instruction's start. */
-	if (sp_is_breakpoint_at(c, regs->ip - SP_BREAKPOINT_SIZE))
+	if (sp_is_opcode_at(c, regs->ip - SP_BREAKPOINT_SIZE, SP_BREAKPOINT))
 		return (struct sp_trap_correction){ .pc = -SP_BREAKPOINT_SIZE };
 	return (struct sp_trap_correction){};
 }
