@@ -194,14 +194,41 @@ static bool open_spare_chunk(void)
 	return spare;
 }
 
+static bool budget_is_spent(void)
+{
+	return READ_ONCE(exhausted) || READ_ONCE(chunk_count) >= chunk_limit;
+}
+
+/* The last resort, because the pieces of a block are never joined again. */
+static bool open_larger_block(size_t size)
+{
+	size_t room = IS_ALIGNED(size, SP_CACHE_LINE) ? size + SP_CACHE_LINE - SMALL_STEP : size;
+
+	for (; room <= SP_ALLOC_MAX; room++) {
+		char *block = (char *)llist_del_first(&free_blocks[class_of(&room)]);
+
+		if (block) {
+			uncut = block;
+			uncut_end = block + room;
+			return true;
+		}
+	}
+	return false;
+}
+
+static char *next_cut(size_t size)
+{
+	return IS_ALIGNED(size, SP_CACHE_LINE) ? PTR_ALIGN(uncut, SP_CACHE_LINE) : uncut;
+}
+
 static void *cut(size_t size)
 {
-	char *block = IS_ALIGNED(size, SP_CACHE_LINE) ? PTR_ALIGN(uncut, SP_CACHE_LINE) : uncut;
+	char *block = next_cut(size);
 
-	if (size > uncut_end - block) {
-		if (!open_spare_chunk())
+	if (block + size > uncut_end) {
+		if (!open_spare_chunk() && !(budget_is_spent() && open_larger_block(size)))
 			return NULL;
-		block = uncut;
+		block = next_cut(size);
 	}
 	uncut = block + size;
 	return block;
@@ -217,8 +244,7 @@ static void *take(size_t size, enum sp_skip_cause *cause)
 		return NULL;
 	block = llist_del_first(blocks) ?: cut(size);
 	sp_spin_unlock(&take_lock);
-	*cause = READ_ONCE(exhausted) || READ_ONCE(chunk_count) >= chunk_limit ? SP_SKIP_BUDGET
-									       : SP_SKIP_RESERVE;
+	*cause = budget_is_spent() ? SP_SKIP_BUDGET : SP_SKIP_RESERVE;
 	return block;
 }
 
