@@ -1,12 +1,13 @@
 # One make run builds everything; each folder lists its own files in local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) -I$(top_srcdir)/runtime/include \
-	$(ELFUTILS_CFLAGS) $(LIBBPF_CFLAGS) $(COMPRESSION_CFLAGS) $(XXHASH_CFLAGS)
-AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
+	-include $(top_srcdir)/lib/util/libc_compat.h \
+	$(ELFUTILS_CFLAGS) $(LIBBPF_CFLAGS) $(COMPRESSION_CFLAGS) $(XXHASH_CFLAGS) $(CAPSTONE_CFLAGS)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra $(FALSE_WARNINGS) $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 SYSTEM_LIBS = $(ELFUTILS_LIBS) $(LIBBPF_LIBS) $(COMPRESSION_LIBS) $(XXHASH_LIBS) \
-	-liberty -lpthread
+	$(CAPSTONE_LIBS) -liberty -lpthread
 
 bin_PROGRAMS = stap
 pkglibexec_PROGRAMS =
@@ -23,8 +24,8 @@ EXTRA_DIST = dev
 
 # Shell words for the files that stap reads when it runs, relative to the top of the sources.
 # For a guest of another architecture it builds spile-init and spile-core from theirs.
-DATA_FILES = $$(cd $(srcdir) && find examples tapset runtime/include runtime/core runtime/kernel \
-	lib/util runtime/staprun/core translator/build/unpack-debian.sh translator/run/init \
+DATA_FILES = $$(cd $(srcdir) && find examples tapset formats runtime \
+	lib/util loader/agent translator/kernel/unpack-debian.sh translator/run/init \
 	-type f ! -name '*~' ! -name '*.o' ! -name '*.mk' ! -name '.*' ! -path '*/.deps/*')
 
 # By this link the programs of a build tree find the tapset and the runtime; see lib/util/paths.c.
@@ -46,17 +47,21 @@ installation.h: Makefile
 install-data-local: install-packaging
 	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime' \
 		'$(DESTDIR)$(pkgdatadir)/examples' '$(DESTDIR)$(pkgdatadir)/lib' \
-		'$(DESTDIR)$(pkgdatadir)/translator'
+		'$(DESTDIR)$(pkgdatadir)/translator' '$(DESTDIR)$(pkgdatadir)/formats' \
+		'$(DESTDIR)$(pkgdatadir)/loader'
 	@for file in $(DATA_FILES); do \
 		$(INSTALL_DATA) -D "$(srcdir)/$$file" '$(DESTDIR)$(pkgdatadir)'/"$$file" || exit; \
 	done
+# The manual has shown the script under this name, and commands copied from there must work.
+	$(MKDIR_P) '$(DESTDIR)$(pkgdatadir)/translator/build'
+	$(LN_S) ../kernel/unpack-debian.sh '$(DESTDIR)$(pkgdatadir)/translator/build'
 
 # These folders are found by scanning, so no local.mk lists their files.
 dist-hook:
 	@for file in $(DATA_FILES) $$(cd $(srcdir) && find docs scripts testsuite -type f \
 			! -path 'testsuite/programs/*' ! -path 'testsuite/results/*' \
 			! -path 'testsuite/sanitized/*' ! -name '*_test' ! -name '*.o' ! -path '*/.*' \
-			&& find lib runtime translator -name '*.h'); do \
+			&& find lib loader translator -name '*.h'); do \
 		test -e "$(distdir)/$$file" || { $(MKDIR_P) "$(distdir)/$${file%/*}" && \
 			cp -p "$(srcdir)/$$file" "$(distdir)/$$file"; } || exit; \
 	done
@@ -68,9 +73,12 @@ $(DISTCHECK_RULE): export RUNFLAGS ?= -q
 uninstall-local: uninstall-packaging
 	rm -rf '$(DESTDIR)$(pkgdatadir)/tapset' '$(DESTDIR)$(pkgdatadir)/runtime' \
 		'$(DESTDIR)$(pkgdatadir)/examples' '$(DESTDIR)$(pkgdatadir)/lib' \
-		'$(DESTDIR)$(pkgdatadir)/translator'
+		'$(DESTDIR)$(pkgdatadir)/translator' '$(DESTDIR)$(pkgdatadir)/formats' \
+		'$(DESTDIR)$(pkgdatadir)/loader'
 
+include formats/local.mk
 include lib/util/local.mk
+include lib/disasm/local.mk
 include lib/object/local.mk
 include lib/profile/local.mk
 include translator/local.mk
@@ -82,11 +90,12 @@ include translator/variables/local.mk
 include translator/regex/local.mk
 include translator/emit/local.mk
 include translator/embed/local.mk
-include translator/build/local.mk
+include translator/kernel/local.mk
+include translator/module/local.mk
 include translator/run/local.mk
-include runtime/staprun/local.mk
-include runtime/staprun/flight/local.mk
-include runtime/staprun/stacks/local.mk
+include loader/local.mk
+include loader/flight/local.mk
+include loader/stacks/local.mk
 include packaging/local.mk
 include testsuite/local.mk
 include testsuite/bench/local.mk

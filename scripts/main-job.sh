@@ -6,7 +6,7 @@
 # check_main_job STAP: in a guest, it must name a stack that was stored before its process ended.
 check_main_job() {
 	local release output
-	release=$(find_kernel '*') || die "no kernel with an image and headers; run ./dev check"
+	release=$(find_kernel "${TEST_SERIES[0]}") || die "no kernel with an image and headers; run ./dev check"
 	gcc -O2 -fomit-frame-pointer -o app -xc - <<<'
 		__attribute__((noipa)) int leaf(int n) { return n - 1; }
 		int main(int count, char **words) { return 2 * leaf(count); }'

@@ -4,16 +4,19 @@
 # $UNPACKED, because installing one would change what the machine boots.
 
 BUILD_PACKAGES=(
-	autoconf automake bison flex gcc libbpf-dev libc6-dev libdw-dev libelf-dev libiberty-dev
-	liblz4-dev liblzma-dev libseccomp-dev libxxhash-dev libzstd-dev make pkg-config zlib1g-dev
+	autoconf automake bison flex gcc libbpf-dev libc6-dev libcapstone-dev libdw-dev libelf-dev
+	libiberty-dev liblz4-dev liblzma-dev libseccomp-dev libxxhash-dev libzstd-dev make
+	pkg-config zlib1g-dev
 )
 GUEST_PACKAGES=(kmod qemu-system-x86 uidmap)
 TEST_PACKAGES=(
-	clang dejagnu dwz elfutils g++ gdb golang-go libc6-dbg lld openssh-client openssl procps python3
+	busybox-static clang dejagnu dwz elfutils g++ gdb golang-go jq libc6-dbg lld musl-tools openssh-client openssl procps python3
 	systemtap-sdt-dev xz-utils
 )
+# "PROGRAM:PACKAGE", for what is installed only on Debian 12, and only if no such program is in PATH.
+LANGUAGE_PACKAGES=(gfortran:gfortran gnatmake:gnat llvm-bolt-16:bolt-16 mold:mold node:nodejs rustc:rustc)
 ARM_PACKAGES=(libc6-dev-arm64-cross libc6-dev-armhf-cross qemu-system-arm)
-LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+LINT_PACKAGES=(clang-format clang-tidy eslint flake8 mypy shellcheck)
 BENCH_PACKAGES=(bpftrace g++ libunwind8 linux-perf python3 systemtap time)
 
 as_root() {
@@ -53,6 +56,15 @@ install_compilers() {
 		as_root ln -s "/usr/include/$(gcc -print-multiarch)/asm" /usr/local/include/asm
 }
 
+install_languages() {
+	local pair packages=()
+	[[ $THIS_DEBIAN == bookworm ]] || return 0
+	for pair in "${LANGUAGE_PACKAGES[@]}"; do
+		command -v "${pair%:*}" >/dev/null || packages+=("${pair#*:}")
+	done
+	install_packages "${packages[@]}"
+}
+
 # The packages that one depends on directly, without their alternatives.
 dependencies_of() {
 	apt-cache show --no-all-versions "$@" | sed -n 's/^Depends: //p' | tr , '\n' |
@@ -73,35 +85,36 @@ unpack_packages() {
 	rm -r "$downloads"
 }
 
-# The newest cloud kernel of a series that Debian offers, or nothing.
+# Prints "MIRROR SUITE" for each of this release's own suites that apt uses.
+debian_suites() {
+	# shellcheck disable=SC2016 # apt expands it
+	apt-get indextargets --format '$(REPO_URI) $(RELEASE)' 'Created-By: Packages' |
+		grep -E " $THIS_DEBIAN(-backports)?\$" | sort -u
+}
+
+# The newest cloud or PREEMPT_RT kernel of a series that Debian offers. Fails if there is none.
 offered_release() {
-	local package release
-	for package in "linux-headers-$1-cloud-amd64" linux-headers-cloud-amd64; do
-		[[ $package != *'*'* ]] || continue
-		release=$(dependencies_of "$package" 2>/dev/null | sed -n 's/^linux-headers-//p' || true)
-		# shellcheck disable=SC2053 # the series may be a pattern
-		if [[ $release == $1.* ]]; then
-			echo "$release"
-			return
-		fi
-	done
+	apt-cache show '^linux-headers-([0-9]+\.[0-9]+-)?(cloud|rt)-amd64$' |
+		sed -n 's/^Depends:.*linux-headers-\([^ ,]*\).*/\1/p' | newest_in_series "$1"
 }
 
 provide_kernel() {
 	local release parts tools
 	! find_kernel "$1" >/dev/null || return 0
 	update_lists
-	release=$(offered_release "$1")
-	if [[ -z $release ]]; then
+	if ! release=$(offered_release "$1"); then
 		echo "This release of Debian offers no kernel $1."
 		return
 	fi
-	mapfile -t parts < <(dependencies_of "linux-headers-$release" | grep -E '^linux-(headers|kbuild)-')
-	mapfile -t tools < <(dependencies_of "linux-headers-$release" "${parts[@]}" |
+	# Newer kernels come in more packages. The headers come last, so that an interrupted run does
+	# not count as done.
+	mapfile -t parts < <(dependencies_of "linux-"{image,headers}"-$release" |
+		grep -E '^linux-(base-[0-9]|(binary|headers|kbuild|modules)-)' | sort -u)
+	parts+=("linux-"{image,headers}"-$release")
+	mapfile -t tools < <(dependencies_of "${parts[@]}" |
 		sed 's/^linux-compiler-\(gcc-[0-9]*\).*/\1/' | grep -E '^(gcc|lib)' | sort -u)
 	install_packages kmod "${tools[@]}"
-	# The image comes last: until it is there, an interrupted run does not count as done.
-	unpack_packages "${parts[@]}" "linux-headers-$release" "linux-image-$release"
+	unpack_packages "${parts[@]}"
 	[[ -e $UNPACKED/lib ]] || ln -s usr/lib "$UNPACKED/lib"
 	PATH=$PATH:/usr/sbin:/sbin depmod -b "$UNPACKED" "$release"
 }

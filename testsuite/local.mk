@@ -25,19 +25,26 @@ check-local: all
 check-systemtap-examples: all
 	'$(srcdir)/scripts/build-systemtap-examples' ./stap '$(or $(KERNEL),6.1)'
 
+# The suite runs a slice of it; see matrix/README.md.
+.PHONY: check-matrix
+check-matrix: all
+	bash -c '. "$$0/lib/kernels.sh" && PATH=$$PWD:$$PATH python3 -B "$$0/matrix/matrix.py" "$$@" \
+		"$$(find_kernel $(or $(KERNEL),6.1))" testsuite/results/matrix' '$(srcdir)/testsuite' $(MATRIXFLAGS)
+
 # The suite runs these cases too, at scale 1.
 STRESS_SCALE = 100
 .PHONY: stress
 stress: all
 	+seed=$(or $(SEED),$$(date +%s)) && echo "SEED=$$seed" && \
-	SPILE_STRESS_SEED=$$seed SPILE_STRESS_SCALE=$(STRESS_SCALE) SPILE_TEST_PATIENCE=20 \
+	SPILE_STRESS_SEED=$$seed SPILE_STRESS_SCALE=$(STRESS_SCALE) SPILE_TEST_TIMEOUT_FACTOR=20 \
 		bash '$(srcdir)/testsuite/run' -v $(RUNFLAGS) stress
 	bash '$(srcdir)/testsuite/bench/steady-memory' $$((1000 * $(STRESS_SCALE)))
 
-# The whole suite on a kernel with KASAN, lockdep and kmemleak, which this builds first.
-CHECKING_ROOT = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/spile/checking
+# The suite on an upstream kernel that this builds first: FLAVOUR is cfi, kasan or kcsan.
+FLAVOUR = kasan
+TEST_KERNELS = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/spile/test-kernels
 .PHONY: check-kernel
 check-kernel: all
-	+release=$$('$(srcdir)/scripts/build-checking-kernel' '$(CHECKING_ROOT)') && \
-	SPILE_KERNEL_PATH='$(CHECKING_ROOT)' SPILE_TEST_PATIENCE=10 \
+	+release=$$('$(srcdir)/scripts/build-test-kernel' $(FLAVOUR) '$(TEST_KERNELS)') && \
+	SPILE_KERNEL_PATH='$(TEST_KERNELS)' SPILE_TEST_TIMEOUT_FACTOR=10 \
 		bash '$(srcdir)/testsuite/run' -k "$$release" $(RUNFLAGS)

@@ -4,6 +4,7 @@
 #define SPILE_OPTIONS_H
 
 #include <stdbool.h>
+#include <sys/resource.h>
 
 #include "lib/profile/files.h"
 #include "lib/util/vector.h"
@@ -44,6 +45,7 @@ struct options {
 	bool no_warnings;    /* -w */
 	bool warnings_fatal; /* -W */
 	bool timing;	     /* -t */
+	bool json;
 	bool skip_bad_variables;
 	bool suppress_handler_errors;
 	bool suppress_time_limits;
@@ -53,7 +55,7 @@ struct options {
 
 	string_list unwind_objects; /* -d */
 	bool ldd;
-	const char *profile_paths[PROFILE_FORMATS]; /* --flamegraph and its kin, or NULL */
+	const char *profile_paths[PROFILE_FORMATS]; /* --flamegraph and the like, or NULL */
 	bool makes_profile;			    /* one of those is given */
 	bool merges_profiles;
 	const char *profile_array;
@@ -65,6 +67,7 @@ struct options {
 	string_list make_variables; /* -B */
 	bool keep_work_dir;	    /* -k */
 	bool disable_cache;
+	const char *resource_limits[RLIM_NLIMITS]; /* --rlimit-*, or NULL */
 	const char *signing_key; /* --sign-module, as KEY[,CERTIFICATE]; "" for the machine's */
 
 	bool vm;

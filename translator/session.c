@@ -20,8 +20,8 @@
 #define REMOVAL_ATTEMPTS 5 /* a compiler may still be writing when a signal comes */
 #define REMOVAL_PAUSE_US 20000
 
-static pid_t owner, janitor;
-static int janitor_call = -1;
+static pid_t owner, cleanup_pid;
+static int cleanup_request = -1;
 
 static int remove_entry(const char *path, const struct stat *status UNUSED, int kind UNUSED,
 			struct FTW *place UNUSED)
@@ -29,17 +29,17 @@ static int remove_entry(const char *path, const struct stat *status UNUSED, int 
 	return remove(path) && errno != ENOENT;
 }
 
-/* A process of its own removes the folder when it is called, or when stap is killed outright. */
-static _Noreturn void serve_as_janitor(const char *folder, int call)
+/* A process of its own removes the folder on request, or when stap is killed. */
+static _Noreturn void run_cleanup_process(const char *folder, int request_fd)
 {
 	sigset_t all;
 	char byte;
 
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, NULL);
-	prctl(PR_SET_NAME, "spile-janitor");
+	prctl(PR_SET_NAME, "spile-cleanup");
 	setsid();
-	dup2(call, STDIN_FILENO);
+	dup2(request_fd, STDIN_FILENO);
 	closefrom(STDOUT_FILENO);
 	if (read(STDIN_FILENO, &byte, 1) < 0)
 		_exit(1);
@@ -52,8 +52,8 @@ static _Noreturn void serve_as_janitor(const char *folder, int call)
 
 static void remove_work_dir(void)
 {
-	if (getpid() == owner && send(janitor_call, "", 1, MSG_NOSIGNAL) == 1)
-		TEMP_FAILURE_RETRY(waitpid(janitor, NULL, 0));
+	if (getpid() == owner && send(cleanup_request, "", 1, MSG_NOSIGNAL) == 1)
+		TEMP_FAILURE_RETRY(waitpid(cleanup_pid, NULL, 0));
 }
 
 static void remove_and_die(int number)
@@ -68,12 +68,12 @@ static bool remove_at_end(const char *folder)
 	const struct sigaction removal = { .sa_handler = remove_and_die, .sa_flags = SA_RESETHAND };
 	int ends[2];
 
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) || (janitor = fork()) < 0)
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) || (cleanup_pid = fork()) < 0)
 		return false;
-	if (janitor == 0)
-		serve_as_janitor(folder, ends[0]);
+	if (cleanup_pid == 0)
+		run_cleanup_process(folder, ends[0]);
 	close(ends[0]);
-	janitor_call = ends[1];
+	cleanup_request = ends[1];
 	owner = getpid();
 	atexit(remove_work_dir);
 	for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {

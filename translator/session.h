@@ -7,7 +7,7 @@
 
 struct session {
 	struct options options;
-	struct kernel *kernel;	 /* the target; see translator/build/kernel.h */
+	struct kernel *kernel;	 /* the target; see translator/kernel/kernel.h */
 	struct library *library; /* the tapset; see translator/syntax/library.h */
 	const char *work_dir;	 /* private, removed at exit unless -k; see session_work_dir() */
 	bool *used_arguments;	 /* for each script argument, whether $N, @N or argv has read it */

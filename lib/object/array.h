@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Growing arrays on the heap, for code that staprun runs too and so cannot use the arena. */
+/* Dynamic arrays on the heap, for code that also runs in staprun and so cannot use the arena. */
 #ifndef SPILE_OBJECT_ARRAY_H
 #define SPILE_OBJECT_ARRAY_H
 

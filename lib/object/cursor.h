@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Reads little-endian data that may be damaged. Past the end it gives 0 and sets `failed`. */
+/* Bounds-checked reads of little-endian data. Past the end, they return 0 and set `failed`. */
 #ifndef SPILE_OBJECT_CURSOR_H
 #define SPILE_OBJECT_CURSOR_H
 

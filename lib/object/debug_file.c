@@ -33,7 +33,7 @@ static _Thread_local struct {
 } download;
 
 /* Cancels a download that makes no progress, and from then on spares the process that wait. */
-static int watch_download(void *client UNUSED, long received, long total UNUSED)
+UNUSED static int watch_download(void *client UNUSED, long received, long total UNUSED)
 {
 	static atomic_bool stalled;
 	struct timespec now;

@@ -25,10 +25,10 @@ static struct cursor find_contents(const struct object *object)
 
 struct go_table go_table_open(const struct object *object)
 {
-	struct cursor whole = find_contents(object), header = whole;
+	struct cursor section = find_contents(object), header = section;
 	struct go_table table = { 0 };
 
-	if (!whole.next)
+	if (!section.next)
 		return table;
 
 	uint32_t magic = cursor_unsigned(&header, 4);
@@ -39,23 +39,23 @@ struct go_table go_table_open(const struct object *object)
 	if ((magic != MAGIC_1_18 && magic != MAGIC_1_20) || (word_size != 4 && word_size != 8))
 		return table;
 	table.instruction_size = instruction_size;
-	table.flags_place = magic == MAGIC_1_18 ? 37 : 41;
+	table.flags_offset = magic == MAGIC_1_18 ? 37 : 41;
 	table.count = cursor_unsigned(&header, word_size);
 	cursor_skip(&header, word_size);
 	table.text = cursor_unsigned(&header, word_size);
-	table.names = cursor_at(whole, cursor_unsigned(&header, word_size));
+	table.names = cursor_at(section, cursor_unsigned(&header, word_size));
 	cursor_skip(&header, 2ULL * word_size);
-	table.values = cursor_at(whole, cursor_unsigned(&header, word_size));
-	table.functions = cursor_at(whole, cursor_unsigned(&header, word_size));
+	table.values = cursor_at(section, cursor_unsigned(&header, word_size));
+	table.functions = cursor_at(section, cursor_unsigned(&header, word_size));
 	if (header.failed || table.count > cursor_left(&table.functions) / 8 || !table.text ||
 	    !object_address_to_offset(object, table.text, &offset))
 		table.count = 0;
 	return table;
 }
 
-static uint32_t field(struct cursor record, unsigned place, unsigned size)
+static uint32_t field(struct cursor record, unsigned offset, unsigned size)
 {
-	cursor_skip(&record, place);
+	cursor_skip(&record, offset);
 	return cursor_unsigned(&record, size);
 }
 
@@ -67,15 +67,15 @@ bool go_function(const struct go_table *table, size_t number, struct go_function
 
 	struct cursor record = cursor_at(table->functions, cursor_unsigned(&entry, 4));
 	struct cursor name = cursor_at(table->names, field(record, 4, 4));
-	uint32_t frame_sizes = field(record, 16, 4), flags = field(record, table->flags_place, 1);
+	uint32_t frame_sizes = field(record, 16, 4), flags = field(record, table->flags_offset, 1);
 
 	function->end = table->text + cursor_unsigned(&entry, 4);
 	function->name = (const char *)name.next;
 	function->instruction_size = table->instruction_size;
-	function->is_root = flags & FLAG_TOP_FRAME;
+	function->is_outermost = flags & FLAG_TOP_FRAME;
 	function->switches_stacks = flags & FLAG_WRITES_SP;
 	function->frame_sizes = cursor_at(table->values, frame_sizes ? frame_sizes : UINT64_MAX);
-	return !entry.failed && cursor_left(&record) > table->flags_place &&
+	return !entry.failed && cursor_left(&record) > table->flags_offset &&
 	       function->start < function->end && memchr(name.next, 0, cursor_left(&name));
 }
 

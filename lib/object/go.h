@@ -9,7 +9,7 @@
 struct go_table {
 	size_t count; /* of functions */
 	uint64_t text;
-	unsigned flags_place, instruction_size;
+	unsigned flags_offset, instruction_size;
 	struct cursor names, values, functions;
 };
 
@@ -17,7 +17,7 @@ struct go_function {
 	const char *name;
 	uint64_t start, end; /* addresses */
 	unsigned instruction_size;
-	bool is_root, switches_stacks;
+	bool is_outermost, switches_stacks;
 	struct cursor frame_sizes; /* for go_next_frame_size(); empty if it has none */
 };
 
@@ -26,7 +26,10 @@ struct go_table go_table_open(const struct object *object);
 /* False if the entry is damaged. */
 bool go_function(const struct go_table *table, size_t number, struct go_function *function);
 
-/* Advances both to the next run of code; they start at the function's start and at -1. */
+/*
+ * Decodes the next range of code: its end, and its frame size. Before the first call, set *end to
+ * the function's start and *size to -1.
+ */
 bool go_next_frame_size(struct go_function *function, uint64_t *end, int *size);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Identities that survive a move or a copy, and no change to the code. */
+/* An object's identity is unchanged by a move or a copy, and changes with its code. */
 #include "lib/object/identity.h"
 
 #include "lib/util/cache.h"

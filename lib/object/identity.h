@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What makes two files the same object. */
+/* Identifies an object by its contents. */
 #ifndef SPILE_OBJECT_IDENTITY_H
 #define SPILE_OBJECT_IDENTITY_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the files of this folder share about an object. */
+/* The parts of an object that are private to this folder. */
 #ifndef SPILE_OBJECT_INTERNAL_H
 #define SPILE_OBJECT_INTERNAL_H
 
@@ -47,11 +47,12 @@ const GElf_Phdr *object_segment(const struct object *object, uint32_t type);
 bool object_next_dynamic(const struct object *object, size_t *position, GElf_Dyn *entry);
 /* The value of the first dynamic entry with that tag, or 0. */
 uint64_t object_dynamic_value(const struct object *object, int64_t tag);
+bool object_has_soname(const struct object *object, const char *pattern);
 
 /* The descriptor of the separate debug file, which the object keeps, or -1. */
 int object_debug_file(struct object *object, enum debug_search search);
 
-/* The debug file that has been found so far or lies on this machine, or NULL. */
+/* The debug file, if it is local or has been downloaded already; else NULL. */
 Elf *object_debug_elf(struct object *object);
 
 /* For a Dwfl whose module has its object as user data. */
@@ -59,7 +60,7 @@ const Dwfl_Callbacks *debug_file_callbacks(void);
 
 void source_index_free(struct source_index *index);
 
-/* NULL if `elf` is, or lacks that section. */
+/* NULL if `elf` is NULL or lacks that section. */
 Elf_Data *elf_data_named(Elf *elf, const char *section_name, GElf_Shdr *header);
 
 #endif

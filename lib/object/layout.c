@@ -2,6 +2,7 @@
 /* Finds things in an object: sections, segments, addresses and dynamic entries. */
 #include "lib/object/internal.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 Elf_Scn *elf_section_named(Elf *elf, const char *name, GElf_Shdr *header)
@@ -100,4 +101,14 @@ uint64_t object_dynamic_value(const struct object *object, int64_t tag)
 		if (entry.d_tag == tag)
 			return entry.d_un.d_val;
 	return 0;
+}
+
+bool object_has_soname(const struct object *object, const char *pattern)
+{
+	uint64_t address =
+		object_dynamic_value(object, DT_STRTAB) + object_dynamic_value(object, DT_SONAME);
+	size_t size;
+	const uint8_t *own = object_bytes_at(object, address, &size);
+
+	return own && memchr(own, '\0', size) && !fnmatch(pattern, (const char *)own, 0);
 }

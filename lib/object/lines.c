@@ -81,7 +81,7 @@ static void add_unit(struct builder *builder, Dwarf_Lines *lines, size_t count)
 			row.line.file = name_position(builder, file);
 		last_file = file;
 		row.line.line = ends ? 0 : number;
-		/* Of rows at one address the last counts, but a sequence's end never does. */
+		/* Of the rows at one address the last applies, ignoring ends of sequences. */
 		row.order = ends ? 0 : builder->rows.length / sizeof(row) + 1;
 		buffer_append(&builder->rows, &row, sizeof(row));
 	}

@@ -5,7 +5,7 @@
 
 #include "lib/object/object.h"
 #include "lib/util/buffer.h"
-#include "runtime/core/line_table.h"
+#include "formats/line_table.h"
 
 /*
  * Appends a struct sp_line_table, from the disk cache if it can; false without debug information.

@@ -31,11 +31,13 @@ libspile_a_SOURCES += \
 	lib/object/plt.h \
 	lib/object/source_lines.c \
 	lib/object/source_lines.h \
+	lib/object/symbol_extent.c \
+	lib/object/symbol_extent.h \
 	lib/object/symbols.c \
 	lib/object/symbols.h \
 	lib/object/tables.c \
 	lib/object/tables.h \
-	lib/object/unwind/bare_code.c \
+	lib/object/unwind/gaps.c \
 	lib/object/unwind/cfi.c \
 	lib/object/unwind/compile.c \
 	lib/object/unwind/compiler.h \
@@ -46,12 +48,18 @@ libspile_a_SOURCES += \
 	lib/object/unwind/go_rules.c \
 	lib/object/unwind/rows.c \
 	lib/object/unwind/rules.c \
-	runtime/core/line_table.c \
+	lib/object/x86/code.c \
+	lib/object/x86/code.h \
+	lib/object/x86/derive.c \
+	lib/object/x86/effects.c \
+	lib/object/x86/frame.c \
+	lib/object/x86/frame.h \
+	lib/object/x86/glibc_cfi.c \
+	lib/object/x86/go_stacks.c \
+	lib/object/x86/go_stacks.h \
 	lib/object/x86/machines.c \
+	lib/object/x86/noreturn.c \
+	lib/object/x86/trace.c \
+	lib/object/x86/trace.h \
 	lib/object/x86/plt.c \
-	lib/object/x86/plt.h \
-	runtime/core/unwind/architectures.c \
-	runtime/core/unwind/arm.c \
-	runtime/core/unwind/symbols.c \
-	runtime/core/unwind/table.c \
-	runtime/core/unwind/x86.c
+	lib/object/x86/plt.h

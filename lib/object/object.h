@@ -48,26 +48,27 @@ bool object_offset_to_address(const struct object *object, uint64_t offset, uint
 const uint8_t *object_bytes_at(const struct object *object, uint64_t address, size_t *available);
 
 /*
- * The object as the only module of a Dwfl. Programs and libraries lie at their own addresses; a
- * kernel module is laid out and relocated by libdwfl. dwfl_module_getsymtab() and its kin see
- * .symtab, the separate debug file, MiniDebugInfo or .dynsym, whichever is best.
+ * The object as the only module of a Dwfl. Programs and libraries are at their link addresses; a
+ * kernel module is laid out and relocated by libdwfl. libdwfl's symbol functions use the best of
+ * .symtab, the separate debug file, MiniDebugInfo and .dynsym.
  *
- * Debug files are sought by build ID, by debug link (under $SYSTEMTAP_DEBUGINFO_PATH, or beside
- * the object, in .debug and in /usr/lib/debug) and on $DEBUGINFOD_URLS. Mismatches are rejected.
+ * Debug files are searched for by build ID, by debug link (under $SYSTEMTAP_DEBUGINFO_PATH, or
+ * beside the object, in .debug and in /usr/lib/debug) and on $DEBUGINFOD_URLS. A file from another
+ * build is rejected.
  */
 Dwfl_Module *object_module(const struct object *object);
 
 /* NULL if there is none. DWARF addresses plus *bias are the module's. */
 Dwarf *object_dwarf(struct object *object, Dwarf_Addr *bias);
 
-/* Each gives a descriptor or -1, and parses nothing. The first opens regular ELF files alone. */
+/* Each returns a descriptor or -1, and parses nothing. The first opens only regular ELF files. */
 int debug_file_open(const char *path);
 int debug_file_download(const void *build_id, size_t size);
-/* Replaces those two, in a process that may not do such things itself. */
+/* Overrides those two functions, for a sandboxed process that cannot open files itself. */
 void debug_files_delegate(int (*open_file)(const char *path),
 			  int (*download_file)(const void *build_id, size_t size));
 
-/* A debug file that was passed over because it is from another build, or NULL. For hints. */
+/* A debug file that was rejected because it is from another build, or NULL. For hints. */
 const char *object_rejected_debug_file(const struct object *object);
 
 #endif

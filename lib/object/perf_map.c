@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads perf map files. A compiler reuses its memory, so later lines override earlier ones. */
+/* Reads perf map files. A JIT compiler reuses memory, so later lines override earlier ones. */
 #include "lib/object/perf_map.h"
 
 #include <ctype.h>
@@ -21,7 +21,7 @@ struct piece {
 struct perf_map {
 	VECTOR(struct perf_map_symbol) entries; /* as they were written */
 	VECTOR(struct piece) pieces;
-	struct buffer line; /* the part that has arrived */
+	struct buffer line; /* an incomplete last line */
 };
 
 struct perf_map *perf_map_new(void)
@@ -77,7 +77,7 @@ static size_t first_open(struct piece *pieces, size_t from)
 	return from;
 }
 
-/* The latest entry takes its pieces first, so each is given once however much they overlap. */
+/* Assigns pieces to the latest entry first, so each is assigned once, whatever the overlap. */
 static void cut_into_pieces(struct perf_map *map)
 {
 	map->pieces.count = 0;

@@ -4,7 +4,7 @@
 #define SPILE_OBJECT_PERF_MAP_H
 
 #include <stddef.h>
-#include <spile/stack_protocol.h>
+#include "formats/stack_protocol.h"
 #include <stdint.h>
 
 struct perf_map;
@@ -17,7 +17,7 @@ struct perf_map_symbol {
 struct perf_map *perf_map_new(void);
 void perf_map_free(struct perf_map *map); /* accepts NULL */
 
-/* Takes the file's next bytes, which may end within a line. Malformed lines are passed over. */
+/* Takes the file's next bytes, which may end within a line. Malformed lines are ignored. */
 void perf_map_append(struct perf_map *map, const char *bytes, size_t size);
 
 /* The latest entry that covers `address`, or NULL. Valid until the next append. */

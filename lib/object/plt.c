@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Hands each section of the PLT to its machine's decoder. */
+/* Passes each section of the PLT to its machine's decoder. */
 #include "lib/object/plt.h"
 
 #include "lib/object/machine.h"
@@ -35,4 +35,34 @@ bool read_relocation(Elf_Data *data, int number, GElf_Rela *relocation)
 		return false;
 	*relocation = (GElf_Rela){ .r_offset = plain.r_offset, .r_info = plain.r_info };
 	return true;
+}
+
+static void visit_section(Elf *elf, const char *section_name, relocation_visitor *visit,
+			  void *context)
+{
+	GElf_Shdr header, symbols_header;
+	Elf_Data *data = elf_data_named(elf, section_name, &header);
+	Elf_Scn *section = data ? elf_getscn(elf, header.sh_link) : NULL;
+	Elf_Data *symbols =
+		gelf_getshdr(section, &symbols_header) ? elf_getdata(section, NULL) : NULL;
+	GElf_Rela relocation;
+	GElf_Sym symbol;
+
+	for (int i = 0; data && read_relocation(data, i, &relocation); i++) {
+		int number = (int)GELF_R_SYM(relocation.r_info);
+		const char *name = number && symbols && gelf_getsym(symbols, number, &symbol)
+					   ? elf_strptr(elf, symbols_header.sh_link, symbol.st_name)
+					   : NULL;
+
+		if (name || !number)
+			visit(context, relocation.r_offset, name, relocation.r_addend);
+	}
+}
+
+void each_dynamic_relocation(const struct object *object, relocation_visitor *visit, void *context)
+{
+	static const char *const sections[] = { ".rela.plt", ".rela.dyn", ".rel.plt", ".rel.dyn" };
+
+	for (size_t i = 0; i < COUNT_OF(sections); i++)
+		visit_section(object->elf, sections[i], visit, context);
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* From an address to its place in the source, through every function that was inlined there. */
+/* Maps an address to its source line, and to each call that was inlined there. */
 #ifndef SPILE_OBJECT_SOURCE_LINES_H
 #define SPILE_OBJECT_SOURCE_LINES_H
 
 #include "lib/object/object.h"
 
-/* The texts live until the object is closed. */
+/* The strings are valid until the object is closed. */
 struct source_line {
 	const char *function; /* mangled if the language mangles; NULL if unknown */
 	const char *file;     /* NULL if unknown */

@@ -12,7 +12,7 @@
 
 struct builder {
 	VECTOR(struct sp_symbol) entries;
-	VECTOR(struct sp_symbol) open; /* the symbols around the place reached, outermost first */
+	VECTOR(struct sp_symbol) open; /* those that cover the current offset, outermost first */
 	struct buffer names;
 	bool demangled;
 };
@@ -26,16 +26,15 @@ static int compare_aliases(const struct listed_symbol *a, const struct listed_sy
 	int order = three_way(!a->size, !b->size);
 
 	if (!order)
-		order = three_way(a->standing == SYMBOL_LOCAL, b->standing == SYMBOL_LOCAL);
+		order = three_way(a->rank == SYMBOL_LOCAL, b->rank == SYMBOL_LOCAL);
 	if (!order)
 		order = three_way(strspn(a->name, "_"), strspn(b->name, "_"));
 	if (!order)
-		order = three_way(a->standing == SYMBOL_OLD_VERSION,
-				  b->standing == SYMBOL_OLD_VERSION);
+		order = three_way(a->rank == SYMBOL_OLD_VERSION, b->rank == SYMBOL_OLD_VERSION);
 	if (!order)
 		order = three_way(a->name_length, b->name_length);
 	if (!order)
-		order = three_way(a->standing, b->standing);
+		order = three_way(a->rank, b->rank);
 	return order ? order : memcmp(a->name, b->name, a->name_length);
 }
 
@@ -53,19 +52,19 @@ void symbol_list_sort(symbol_list *symbols)
 
 static uint32_t add_name(struct builder *builder, const struct listed_symbol *symbol)
 {
-	size_t place = builder->names.length;
+	size_t offset = builder->names.length;
 
 	buffer_append(&builder->names, symbol->name, symbol->name_length);
 
 	AUTO_FREE char *readable =
-		builder->demangled ? demangle(builder->names.bytes + place) : NULL;
+		builder->demangled ? demangle(builder->names.bytes + offset) : NULL;
 
 	if (readable) {
-		buffer_resize(&builder->names, place);
+		buffer_resize(&builder->names, offset);
 		buffer_puts(&builder->names, readable);
 	}
 	buffer_putc(&builder->names, '\0');
-	return place;
+	return offset;
 }
 
 static void add_entry(struct builder *builder, struct sp_symbol entry, uint32_t from)
@@ -77,7 +76,7 @@ static void add_entry(struct builder *builder, struct sp_symbol entry, uint32_t 
 	array_push(&builder->entries, entry);
 }
 
-/* Where a symbol ends inside another one, that one takes over again. */
+/* Where a nested symbol ends, adds an entry for the rest of the enclosing one. */
 static void close_up_to(struct builder *builder, uint64_t offset)
 {
 	uint32_t closed = 0;

@@ -7,10 +7,10 @@
 #include <stdint.h>
 
 #include "lib/object/array.h"
-#include "runtime/core/unwind/symbols.h"
+#include "formats/symbol_table.h"
 
-/* Among aliases, an earlier one is the better name. */
-enum symbol_standing {
+/* In order of preference, for choosing among aliases. */
+enum symbol_rank {
 	SYMBOL_GLOBAL,
 	SYMBOL_WEAK,
 	SYMBOL_OLD_VERSION,
@@ -21,8 +21,8 @@ struct listed_symbol {
 	const char *name;
 	size_t name_length;
 	uint64_t start, size;
-	uint64_t limit; /* a symbol of size 0 reaches to the next one, or to here */
-	enum symbol_standing standing;
+	uint64_t limit; /* a symbol of size 0 extends to the next one, at most to here */
+	enum symbol_rank rank;
 };
 
 typedef VECTOR(struct listed_symbol) symbol_list; /* on the heap: see array_push() */
@@ -30,7 +30,7 @@ typedef VECTOR(struct listed_symbol) symbol_list; /* on the heap: see array_push
 /* Sorts by address, with the best of each set of aliases first. */
 void symbol_list_sort(symbol_list *symbols);
 
-/* Sorts the list too. What lies beyond 4 GB is left out. The caller frees the table. */
+/* Sorts the list too. Symbols beyond 4 GB are omitted. The caller frees the table. */
 struct sp_symbol_table *symbol_list_to_table(symbol_list *symbols, bool demangled);
 
 #endif

@@ -9,8 +9,8 @@
 #include "lib/object/internal.h"
 #include "lib/util/cleanup.h"
 
-/* Raise it whenever the same object would be compiled to a different table. */
-#define COMPILER_REVISION 5
+/* Increment it whenever the same object would be compiled to a different table. */
+#define COMPILER_REVISION 8
 
 static void add_layout(struct cache_key *key, Elf *elf)
 {
@@ -29,7 +29,7 @@ static void add_layout(struct cache_key *key, Elf *elf)
 
 static struct cache_key table_key(struct object *object, uint32_t format_version)
 {
-	/* A file can claim any build ID, so one user's must not stand for another's. */
+	/* A file can claim any build ID, so tables are not shared between file owners. */
 	uint32_t scope[] = { format_version, COMPILER_REVISION, object->status.st_uid };
 	AUTO_BUFFER struct buffer identity = { 0 };
 	Elf *debug_file = object_debug_elf(object);

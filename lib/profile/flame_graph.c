@@ -48,7 +48,7 @@ static const struct palette {
 	[FRAME_USER] = { { 244, 150, 96 }, { 250, 212, 112 } },
 	[FRAME_KERNEL] = { { 120, 170, 230 }, { 170, 212, 240 } },
 	[FRAME_KEY] = { { 206, 206, 206 }, { 222, 222, 222 } },
-	[FRAME_CUT] = { { 190, 30, 45 }, { 190, 30, 45 } },
+	[FRAME_TRUNCATED] = { { 190, 30, 45 }, { 190, 30, 45 } },
 };
 
 struct graph {
@@ -190,14 +190,14 @@ static void choose_frames(struct graph *graph)
 			graph->depth = depth;
 }
 
-static uint64_t cut_value(const struct profile *profile)
+static uint64_t truncated_value(const struct profile *profile)
 {
 	uint64_t value = 0;
 	size_t depth = 0;
 	bool is_cut = false;
 
 	for (uint32_t node = 0; (node = profile_next(profile, node, is_cut, &depth));) {
-		is_cut = frame_of(profile, node)->kind == FRAME_CUT;
+		is_cut = frame_of(profile, node)->kind == FRAME_TRUNCATED;
 		value += is_cut ? profile->nodes.items[node].total : 0;
 	}
 	return value;
@@ -206,16 +206,16 @@ static uint64_t cut_value(const struct profile *profile)
 static void put_summary(const struct graph *graph)
 {
 	struct buffer *output = graph->output;
-	uint64_t cut = cut_value(graph->profile);
+	uint64_t truncated = truncated_value(graph->profile);
 
 	buffer_printf(output, "<text id=\"heading\" x=\"%d\" y=\"24\">Flame graph of ", MARGIN);
 	put_escaped(output, graph->profile->name, strlen(graph->profile->name));
 	buffer_printf(output, "</text>\n<text x=\"%d\" y=\"46\">Total ", MARGIN);
 	put_grouped(output, graph->total);
 	buffer_puts(output, graph->total ? "." : ". No stacks were recorded.");
-	if (cut)
+	if (truncated)
 		buffer_printf(output, " Truncated stacks hold %.2f%%.",
-			      100 * (double)cut / (double)graph->total);
+			      100 * (double)truncated / (double)graph->total);
 	if (graph->omitted)
 		buffer_printf(output, " %zu frames of less than %" PRIu64 " are not drawn.",
 			      graph->omitted, graph->least);

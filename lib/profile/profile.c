@@ -5,37 +5,29 @@
 #include <libiberty/hashtab.h>
 #include <string.h>
 
+#include "formats/utf8.h"
 #include "lib/util/cleanup.h"
 
-#define FIRST_SLOT_COUNT 1024
+struct edge {
+	uint64_t parent_and_frame;
+	uint32_t child;
+};
 
 const char *const frame_kind_names[FRAME_KINDS] = {
 	[FRAME_USER] = "user",
 	[FRAME_KERNEL] = "kernel",
 	[FRAME_KEY] = "key",
-	[FRAME_CUT] = "truncated",
+	[FRAME_TRUNCATED] = "truncated",
 };
 
 /* The length of the character at `text` if XML and protocol buffers both allow it, else 0. */
 static size_t printable_length(const unsigned char *text)
 {
-	static const uint32_t least[] = { 0, ' ', 0xa0, 0x800, 0x10000 };
-	size_t length = *text < 0x80   ? 1
-			: *text < 0xc0 ? 0
-			: *text < 0xe0 ? 2
-			: *text < 0xf0 ? 3
-				       : 4;
-	uint32_t code = length == 1 ? *text : *text & 0xff >> length;
+	sp_u32 code, length = sp_decode_utf8(text, strnlen((const char *)text, 4), &code);
 
-	for (size_t i = 1; i < length; i++) {
-		if ((text[i] & 0xc0) != 0x80)
-			return 0;
-		code = code << 6 | (text[i] & 0x3f);
-	}
-	if (code < least[length] || code == 0x7f || (code >= 0xd800 && code < 0xe000) ||
-	    (code | 1) == 0xffff || code > 0x10ffff)
-		return 0;
-	return length;
+	if (!length)
+		return *text >= ' ' && *text <= '~';
+	return code < 0xa0 || (code | 1) == 0xffff ? 0 : length;
 }
 
 static char *printable_copy(const char *text)
@@ -80,12 +72,24 @@ static void free_frame(void *item)
 	free(frame);
 }
 
+static hashval_t hash_edge(const void *edge)
+{
+	return iterative_hash_object(((const struct edge *)edge)->parent_and_frame, 0);
+}
+
+static int equal_edges(const void *left, const void *right)
+{
+	return ((const struct edge *)left)->parent_and_frame ==
+	       ((const struct edge *)right)->parent_and_frame;
+}
+
 struct profile *profile_new(const char *name)
 {
 	struct profile *profile = must_alloc(sizeof(*profile));
 
 	profile->name = printable_copy(name);
 	profile->frames_by_name = htab_create(1024, hash_frame, equal_frames, free_frame);
+	profile->edges = htab_create(1024, hash_edge, equal_edges, free);
 	array_push(&profile->nodes, { 0 });
 	return profile;
 }
@@ -97,7 +101,7 @@ void profile_free(struct profile *profile)
 	htab_delete(profile->frames_by_name);
 	free(profile->frames.items);
 	free(profile->nodes.items);
-	free(profile->node_slots);
+	htab_delete(profile->edges);
 	free(profile->name);
 	free(profile);
 }
@@ -124,39 +128,17 @@ uint32_t profile_frame(struct profile *profile, enum frame_kind kind, const char
 	return (*known)->number;
 }
 
-static uint32_t *find_slot(const struct profile *profile, uint32_t parent, uint32_t frame)
-{
-	for (size_t i = (((uint64_t)frame << 32 | parent) * 0x9e3779b97f4a7c15) >> 32;; i++) {
-		uint32_t *slot = &profile->node_slots[i & (profile->slot_count - 1)];
-		const struct profile_node *node = &profile->nodes.items[*slot];
-
-		if (!*slot || (node->parent == parent && node->frame == frame))
-			return slot;
-	}
-}
-
-static void grow_slots(struct profile *profile)
-{
-	free(profile->node_slots);
-	profile->slot_count = profile->slot_count ? profile->slot_count * 4 : FIRST_SLOT_COUNT;
-	profile->node_slots = must_alloc(profile->slot_count * sizeof(uint32_t));
-	for (size_t i = 1; i < profile->nodes.count; i++)
-		*find_slot(profile, profile->nodes.items[i].parent, profile->nodes.items[i].frame) =
-			i;
-}
-
 static uint32_t child_of(struct profile *profile, uint32_t parent, uint32_t frame)
 {
-	if (profile->nodes.count * 2 > profile->slot_count)
-		grow_slots(profile);
+	struct edge edge = { (uint64_t)parent << 32 | frame, profile->nodes.count };
+	struct edge **known = (struct edge **)htab_find_slot(profile->edges, &edge, INSERT);
 
-	uint32_t *slot = find_slot(profile, parent, frame);
-
-	if (!*slot) {
-		*slot = profile->nodes.count;
+	if (!*known) {
+		*known = must_alloc(sizeof(edge));
+		**known = edge;
 		array_push(&profile->nodes, { .frame = frame, .parent = parent });
 	}
-	return *slot;
+	return (*known)->child;
 }
 
 /* pprof's values are signed. */

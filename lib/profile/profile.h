@@ -13,8 +13,8 @@
 enum frame_kind {
 	FRAME_USER,
 	FRAME_KERNEL,
-	FRAME_KEY, /* a key that is no stack, such as execname() */
-	FRAME_CUT, /* stands for the callers that a stack lacks */
+	FRAME_KEY,	 /* a key that is no stack, such as execname() */
+	FRAME_TRUNCATED, /* stands for the callers that a stack lacks */
 	FRAME_KINDS,
 };
 
@@ -46,8 +46,7 @@ struct profile {
 	VECTOR(struct profile_frame *) frames;
 	VECTOR(struct profile_node) nodes;
 	struct htab *frames_by_name;
-	uint32_t *node_slots; /* a hash table by parent and frame */
-	size_t slot_count;
+	struct htab *edges; /* finds a node by its parent and frame */
 };
 
 struct profile *profile_new(const char *name);

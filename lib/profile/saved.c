@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The format that loses nothing and can be read back. Its lines have fields parted by tabs:
+ * The format that loses nothing and can be read back. Its lines have fields separated by tabs:
  *
  *	spile-profile	VERSION
  *	array	NAME
@@ -98,7 +98,7 @@ static bool read_node(struct reader *reader)
 
 static struct error *damaged(const struct reader *reader, const char *path)
 {
-	return error_advise(error_new("the profile '%s' is damaged or cut short at line %zu", path,
+	return error_advise(error_new("the profile '%s' is damaged or truncated at line %zu", path,
 				      reader->line),
 			    "copy or record it again");
 }
@@ -145,7 +145,7 @@ static struct error *read_tree(struct reader *reader, const char *path, const ch
 struct error *profile_load(struct profile **profile, const char *path, const char *root)
 {
 	AUTO_BUFFER struct buffer contents = { 0 };
-	struct error *error = file_read(path, &contents);
+	struct error *error = file_read_if_magic(path, MAGIC "\t", &contents);
 	struct reader reader = { .profile = *profile, .rest = contents.bytes };
 
 	if (!error)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Memory that lives until the process ends: the translator's trees, types and names.
- * Not for staprun, which may run for months, and not thread-safe.
+ * Memory that is never freed: the translator's trees, types and names. staprun may run for months,
+ * so it uses this only for what it allocates once. It is not thread-safe.
  */
 #ifndef SPILE_UTIL_ARENA_H
 #define SPILE_UTIL_ARENA_H

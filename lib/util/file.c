@@ -55,13 +55,24 @@ int open_regular_file(const char *path)
 	return fd < 0 && errno == ENOENT ? open(path, flags) : fd;
 }
 
-struct error *file_read(const char *path, struct buffer *contents)
+struct error *file_read_if_magic(const char *path, const char *magic, struct buffer *contents)
 {
 	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char byte;
 
+	for (; fd >= 0 && *magic && TEMP_FAILURE_RETRY(read(fd, &byte, 1)) == 1; magic++) {
+		buffer_putc(contents, byte);
+		if (byte != *magic)
+			return NULL;
+	}
 	if (fd < 0 || !read_to_end(fd, contents))
 		return error_from_errno("cannot read '%s'", path);
 	return NULL;
+}
+
+struct error *file_read(const char *path, struct buffer *contents)
+{
+	return file_read_if_magic(path, "", contents);
 }
 
 struct error *file_replace(const char *path, const void *bytes, size_t size)

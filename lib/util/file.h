@@ -14,6 +14,8 @@ bool write_all(int fd, const void *bytes, size_t size);
 int open_regular_file(const char *path);
 
 struct error *file_read(const char *path, struct buffer *contents); /* appends */
+/* Stops early if the file does not start with `magic`, since a device may have no end. */
+struct error *file_read_if_magic(const char *path, const char *magic, struct buffer *contents);
 /* Writes beside `path` and renames, so that a reader never sees half a file. */
 struct error *file_replace(const char *path, const void *bytes, size_t size);
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -41,8 +42,20 @@ static bool redirect_stdio(const int *stream, int output_fd)
 	       dup2(output_fd, STDERR_FILENO) >= 0;
 }
 
+/*
+ * PR_SET_PDEATHSIG does not reach grandchildren, such as the cc1 of a gcc. So the child leads a
+ * process group and keeps the read end of a pipe, with SIGKILL as the group's signal for I/O. The
+ * kernel sends it when the parent's end is closed, however the parent ends.
+ */
+static bool kill_group_on_hangup(int fd)
+{
+	return (getpgrp() == getpid() || !setpgid(0, 0)) && !fcntl(fd, F_SETSIG, SIGKILL) &&
+	       !fcntl(fd, F_SETOWN, -getpid()) && !fcntl(fd, F_SETFL, O_ASYNC) &&
+	       !fcntl(fd, F_SETFD, 0);
+}
+
 /* Runs in the child, and returns only on failure. */
-static void become(const struct command *command, int output_fd, pid_t parent)
+static void exec_command(const struct command *command, int output_fd, int hangup_fd, pid_t parent)
 {
 	reset_signals();
 	/* First, because a change of credentials would undo the next step. */
@@ -51,6 +64,9 @@ static void become(const struct command *command, int output_fd, pid_t parent)
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
 		return;
 	if (command->is_detached && setsid() < 0)
+		return;
+	/* A child that may use the terminal must stay in the foreground group. */
+	if (!command->shares_stdio && !command->stream && !kill_group_on_hangup(hangup_fd))
 		return;
 	if (output_fd >= 0 && !redirect_stdio(command->stream, output_fd))
 		return;
@@ -69,16 +85,22 @@ struct error *process_start(struct process *process, const struct command *comma
 	const char *name = command->arguments[0];
 	AUTO_CLOSE int output_fd = command->shares_stdio ? -1 : memfd_create("output", MFD_CLOEXEC);
 	pid_t parent = getpid();
-	int report[2];
+	int hangup[2], report[2];
 	int code = 0;
 
-	if ((output_fd < 0 && !command->shares_stdio) || pipe2(report, O_CLOEXEC) != 0)
+	if ((output_fd < 0 && !command->shares_stdio) || pipe2(hangup, O_CLOEXEC) != 0)
+		return error_from_errno("cannot run '%s'", name);
+
+	AUTO_CLOSE int child_end = hangup[0];
+	AUTO_CLOSE int parent_end = hangup[1];
+
+	if (pipe2(report, O_CLOEXEC) != 0)
 		return error_from_errno("cannot run '%s'", name);
 
 	pid_t pid = fork();
 
 	if (pid == 0) {
-		become(command, output_fd, parent);
+		exec_command(command, output_fd, child_end, parent);
 		code = errno;
 		write_all(report[1], &code, sizeof(code));
 		_exit(127);
@@ -93,7 +115,9 @@ struct error *process_start(struct process *process, const struct command *comma
 		errno = code;
 		return error_from_errno("cannot run '%s'", name);
 	}
-	*process = (struct process){ .pid = pid, .output_fd = take_fd(&output_fd) };
+	*process = (struct process){ .pid = pid,
+				     .output_fd = take_fd(&output_fd),
+				     .hangup_fd = take_fd(&parent_end) };
 	return NULL;
 }
 
@@ -117,6 +141,7 @@ int process_wait(struct process *process, struct buffer *output)
 	if (output && process->output_fd >= 0 && lseek(process->output_fd, 0, SEEK_SET) == 0)
 		read_to_end(process->output_fd, output);
 	cleanup_close(&process->output_fd);
+	cleanup_close(&process->hangup_fd);
 	return process->status;
 }
 
@@ -185,7 +210,14 @@ void process_fill_standard_descriptors(void)
 {
 	int fd;
 
-	while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO)
+	while ((fd = open("/dev/null", O_RDONLY)) >= 0 && fd <= STDERR_FILENO)
 		;
 	cleanup_close(&fd);
+}
+
+int process_exit_status(int status)
+{
+	if (!fflush(stdout) && !ferror(stdout))
+		return status;
+	return error_report(error_from_errno("cannot write the output"));
 }

@@ -26,7 +26,8 @@ struct command {
 struct process {
 	pid_t pid; /* 0 before the start and after the end */
 	int output_fd;
-	int status; /* as a shell gives it: the exit code, or 128 plus the signal */
+	int hangup_fd; /* closing it kills what a child with collected output has started */
+	int status;    /* as a shell gives it: the exit code, or 128 plus the signal */
 };
 
 /* The error's code is that of exec, such as ENOENT. */
@@ -45,7 +46,13 @@ struct error *process_run(const struct command *command, struct buffer *output);
 /* The file that PATH gives for `name`, which the caller frees, or NULL. */
 char *process_find_program(const char *name);
 
-/* For the start of main(): a closed stdin, stdout or stderr would become the next file opened. */
+/*
+ * For the start of main(). A closed stdin, stdout or stderr would become the next file opened, so
+ * it is opened on /dev/null. Writing to it still fails.
+ */
 void process_fill_standard_descriptors(void);
+
+/* For the end of main(): `status`, or 1 after reporting that stdout could not be written. */
+int process_exit_status(int status);
 
 #endif

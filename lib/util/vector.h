@@ -24,7 +24,7 @@
 
 /* Declares `cursor` as a pointer to each item. The body must not push to the vector. */
 #define vector_each(cursor, vector)                                                                \
-	for (__auto_type cursor = (vector)->items;                                                 \
+	for (__typeof__(*(vector)->items) *cursor = (vector)->items;                               \
 	     cursor && cursor < (vector)->items + (vector)->count; cursor++)
 
 typedef VECTOR(const char *) string_list;

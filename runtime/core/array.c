@@ -16,7 +16,7 @@ static struct sp_layout layout_of(const struct sp_array *array)
 			layout.string_keys |= 1 << layout.key_count;
 	if (shape->element == SP_ELEMENT_STATISTIC) {
 		layout.value_size = sp_samples_size(&shape->statistic);
-		/* CPUs write to their entries side by side. */
+		/* Avoids false sharing between CPUs that update their own entries. */
 		layout.granule = SP_CACHE_LINE;
 	}
 	return layout;
@@ -77,8 +77,8 @@ bool sp_has_room(struct sp_context *c, const struct sp_array_shape *shape, sp_u3
 	return false;
 }
 
-void sp_admit(struct sp_context *c, struct sp_array *array, struct sp_table *table,
-	      struct sp_entry *entry)
+void sp_insert_entry(struct sp_context *c, struct sp_array *array, struct sp_table *table,
+		     struct sp_entry *entry)
 {
 	sp_u32 capacity = array->shape->capacity ? array->shape->capacity : SP_WRAP_CAPACITY;
 
@@ -114,7 +114,7 @@ void *sp_element_at(struct sp_context *c, struct sp_array *array, const union sp
 		entry = new_element(c, array, keys);
 		if (!entry)
 			return NULL;
-		sp_admit(c, array, &array->table, entry);
+		sp_insert_entry(c, array, &array->table, entry);
 	}
 	return sp_value_of(&array->table, entry);
 }
@@ -181,7 +181,7 @@ void sp_array_set_string(struct sp_context *c, struct sp_array *array, const uni
 		return;
 	/* The value is copied first, since it may belong to the element that this one displaces. */
 	if (sp_store_string(c, sp_value_of(&array->table, entry), value))
-		sp_admit(c, array, &array->table, entry);
+		sp_insert_entry(c, array, &array->table, entry);
 	else
 		free_element(c, array, entry);
 }
@@ -225,6 +225,6 @@ void sp_array_delete_slice(struct sp_context *c, struct sp_array *array, const u
 		removed = &entry->link;
 		sp_pace(c, 1);
 	}
-	/* Only now, since the keys may be borrowed from one of them. */
+	/* They are freed last, since the keys may be borrowed from one of them. */
 	free_elements(c, array, removed);
 }

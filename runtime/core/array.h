@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * An array is a table. In one of statistics each CPU accumulates into a table of its own, and
- * whoever next needs the array's contents first moves those entries into the shared one.
+ * An array is a hash table, protected by its global's lock. An array of statistics also has a table
+ * for each CPU, which "<<<" updates under the shared form of that lock. Any other operation holds
+ * the lock exclusively, and first merges the per-CPU tables into the main one.
  */
 #ifndef SPILE_CORE_ARRAY_H
 #define SPILE_CORE_ARRAY_H
@@ -10,36 +11,36 @@
 
 struct sp_cpu_table {
 	struct sp_table table;
-	/* A CPU's next event tends to have the same keys. NULL if there are more than two. */
+	/* Caches the last entry used, since keys tend to repeat. NULL with more than two keys. */
 	struct sp_entry *latest;
-	sp_u32 new_keys; /* not in the shared table; counted only if the array can overflow */
+	sp_u32 new_keys; /* not in the main table; counted only if the array can overflow */
 };
 
 struct sp_array {
 	const struct sp_array_shape *shape;
 	struct sp_cpu_table **per_cpu; /* NULL unless the elements are statistics */
-	bool scattered;		       /* some CPU's table may have entries */
+	bool needs_merge;	       /* some CPU's table may have entries */
 	sp_u32 deletions;
 	sp_u32 iterators;
 	struct sp_table table;
 };
 
-void sp_gather_statistics(struct sp_context *c, struct sp_array *array);
+void sp_merge_cpu_tables(struct sp_context *c, struct sp_array *array);
 
 static inline void sp_gather(struct sp_context *c, struct sp_array *array)
 {
-	if (array->scattered)
-		sp_gather_statistics(c, array);
+	if (array->needs_merge)
+		sp_merge_cpu_tables(c, array);
 }
 
 /* False, with an error raised, if an array of `count` elements can take no more. */
 bool sp_has_room(struct sp_context *c, const struct sp_array_shape *shape, sp_u32 count);
 
-/* Adds an entry to one of the array's tables, in place of the oldest if it wraps and is full. */
-void sp_admit(struct sp_context *c, struct sp_array *array, struct sp_table *table,
-	      struct sp_entry *entry);
+/* Adds an entry to one of the array's tables. If the array wraps and is full, evicts the oldest. */
+void sp_insert_entry(struct sp_context *c, struct sp_array *array, struct sp_table *table,
+		     struct sp_entry *entry);
 
-/* The value in the shared table, which is created if it is missing. NULL on failure. */
+/* The value in the main table, which is created if it is missing. NULL on failure. */
 void *sp_element_at(struct sp_context *c, struct sp_array *array, const union sp_value *keys);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Accumulating into an array on several CPUs at once. Meanwhile nothing changes the shared table,
- * so it may be read; `scattered` is the only shared word that is written, and only once.
+ * "<<<" into an array, on several CPUs at once and in any context. Each holds the global's lock in
+ * shared mode, which keeps the main table from changing and excludes other handlers on the same
+ * CPU. A CPU writes only its own table, and the atomic flag `needs_merge`.
  */
 #include "array.h"
 #include "samples.h"
@@ -20,7 +21,7 @@ static struct sp_cpu_table *own_table(struct sp_context *c, struct sp_array *arr
 	return own;
 }
 
-/* CPUs do not see each other's new keys, so together they may pass a declared size a little. */
+/* CPUs do not see each other's new keys, so together they may slightly exceed a declared size. */
 static struct sp_entry *add_own_entry(struct sp_context *c, struct sp_array *array,
 				      struct sp_cpu_table *own, const union sp_value *keys)
 {
@@ -33,9 +34,9 @@ static struct sp_entry *add_own_entry(struct sp_context *c, struct sp_array *arr
 	if (!entry)
 		return NULL;
 	own->new_keys += is_new;
-	sp_admit(c, array, &own->table, entry);
-	if (!__atomic_load_n(&array->scattered, __ATOMIC_RELAXED))
-		__atomic_store_n(&array->scattered, true, __ATOMIC_RELAXED);
+	sp_insert_entry(c, array, &own->table, entry);
+	if (!__atomic_load_n(&array->needs_merge, __ATOMIC_RELAXED))
+		__atomic_store_n(&array->needs_merge, true, __ATOMIC_RELAXED);
 	return entry;
 }
 
@@ -45,7 +46,9 @@ static struct sp_samples *find_or_add_samples(struct sp_context *c, struct sp_ar
 	struct sp_cpu_table *own;
 	struct sp_entry *entry;
 
-	/* A handler that uses a global and may still sleep holds no lock, because it runs alone. */
+	/*
+	 * Only begin, end and error get here while they may sleep. They run alone, without locks.
+	 */
 	if (c->may_sleep)
 		return sp_element_at(c, array, keys);
 	own = own_table(c, array);
@@ -69,7 +72,7 @@ static __attribute__((__noinline__)) void look_up_and_accumulate(struct sp_conte
 		sp_add_sample(samples, &array->shape->statistic, value);
 }
 
-/* With no loop and no call, this costs half of what hashing does. */
+/* The fast path, for the same keys as last time. It costs half as much as hashing. */
 static SP_ALWAYS_INLINE void *latest_samples(const struct sp_cpu_table *own,
 					     const union sp_value *keys)
 {
@@ -97,13 +100,13 @@ void sp_array_accumulate(struct sp_context *c, struct sp_array *array, const uni
 		look_up_and_accumulate(c, array, keys, value);
 }
 
-static void absorb(struct sp_context *c, struct sp_array *array, struct sp_entry *entry)
+static void merge_entry(struct sp_context *c, struct sp_array *array, struct sp_entry *entry)
 {
 	struct sp_table *table = &array->table;
 	struct sp_entry *total = sp_table_find(c, table, entry->keys);
 
 	if (!total) {
-		sp_admit(c, array, table, entry);
+		sp_insert_entry(c, array, table, entry);
 		return;
 	}
 	sp_merge_samples(sp_value_of(table, total), sp_value_of(table, entry),
@@ -111,7 +114,7 @@ static void absorb(struct sp_context *c, struct sp_array *array, struct sp_entry
 	sp_free_entry(&table->layout, entry);
 }
 
-void sp_gather_statistics(struct sp_context *c, struct sp_array *array)
+void sp_merge_cpu_tables(struct sp_context *c, struct sp_array *array)
 {
 	for (sp_u32 cpu = 0, count = sp_cpu_count(); cpu < count; cpu++) {
 		struct sp_cpu_table *part = array->per_cpu[cpu];
@@ -124,9 +127,9 @@ void sp_gather_statistics(struct sp_context *c, struct sp_array *array)
 			struct sp_entry *entry = sp_entry_at(list);
 
 			list = list->next;
-			absorb(c, array, entry);
+			merge_entry(c, array, entry);
 			sp_pace(c, 1);
 		}
 	}
-	array->scattered = false;
+	array->needs_merge = false;
 }

@@ -2,9 +2,9 @@
 /* References to backtraces, and their text. Every script with strings links this, and no more. */
 #include "backtrace_store.h"
 
-sp_u32 sp_last_spelled_pid;
+sp_u32 sp_last_formatted_pid;
 
-void sp_store_entry_hold(struct sp_store_entry *entry)
+void sp_store_entry_get(struct sp_store_entry *entry)
 {
 	int seen = __atomic_load_n(&entry->references, __ATOMIC_RELAXED);
 
@@ -19,9 +19,9 @@ void sp_store_entry_drop(struct sp_store_entry *entry)
 	__atomic_fetch_sub(&entry->references, 1, __ATOMIC_SEQ_CST);
 }
 
-void sp_backtrace_hold(struct sp_backtrace *backtrace)
+void sp_backtrace_get(struct sp_backtrace *backtrace)
 {
-	sp_store_entry_hold(&backtrace->entry);
+	sp_store_entry_get(&backtrace->entry);
 }
 
 void sp_backtrace_drop(struct sp_backtrace *backtrace)
@@ -49,6 +49,6 @@ sp_u32 sp_addresses_text(const sp_u64 *addresses, sp_u32 count, char *text, sp_u
 
 sp_u32 sp_backtrace_text(const struct sp_backtrace *backtrace, char *text, sp_u32 capacity)
 {
-	__atomic_store_n(&sp_last_spelled_pid, backtrace->origin.pid, __ATOMIC_RELAXED);
+	__atomic_store_n(&sp_last_formatted_pid, backtrace->origin.pid, __ATOMIC_RELAXED);
 	return sp_addresses_text(backtrace->addresses, backtrace->frames->depth, text, capacity);
 }

@@ -8,7 +8,7 @@
 
 #include "base/platform.h"
 
-void sp_backtrace_hold(struct sp_backtrace *backtrace);
+void sp_backtrace_get(struct sp_backtrace *backtrace);
 void sp_backtrace_drop(struct sp_backtrace *backtrace);
 
 /* Writes SystemTap's text, as many whole addresses as fit, and returns its length. */

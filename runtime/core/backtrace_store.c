@@ -206,7 +206,7 @@ static struct sp_backtrace *add_backtrace(struct sp_context *c, sp_u32 hash,
 
 	if (!backtrace)
 		return NULL;
-	sp_store_entry_hold(&frames->entry);
+	sp_store_entry_get(&frames->entry);
 	backtrace->entry = (struct sp_store_entry){ .hash = hash };
 	backtrace->frames = frames;
 	backtrace->origin = *origin;
@@ -291,10 +291,10 @@ static void collect_once(void)
 
 	if (!entry)
 		return;
-	/* Whoever had an entry before it was marked has now stored it, or is done with it. */
+	/* After this, whoever found an entry before it was marked has stored or dropped it. */
 	sp_wait_for_handlers();
 	entry = unlink_dying(entry);
-	/* And now nobody is passing through one on the way along its chain. */
+	/* After this, no lookup is still traversing a removed entry. */
 	sp_wait_for_handlers();
 	for (; entry; entry = next) {
 		sp_size size = entry_size(entry);
@@ -311,7 +311,7 @@ void sp_backtraces_collect(void)
 	__atomic_store_n(&bytes_added, 0, __ATOMIC_RELAXED);
 	__atomic_store_n(&memory_is_short, false, __ATOMIC_RELAXED);
 	collect_once();
-	/* The frames that the first round's backtraces were holding. */
+	/* A second round frees the frames that only those backtraces referred to. */
 	collect_once();
 }
 

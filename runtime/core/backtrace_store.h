@@ -28,7 +28,7 @@ enum sp_stack_end {
 	SP_STACK_KERNEL_LOST,
 	SP_STACK_TASK_RUNNING,
 	SP_STACK_TOO_LONG, /* its text does not fit a string */
-	SP_STACK_SLICED,   /* the script asked for no more */
+	SP_STACK_LIMITED,  /* the script asked for no more */
 	SP_STACK_ENDS,
 };
 
@@ -85,14 +85,14 @@ void sp_backtraces_collect(void);
 /* Calls `note` with the object of every stored frame. Never during a collection. */
 void sp_backtraces_visit_objects(void (*note)(sp_u32 object));
 
-void sp_store_entry_hold(struct sp_store_entry *entry);
+void sp_store_entry_get(struct sp_store_entry *entry);
 void sp_store_entry_drop(struct sp_store_entry *entry);
 
 /* Writes "0xADDRESS " for as many as fit, and returns the length. */
 sp_u32 sp_addresses_text(const sp_u64 *addresses, sp_u32 count, char *text, sp_u32 capacity);
 
 /* The process whose backtrace last became text, and so the likely source of a bare address. */
-extern sp_u32 sp_last_spelled_pid;
+extern sp_u32 sp_last_formatted_pid;
 
 static inline struct sp_stack sp_backtrace_stack(const struct sp_backtrace *backtrace)
 {

@@ -8,8 +8,7 @@
 #define SP_STAGE_SIZE (16 * 1024)
 #define SP_RECORD_MAX (SP_STAGE_SIZE - sizeof(struct sp_record)) /* payload bytes */
 
-/* How many statements, and how much work inside the runtime, lie between two calls of sp_relax().
- */
+/* The statements, and the steps of work in the runtime, between two calls of sp_relax(). */
 #define SP_ACTION_SLICE 256
 #define SP_WORK_SLICE 1024
 

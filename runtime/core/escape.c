@@ -1,35 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Making any bytes printable, as a string literal of C or JSON would have them. */
-#include "string_functions.h"
+/* Escapes arbitrary bytes, as in a C or JSON string literal. */
+#include "writer.h"
 
-#define CODE_POINT_MAX 0x10ffff
-#define FIRST_SURROGATE 0xd800
-#define LAST_SURROGATE 0xdfff
-
-/* The size of the multi-byte UTF-8 character at the start of `bytes`, or 0 if there is none. */
-static sp_u32 decode(const sp_u8 *bytes, sp_u32 available, sp_u32 *code_point)
-{
-	static const sp_u32 least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
-	sp_u32 size = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-
-	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8 || size > available)
-		return 0;
-	*code_point = bytes[0] & 0x7f >> size;
-	for (sp_u32 i = 1; i < size; i++) {
-		if ((bytes[i] & 0xc0) != 0x80)
-			return 0;
-		*code_point = *code_point << 6 | (bytes[i] & 0x3f);
-	}
-	if (*code_point >= FIRST_SURROGATE && *code_point <= LAST_SURROGATE)
-		return 0;
-	return *code_point >= least[size] && *code_point <= CODE_POINT_MAX ? size : 0;
-}
+#include "formats/utf8.h"
 
 /* Escapes the character at *at and moves past it. Returns the escape's length. */
 static sp_u32 escape_next(char escape[static SP_ESCAPE_MAX], sp_string text, sp_u32 *at)
 {
 	const sp_u8 *bytes = (const sp_u8 *)text.bytes + *at;
-	sp_u32 code_point, size = decode(bytes, text.length - *at, &code_point), length;
+	sp_u32 code_point, size = sp_decode_utf8(bytes, text.length - *at, &code_point), length;
 
 	*at += size ? size : 1;
 	if (!size)
@@ -59,26 +38,28 @@ static bool put_escaped(struct sp_writer *writer, sp_string text, sp_long room)
 
 static bool put_quoted(struct sp_writer *writer, sp_string text, sp_long limit, sp_string closing)
 {
-	bool is_whole;
+	bool fits;
 
 	sp_put_byte(writer, '"');
-	is_whole = put_escaped(writer, text, limit - 1 - closing.length);
+	fits = put_escaped(writer, text, limit - 1 - closing.length);
 	sp_put_string(writer, closing);
-	return is_whole;
+	return fits;
 }
 
 sp_string sp_text_strn(struct sp_context *c, sp_string text, sp_long limit, sp_long quoted)
 {
 	struct sp_writer writer = sp_start_string(c);
+	bool is_own_limit = limit > 0 && limit <= c->string_capacity, fits;
 
-	if (limit <= 0 || limit > c->string_capacity)
+	if (!is_own_limit)
 		limit = c->string_capacity;
-	if (!quoted) {
-		put_escaped(&writer, text, limit);
-	} else if (!put_quoted(&writer, text, limit, SP_TEXT("\""))) {
+	fits = quoted ? put_quoted(&writer, text, limit, SP_TEXT("\""))
+		      : put_escaped(&writer, text, limit);
+	if (quoted && !fits) {
 		writer.next = writer.start;
 		put_quoted(&writer, text, limit, SP_TEXT("\"..."));
 	}
+	writer.truncated |= !fits && !is_own_limit;
 	return sp_finish_string(&writer);
 }
 
@@ -86,7 +67,7 @@ sp_string sp_text_strn(struct sp_context *c, sp_string text, sp_long limit, sp_l
 static sp_u32 escape_next_for_json(char escape[static SP_ESCAPE_MAX], sp_string text, sp_u32 *at)
 {
 	const sp_u8 *bytes = (const sp_u8 *)text.bytes + *at;
-	sp_u32 code_point, size = decode(bytes, text.length - *at, &code_point);
+	sp_u32 code_point, size = sp_decode_utf8(bytes, text.length - *at, &code_point);
 
 	if (!size && bytes[0] >= ' ' && bytes[0] <= '~' && bytes[0] != '"' && bytes[0] != '\\')
 		size = 1;
@@ -103,7 +84,7 @@ static sp_u32 escape_next_for_json(char escape[static SP_ESCAPE_MAX], sp_string 
 
 sp_string sp_json_string(struct sp_context *c, sp_string text)
 {
-	const sp_string cut = SP_TEXT("...\"");
+	const sp_string ellipsis = SP_TEXT("...\"");
 	struct sp_writer writer = sp_start_string(c);
 
 	sp_put_byte(&writer, '"');
@@ -111,8 +92,9 @@ sp_string sp_json_string(struct sp_context *c, sp_string text)
 		char escape[SP_ESCAPE_MAX];
 		sp_u32 length = escape_next_for_json(escape, text, &at);
 
-		if (length + cut.length > (sp_size)(writer.end - writer.next)) {
-			sp_put_string(&writer, cut);
+		if (length + ellipsis.length > (sp_size)(writer.end - writer.next)) {
+			sp_put_string(&writer, ellipsis);
+			writer.truncated = true;
 			return sp_finish_string(&writer);
 		}
 		sp_put(&writer, escape, length);

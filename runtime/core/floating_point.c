@@ -4,7 +4,7 @@
 
 #define FRACTION_BITS 52
 #define LEADING_BIT (1ULL << FRACTION_BITS)
-#define SPARE_BITS 11 /* of a word, beside a significand */
+#define SPARE_BITS 11 /* in a 64-bit word that holds a significand */
 #define LEAST_EXPONENT (-1074)
 #define SPECIAL_EXPONENT 0x7ff
 #define SIGN_BIT (1ULL << 63)
@@ -49,7 +49,7 @@ struct sp_float sp_unpack_float(sp_long bits)
 	return value;
 }
 
-/* The result is made odd if anything is lost, which is all that rounding needs to know. */
+/* Sets the lowest (sticky) bit if any 1 is shifted out, which is all that rounding needs. */
 static sp_u64 shift_sticky(sp_u64 value, int count)
 {
 	if (count >= 64)

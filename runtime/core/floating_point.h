@@ -28,17 +28,4 @@ struct sp_float sp_unpack_float(sp_long bits);
 /* Rounds significand * 2^exponent. An inexact significand must be odd and have 55 bits or more. */
 sp_long sp_pack_float(bool negative, sp_u64 significand, int exponent);
 
-/* Entry points of tapset/floating_point.stp. */
-sp_long sp_fp_add(struct sp_context *c, sp_long left, sp_long right);
-sp_long sp_fp_mul(struct sp_context *c, sp_long left, sp_long right);
-sp_long sp_fp_div(struct sp_context *c, sp_long left, sp_long right);
-sp_long sp_fp_rem(struct sp_context *c, sp_long left, sp_long right);
-sp_long sp_fp_sqrt(struct sp_context *c, sp_long bits);
-sp_long sp_fp_le(struct sp_context *c, sp_long left, sp_long right);
-sp_long sp_long_to_fp(struct sp_context *c, sp_long number);
-sp_long sp_fp_to_long(struct sp_context *c, sp_long bits, sp_long rounding);
-sp_long sp_fp32_to_fp64(struct sp_context *c, sp_long bits);
-sp_long sp_string_to_fp(struct sp_context *c, sp_string text);
-sp_string sp_fp_to_string(struct sp_context *c, sp_long bits, sp_long precision);
-
 #endif

@@ -13,7 +13,7 @@
 /* The number 0.DIGITS * 10^point. Its first digit is not 0. */
 struct decimal {
 	int count, point;
-	bool is_cut; /* digits other than 0 were lost at the end */
+	bool is_truncated; /* nonzero digits were dropped at the end */
 	sp_u8 digits[DIGITS_MAX + CARRY_DIGITS];
 };
 
@@ -37,7 +37,7 @@ static void append_digit(struct decimal *number, sp_u8 digit)
 	else if (number->count < DIGITS_MAX)
 		number->digits[number->count++] = digit;
 	else if (digit)
-		number->is_cut = true;
+		number->is_truncated = true;
 }
 
 static void halve(struct decimal *number, int times)
@@ -99,8 +99,8 @@ static sp_long decimal_to_float(struct decimal *number, bool negative)
 	for (int i = 0; i < WORD_DIGITS; i++)
 		significand = significand * 10 + digit_at(number, i);
 	for (int i = WORD_DIGITS; i < number->count; i++)
-		number->is_cut |= number->digits[i] != 0;
-	return sp_pack_float(negative, significand | number->is_cut, exponent);
+		number->is_truncated |= number->digits[i] != 0;
+	return sp_pack_float(negative, significand | number->is_truncated, exponent);
 }
 
 static bool take(sp_string *text, char wanted)

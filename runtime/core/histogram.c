@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Histograms as text, laid out as SystemTap does: people have scripts that parse them. */
+/* Histograms as text. The layout is SystemTap's, because existing tools parse it. */
+#include <spile/arithmetic.h>
+
 #include "samples.h"
 #include "writer.h"
 
@@ -158,6 +160,49 @@ void sp_print_histogram(struct sp_context *c, sp_aggregate aggregate)
 	struct sp_writer writer = sp_start_print(c, buffer);
 
 	put_histogram(&writer, aggregate);
+	sp_finish_print(&writer);
+}
+
+/* A bucket that is open at one end has no bound there. */
+static void put_json_bucket(struct sp_writer *writer, const struct chart *chart, int bucket)
+{
+	sp_long start = bucket_start(chart, bucket), min = start, max = start;
+
+	if (is_linear(chart))
+		max = (sp_long)((sp_u64)start + chart->shape->step - 1);
+	else if (start > 0)
+		max = start + (start - 1);
+	else if (start < 0 && start != SP_LONG_MIN)
+		min = start + (start + 1);
+	sp_put_byte(writer, '{');
+	if (!is_linear(chart) || bucket > 0)
+		sp_put_format(writer, "\"min\":%d,", SP_VALUES({ .number = min }));
+	if (bucket != chart->overflow)
+		sp_put_format(writer, "\"max\":%d,", SP_VALUES({ .number = max }));
+	sp_put_format(writer, "\"count\":%d}", SP_VALUES({ .number = chart->counts[bucket] }));
+}
+
+void sp_print_json_histogram(struct sp_context *c, sp_aggregate aggregate, sp_string name)
+{
+	char buffer[SP_PRINT_BUFFER_SIZE];
+	struct sp_writer writer = sp_start_print(c, buffer);
+	sp_string separator = SP_EMPTY;
+	struct chart chart;
+
+	if (!sp_has_samples(c, aggregate))
+		return;
+	chart = lay_out(aggregate);
+	sp_begin_json_line(c);
+	sp_put_format(&writer, "{\"type\":\"histogram\",\"name\":\"%s\",\"buckets\":[",
+		      SP_VALUES({ .text = name }));
+	for (int bucket = chart.first; bucket <= chart.last; bucket++) {
+		if (!chart.counts[bucket])
+			continue;
+		sp_put_string(&writer, separator);
+		put_json_bucket(&writer, &chart, bucket);
+		separator = SP_TEXT(",");
+	}
+	sp_put_string(&writer, SP_TEXT("]}\n"));
 	sp_finish_print(&writer);
 }
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * foreach. Sorting rearranges the array itself, as in SystemTap, unless another loop is on its way
- * through it: then the inner one sorts proxies, and the outer one still sees each element once.
+ * foreach. As in SystemTap, sorting reorders the array itself. If an outer loop is iterating over
+ * the same array, the inner one sorts a list of proxies instead, so that the outer one still sees
+ * each element once.
  */
 #include "sort.h"
 

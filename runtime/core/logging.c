@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Errors, warnings and shell commands that a script raises. */
-#include "logging.h"
+#include "context.h"
 
 static void stage_text(struct sp_context *c, sp_u32 type, sp_string text)
 {
@@ -32,6 +32,21 @@ void sp_error(struct sp_context *c, sp_string message)
 {
 	if (sp_stopped(c))
 		return;
-	sp_fail(c, "%.*s", (int)message.length, message.length ? message.bytes : "");
+	if (message.length < SP_MESSAGE_SIZE)
+		sp_fail(c, "%.*s", (int)message.length, message.length ? message.bytes : "");
+	else
+		sp_fail(c, "%.*s...", (int)(SP_MESSAGE_SIZE - sizeof("...")), message.bytes);
 	c->message_is_users = true;
+}
+
+void sp_switch_file(struct sp_context *c)
+{
+	sp_stage_record(c, SP_RECORD_SWITCH_FILE, 0);
+}
+
+/* The stage is emptied first, so that this record and its line reach the ring together. */
+void sp_begin_json_line(struct sp_context *c)
+{
+	sp_flush(c);
+	sp_stage_record(c, SP_RECORD_JSON_LINE, 0);
 }

@@ -46,22 +46,22 @@ static void append_text(struct sp_context *c, const char *bytes, sp_size size)
 	c->stage_next = (char *)text + SP_RECORD_SPAN(text->size);
 }
 
-/* Sends the whole lines and keeps the last, so that a loss or another CPU cannot tear a line. */
+/* Sends the complete lines and keeps the last, so that a loss or another CPU cannot tear a line. */
 static void flush_lines(struct sp_context *c)
 {
 	struct sp_record *text = c->open_text;
-	sp_size whole = text->size, rest;
+	sp_size complete = text->size, rest;
 
-	while (whole && text->payload[whole - 1] != '\n')
-		whole--;
-	if (!whole && (char *)text == c->staged)
-		whole = text->size;
-	rest = text->size - whole;
-	text->size = whole;
-	c->stage_next = (char *)text + SP_RECORD_SPAN(whole);
+	while (complete && text->payload[complete - 1] != '\n')
+		complete--;
+	if (!complete && (char *)text == c->staged)
+		complete = text->size;
+	rest = text->size - complete;
+	text->size = complete;
+	c->stage_next = (char *)text + SP_RECORD_SPAN(complete);
 	sp_flush(c);
 	open_text(c);
-	memmove(c->open_text->payload, text->payload + whole, rest);
+	memmove(c->open_text->payload, text->payload + complete, rest);
 	c->open_text->size = rest;
 	c->stage_next = (char *)c->open_text + SP_RECORD_SPAN(rest);
 }

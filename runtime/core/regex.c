@@ -9,7 +9,7 @@
 
 #include "base/bytes.h"
 #include "context.h"
-#include "string_functions.h"
+#include "writer.h"
 
 #define STEPS_PER_ACTION 256
 
@@ -55,7 +55,7 @@ static void accept(struct matcher *matcher, struct thread thread, sp_u32 positio
 	matcher->best_end = position;
 }
 
-/* Moves a thread over one step that takes no byte. False if it has ended or waits for a byte. */
+/* Advances a thread by one step that consumes no input. False if it has ended or needs a byte. */
 static bool follow(struct matcher *matcher, struct thread *thread, sp_u32 position,
 		   sp_u32 *postponed)
 {
@@ -90,7 +90,7 @@ static bool follow(struct matcher *matcher, struct thread *thread, sp_u32 positi
 	}
 }
 
-/* Queues all the threads that this one becomes before the byte at `position`. */
+/* Queues every thread that this one can reach without consuming the byte at `position`. */
 static void spread(struct matcher *matcher, struct thread thread, sp_u32 position)
 {
 	sp_u32 postponed = 0;

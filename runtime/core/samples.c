@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The arithmetic of statistics. The variance is Welford's, in scaled integers that wrap: its
- * rounding is part of the language, since scripts choose a shift to suit it.
+ * The arithmetic of statistics. The sum and the sum of squares are kept in enough bits that they
+ * cannot overflow, so results are exact and do not depend on which CPU took which sample.
  */
 #include "samples.h"
+#include "wide.h"
 
-/* What sp_samples.more starts with, if the shape has a variance. */
-enum {
-	SCALED_MEAN,
-	SQUARES,
-	VARIANCE_TERMS
-};
+/* Fewer than 2^63 squares, each at most 2^126. They start sp_samples.more, if there are any. */
+#define SQUARES_WORDS 3
 
 const struct sp_samples sp_no_samples;
 
@@ -28,10 +25,6 @@ static sp_u64 linear_steps(const struct sp_statistic_shape *shape, sp_long value
 
 bool sp_check_shape(struct sp_context *c, const struct sp_statistic_shape *shape)
 {
-	if (shape->variance_shift > SP_VARIANCE_SHIFT_MAX) {
-		sp_fail(c, "the shift of @variance must be from 0 to %d", SP_VARIANCE_SHIFT_MAX);
-		return false;
-	}
 	if (shape->histogram == SP_HISTOGRAM_LINEAR &&
 	    (shape->step <= 0 || shape->high < shape->low ||
 	     linear_steps(shape, shape->high) > SP_LINEAR_BUCKETS_MAX - 3)) {
@@ -51,7 +44,7 @@ sp_u32 sp_buckets_in(const struct sp_statistic_shape *shape)
 
 static sp_u32 first_bucket(const struct sp_statistic_shape *shape)
 {
-	return shape->variance ? VARIANCE_TERMS : 0;
+	return shape->variance ? SQUARES_WORDS : 0;
 }
 
 const sp_long *sp_buckets_of(sp_aggregate aggregate)
@@ -91,38 +84,18 @@ void sp_add_to_distribution(struct sp_samples *samples, const struct sp_statisti
 			    sp_long value)
 {
 	if (shape->variance) {
-		sp_u64 scaled = (sp_u64)value << shape->variance_shift;
-		sp_u64 mean = samples->more[SCALED_MEAN], distance = scaled - mean;
+		unsigned __int128 square = (__int128)value * value;
+		const sp_u64 words[SQUARES_WORDS] = { (sp_u64)square, (sp_u64)(square >> 64) };
 
-		mean += (sp_long)distance / samples->count;
-		samples->more[SCALED_MEAN] = (sp_long)mean;
-		samples->more[SQUARES] =
-			(sp_long)(samples->more[SQUARES] + distance * (scaled - mean));
+		sp_add_words((sp_u64 *)samples->more, words, SQUARES_WORDS);
 	}
 	if (shape->histogram)
 		samples->more[first_bucket(shape) + bucket_for(shape, value)]++;
 }
 
-static sp_long scaled_mean(sp_u64 sum, sp_long count, const struct sp_statistic_shape *shape)
-{
-	return (sp_long)(sum << shape->variance_shift) / count;
-}
-
-/* The sum of the samples' squared distances from `mean`. */
-static sp_u64 squares_about(const struct sp_samples *samples, sp_long mean)
-{
-	sp_u64 distance = (sp_u64)samples->more[SCALED_MEAN] - mean;
-	sp_long squares = samples->more[SQUARES];
-
-	if (samples->count > 1)
-		squares -= squares % (samples->count - 1);
-	return squares + samples->count * distance * distance;
-}
-
 void sp_merge_samples(struct sp_samples *total, const struct sp_samples *part,
 		      const struct sp_statistic_shape *shape)
 {
-	sp_u64 sum = (sp_u64)total->sum + part->sum;
 	sp_u32 first = first_bucket(shape), end = first + sp_buckets_in(shape);
 
 	if (part->count <= 1) {
@@ -134,15 +107,11 @@ void sp_merge_samples(struct sp_samples *total, const struct sp_samples *part,
 		memcpy(total, part, sp_samples_size(shape));
 		return;
 	}
-	if (shape->variance) {
-		sp_long mean = scaled_mean(sum, total->count + part->count, shape);
-
-		total->more[SQUARES] =
-			(sp_long)(squares_about(total, mean) + squares_about(part, mean));
-		total->more[SCALED_MEAN] = mean;
-	}
+	if (shape->variance)
+		sp_add_words((sp_u64 *)total->more, (const sp_u64 *)part->more, SQUARES_WORDS);
 	total->count += part->count;
-	total->sum = (sp_long)sum;
+	total->sum_carries += part->sum_carries;
+	sp_add_to_sum(total, part->sum);
 	if (part->min < total->min)
 		total->min = part->min;
 	if (part->max > total->max)
@@ -168,21 +137,67 @@ sp_long sp_max(struct sp_context *c, sp_aggregate aggregate)
 	return sp_has_samples(c, aggregate) ? aggregate.samples->max : 0;
 }
 
+__int128 sp_exact_sum(const struct sp_samples *samples)
+{
+	return (__int128)((unsigned __int128)samples->sum_carries << 64) + samples->sum;
+}
+
+static struct sp_wide sum_magnitude(const struct sp_samples *samples)
+{
+	__int128 sum = sp_exact_sum(samples);
+
+	return sp_widen(sum < 0 ? -sum : sum);
+}
+
+sp_long sp_exact_mean(const struct sp_samples *samples)
+{
+	sp_u64 magnitude;
+
+	if (!samples->sum_carries)
+		return samples->count ? samples->sum / samples->count : 0;
+	magnitude = sp_wide_quotient(sum_magnitude(samples), samples->count).words[0];
+	return (sp_long)(samples->sum_carries < 0 ? -magnitude : magnitude);
+}
+
+/* (n * squares - sum^2) / n / (n - 1), rounded down. */
+__int128 sp_exact_variance(const struct sp_samples *samples)
+{
+	struct sp_wide sum = sum_magnitude(samples), squares = { { 0 } }, result;
+	sp_u64 count = samples->count;
+
+	if (count < 2)
+		return 0;
+	memcpy(squares.words, samples->more, SQUARES_WORDS * sizeof(sp_u64));
+	result = sp_wide_difference(sp_wide_product(squares, sp_widen(count)),
+				    sp_wide_product(sum, sum));
+	result = sp_wide_quotient(sp_wide_quotient(result, count), count - 1);
+	return result.words[1] | result.words[2] | result.words[3] ? (__int128)1 << 64
+								   : result.words[0];
+}
+
+static sp_long narrow(struct sp_context *c, __int128 value, const char *name)
+{
+	if (value == (sp_long)value)
+		return (sp_long)value;
+	sp_fail(c, "%s overflows 64 bits", name);
+	return 0;
+}
+
+sp_long sp_sum(struct sp_context *c, sp_aggregate aggregate)
+{
+	return narrow(c, sp_exact_sum(aggregate.samples), "@sum");
+}
+
 sp_long sp_avg(struct sp_context *c, sp_aggregate aggregate)
 {
-	return sp_has_samples(c, aggregate) ? sp_sum(aggregate) / sp_count(aggregate) : 0;
+	return sp_has_samples(c, aggregate) ? sp_exact_mean(aggregate.samples) : 0;
 }
 
 sp_long sp_variance(struct sp_context *c, sp_aggregate aggregate)
 {
-	const struct sp_samples *samples = aggregate.samples;
-	const struct sp_statistic_shape *shape = aggregate.shape;
-	sp_long squares;
-
-	if (!sp_has_samples(c, aggregate) || samples->count == 1 || !shape->variance)
+	if (!sp_has_samples(c, aggregate) || !aggregate.shape->variance)
 		return 0;
-	squares = (sp_long)squares_about(samples, scaled_mean(samples->sum, samples->count, shape));
-	return squares / (samples->count - 1) >> shape->variance_shift >> shape->variance_shift;
+	return narrow(c, sp_exact_variance(aggregate.samples), "@variance");
 }
 
 sp_long sp_bucket_count(SP_UNUSED struct sp_context *c, sp_aggregate aggregate)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One CPU's share of a statistic, or the sum of several. Zero-filled is empty. */
+/* The samples of one CPU, or the merged samples of several. Zero-filled is empty. */
 #ifndef SPILE_CORE_SAMPLES_H
 #define SPILE_CORE_SAMPLES_H
 
@@ -26,8 +26,19 @@ const sp_long *sp_buckets_of(sp_aggregate aggregate);
 /* False, with an error raised, if there are no samples. */
 bool sp_has_samples(struct sp_context *c, sp_aggregate aggregate);
 
+/* These never fail, so arrays can be sorted by them. A variance is capped at 2^64. */
+__int128 sp_exact_sum(const struct sp_samples *samples);
+sp_long sp_exact_mean(const struct sp_samples *samples);
+__int128 sp_exact_variance(const struct sp_samples *samples);
+
 void sp_add_to_distribution(struct sp_samples *samples, const struct sp_statistic_shape *shape,
 			    sp_long value);
+
+static SP_ALWAYS_INLINE void sp_add_to_sum(struct sp_samples *samples, sp_long value)
+{
+	if (sp_unlikely(__builtin_add_overflow(samples->sum, value, &samples->sum)))
+		samples->sum_carries += value < 0 ? -1 : 1;
+}
 
 static SP_ALWAYS_INLINE void sp_add_sample(struct sp_samples *samples,
 					   const struct sp_statistic_shape *shape, sp_long value)
@@ -38,7 +49,7 @@ static SP_ALWAYS_INLINE void sp_add_sample(struct sp_samples *samples,
 		samples->min = value;
 	else if (value > samples->max)
 		samples->max = value;
-	samples->sum = (sp_long)((sp_u64)samples->sum + value);
+	sp_add_to_sum(samples, value);
 	if (shape->histogram | shape->variance)
 		sp_add_to_distribution(samples, shape, value);
 }

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A merge sort that keeps only the best entries so far, and passes over those that cannot displace
- * one. It takes candidates in batches, whose size decides the order of the entries past the limit.
- * A later foreach sees that order, so the sizes are those that give SystemTap's.
+ * A merge sort for "foreach ... limit N". It keeps the best N entries so far, and skips those that
+ * cannot displace one. Candidates are merged in batches. The batch size decides the order of the
+ * entries past the limit, which a later foreach can see, so it is chosen to give SystemTap's order.
  */
 #include "sort.h"
+
+#include "samples.h"
 
 #define SHORT_LIMIT 30 /* up to this, candidates are taken one by one */
 #define BATCH_MIN 2048 /* SystemTap sorts an array of its default size completely */
@@ -26,20 +28,19 @@ static struct sp_entry *entry_of(const struct sp_sort *sort, struct sp_link *lin
 	return sort->of_proxies ? ((struct sp_proxy *)link)->entry : sp_entry_at(link);
 }
 
-static sp_long measure(const struct sp_sort *sort, const struct sp_samples *samples)
+static __int128 measure(const struct sp_sort *sort, const struct sp_samples *samples)
 {
 	switch (sort->by) {
 	case SP_BY_SUM:
-		return samples->sum;
+		return sp_exact_sum(samples);
 	case SP_BY_MIN:
 		return samples->min;
 	case SP_BY_MAX:
 		return samples->max;
 	case SP_BY_AVG:
-		return samples->count ? samples->sum / samples->count : 0;
+		return sp_exact_mean(samples);
 	case SP_BY_VARIANCE:
-		return sp_variance(sort->c,
-				   (sp_aggregate){ samples, &sort->array->shape->statistic });
+		return sort->array->shape->statistic.variance ? sp_exact_variance(samples) : 0;
 	default:
 		return samples->count;
 	}
@@ -139,17 +140,17 @@ static void enqueue(struct queue *queue, struct sp_link *link)
 
 static void take_batch(struct sp_sort *sort, struct selection *selection, struct queue *batch)
 {
-	struct sp_link *cut;
+	struct sp_link *last_kept;
 
 	selection->best = merge(sort, selection->best, merge_sort(sort, batch->head.next));
 	clear_queue(batch);
-	cut = selection->best;
-	for (sp_u64 rank = 1; cut && rank < selection->limit; rank++)
-		cut = cut->next;
-	if (cut) {
-		selection->displaced = join(cut->next, selection->displaced);
-		selection->worst_of_best = cut;
-		cut->next = NULL;
+	last_kept = selection->best;
+	for (sp_u64 rank = 1; last_kept && rank < selection->limit; rank++)
+		last_kept = last_kept->next;
+	if (last_kept) {
+		selection->displaced = join(last_kept->next, selection->displaced);
+		selection->worst_of_best = last_kept;
+		last_kept->next = NULL;
 	}
 }
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A statistic that is not in an array: samples for each CPU, made when it first has one. */
+/*
+ * A scalar statistic. Each CPU has its own samples, allocated on first use, which it updates under
+ * the shared form of the global's lock. Reading holds the lock exclusively and merges them.
+ */
 #include "samples.h"
 
 struct sp_statistic {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Taking strings apart. */
-#include "string_functions.h"
+/* The tapset's functions that search and split strings. */
+#include "writer.h"
 
 #include "base/bytes.h"
 #include "context.h"

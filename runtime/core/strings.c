@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The language's operations on strings, and the three places that hold them. */
+/* The language's operations on strings, and their storage in temporaries, locals and globals. */
 #include <spile/strings.h>
 
 #include "backtrace.h"
 #include "base/bytes.h"
+#include "writer.h"
 
 /* A stored string is rewritten in place while its length stays within one multiple of this. */
 #define STORAGE_UNIT 16
 
-/* Room for a few addresses, which mostly settle how a backtrace compares. */
+/* Room for a few addresses, which is usually enough to compare a backtrace with text. */
 #define PREFIX_SIZE 80
+
+#define ADDRESS_TEXT_MAX sizeof("0xffffffffffffffff")
 
 static sp_u32 lesser(sp_u32 left, sp_u32 right)
 {
@@ -18,12 +21,18 @@ static sp_u32 lesser(sp_u32 left, sp_u32 right)
 
 sp_string sp_backtrace_as_text(struct sp_context *c, sp_string backtrace)
 {
-	char *text = sp_scratch(c, c->string_capacity);
+	/* With room for one more address, the length shows whether the text fits. */
+	sp_u32 room = c->string_capacity + ADDRESS_TEXT_MAX;
+	char *text = sp_scratch(c, room);
 	sp_u32 length;
 
 	if (!text)
 		return SP_EMPTY;
-	length = sp_backtrace_text(backtrace.backtrace, text, c->string_capacity);
+	length = sp_backtrace_text(backtrace.backtrace, text, room);
+	if (length > c->string_capacity) {
+		sp_count_truncated_string();
+		length = sp_backtrace_text(backtrace.backtrace, text, c->string_capacity);
+	}
 	c->scratch = text + sp_round_up(length, SP_WORD);
 	return SP_BYTES(text, length);
 }
@@ -52,12 +61,11 @@ sp_string sp_return_string(struct sp_context *c, char *mark, sp_string result)
 static sp_string extend(struct sp_context *c, char *buffer, sp_u32 length, sp_string string)
 {
 	char *mark = c->scratch;
-	sp_string text = sp_text(c, string);
-	sp_u32 added = lesser(text.length, c->string_capacity - length);
+	sp_string text = sp_truncate(sp_text(c, string), c->string_capacity - length);
 
-	sp_move_bytes(buffer + length, text.bytes, added);
+	sp_move_bytes(buffer + length, text.bytes, text.length);
 	c->scratch = mark;
-	return SP_BYTES(buffer, length + added);
+	return SP_BYTES(buffer, length + text.length);
 }
 
 static bool is_empty(sp_string string)
@@ -70,7 +78,7 @@ sp_string sp_concatenate(struct sp_context *c, sp_string left, sp_string right)
 	sp_string result;
 	char *buffer;
 
-	/* Adding "" to a backtrace leaves it one. */
+	/* Concatenating "" with a backtrace gives the backtrace, not its text. */
 	if (is_empty(left) || is_empty(right))
 		return sp_copy(c, is_empty(left) ? right : left);
 	buffer = sp_scratch(c, c->string_capacity);
@@ -81,11 +89,30 @@ sp_string sp_concatenate(struct sp_context *c, sp_string left, sp_string right)
 	return result;
 }
 
+/* The old buffer stays valid, since the new value may be borrowed from it. */
+static __attribute__((__noinline__)) bool grow(struct sp_context *c, struct sp_local *local,
+					       sp_u32 length)
+{
+	sp_u32 room = length <= SP_MEDIUM_STRING_SIZE ? SP_MEDIUM_STRING_SIZE : c->string_capacity;
+	sp_size size = SP_STRING_SCRATCH(room);
+
+	if (local->room >= c->string_capacity)
+		return true;
+	if ((long)size > c->scratch_end - c->scratch) {
+		sp_fail_for_scratch(c);
+		return false;
+	}
+	c->scratch_end -= size;
+	local->buffer = c->scratch_end;
+	local->room = room;
+	return true;
+}
+
 void sp_assign(struct sp_context *c, struct sp_local *local, sp_string value)
 {
 	if (value.stack)
 		local->value = value;
-	else if (local->buffer)
+	else if (local->buffer && (value.length <= local->room || grow(c, local, value.length)))
 		local->value = extend(c, local->buffer, 0, value);
 }
 
@@ -93,7 +120,8 @@ void sp_append(struct sp_context *c, struct sp_local *local, sp_string value)
 {
 	char *mark = c->scratch;
 
-	if (local->buffer && local->value.length && local->value.bytes == local->buffer) {
+	if (local->buffer && local->value.length && local->value.bytes == local->buffer &&
+	    !value.stack && local->value.length + value.length <= local->room) {
 		local->value = extend(c, local->buffer, local->value.length, value);
 		return;
 	}
@@ -170,7 +198,7 @@ bool sp_store_string(struct sp_context *c, sp_string *slot, sp_string value)
 	sp_string old = *slot;
 
 	if (value.stack) {
-		sp_backtrace_hold(value.backtrace);
+		sp_backtrace_get(value.backtrace);
 		*slot = value;
 	} else if (!value.length) {
 		*slot = SP_EMPTY;

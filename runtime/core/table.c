@@ -78,7 +78,9 @@ static void chain_entry(struct sp_table *table, struct sp_entry *entry)
 	*bucket = entry;
 }
 
-/* Splits one chain. Without memory for that, chains are a little longer until there is some. */
+/*
+ * Splits one bucket. If memory is short, chains grow a little longer until a later call succeeds.
+ */
 static void add_bucket(struct sp_context *c, struct sp_table *table)
 {
 	sp_u32 index = table->bucket_count;
@@ -200,7 +202,7 @@ struct sp_entry *sp_new_entry(struct sp_context *c, const struct sp_layout *layo
 		if (!is_string(layout, i))
 			continue;
 		if (key->stack) {
-			sp_backtrace_hold(key->backtrace);
+			sp_backtrace_get(key->backtrace);
 		} else {
 			sp_move_bytes(bytes, key->bytes, key->length);
 			key->bytes = bytes;
@@ -269,7 +271,9 @@ struct sp_entry *sp_table_find(struct sp_context *c, const struct sp_table *tabl
 	if (entry || !(table->backtrace_keys | table->lookalike_keys))
 		return entry;
 	kinds = classify(&table->layout, keys);
-	/* Text does not tell which backtrace it might be, so this one case has to search. */
+	/*
+	 * Text cannot be hashed like the backtrace that it equals, so this case searches linearly.
+	 */
 	if (kinds.lookalikes & table->backtrace_keys)
 		return sp_table_search(c, table, table->head.next, keys, ~0U);
 	if (kinds.backtraces & table->lookalike_keys)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The hash table under an array: entries by key, and in a list that starts as their order of
- * insertion. It grows by linear hashing, one bucket for each entry, so no insertion ever moves
- * more than one chain. A table holds pointers into itself and cannot be moved.
+ * The hash table behind an array. Entries are also on a list, at first in insertion order. It grows
+ * by linear hashing, one bucket for each entry, so an insertion rehashes at most one chain. A table
+ * holds pointers into itself and cannot be moved. It has no lock of its own; see array.h.
  */
 #ifndef SPILE_CORE_TABLE_H
 #define SPILE_CORE_TABLE_H
@@ -41,7 +41,7 @@ struct sp_table {
 	struct sp_entry ***segments;
 	sp_u32 bucket_count, mask;
 	sp_u32 count;
-	/* The positions at which some key has been a backtrace, or text that might equal one. */
+	/* A bit for each key position that has held a backtrace, or text that might equal one. */
 	sp_u16 backtrace_keys, lookalike_keys;
 	struct sp_link head, *last;
 	sp_u32 segment_capacity;
@@ -112,7 +112,7 @@ static SP_ALWAYS_INLINE bool sp_same_keys(const struct sp_layout *layout, const 
 	return false;
 }
 
-/* The quick look-up, to which a backtrace and its text are different keys. */
+/* The fast path. It treats a backtrace and its text as different keys. */
 static SP_ALWAYS_INLINE struct sp_entry *sp_table_find_same(const struct sp_table *table,
 							    const union sp_value *keys)
 {
@@ -132,7 +132,7 @@ struct sp_link *sp_table_take_all(struct sp_table *table);
 struct sp_entry *sp_table_find(struct sp_context *c, const struct sp_table *table,
 			       const union sp_value *keys);
 
-/* The first entry of `list` that has those of the keys whose bits are set in `given`, or NULL. */
+/* The first entry of `list` that matches the keys selected by the bits of `given`, or NULL. */
 struct sp_entry *sp_table_search(struct sp_context *c, const struct sp_table *table,
 				 struct sp_link *list, const union sp_value *keys,
 				 unsigned int given);
@@ -146,7 +146,7 @@ void sp_free_entry(const struct sp_layout *layout, struct sp_entry *entry);
 void sp_table_add(struct sp_context *c, struct sp_table *table, struct sp_entry *entry);
 void sp_table_remove(struct sp_table *table, struct sp_entry *entry);
 
-/* Makes `list`, which has all the table's entries, their order. */
+/* Sets the table's order to that of `list`, which must hold all its entries. */
 void sp_table_reorder(struct sp_table *table, struct sp_link *list);
 
 #endif

@@ -9,8 +9,9 @@ struct sp_writer sp_start_string(struct sp_context *c)
 {
 	char *buffer = sp_scratch(c, c->string_capacity);
 
-	return (struct sp_writer){ c, buffer, buffer, buffer ? buffer + c->string_capacity : NULL,
-				   false };
+	return (struct sp_writer){ c,	   buffer,
+				   buffer, buffer ? buffer + c->string_capacity : NULL,
+				   false,  false };
 }
 
 sp_string sp_finish_string(struct sp_writer *writer)
@@ -19,6 +20,8 @@ sp_string sp_finish_string(struct sp_writer *writer)
 
 	if (!writer->start)
 		return SP_EMPTY;
+	if (writer->truncated)
+		sp_count_truncated_string();
 	writer->c->scratch = writer->start + sp_round_up(length, SP_WORD);
 	return SP_BYTES(writer->start, length);
 }
@@ -39,8 +42,10 @@ void sp_put(struct sp_writer *writer, const char *bytes, sp_size size)
 		sp_write(writer->c, bytes, size);
 		return;
 	}
-	if (size > room)
+	if (size > room) {
+		writer->truncated = true;
 		size = room;
+	}
 	if (size) {
 		memcpy(writer->next, bytes, size);
 		writer->next += size;
@@ -60,8 +65,10 @@ void sp_put_repeated(struct sp_writer *writer, char byte, sp_long count)
 {
 	for (; count > 0; count--) {
 		if (writer->next == writer->end) {
-			if (!writer->prints)
+			if (!writer->prints) {
+				writer->truncated = true;
 				return;
+			}
 			sp_finish_print(writer);
 		}
 		*writer->next++ = byte;

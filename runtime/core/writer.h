@@ -16,20 +16,37 @@
 
 #define SP_PRINT_BUFFER_SIZE 256
 
+/* At most `room` bytes of `text`. */
+static inline sp_string sp_truncate(sp_string text, sp_u32 room)
+{
+	if (sp_unlikely(text.length > room)) {
+		sp_count_truncated_string();
+		text.length = room;
+	}
+	return text;
+}
+
+/* A C string that outlives the handler, as a script's string. */
+static inline sp_string sp_borrow_string(const struct sp_context *c, const char *text)
+{
+	return sp_truncate(SP_BYTES(text, strlen(text)), c->string_capacity);
+}
+
 struct sp_writer {
 	struct sp_context *c;
 	char *start, *next, *end;
-	bool prints; /* a full buffer is passed on; otherwise the rest is dropped */
+	bool prints;	/* a full buffer is written out; otherwise the rest is dropped */
+	bool truncated; /* some text was dropped, which sp_finish_string() counts */
 };
 
-/* Takes one string's scratch. Finishing frees what was not filled, and all that was taken since. */
+/* Reserves scratch for the longest string. Finishing frees all scratch past the text's end. */
 struct sp_writer sp_start_string(struct sp_context *c);
 sp_string sp_finish_string(struct sp_writer *writer);
 
 static inline struct sp_writer sp_start_print(struct sp_context *c,
 					      char buffer[static SP_PRINT_BUFFER_SIZE])
 {
-	return (struct sp_writer){ c, buffer, buffer, buffer + SP_PRINT_BUFFER_SIZE, true };
+	return (struct sp_writer){ c, buffer, buffer, buffer + SP_PRINT_BUFFER_SIZE, true, false };
 }
 
 void sp_finish_print(struct sp_writer *writer);

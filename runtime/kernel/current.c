@@ -2,11 +2,12 @@
 /* Who and what is running: the task, the probe and the module. */
 #include <linux/module.h>
 
-#include "current.h"
+#include "../core/writer.h"
+#include "provider.h"
 
 static sp_string text_of(const struct sp_context *c, const char *text)
 {
-	return text ? SP_BYTES(text, strnlen(text, c->string_capacity)) : SP_EMPTY;
+	return text ? sp_borrow_string(c, text) : SP_EMPTY;
 }
 
 sp_long sp_pid(struct sp_context *c)
@@ -19,7 +20,7 @@ sp_long sp_tid(struct sp_context *c)
 	return task_pid_nr(current);
 }
 
-/* Its lowest bit that is set lies in the word's first zero byte. */
+/* The lowest set bit of the result lies in the word's first zero byte. */
 static __always_inline u64 zero_bytes(__le64 bytes)
 {
 	const u64 word = le64_to_cpu(bytes);
@@ -41,7 +42,7 @@ sp_string sp_execname(struct sp_context *c)
 		bits = __ffs64(zero_bytes(name[0]));
 	else
 		bits = 64 + __ffs64(zero_bytes(name[1]) | BIT_ULL(63));
-	return SP_BYTES((char *)name, min(bits / BITS_PER_BYTE, c->string_capacity));
+	return sp_truncate(SP_BYTES((char *)name, bits / BITS_PER_BYTE), c->string_capacity);
 }
 
 sp_string sp_pp(struct sp_context *c)

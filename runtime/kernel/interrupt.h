@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Work that a handler leaves to an interrupt. */
+/* Deferring work from a handler to an irq_work. */
 #ifndef SPILE_KERNEL_INTERRUPT_H
 #define SPILE_KERNEL_INTERRUPT_H
 
@@ -11,6 +11,17 @@
 static inline bool sp_cpu_takes_work(void)
 {
 	return cpu_online(smp_processor_id());
+}
+
+/* On PREEMPT_RT an ordinary irq_work runs in a thread. This one interrupts the current task. */
+static inline void sp_init_hard_irq_work(struct irq_work *work, void (*function)(struct irq_work *))
+{
+#ifdef IRQ_WORK_INIT_HARD
+	*work = IRQ_WORK_INIT_HARD(function);
+#else
+	init_irq_work(work, function);
+	atomic_set(&work->flags, IRQ_WORK_HARD_IRQ);
+#endif
 }
 
 /* Any context. False if the work could not be queued. */

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A holder runs with interrupts off and takes no kernel lock, so a wait is short and only an NMI
- * or a probe inside the runtime can meet a lock that its own CPU holds. The kernel's spinlocks
- * would not do: they can be probed, and a waiter cannot give up.
+ * Each global has a lock, and a handler takes all of its locks at once, in one fixed order.
  *
- * "<<<" sets a per-CPU flag instead of taking the lock; a handler that takes the lock waits for
- * every flag to clear.
+ * A lock is a word that holds the number of the owning CPU, plus 1. The owner runs with interrupts
+ * off and takes no kernel lock, so waits are short. Only an NMI, or a probe on code that a handler
+ * calls, can find a lock that its own CPU holds; that event is skipped. The kernel's spinlocks
+ * would not do, because they can be probed and their waiters cannot time out.
+ *
+ * A statistic's lock is a reader-writer lock. "<<<" writes only to its own CPU's copy, so it takes
+ * the shared side by setting a per-CPU flag. Any other use takes the word, and then waits for all
+ * the flags to clear.
  */
 #include <linux/percpu.h>
 #include <linux/sched/clock.h>
@@ -14,11 +18,12 @@
 #include "locks.h"
 
 /* Long enough for a holder whose virtual CPU was descheduled. */
-#define PATIENCE (250 * NSEC_PER_MSEC)
-/* An NMI may have interrupted the holder of something that the other CPU waits for. */
-#define NMI_PATIENCE (2 * NSEC_PER_MSEC)
-/* A sleepable handler tries again for as long as it takes, with interrupts on in between. */
-#define SLEEPER_PATIENCE (20 * NSEC_PER_USEC)
+#define ATOMIC_TIMEOUT (250 * NSEC_PER_MSEC)
+/* Short, because the owner may itself be waiting for the code that this NMI interrupted. */
+#define NMI_TIMEOUT (2 * NSEC_PER_MSEC)
+#define PMU_NMI_TIMEOUT (20 * NSEC_PER_USEC)
+/* For one attempt. A sleepable handler retries without limit, with interrupts on in between. */
+#define SLEEPER_TIMEOUT (20 * NSEC_PER_USEC)
 
 enum outcome {
 	TAKEN,
@@ -27,13 +32,17 @@ enum outcome {
 };
 
 struct waiter {
-	u64 patience;
+	u64 timeout;
 	u64 deadline; /* 0 until it first waits */
 };
 
-static u64 atomic_patience(void)
+DEFINE_PER_CPU(bool, sp_in_pmu_nmi);
+
+static u64 atomic_timeout(void)
 {
-	return in_nmi() ? NMI_PATIENCE : PATIENCE;
+	if (!in_nmi())
+		return ATOMIC_TIMEOUT;
+	return __this_cpu_read(sp_in_pmu_nmi) ? PMU_NMI_TIMEOUT : NMI_TIMEOUT;
 }
 
 static bool keep_waiting(struct waiter *waiter)
@@ -41,12 +50,12 @@ static bool keep_waiting(struct waiter *waiter)
 	u64 now = sched_clock();
 
 	if (!waiter->deadline)
-		waiter->deadline = now + waiter->patience;
+		waiter->deadline = now + waiter->timeout;
 	cpu_relax();
 	return now < waiter->deadline;
 }
 
-static __always_inline int this_holder(void)
+static __always_inline int this_cpu_id(void)
 {
 	return raw_smp_processor_id() + 1;
 }
@@ -56,9 +65,9 @@ static noinline enum outcome contend(int *holder, struct waiter *waiter)
 	for (;;) {
 		int seen = READ_ONCE(*holder);
 
-		if (seen == this_holder())
+		if (seen == this_cpu_id())
 			return HELD_HERE;
-		if (!seen && !cmpxchg(holder, 0, this_holder()))
+		if (!seen && !cmpxchg(holder, 0, this_cpu_id()))
 			return TAKEN;
 		if (!keep_waiting(waiter))
 			return TIMED_OUT;
@@ -67,12 +76,12 @@ static noinline enum outcome contend(int *holder, struct waiter *waiter)
 
 static __always_inline enum outcome take_word(int *holder, struct waiter *waiter)
 {
-	return likely(!cmpxchg(holder, 0, this_holder())) ? TAKEN : contend(holder, waiter);
+	return likely(!cmpxchg(holder, 0, this_cpu_id())) ? TAKEN : contend(holder, waiter);
 }
 
 bool sp_spin_lock(struct sp_spinlock *lock)
 {
-	struct waiter waiter = { .patience = atomic_patience() };
+	struct waiter waiter = { .timeout = atomic_timeout() };
 	unsigned long flags;
 
 	local_irq_save(flags);
@@ -100,7 +109,7 @@ static noinline enum outcome wait_for_accumulators(struct sp_lock *lock, struct 
 	if (this_cpu_read(*sp_accumulator_flags(lock)))
 		return HELD_HERE;
 	for_each_possible_cpu(cpu)
-		/* Pairs with the release in sp_put_lock(). */
+		/* Pairs with the release in sp_release_lock(). */
 		while (smp_load_acquire(per_cpu_ptr(sp_accumulator_flags(lock), cpu)))
 			if (!keep_waiting(waiter))
 				return TIMED_OUT;
@@ -124,15 +133,15 @@ static __always_inline enum outcome take_accumulating(struct sp_lock *lock, stru
 	int *flag = this_cpu_ptr(sp_accumulator_flags(lock));
 
 	for (;;) {
-		/* A full barrier: an exclusive taker sees the flag, or we see that it holds. */
+		/* A full barrier: either an exclusive owner sees the flag, or we see the owner. */
 		if (unlikely(xchg(flag, 1)))
 			return HELD_HERE;
-		/* Pairs with the release in sp_put_lock(). */
+		/* Pairs with the release in sp_release_lock(). */
 		if (likely(!smp_load_acquire(&lock->holder)))
 			return TAKEN;
 		WRITE_ONCE(*flag, 0);
 		do {
-			if (READ_ONCE(lock->holder) == this_holder())
+			if (READ_ONCE(lock->holder) == this_cpu_id())
 				return HELD_HERE;
 			if (!keep_waiting(waiter))
 				return TIMED_OUT;
@@ -140,19 +149,19 @@ static __always_inline enum outcome take_accumulating(struct sp_lock *lock, stru
 	}
 }
 
-static void give_up(struct sp_invocation *invocation, const struct sp_lock_request *requests,
-		    const struct sp_lock_request *refused)
+static void release_taken(struct sp_invocation *invocation, const struct sp_lock_request *requests,
+			  const struct sp_lock_request *failed)
 {
-	while (refused != requests)
-		sp_put_lock(--refused);
+	while (failed != requests)
+		sp_release_lock(--failed);
 	local_irq_restore(invocation->interrupt_state);
 }
 
 /* Takes all or none. On success interrupts stay off. */
 static __always_inline enum outcome take_all(struct sp_invocation *invocation,
-					     const struct sp_lock_request *requests, u64 patience)
+					     const struct sp_lock_request *requests, u64 timeout)
 {
-	struct waiter waiter = { .patience = patience };
+	struct waiter waiter = { .timeout = timeout };
 	const struct sp_lock_request *request;
 
 	local_irq_save(invocation->interrupt_state);
@@ -162,7 +171,7 @@ static __always_inline enum outcome take_all(struct sp_invocation *invocation,
 					       : take_exclusive(request->lock, &waiter);
 
 		if (outcome != TAKEN) {
-			give_up(invocation, requests, request);
+			release_taken(invocation, requests, request);
 			return outcome;
 		}
 	}
@@ -177,16 +186,16 @@ static __always_inline void note_taken(struct sp_context *c, const struct sp_loc
 	c->locked = true;
 }
 
-/* Gives back the locks before `refused`, and starts again with the will to wait. */
-static noinline bool take_patiently(struct sp_context *c, const struct sp_lock_request *requests,
-				    const struct sp_lock_request *refused)
+/* Releases the locks that were taken before `failed`, and then retries with a timeout. */
+static noinline bool take_slowpath(struct sp_context *c, const struct sp_lock_request *requests,
+				   const struct sp_lock_request *failed)
 {
 	struct sp_invocation *invocation = sp_invocation_of(c);
-	u64 patience = c->may_sleep ? SLEEPER_PATIENCE : atomic_patience();
+	u64 timeout = c->may_sleep ? SLEEPER_TIMEOUT : atomic_timeout();
 
-	give_up(invocation, requests, refused);
+	release_taken(invocation, requests, failed);
 	for (;;) {
-		enum outcome outcome = take_all(invocation, requests, patience);
+		enum outcome outcome = take_all(invocation, requests, timeout);
 
 		if (likely(outcome == TAKEN))
 			break;
@@ -200,14 +209,14 @@ static noinline bool take_patiently(struct sp_context *c, const struct sp_lock_r
 	return true;
 }
 
-/* False, with nothing taken, if that would need any waiting. */
+/* The fast path. False, with nothing taken, if it would have to wait. */
 static __always_inline bool take_at_once(const struct sp_lock_request *request)
 {
 	struct sp_lock *lock = request->lock;
 	int *flag;
 
 	if (!request->accumulates)
-		return !lock->accumulators && !cmpxchg(&lock->holder, 0, this_holder());
+		return !lock->accumulators && !cmpxchg(&lock->holder, 0, this_cpu_id());
 	/* Ordered as in take_accumulating(). */
 	flag = this_cpu_ptr(sp_accumulator_flags(lock));
 	if (xchg(flag, 1))
@@ -225,7 +234,7 @@ bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
 	local_irq_save(sp_invocation_of(c)->interrupt_state);
 	do {
 		if (unlikely(!take_at_once(request)))
-			return take_patiently(c, requests, request);
+			return take_slowpath(c, requests, request);
 	} while ((++request)->lock);
 	note_taken(c, requests);
 	return true;

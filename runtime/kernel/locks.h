@@ -5,7 +5,10 @@
 
 #include <linux/percpu.h>
 
-#include "invocation.h"
+#include "contexts.h"
+
+/* Set while a handler runs in the PMU's NMI, which must be short. */
+DECLARE_PER_CPU(bool, sp_in_pmu_nmi);
 
 int sp_locks_create(void);
 void sp_locks_destroy(void);
@@ -15,7 +18,7 @@ static __always_inline int __percpu *sp_accumulator_flags(const struct sp_lock *
 	return (int __percpu __force *)(unsigned long)lock->accumulators;
 }
 
-static __always_inline void sp_put_lock(const struct sp_lock_request *request)
+static __always_inline void sp_release_lock(const struct sp_lock_request *request)
 {
 	struct sp_lock *lock = request->lock;
 	int *word = request->accumulates ? this_cpu_ptr(sp_accumulator_flags(lock)) : &lock->holder;
@@ -29,7 +32,7 @@ static __always_inline void sp_release_locks(struct sp_invocation *invocation)
 	const struct sp_lock_request *request = invocation->locks;
 
 	do
-		sp_put_lock(request++);
+		sp_release_lock(request++);
 	while (request->lock);
 	invocation->locks = NULL;
 	local_irq_restore(invocation->interrupt_state);

@@ -1,17 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Whatever is skipped or dropped is counted here, and reported once with its cause and remedy. */
+/*
+ * Counts whatever is skipped or dropped, and reports each cause once, with its remedy. The counters
+ * are per CPU and updated by this_cpu operations, so counting is safe in any context. They are
+ * summed only after the last handler has returned.
+ */
 #include <linux/percpu.h>
 #include <linux/stringify.h>
 
-#include "invocation.h"
+#include "contexts.h"
+#include "exit.h"
 #include "losses.h"
-#include "session.h"
 
 struct losses {
 	u64 skipped[SP_SKIP_CAUSES];
 	u64 lines;
 	u64 bytes;
 	u64 records; /* other than text */
+	u64 truncated_strings;
 };
 
 static DEFINE_PER_CPU(struct losses, losses);
@@ -56,6 +61,11 @@ void sp_skip(struct sp_context *c, enum sp_skip_cause cause)
 	sp_count_skipped(cause, 1);
 }
 
+void sp_count_truncated_string(void)
+{
+	this_cpu_inc(losses.truncated_strings);
+}
+
 void sp_count_lost_output(const char *start, const char *end)
 {
 	while (start < end) {
@@ -89,6 +99,7 @@ static u64 add_up(struct losses *total)
 		total->lines += part->lines;
 		total->bytes += part->bytes;
 		total->records += part->records;
+		total->truncated_strings += part->truncated_strings;
 	}
 	return skipped;
 }
@@ -120,4 +131,8 @@ void sp_report_losses(void)
 	if (total.records)
 		sp_report_warning("%llu stacks, warnings or commands were lost" SLOW_READER,
 				  total.records);
+	if (total.truncated_strings)
+		sp_report_warning("%llu %s truncated\n  hint: raise -DMAXSTRINGLEN",
+				  total.truncated_strings,
+				  total.truncated_strings == 1 ? "string was" : "strings were");
 }

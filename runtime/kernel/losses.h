@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The count of what a run gave up. */
+/* Events and output that a run lost. */
 #ifndef SPILE_KERNEL_LOSSES_H
 #define SPILE_KERNEL_LOSSES_H
 
 #include "provider.h"
 
-/* The share of a CPU past which atomic handlers are shed. */
+/* The share of a CPU above which atomic handlers are skipped. */
 #define SP_OVERLOAD_PERCENT 70
 
 /* Counts the staged records from `start` to `end`, which the ring refused. */

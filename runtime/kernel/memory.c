@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Handlers never call the kernel's allocator, which they may have interrupted. Blocks are cut from
- * chunks that a worker keeps in reserve, and a freed block waits on a list for its size class.
- * Freeing takes no lock. Chunks go back to the kernel only when the run is over.
+ * The allocator for a script's strings and array entries.
+ *
+ * Handlers never call the kernel's allocator, because they may have interrupted it. A worker keeps
+ * spare chunks in reserve, and blocks are allocated from the current chunk by advancing a pointer.
+ * A freed block goes on the free list of its size class. Chunks return to the kernel only when the
+ * run is over.
+ *
+ * Allocation runs in any context, under alloc_lock. Freeing takes no lock: an llist allows any
+ * number of adders beside one remover. Refills run in process context, under refill_mutex.
  */
 #include <linux/llist.h>
 #include <linux/log2.h>
@@ -17,7 +23,6 @@
 #include "memory.h"
 
 #define CHUNK_SIZE SZ_256K
-#define KERNELS_SHARE SZ_32M /* of free memory, which we never take */
 
 /* Classes rise in steps of 16 bytes up to 512, and then in four steps for each doubling. */
 #define SMALL_STEP 16
@@ -30,32 +35,26 @@ struct chunk {
 	struct chunk *older;
 };
 
-/* Serialises everything that takes from the lists; adding to them needs no lock. */
-static struct sp_spinlock take_lock;
+/* Protects removal from the two kinds of list, and the unused part of the current chunk. */
+static struct sp_spinlock alloc_lock;
 static struct llist_head free_blocks[CLASSES];
 static LLIST_HEAD(spare_chunks);
-static char *uncut, *uncut_end;
+static char *unused, *unused_end;
 
+/* Protects the list of all chunks. Handlers read the counts and `exhausted` without it. */
 static DEFINE_MUTEX(refill_mutex);
 static struct chunk *newest_chunk;
 static unsigned long chunk_count, chunk_limit;
 static atomic_long_t spare_count;
 static bool exhausted; /* the last refill could not get all that it wanted */
 
-enum chore {
+enum pending_work {
 	REFILL,
 	COLLECT
 };
 
-unsigned long sp_memory_chores __read_mostly;
+unsigned long sp_memory_pending __read_mostly;
 static unsigned long collection_deadline;
-
-void *sp_allocate_gently(size_t size)
-{
-	if (size > INT_MAX || (size + KERNELS_SHARE) >> PAGE_SHIFT > si_mem_available())
-		return NULL;
-	return kvmalloc(size, GFP_KERNEL | __GFP_NOWARN | __GFP_NORETRY);
-}
 
 /* The reserve grows with use: a script that has stored much is likely to store much more. */
 static long wanted_spares(void)
@@ -84,7 +83,7 @@ static void refill(void)
 	bool added = true;
 
 	mutex_lock(&refill_mutex);
-	clear_bit(REFILL, &sp_memory_chores);
+	clear_bit(REFILL, &sp_memory_pending);
 	while (added && atomic_long_read(&spare_count) < wanted_spares())
 		added = add_chunk();
 	WRITE_ONCE(exhausted, !added);
@@ -107,30 +106,30 @@ static DEFINE_IRQ_WORK(wake_work, wake_worker);
 
 static void ask_for_refill(void)
 {
-	if (READ_ONCE(chunk_count) >= chunk_limit || test_and_set_bit(REFILL, &sp_memory_chores))
+	if (READ_ONCE(chunk_count) >= chunk_limit || test_and_set_bit(REFILL, &sp_memory_pending))
 		return;
 	if (!sp_queue_irq_work(&wake_work))
-		clear_bit(REFILL, &sp_memory_chores);
+		clear_bit(REFILL, &sp_memory_pending);
 }
 
 void sp_note_collectable(sp_u64 size)
 {
-	if (size / CHUNK_SIZE <= chunk_limit / 4 || test_bit(COLLECT, &sp_memory_chores))
+	if (size / CHUNK_SIZE <= chunk_limit / 4 || test_bit(COLLECT, &sp_memory_pending))
 		return;
 	WRITE_ONCE(collection_deadline, jiffies + HZ);
-	set_bit(COLLECT, &sp_memory_chores);
+	set_bit(COLLECT, &sp_memory_pending);
 }
 
 void sp_memory_note_collection(void)
 {
-	clear_bit(COLLECT, &sp_memory_chores);
+	clear_bit(COLLECT, &sp_memory_pending);
 }
 
 void sp_memory_catch_up(void)
 {
-	if (test_bit(REFILL, &sp_memory_chores))
+	if (test_bit(REFILL, &sp_memory_pending))
 		refill();
-	while (test_bit(COLLECT, &sp_memory_chores) && !fatal_signal_pending(current) &&
+	while (test_bit(COLLECT, &sp_memory_pending) && !fatal_signal_pending(current) &&
 	       time_before(jiffies, READ_ONCE(collection_deadline)))
 		schedule_timeout_killable(1);
 }
@@ -185,8 +184,8 @@ static bool open_spare_chunk(void)
 	if (spare) {
 		char *start = (char *)llist_entry(spare, struct chunk, spare);
 
-		uncut = start + SP_CACHE_LINE;
-		uncut_end = start + CHUNK_SIZE;
+		unused = start + SP_CACHE_LINE;
+		unused_end = start + CHUNK_SIZE;
 		atomic_long_dec(&spare_count);
 	}
 	if (sp_script.reserve_size || !spare)
@@ -199,7 +198,7 @@ static bool budget_is_spent(void)
 	return READ_ONCE(exhausted) || READ_ONCE(chunk_count) >= chunk_limit;
 }
 
-/* The last resort, because the pieces of a block are never joined again. */
+/* Splits a larger free block. It is the last resort, because blocks are never coalesced. */
 static bool open_larger_block(size_t size)
 {
 	size_t room = IS_ALIGNED(size, SP_CACHE_LINE) ? size + SP_CACHE_LINE - SMALL_STEP : size;
@@ -208,29 +207,29 @@ static bool open_larger_block(size_t size)
 		char *block = (char *)llist_del_first(&free_blocks[class_of(&room)]);
 
 		if (block) {
-			uncut = block;
-			uncut_end = block + room;
+			unused = block;
+			unused_end = block + room;
 			return true;
 		}
 	}
 	return false;
 }
 
-static char *next_cut(size_t size)
+static char *next_block(size_t size)
 {
-	return IS_ALIGNED(size, SP_CACHE_LINE) ? PTR_ALIGN(uncut, SP_CACHE_LINE) : uncut;
+	return IS_ALIGNED(size, SP_CACHE_LINE) ? PTR_ALIGN(unused, SP_CACHE_LINE) : unused;
 }
 
-static void *cut(size_t size)
+static void *allocate_fresh(size_t size)
 {
-	char *block = next_cut(size);
+	char *block = next_block(size);
 
-	if (block + size > uncut_end) {
+	if (block + size > unused_end) {
 		if (!open_spare_chunk() && !(budget_is_spent() && open_larger_block(size)))
 			return NULL;
-		block = next_cut(size);
+		block = next_block(size);
 	}
-	uncut = block + size;
+	unused = block + size;
 	return block;
 }
 
@@ -240,15 +239,15 @@ static void *take(size_t size, enum sp_skip_cause *cause)
 	void *block;
 
 	*cause = SP_SKIP_NESTED;
-	if (!sp_spin_lock(&take_lock))
+	if (!sp_spin_lock(&alloc_lock))
 		return NULL;
-	block = llist_del_first(blocks) ?: cut(size);
-	sp_spin_unlock(&take_lock);
+	block = llist_del_first(blocks) ?: allocate_fresh(size);
+	sp_spin_unlock(&alloc_lock);
 	*cause = budget_is_spent() ? SP_SKIP_BUDGET : SP_SKIP_RESERVE;
 	return block;
 }
 
-static void *allocate(struct sp_context *c, size_t size, enum sp_skip_cause *cause)
+static void *allocate(bool may_sleep, size_t size, enum sp_skip_cause *cause)
 {
 	void *block;
 
@@ -256,23 +255,28 @@ static void *allocate(struct sp_context *c, size_t size, enum sp_skip_cause *cau
 	if (size > SP_ALLOC_MAX)
 		return NULL;
 	block = take(size, cause);
-	if (block || !c->may_sleep)
+	if (block || !may_sleep)
 		return block;
 	refill();
 	return take(size, cause);
 }
 
-void *sp_try_alloc(struct sp_context *c, sp_size size)
+void *sp_provider_alloc(size_t size, bool may_sleep)
 {
 	enum sp_skip_cause cause;
 
-	return allocate(c, size, &cause);
+	return allocate(may_sleep, size, &cause);
+}
+
+void *sp_try_alloc(struct sp_context *c, sp_size size)
+{
+	return sp_provider_alloc(size, c->may_sleep);
 }
 
 void *sp_alloc(struct sp_context *c, sp_size size)
 {
 	enum sp_skip_cause cause;
-	void *block = allocate(c, size, &cause);
+	void *block = allocate(c->may_sleep, size, &cause);
 
 	if (!block)
 		sp_skip(c, cause);

@@ -3,17 +3,18 @@
 #ifndef SPILE_KERNEL_MEMORY_H
 #define SPILE_KERNEL_MEMORY_H
 
+#include "kvalloc.h"
 #include "provider.h"
 
-/* Not zero while sp_memory_catch_up() has something to do. */
-extern unsigned long sp_memory_chores;
+/* Flags; nonzero while sp_memory_catch_up() has work to do. */
+extern unsigned long sp_memory_pending;
 
 int sp_memory_create(void);
 void sp_memory_destroy(void);
 size_t sp_memory_size(void);
 
-/* kvmalloc() that fails rather than push the machine out of memory. May sleep. */
-void *sp_allocate_gently(size_t size);
+/* sp_try_alloc() outside a handler. */
+void *sp_provider_alloc(size_t size, bool may_sleep);
 
 /* Refills the reserve and waits for an overdue collection. Sleeps; not for handlers. */
 void sp_memory_catch_up(void);

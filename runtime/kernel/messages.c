@@ -1,34 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Everything that the module tells staprun goes into the ring from here. */
+/* Records other than a handler's output: errors, warnings and answers to commands. */
 #include <linux/kernel.h>
 #include <linux/mutex.h>
 
-#include "invocation.h"
-#include "losses.h"
+#include "contexts.h"
 #include "messages.h"
 #include "ring.h"
 
 #define MESSAGE_SIZE 4096
 
-void sp_deliver(struct sp_context *c)
-{
-	const struct sp_record *first = (const struct sp_record *)c->staged;
-	size_t rest_size = c->stage_next - first->payload;
-
-	if (sp_is_session_context(c)
-		    ? sp_ring_put_waiting(first, first->payload, rest_size)
-		    : sp_ring_put(SP_URGENCY_OUTPUT, first, first->payload, rest_size))
-		return;
-	if (sp_is_atomic_context(c))
-		sp_ring_note_flood();
-	sp_count_lost_output(c->staged, c->stage_next);
-}
-
-static bool send_now(enum sp_urgency urgency, u32 type, const void *payload, size_t size)
+static bool send_now(enum sp_priority priority, u32 type, const void *payload, size_t size)
 {
 	struct sp_record header = { .size = size, .type = type };
 
-	if (SP_RECORD_SPAN(size) > SP_READ_SIZE || !sp_ring_put(urgency, &header, payload, size))
+	if (SP_RECORD_SPAN(size) > SP_READ_SIZE || !sp_ring_put(priority, &header, payload, size))
 		return false;
 	sp_ring_wake_reader();
 	return true;
@@ -36,12 +21,12 @@ static bool send_now(enum sp_urgency urgency, u32 type, const void *payload, siz
 
 bool sp_send_record(u32 type, const void *payload, size_t size)
 {
-	return send_now(SP_URGENCY_ERROR, type, payload, size);
+	return send_now(SP_PRIORITY_ERROR, type, payload, size);
 }
 
 void sp_send_exit_request(void)
 {
-	send_now(SP_URGENCY_CONTROL, SP_RECORD_EXIT_REQUESTED, "", 0);
+	send_now(SP_PRIORITY_CONTROL, SP_RECORD_EXIT_REQUESTED, "", 0);
 }
 
 void sp_send_waiting(u32 type, const void *payload, size_t size)
@@ -67,7 +52,7 @@ void sp_send_handler_error(struct sp_context *c)
 	char *text = c->staged;
 	int length;
 
-	/* The stage is empty by now, and the only buffer that an atomic handler has. */
+	/* The staging buffer has been flushed, and an atomic handler has no other buffer. */
 	if (!c->site)
 		length = scnprintf(text, MESSAGE_SIZE, "%s\n  in probe %s", c->message, point);
 	else if (c->message_is_users)

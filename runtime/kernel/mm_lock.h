@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The read lock on a process's memory areas, for handlers. */
+/* The mmap read lock, for handlers. */
 #ifndef SPILE_KERNEL_MM_LOCK_H
 #define SPILE_KERNEL_MM_LOCK_H
 
 #include "provider.h"
 
-/* Polls for at most `patience` jiffies, since a program can keep its own lock for ever. */
-bool sp_wait_for_mm_lock(struct mm_struct *mm, unsigned long patience);
+/* Polls for at most `timeout` jiffies, since a process can keep its own lock held for ever. */
+bool sp_wait_for_mm_lock(struct mm_struct *mm, unsigned long timeout);
 
-/* Waits only if the handler may sleep. False if the areas are being changed. */
+/* Waits only if the handler may sleep. False if the lock cannot be taken. */
 bool sp_lock_mm(const struct sp_context *c, struct mm_struct *mm);
 void sp_unlock_mm(const struct sp_context *c, struct mm_struct *mm);
 
-/* Unlocking may be put off. This waits for that, before the module goes. */
+/* Unlocking may be deferred to an interrupt. Call this before the module is unloaded. */
 void sp_wait_for_mm_unlocks(void);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The module and its control file. Loading does nothing but offer the file. The run lasts while
+ * The module and its control file. Loading only creates the file. The run lasts while
  * the file is open, so it ends when staprun does, however that happens.
  */
 #include <linux/capability.h>
@@ -15,11 +15,10 @@
 #include "ring.h"
 #include "session.h"
 
-/* Only a script that reads user memory has the first, and one that takes stacks the second. */
+/* It is linked only into a script that reads user memory or takes stacks. */
 #pragma weak sp_wait_for_mm_unlocks
-#pragma weak sp_wait_for_holds
 
-#define CLAIM_PATIENCE (10 * HZ)
+#define CLAIM_TIMEOUT (10 * HZ)
 
 enum claim {
 	UNCLAIMED,
@@ -31,10 +30,10 @@ static atomic_t claim = ATOMIC_INIT(UNCLAIMED);
 static struct proc_dir_entry *control;
 static u64 loaded_at;
 
-/* Its loader was killed before it could open the file. */
+/* Whether staprun was killed between loading the module and opening the file. */
 static bool is_abandoned(void)
 {
-	return atomic_read(&claim) == UNCLAIMED && get_jiffies_64() - loaded_at > CLAIM_PATIENCE;
+	return atomic_read(&claim) == UNCLAIMED && get_jiffies_64() - loaded_at > CLAIM_TIMEOUT;
 }
 
 static int control_open(struct inode *inode, struct file *file)
@@ -108,8 +107,6 @@ static void __exit spile_exit(void)
 	proc_remove(control);
 	if (SP_IS_LINKED(sp_wait_for_mm_unlocks))
 		sp_wait_for_mm_unlocks();
-	if (SP_IS_LINKED(sp_wait_for_holds))
-		sp_wait_for_holds();
 }
 
 module_init(spile_init);

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Atomic handlers may use a fixed share of each CPU in each second; past it, events are shed until
- * the second is over, and what was overspent counts toward the next. A probe that has hardly fired
- * in that second, such as the timer that prints the report, still runs: always if it is cheap, and
- * else up to a ceiling. Call both functions with preemption off.
+ * Limits the share of each CPU that atomic handlers take in a one-second window. Above the budget,
+ * events are skipped until the window ends, and any excess is carried into the next window.
+ *
+ * A probe that has fired only a few times in the window, such as a timer that prints a report,
+ * still runs: always if its last run was cheap, and otherwise up to a higher ceiling. The state is
+ * per CPU, so call these functions with preemption off.
  */
 #ifndef SPILE_KERNEL_OVERLOAD_H
 #define SPILE_KERNEL_OVERLOAD_H
@@ -22,28 +24,28 @@
 struct sp_cpu_load {
 	u64 window_start;
 	u64 spent;
-	/* By probe; those that share a slot are shed together. */
+	/* By probe; those that share a slot are skipped together. */
 	u8 hits[SP_OVERLOAD_SLOTS];
 	bool was_costly[SP_OVERLOAD_SLOTS];
 };
 
 static DEFINE_PER_CPU(struct sp_cpu_load, sp_cpu_load);
 
-static inline void sp_overload_turn_window(struct sp_cpu_load *load, u64 now)
+static inline void sp_overload_next_window(struct sp_cpu_load *load, u64 now)
 {
 	load->spent -= min(load->spent, (now - load->window_start) / 100 * SP_OVERLOAD_PERCENT);
 	load->window_start = now;
 	memset(load->hits, 0, sizeof(load->hits));
 }
 
-/* An interrupt may garble the figures for one window, which costs nothing but precision. */
-static inline bool sp_overload_sheds(const struct sp_probe *probe, u64 now)
+/* An interrupt may race with these updates. That only makes one window imprecise. */
+static inline bool sp_overload_skips(const struct sp_probe *probe, u64 now)
 {
 	struct sp_cpu_load *load = this_cpu_ptr(&sp_cpu_load);
 	unsigned int slot = probe->index % SP_OVERLOAD_SLOTS;
 
 	if (unlikely((s64)(now - load->window_start) >= NSEC_PER_SEC))
-		sp_overload_turn_window(load, now);
+		sp_overload_next_window(load, now);
 	if (load->hits[slot] < SP_OVERLOAD_RARE_HITS &&
 	    (!load->was_costly[slot] || load->spent <= SP_OVERLOAD_CEILING)) {
 		load->hits[slot]++;

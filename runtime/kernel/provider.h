@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * What a source of events, or a service behind tapset functions, implements and may call.
- * Include this before any other runtime header, and after the kernel's.
+ * What a provider implements and may call. A provider is a source of events, or holds state for
+ * tapset functions. Include this before any other runtime header, and after the kernel's.
  */
 #ifndef SPILE_KERNEL_PROVIDER_H
 #define SPILE_KERNEL_PROVIDER_H
@@ -23,9 +23,9 @@ struct sp_provider {
 	int (*command)(u32 type, const void *payload, size_t size);
 	/* Registers with the kernel. Events are ignored until the begin probes have run. */
 	int (*arm)(const struct sp_probe_group *group);
-	/* The begin probes have run and events count from now. */
+	/* The begin probes have run and events now run their handlers. */
 	void (*start)(const struct sp_probe_group *group);
-	/* Events no longer count. Wakes any handler that waits for this provider. */
+	/* Events are ignored again. Wakes any handler that waits for this provider. */
 	void (*stop)(const struct sp_probe_group *group);
 	/* Undoes `arm`. When it returns, the kernel is in none of the provider's callbacks. */
 	void (*disarm)(const struct sp_probe_group *group);
@@ -40,13 +40,19 @@ void sp_fire(const struct sp_probe *probe, const struct sp_event *event);
 /* Runs a handler in a task that may sleep and holds no lock that a page fault needs. */
 void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *event);
 
-/* Whether events count: the begin probes have run and nothing has asked to stop. */
+/* Whether events run their handlers: the begin probes have run and nothing has asked to stop. */
 bool sp_session_is_running(void);
 
 /* The -c or -x process, or NULL. */
 struct pid *sp_target_process(void);
 /* Whether it is the -c command, which has not called exec when the probes are armed. */
-bool sp_target_is_held(void);
+bool sp_target_is_stopped(void);
+
+/* Whether the task is part of staprun, and so must never be made to wait for staprun. Any context.
+ */
+bool sp_task_is_staprun(const struct task_struct *task);
+/* staprun's front end runs on this machine, so its children, the ELF parsers, are staprun too. */
+void sp_note_local_frontend(void);
 
 /* Counts events that never reached sp_fire(). Any context. */
 void sp_count_skipped(enum sp_skip_cause cause, u64 count);
@@ -57,8 +63,5 @@ bool sp_send_record(u32 type, const void *payload, size_t size);
 /* Messages for the user, with no prefix or newline. They may sleep, and are never dropped. */
 void sp_report_error(const char *format, ...) __printf(1, 2);
 void sp_report_warning(const char *format, ...) __printf(1, 2);
-
-/* For the module's exit: until no task that was held for its tables is still in its code. */
-void sp_wait_for_holds(void);
 
 #endif

@@ -7,6 +7,7 @@
 #include "arch/cpu.h"
 #include "fuse.h"
 #include "mm_lock.h"
+#include "read.h"
 
 /* Reading a device's register can change its state, or raise an abort that has no fixup. */
 bool sp_read_kernel(void *to, sp_u64 address, sp_size size)
@@ -17,54 +18,70 @@ bool sp_read_kernel(void *to, sp_u64 address, sp_size size)
 	return !copy_from_kernel_nofault(to, (const void *)(unsigned long)address, size);
 }
 
+/* The address of the page at `index`, or NULL. `entry` is what the page cache has there. */
+static const char *page_bytes(void *entry, pgoff_t index)
+{
+#ifdef SP_HAVE_FOLIOS
+	return folio_test_uptodate(entry) ? page_address(folio_file_page(entry, index)) : NULL;
+#else
+	struct page *head = entry;
+
+	return PageUptodate(head) ? page_address(head + (index & (compound_nr(head) - 1))) : NULL;
+#endif
+}
+
 /*
  * No reference is taken, since dropping one can free the page, which is not safe in every context.
- * A copy counts only if the cache held that folio before and after it.
+ * So a copy is valid only if the cache held the same page before and after it.
  */
 static bool read_cached(struct xarray *cache, pgoff_t index, void *to, size_t offset, size_t size)
 {
-	struct folio *folio = xa_load(cache, index);
-	const char *bytes;
+	void *entry = xa_load(cache, index);
+	const char *bytes = entry && !xa_is_value(entry) ? page_bytes(entry, index) : NULL;
 
-	if (!folio || xa_is_value(folio) || !folio_test_uptodate(folio))
-		return false;
-	bytes = page_address(folio_file_page(folio, index));
-	smp_rmb();
-	if (xa_load(cache, index) != folio || copy_from_kernel_nofault(to, bytes + offset, size))
+	if (!bytes)
 		return false;
 	smp_rmb();
-	return xa_load(cache, index) == folio;
+	if (xa_load(cache, index) != entry || copy_from_kernel_nofault(to, bytes + offset, size))
+		return false;
+	smp_rmb();
+	return xa_load(cache, index) == entry;
+}
+
+bool sp_read_page_cache(struct file *file, loff_t position, void *to, size_t size)
+{
+	return read_cached(&file->f_mapping->i_pages, position >> PAGE_SHIFT, to,
+			   offset_in_page(position), size);
 }
 
 /* Only in a private mapping that was never written is the file's page sure to be the task's. */
-static bool read_file_page(struct vm_area_struct *area, void *to, u64 address, size_t size)
+static bool read_file_page(struct vm_area_struct *vma, void *to, u64 address, size_t size)
 {
 	const unsigned long special = VM_SHARED | VM_SPECIAL | VM_HUGETLB;
 
-	return area->vm_file && !area->anon_vma &&
-	       (area->vm_flags & (VM_READ | special)) == VM_READ &&
-	       read_cached(&area->vm_file->f_mapping->i_pages, linear_page_index(area, address), to,
+	return vma->vm_file && !vma->anon_vma && (vma->vm_flags & (VM_READ | special)) == VM_READ &&
+	       read_cached(&vma->vm_file->f_mapping->i_pages, linear_page_index(vma, address), to,
 			   offset_in_page(address), size);
 }
 
 /* A fault there waits for some process, which need never answer. */
-static bool is_served_by_a_process(struct vm_area_struct *area)
+static bool is_served_by_a_process(struct vm_area_struct *vma)
 {
-	return userfaultfd_armed(area) || sp_is_fuse_file(area->vm_file);
+	return userfaultfd_armed(vma) || sp_is_fuse_file(vma->vm_file);
 }
 
 static bool read_page(struct sp_context *c, void *to, u64 address, size_t size)
 {
 	const void __user *from = u64_to_user_ptr(address);
-	struct vm_area_struct *area = vma_lookup(current->mm, address);
+	struct vm_area_struct *vma = vma_lookup(current->mm, address);
 
-	if (!area)
+	if (!vma)
 		return false;
 	if (!sp_copy_from_user_atomic(to, from, size))
 		return true;
-	if (!c->may_sleep || is_served_by_a_process(area))
-		return read_file_page(area, to, address, size);
-	/* It keeps the lock, so the area that faults is the one that was examined. */
+	if (!c->may_sleep || is_served_by_a_process(vma))
+		return read_file_page(vma, to, address, size);
+	/* This does not drop the mmap lock, so the VMA that faults is the one that was examined. */
 	return !fixup_user_fault(current->mm, address, 0, NULL) &&
 	       !sp_copy_from_user_atomic(to, from, size);
 }

@@ -2,7 +2,7 @@
 /*
  * Removing a probe allocates memory and touches other processes' pages. Both can fail in a task
  * that is being killed, as by the OOM killer, and the kernel then leaves the probe in place
- * without a word. In a kernel thread neither does. These return when the work is done.
+ * and reports nothing. So removal runs in a kernel worker, and these functions wait for it.
  */
 #ifndef SPILE_KERNEL_REMOVAL_H
 #define SPILE_KERNEL_REMOVAL_H

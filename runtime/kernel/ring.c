@@ -1,8 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A writer claims space by moving `head`, fills it, and stores the first header last. Free space
- * is all zeros, so the reader stops at the first record that is not complete. Positions only
- * grow; the buffer's size is a power of two.
+ * A lock-free ring buffer with many writers and one reader.
+ *
+ * `head` and `tail` are byte positions that only grow, and the size is a power of two. A writer, in
+ * any context, reserves space by advancing `head` with cmpxchg and copies its payload. It commits
+ * by storing the record's header last. Free space is all zeros, so the reader stops at the first
+ * record that is not committed. The reader runs in staprun's read(), under reader_mutex; it zeroes
+ * what it has copied out, and then advances `tail`.
+ *
+ * When the ring is three quarters full, sleepable handlers wait for the reader before they start.
+ * Atomic handlers cannot, so their output is dropped and counted once the ring is full.
  */
 #include <linux/log2.h>
 #include <linux/mm.h>
@@ -14,33 +21,35 @@
 
 #include "interrupt.h"
 #include "ring.h"
-#include "session.h"
+#include "run_state.h"
 
 #define DEFAULT_SIZE SZ_8M
-#define HEADROOM SZ_16K /* for each step of urgency */
+#define HEADROOM SZ_16K /* kept free for each higher priority */
 
 /* After a batch the reader pauses, so that busy probes do not pay for a wake-up each. */
 #define READER_PAUSE msecs_to_jiffies(10)
 #define BATCH_SIZE SZ_128K /* ends the pause */
-/* A reader that takes nothing for this long is stalled, and nobody is held back for it. */
-#define READER_PATIENCE HZ
+/* A reader that takes nothing for this long is stalled, and writers stop waiting for it. */
+#define READER_TIMEOUT HZ
 
 #define WAKE_NEVER ULONG_MAX
 
 static struct {
 	char *bytes;
 	unsigned long size;
-	unsigned long wake_level;    /* a writer that fills it this far wakes the reader */
-	unsigned long stalled_at;    /* the value of `tail`, plus 1, when patience ran out */
-	unsigned long flooded_until; /* in jiffies; see sp_ring_note_flood() */
-	bool reader_called;
+	unsigned long wake_level; /* a writer that fills it this far wakes the reader */
+	unsigned long
+		stalled_at; /* the value of `tail`, plus 1, when a wait for the reader timed out */
+	unsigned long overflow_until; /* in jiffies; see sp_ring_note_overflow() */
+	bool reader_woken;
 	bool abandoned;
 	unsigned long tail;
 	unsigned long head ____cacheline_aligned;
 } ring;
 
-/* Set by the writer that makes it so, and cleared by the next handler that finds otherwise. */
-bool sp_ring_may_be_crowded __read_mostly;
+/* A hint for the fast path. Writers set it, and the next sleepable handler clears it if it is
+ * stale. */
+bool sp_ring_may_be_congested __read_mostly;
 
 static DEFINE_MUTEX(reader_mutex);
 static DECLARE_WAIT_QUEUE_HEAD(reader_queue);
@@ -48,11 +57,11 @@ static DECLARE_WAIT_QUEUE_HEAD(writer_queue);
 
 static void wake_reader(struct irq_work *work)
 {
-	WRITE_ONCE(ring.reader_called, true);
+	WRITE_ONCE(ring.reader_woken, true);
 	wake_up_interruptible(&reader_queue);
 }
 
-/* A handler may hold the scheduler's locks, so it wakes nobody directly. */
+/* A handler may run under the scheduler's locks, so the wake-up is deferred to an irq_work. */
 static DEFINE_IRQ_WORK(wake_work, wake_reader);
 
 void sp_ring_wake_reader(void)
@@ -111,28 +120,29 @@ static unsigned long used(void)
 	return READ_ONCE(ring.head) - tail;
 }
 
-static bool has_room(enum sp_urgency urgency, size_t span)
+static bool has_room(enum sp_priority priority, size_t span)
 {
-	return used() + span + (SP_URGENCY_CONTROL - urgency) * HEADROOM <= ring.size;
+	return used() + span + (SP_PRIORITY_CONTROL - priority) * HEADROOM <= ring.size;
 }
 
-static bool is_crowded(void)
+static bool is_congested(void)
 {
 	return used() > ring.size - ring.size / 4;
 }
 
-bool sp_ring_put(enum sp_urgency urgency, const struct sp_record *header, const void *rest,
+bool sp_ring_put(enum sp_priority priority, const struct sp_record *header, const void *rest,
 		 size_t rest_size)
 {
 	size_t span = SP_RECORD_SPAN(rest_size), first;
 	unsigned long start;
 	u64 header_word;
 
-	/* The reader cannot pass an unfinished record, so finish it without a break. */
+	/* The reader cannot pass an uncommitted record, so do not be preempted before the commit.
+	 */
 	preempt_disable_notrace();
 	do {
 		start = READ_ONCE(ring.head);
-		if (!has_room(urgency, span)) {
+		if (!has_room(priority, span)) {
 			preempt_enable_notrace();
 			return false;
 		}
@@ -143,13 +153,13 @@ bool sp_ring_put(enum sp_urgency urgency, const struct sp_record *header, const 
 	if (unlikely(first < rest_size))
 		memcpy(ring.bytes, (const char *)rest + first, rest_size - first);
 	memcpy(&header_word, header, sizeof(header_word));
-	/* Pairs with the acquire in complete_bytes(). */
+	/* Pairs with the acquire in committed_bytes(). */
 	smp_store_release((u64 *)at(start), header_word);
 	preempt_enable_notrace();
 
 	/* The cmpxchg orders these against the stores that clear the flag and set wake_level. */
-	if (unlikely(is_crowded()) && !READ_ONCE(sp_ring_may_be_crowded))
-		WRITE_ONCE(sp_ring_may_be_crowded, true);
+	if (unlikely(is_congested()) && !READ_ONCE(sp_ring_may_be_congested))
+		WRITE_ONCE(sp_ring_may_be_congested, true);
 	if (unlikely(used() >= READ_ONCE(ring.wake_level)))
 		sp_ring_wake_reader();
 	return true;
@@ -159,50 +169,51 @@ bool sp_ring_put_waiting(const struct sp_record *header, const void *rest, size_
 {
 	size_t span = SP_RECORD_SPAN(rest_size);
 
-	while (!sp_ring_put(SP_URGENCY_OUTPUT, header, rest, rest_size))
+	while (!sp_ring_put(SP_PRIORITY_OUTPUT, header, rest, rest_size))
 		if (READ_ONCE(ring.abandoned) ||
-		    wait_event_killable(writer_queue, has_room(SP_URGENCY_OUTPUT, span) ||
+		    wait_event_killable(writer_queue, has_room(SP_PRIORITY_OUTPUT, span) ||
 							      READ_ONCE(ring.abandoned)))
 			return false;
 	return true;
 }
 
-void sp_ring_note_flood(void)
+void sp_ring_note_overflow(void)
 {
-	if (READ_ONCE(ring.flooded_until) != jiffies + HZ)
-		WRITE_ONCE(ring.flooded_until, jiffies + HZ);
+	if (READ_ONCE(ring.overflow_until) != jiffies + HZ)
+		WRITE_ONCE(ring.overflow_until, jiffies + HZ);
 }
 
 static bool is_worth_waiting(unsigned long tail)
 {
-	return is_crowded() && sp_session_is_running() && READ_ONCE(ring.stalled_at) != tail + 1 &&
-	       READ_ONCE(ring.flooded_until) - jiffies > HZ && !sp_current_carries_output();
+	return is_congested() && sp_session_is_running() &&
+	       READ_ONCE(ring.stalled_at) != tail + 1 &&
+	       READ_ONCE(ring.overflow_until) - jiffies > HZ && !sp_task_is_staprun(current);
 }
 
-void sp_ring_wait_while_crowded(void)
+void sp_ring_wait_while_congested(void)
 {
 	unsigned long tail = READ_ONCE(ring.tail);
 
-	/* A writer sees the flag cleared, or the second test sees its claim. */
-	if (!is_crowded()) {
-		smp_store_mb(sp_ring_may_be_crowded, false);
-		if (is_crowded())
-			WRITE_ONCE(sp_ring_may_be_crowded, true);
+	/* A writer sees the flag cleared, or the second test sees its reservation. */
+	if (!is_congested()) {
+		smp_store_mb(sp_ring_may_be_congested, false);
+		if (is_congested())
+			WRITE_ONCE(sp_ring_may_be_congested, true);
 	}
 	/* One batch makes room for far more than one handler prints. */
 	if (is_worth_waiting(tail) &&
 	    !wait_event_killable_timeout(writer_queue,
 					 READ_ONCE(ring.tail) != tail || READ_ONCE(ring.abandoned),
-					 READER_PATIENCE))
+					 READER_TIMEOUT))
 		WRITE_ONCE(ring.stalled_at, tail + 1);
 }
 
-/* The length of the run of complete records at the tail that fits in `limit`. */
-static size_t complete_bytes(size_t limit)
+/* The length of the run of committed records at the tail that fits in `limit`. */
+static size_t committed_bytes(size_t limit)
 {
-	size_t claimed = used(), length = 0;
+	size_t reserved = used(), length = 0;
 
-	while (length < claimed) {
+	while (length < reserved) {
 		/* Pairs with the release in sp_ring_put(). */
 		u64 header_word = smp_load_acquire((u64 *)at(ring.tail + length));
 		struct sp_record header;
@@ -221,17 +232,18 @@ static int wait_for_batch(void)
 
 	smp_store_mb(ring.wake_level, BATCH_SIZE);
 	left = wait_event_interruptible_timeout(
-		reader_queue, READ_ONCE(ring.reader_called) || used() >= BATCH_SIZE, READER_PAUSE);
+		reader_queue, READ_ONCE(ring.reader_woken) || used() >= BATCH_SIZE, READER_PAUSE);
 	if (left < 0)
 		return left;
-	/* Pairs with the cmpxchg in sp_ring_put(): the writer sees this, or we see its claim. */
+	/* Pairs with the cmpxchg in sp_ring_put(): the writer sees this, or we see its reservation.
+	 */
 	smp_store_mb(ring.wake_level, 1);
-	/* The limit is for a writer on an offline CPU, which can wake nobody. */
+	/* The timeout covers a writer on an offline CPU, which cannot queue the wake-up. */
 	left = wait_event_interruptible_timeout(reader_queue,
-						used() || READ_ONCE(ring.reader_called), HZ);
+						used() || READ_ONCE(ring.reader_woken), HZ);
 	WRITE_ONCE(ring.wake_level, WAKE_NEVER);
-	/* A call that comes after this is for a record that the coming scan may miss. */
-	smp_store_mb(ring.reader_called, false);
+	/* A wake-up after this point is for a record that the coming scan may miss. */
+	smp_store_mb(ring.reader_woken, false);
 	return min(left, 0L);
 }
 
@@ -262,7 +274,7 @@ ssize_t sp_ring_read(char __user *to, size_t size)
 		size_t length;
 
 		result = wait_for_batch();
-		length = result ? 0 : complete_bytes(SP_READ_SIZE);
+		length = result ? 0 : committed_bytes(SP_READ_SIZE);
 		if (length)
 			result = take(to, length);
 	}

@@ -1,15 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Takes the providers through the stages of a run, on staprun's commands. */
+/*
+ * Takes the providers through the stages of a run, on staprun's commands. session_mutex protects
+ * everything here, and so the providers' callbacks run one at a time.
+ */
 #include <linux/mutex.h>
-#include <linux/pid.h>
 
+#include "exit.h"
 #include "invocation.h"
 #include "locks.h"
 #include "losses.h"
 #include "memory.h"
 #include "messages.h"
 #include "ring.h"
+#include "run_state.h"
 #include "session.h"
+#include "session_probes.h"
+#include "settings.h"
 #include "timing.h"
 
 enum stage {
@@ -25,135 +31,22 @@ static enum stage stage;
 static const struct sp_probe_group *prepared_end, *armed_end;
 static bool has_begun;
 
-static struct pid *target;
-static bool target_is_held;
-static pid_t staprun_pids[3]; /* the worker, the guardian and the service */
-
-bool sp_events_count __read_mostly;
-static atomic_t exit_requested;
-static bool failed;
-static atomic64_t errors;
-
 /* Each group before `end`, which may be NULL for none. */
 #define for_each_group(group, end)                                                                 \
 	for ((group) = sp_script.groups; (end) && (group) != (end); (group)++)
 
-bool sp_session_is_running(void)
+static bool init_state(const struct sp_configuration *configuration)
 {
-	return READ_ONCE(sp_events_count);
-}
-
-bool sp_exit_is_requested(void)
-{
-	return atomic_read(&exit_requested);
-}
-
-bool sp_session_has_failed(void)
-{
-	return READ_ONCE(failed);
-}
-
-u64 sp_error_count(void)
-{
-	return atomic64_read(&errors);
-}
-
-struct pid *sp_target_process(void)
-{
-	return target;
-}
-
-bool sp_target_is_held(void)
-{
-	return target_is_held;
-}
-
-static void request_exit(void)
-{
-	/* A full barrier, which pairs with the one in start(). */
-	bool first = !atomic_xchg(&exit_requested, 1);
-
-	WRITE_ONCE(sp_events_count, false);
-	if (first)
-		sp_send_exit_request();
-}
-
-void sp_session_fail(void)
-{
-	WRITE_ONCE(failed, true);
-	request_exit();
-}
-
-void sp_handler_failed(struct sp_context *c)
-{
-	s64 count = atomic64_inc_return(&errors);
-
-	if (sp_script.suppress_errors)
-		return;
-	sp_send_handler_error(c);
-	if (count > sp_script.limits.errors)
-		sp_session_fail();
-}
-
-void sp_exit(struct sp_context *c)
-{
-	if (!sp_stopped(c))
-		request_exit();
-}
-
-void sp_abort(struct sp_context *c)
-{
-	if (sp_stopped(c))
-		return;
-	request_exit();
-	c->status = SP_ABORTED;
-}
-
-sp_long sp_target(struct sp_context *c)
-{
-	return pid_nr(target);
-}
-
-sp_long sp_stp_pid(struct sp_context *c)
-{
-	return staprun_pids[0];
-}
-
-static void note_staprun(void)
-{
-	const struct task_struct *task = current;
-
-	rcu_read_lock();
-	for (int i = 0; i < ARRAY_SIZE(staprun_pids); i++) {
-		staprun_pids[i] = task->tgid;
-		task = rcu_dereference(task->real_parent);
-	}
-	rcu_read_unlock();
-}
-
-bool sp_current_carries_output(void)
-{
-	for (int i = 0; i < ARRAY_SIZE(staprun_pids); i++)
-		if (current->tgid == staprun_pids[i])
-			return true;
-	return false;
-}
-
-static bool find_target(const struct sp_configuration *configuration)
-{
-	if (!configuration->target)
+	if (sp_run_state_init(configuration))
 		return true;
-	target = find_get_pid(configuration->target);
-	target_is_held = configuration->flags & SP_TARGET_IS_HELD;
-	if (!target)
-		sp_report_error(
-			"there is no process %u\n  hint: give -x the ID of a running process",
+	sp_report_error("there is no process %u\n  hint: give -x the ID of a running process",
 			configuration->target);
-	return target;
+	return false;
 }
 
 static bool allocate(void)
 {
+	sp_invocation_init();
 	if (!sp_contexts_create() && !sp_locks_create() && !sp_memory_create() &&
 	    !sp_timing_create())
 		return true;
@@ -178,7 +71,7 @@ static bool set_up_globals(void)
 	return !probe.handler || sp_run_set_up(&probe);
 }
 
-/* Once there is a ring, failures are told through it and the run winds down as usual. */
+/* Once the ring exists, failures are reported through it and the run ends in the usual way. */
 static int configure(const struct sp_configuration *configuration)
 {
 	int error = sp_ring_create(configuration->buffer_size);
@@ -186,8 +79,7 @@ static int configure(const struct sp_configuration *configuration)
 	if (error)
 		return error;
 	stage = STAGE_CONFIGURED;
-	note_staprun();
-	if (!find_target(configuration) || !allocate() || !prepare() || !set_up_globals())
+	if (!init_state(configuration) || !allocate() || !prepare() || !set_up_globals())
 		sp_session_fail();
 	return 0;
 }
@@ -221,10 +113,7 @@ static void start(void)
 	run_phase(SP_PHASE_BEGIN);
 	if (sp_exit_is_requested())
 		return;
-	/* Handlers must see what begin stored, and a request to exit must not be overwritten. */
-	xchg(&sp_events_count, true);
-	if (sp_exit_is_requested())
-		WRITE_ONCE(sp_events_count, false);
+	sp_enable_events();
 	for_each_group(group, armed_end)
 		if (group->provider->start)
 			group->provider->start(group);
@@ -234,7 +123,7 @@ static void disarm(void)
 {
 	const struct sp_probe_group *group;
 
-	WRITE_ONCE(sp_events_count, false);
+	WRITE_ONCE(sp_events_enabled, false);
 	for_each_group(group, armed_end)
 		if (group->provider->stop)
 			group->provider->stop(group);
@@ -284,7 +173,7 @@ static int offer_to_providers(u32 type, const void *payload, size_t size)
 		if (result != -ENOTTY)
 			return result;
 	}
-	/* Its provider may be one that was never prepared; the cause has been reported. */
+	/* After a failure, which has been reported, the command's provider may not be prepared. */
 	return sp_session_has_failed() ? 0 : -ENOTTY;
 }
 
@@ -339,7 +228,6 @@ void sp_session_close(void)
 	sp_locks_destroy();
 	sp_contexts_destroy();
 	sp_ring_destroy();
-	put_pid(target);
-	target = NULL;
+	sp_run_state_release();
 	mutex_unlock(&session_mutex);
 }

@@ -4,8 +4,9 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "exit.h"
 #include "invocation.h"
-#include "session.h"
+#include "session_probes.h"
 
 static const struct sp_session_point **ordered;
 

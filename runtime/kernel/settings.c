@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Values that -G and staprun's arguments give to globals before the begin probes run. */
 #include <linux/kernel.h>
 #include <linux/slab.h>
 
 #include "invocation.h"
-#include "session.h"
+#include "settings.h"
 
 #include <spile/values.h>
 
-/* Storing a string takes a context, and a handler takes no arguments. */
+/* Storing a string needs a context, so it is done by a handler, which finds its arguments here. */
 struct assignment {
 	struct sp_probe probe;
 	sp_string *slot;

@@ -5,6 +5,7 @@
  */
 #include <linux/pid.h>
 #include <linux/rcupdate.h>
+#include <trace/events/sched.h>
 
 #include "hook.h"
 #include "targets.h"
@@ -28,7 +29,7 @@ static void on_fork(void *hook, struct task_struct *parent, struct task_struct *
 		set_bit(child->tgid, sp_target_members);
 }
 
-static struct sp_hook hooks[] = { { "sched_process_fork", on_fork }, {} };
+static struct sp_hook hooks[] = { SP_HOOK(sched_process_fork, on_fork), {} };
 
 /* The list of processes is in order of birth, so a parent is seen before its children. */
 static void add_present_members(void)

@@ -33,9 +33,9 @@ static inline bool sp_target_set_has(const struct task_struct *task)
 }
 
 /* Whether `task` is the -c child, still running staprun's code. */
-static inline bool sp_is_held_target(struct task_struct *task)
+static inline bool sp_is_stopped_target(struct task_struct *task)
 {
-	return (task->group_leader->flags & PF_FORKNOEXEC) && sp_target_is_held() &&
+	return (task->group_leader->flags & PF_FORKNOEXEC) && sp_target_is_stopped() &&
 	       task_tgid(task) == sp_target_process();
 }
 

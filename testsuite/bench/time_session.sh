@@ -2,12 +2,12 @@
 # shellcheck shell=bash
 # Runs a tracer until it prints "event", interrupts it, and prints the time of each step.
 set -m
-patience=120 # seconds
+timeout=120 # seconds
 started=$EPOCHREALTIME loading=$EPOCHREALTIME
 coproc { exec "$@" 2>&1; }
 tracer=$!
 exec 3<&"${COPROC[0]}"
-while read -t "$patience" -r line <&3 && [[ $line != event ]]; do
+while read -t "$timeout" -r line <&3 && [[ $line != event ]]; do
 	# Each tracer says so when its process has started and its program is ready to be loaded.
 	[[ $line != Attaching* && $line != *': loading' ]] || loading=$EPOCHREALTIME
 done
@@ -19,7 +19,7 @@ if [[ $line != event ]]; then
 fi
 interrupted=$EPOCHREALTIME
 kill -INT "$tracer"
-while read -t "$patience" -r line <&3; status=$? && ((status == 0)); do :; done
+while read -t "$timeout" -r line <&3; status=$? && ((status == 0)); do :; done
 if ((status > 128)); then
 	echo "$1 did not end when it was interrupted"
 	kill -KILL "$tracer"

@@ -31,4 +31,5 @@ def measure(bench: Bench) -> None:
 
 
 def measure_roots(bench: Bench) -> None:
-    print(f"```text\n{bench.run([HERE / 'whole-stacks', bench.release]).output}```\n", flush=True)
+    output = bench.run([HERE / "complete-stacks", bench.release]).output
+    print(f"```text\n{output}```\n", flush=True)

@@ -87,7 +87,7 @@ static int walk_warm(void)
 					      .capacity = CAPACITY };
 
 	memcpy(walk.registers, registers, sizeof(registers));
-	return sp_unwind(&walk) == SP_UNWIND_ROOT ? (int)walk.depth : 0;
+	return sp_unwind(&walk) == SP_UNWIND_COMPLETE ? (int)walk.depth : 0;
 }
 
 /* With new table IDs, every frame misses the rule cache. */

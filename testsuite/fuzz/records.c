@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-#include <spile/stack_protocol.h>
+#include "formats/stack_protocol.h"
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "runtime/staprun/core/stream.h"
-#include "runtime/staprun/service.h"
+#include "loader/agent/stream.h"
+#include "loader/frontend.h"
 #include "testsuite/fuzz/targets.h"
 
 #define SOCKET_ROOM 65536
@@ -35,10 +35,10 @@ static void run(const uint8_t *bytes, size_t size)
 		abort();
 	close(ends[1]);
 
-	struct link *link = link_open_remote(ends[0]);
+	struct transport *transport = transport_open_remote(ends[0]);
 
-	service_run(&options, &module, link);
-	link_close(link);
+	frontend_run(&options, &module, transport);
+	transport_close(transport);
 }
 
 static void give_seeds(void (*take)(const void *bytes, size_t size))

@@ -4,7 +4,7 @@
 
 #include "lib/util/cleanup.h"
 #include "testsuite/fuzz/targets.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/syntax/parse.h"
 #include "translator/syntax/print.h"
 

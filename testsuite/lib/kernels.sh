@@ -2,7 +2,12 @@
 # Finds the kernels to test on, installed or unpacked by ./dev.
 
 # shellcheck disable=SC2034 # for the scripts that read this file
-TEST_SERIES=(6.1 6.12)
+NEWEST_DEBIAN=trixie
+THIS_DEBIAN=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+
+# The kernels that each release is tested with. The first gets the whole suite.
+declare -A SERIES_OF=([bullseye]=5.10 [bookworm]='6.1 6.12' [trixie]='newest 6.12-rt')
+read -ra TEST_SERIES <<<"${SERIES_OF[${THIS_DEBIAN:-other}]:-newest}"
 
 # Not in the checkout, because the kernel's build system allows no space in its path.
 UNPACKED=${SPILE_UNPACK_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/spile/kernels}
@@ -19,19 +24,36 @@ kernel_roots() {
 	tr : '\n' <<<"$SPILE_KERNEL_PATH" | sed 's|/*$||'
 }
 
-# Prints the newest release in a series, or the release itself, that has an image and headers.
+# is_in_series RELEASE SERIES. A series is a version such as 6.12, or "newest" for any. With "-rt"
+# after it, it holds the PREEMPT_RT kernels, and otherwise the rest. A release stands for itself.
+is_in_series() {
+	local version=${2%-rt}
+	[[ $1 != "$2" ]] || return 0
+	[[ $version == newest || $1 == "$version".* ]] || return 1
+	if [[ $2 == *-rt ]]; then [[ $1 == *-rt-* ]]; else [[ $1 != *-rt-* ]]; fi
+}
+
+# Of the releases on standard input, prints the newest in a series. Fails if there is none.
+newest_in_series() {
+	local release
+	while IFS= read -r release; do
+		if is_in_series "$release" "$1"; then echo "$release"; fi
+	done | sort -V | tail -n 1 | grep .
+}
+
+# Prints the newest release in a series that has an image and headers.
 find_kernel() {
-	local root image release
+	local root modules release
 	while IFS= read -r root; do
-		# shellcheck disable=SC2231 # the series may be a pattern
-		for image in "$root"/boot/vmlinuz-$1 "$root"/boot/vmlinuz-$1.*; do
-			release=${image##*/vmlinuz-}
-			if [[ -r $image && (-e $root/usr/src/linux-headers-$release/Module.symvers ||
-				-e $root/lib/modules/$release/build/Module.symvers) ]]; then
+		for modules in "$root"/lib/modules/*; do
+			release=${modules##*/}
+			if [[ (-r $root/boot/vmlinuz-$release || -r $modules/vmlinuz) &&
+				(-e $root/usr/src/linux-headers-$release/Module.symvers ||
+				-e $modules/build/Module.symvers) ]]; then
 				echo "$release"
 			fi
 		done
-	done < <(kernel_roots) | sort -V | tail -n 1 | grep .
+	done < <(kernel_roots) | newest_in_series "$1"
 }
 
 # Prints the path of a release's vmlinux with DWARF.

@@ -23,7 +23,7 @@ while read -r limit folder; do
 	job=$!
 	wait "$job" 2>/dev/null
 	status=$?
-	# After a killed staprun, its guardian needs a moment.
+	# After a killed staprun, its supervisor needs a moment.
 	for ((tries = 0; tries < 50; tries++)); do
 		find_leftovers
 		((${#leftovers[@]} > 0)) || break

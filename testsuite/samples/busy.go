@@ -10,6 +10,9 @@ import (
 
 var kept [][]byte
 
+// busy_cgo.go replaces it, where that file is built in.
+var detour = func() {}
+
 func init() {
 	runtime.LockOSThread()
 }
@@ -27,5 +30,6 @@ func main() {
 	runtime.Breakpoint()
 	for {
 		descend(100)
+		detour()
 	}
 }

@@ -48,7 +48,7 @@ FRAME void a(void)
 
 static FRAME void chain(const char *times)
 {
-	for (long i = *times ? strtol(times, NULL, 10) : 1; i > 0; i--)
+	for (volatile long i = *times ? strtol(times, NULL, 10) : 1; i > 0; i--)
 		a();
 	NO_TAIL_CALL();
 }
@@ -281,6 +281,12 @@ static FRAME void removed(const char *path)
 	unlink(path);
 }
 
+static FRAME void owned(const char *path)
+{
+	if (chown(path, -1, -1))
+		exit(1);
+}
+
 static FRAME void replaced(const char *program)
 {
 	execl(program, program, NULL);
@@ -298,7 +304,7 @@ static const struct route {
 	ROUTE(chain),	  ROUTE(deep),	     ROUTE(wide),	ROUTE(distinct),   ROUTE(signalled),
 	ROUTE(last_call), ROUTE(threaded),   ROUTE(forked),	ROUTE(plugin),	   ROUTE(generated),
 	ROUTE(paged_out), ROUTE(inlined),    ROUTE(clock_loop), ROUTE(chain_loop), ROUTE(removed),
-	ROUTE(replaced),  ROUTE(generators), ROUTE(copies),
+	ROUTE(replaced),  ROUTE(generators), ROUTE(copies),	ROUTE(owned),
 };
 
 int main(int count, char **words)

@@ -29,6 +29,10 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#ifndef FOPEN_NOFLUSH
+#define FOPEN_NOFLUSH 0 /* before Linux 5.16 */
+#endif
+
 #define PAGE 4096
 #define FILE_NODE 2
 #define NOBODY 65534

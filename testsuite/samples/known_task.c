@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <uchar.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define PROBED __attribute__((noipa))
@@ -64,7 +65,7 @@ static void open_files(void)
 
 	mkdir("/dev/shm/known", 0777);
 	must(chdir("/dev/shm/known"));
-	closefrom(3);
+	syscall(__NR_close_range, 3, ~0U, 0);
 	must(dup2(must(open("file.txt", O_RDWR | O_CREAT, 0600)), 50));
 	must(pipe(ends));
 }

@@ -20,6 +20,8 @@ plugin_run:
 	ldp x30, x29, [sp], #16
 #else
 	push %rbp
+	mov $0, %ebp
+	sub %rbp, %rsp /* by an amount that analysis does not know */
 	mov $1, %ebp
 	call *%rdi
 	pop %rbp

@@ -16,6 +16,7 @@ $(call variant,libnamed-no-id.so,libnamed.c,-Xlinker --build-id=none)
 
 ifneq ($(call can_link,$(CC) -m32),)
 $(call variant,stepped-32,stepped.c,-m32)
+$(call variant,workers-32,workers.c,-m32)
 $(call variant,libnamed-32.so,libnamed.c,-m32)
 endif
 
@@ -25,8 +26,18 @@ $(call variant,libnamed-clang-lld.so,libnamed.c,-fuse-ld=lld)
 stepped-clang-lld libnamed-clang-lld.so: override CC := clang
 endif
 
+ifneq ($(call has_program,musl-gcc),)
+$(call variant,stepped-musl,stepped.c,)
+$(call variant,stepped-musl-static,stepped.c,-static -s -fno-asynchronous-unwind-tables -g0)
+$(call variant,workers-musl,workers.c,)
+$(call variant,workers-musl-static,workers.c,-static -s)
+stepped-musl stepped-musl-static workers-musl workers-musl-static: override CC := musl-gcc
+endif
+
 ifneq ($(call has_program,go),)
-SAMPLES += busy-go
+SAMPLES += busy-go busy-cgo
+busy-cgo: busy.go busy_cgo.go | busy-go
+	GOCACHE='$(CURDIR)/go-cache' go build -ldflags='-s -w' -o $@ $^
 busy-go: busy.go ; GOCACHE='$(CURDIR)/go-cache' go build -ldflags='-s -w' -o $@ $<
 endif
 

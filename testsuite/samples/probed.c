@@ -41,7 +41,7 @@ KEPT int second_caller(int number)
 	return add(number, 2) * 2;
 }
 
-KEPT int count_down(int number)
+KEPT int count_down(volatile int number) /* or the loop might be unrolled */
 {
 	int rounds = 0;
 

@@ -14,3 +14,23 @@ $(call variant,markers-32,markers.c,-m32 -idirafter $(NATIVE_HEADERS))
 $(call variant,markers-clang,markers.c,)
 markers-clang: override CC = clang
 crowd: FLAGS = -O0
+
+$(call variant,returns-O0,returns.c,-O0 -fno-omit-frame-pointer)
+$(call variant,returns-32,returns.c,-m32)
+$(call variant,returns-static,returns.c,-static -fcf-protection)
+$(call variant,returns-clang,returns.c,)
+returns-clang: override CC = clang
+
+ifneq ($(shell command -v go),)
+SAMPLES += goroutines
+goroutines: goroutines.go ; GOCACHE='$(CURDIR)/go-cache' go build -o $@ $<
+endif
+
+unwinders: FLAGS = '-Wl,-rpath=$$ORIGIN' -ldl
+
+ifneq ($(shell command -v rustc),)
+SAMPLES += panics
+panics: $(SOURCE_DIR)panics.rs ; MAKEFLAGS= rustc -O -o $@ $<
+endif
+
+$(call variant,gated-lld,gated.c,-fuse-ld=lld)

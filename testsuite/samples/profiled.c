@@ -22,6 +22,9 @@ SEPARATE void often(void)
 }
 
 void awkward(void) __asm__("\"a<b>&c;'d]]>\"");
+/* Older assemblers take no ";" in an instruction's operand. */
+void call_awkward(void) __asm__(".Lawkward");
+__asm__(".set .Lawkward, \"a<b>&c;'d]]>\"");
 SEPARATE void awkward(void)
 {
 	leaf(5);
@@ -51,7 +54,7 @@ int main(int count, char **arguments)
 	}
 	for (int i = 0; i < 3; i++)
 		often();
-	awkward();
+	call_awkward();
 	with_nothing(often);
 	return 0;
 }

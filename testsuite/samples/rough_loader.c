@@ -18,7 +18,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <spile/stack_protocol.h>
+#include "formats/stack_protocol.h"
 
 #define PAYLOAD_WORDS 16
 #define NOISY_RUNS 10

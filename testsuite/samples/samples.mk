@@ -23,7 +23,7 @@ DEFAULT_FLAGS = -O2 -g -fomit-frame-pointer -Wall -Wextra -D_GNU_SOURCE -pthread
 BUILD = $(if $(filter %.cc,$^),$(CXX),$(CC)) $(DEFAULT_FLAGS) \
 	$(if $(filter %.so,$@),-shared -fPIC -Xlinker -soname=$(@F)) \
 	-o $@ $(filter %.c %.cc %.S %.o %.so,$^) $(if $(filter %.so,$^),'-Wl$(comma)-rpath=$$ORIGIN') \
-	$(FLAGS)
+	$(FLAGS) -Wl,--as-needed -ldl -lrt -lutil
 comma := ,
 
 define variant_rule

@@ -3,7 +3,8 @@
 app: libapp.so
 
 $(call variant,frames-fixed,frames.c,-no-pie -fno-omit-frame-pointer)
-$(call variant,frames-static,frames.c,-static -Xlinker --no-warnings)
+QUIET_LINK := $(shell ld --help | grep -q -e --no-warnings && echo -Xlinker --no-warnings)
+$(call variant,frames-static,frames.c,-static $(QUIET_LINK))
 $(call variant,libplugin-second.so,libplugin.c,-DSTEP=second_step -DFRAME_SIZE=1000)
 $(call variant,libplugin-based.so,libplugin.c,-Xlinker -Ttext-segment=0x7000000)
 $(call variant,libplugin-no-id.so,libplugin.c,-Xlinker --build-id=none)

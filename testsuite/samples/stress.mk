@@ -1,2 +1,2 @@
-rough_loader: FLAGS = -I$(SOURCE_DIR)../../runtime/include
-rough_loader: $(wildcard $(SOURCE_DIR)../../runtime/include/spile/*protocol.h)
+rough_loader: FLAGS = -I$(SOURCE_DIR)../..
+rough_loader: $(wildcard $(SOURCE_DIR)../../formats/*protocol.h)

@@ -40,7 +40,7 @@ static void use_files(void)
 	sink = access(untouched.path, R_OK | W_OK);
 	sink = syscall(SYS_chdir, 8);
 	close(fd);
-	sink = pipe(ends);
+	sink = syscall(SYS_pipe2, ends, 0);
 }
 
 static long fork_plainly(void)
@@ -84,7 +84,7 @@ static void pass_structures(void)
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 1 });
 	setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 0 }, { 900, 5 } }, NULL);
 	utimensat(AT_FDCWD, "data", (struct timespec[]){ { 7, 8 }, { 0, UTIME_OMIT } }, 0);
-	mknod("data", S_IFIFO | 0600, 0);
+	syscall(SYS_mknodat, AT_FDCWD, "data", S_IFIFO | 0600, 0);
 	prctl(PR_SET_DUMPABLE, 1, 0, 0, 0);
 }
 

@@ -173,7 +173,7 @@ int main(void)
 	KEEP((int)make_large(11).first);
 	KEEP(factorial(3));
 	KEEP(locals(4));
-	KEEP(forgetful(77));
+	KEEP(forgetful(getpid()));
 	countdown(3);
 	per_thread++;
 	close(-1);

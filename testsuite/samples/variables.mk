@@ -18,3 +18,31 @@ memory_user: libcounter.so
 arithmetic: FLAGS = -no-pie
 $(call variant,arithmetic-clang,arithmetic.c,-no-pie -Dnoipa=noinline)
 arithmetic-clang: override CC = clang
+
+bindings: variables/bindings_other.c libbindings.so
+bindings: FLAGS = -fno-eliminate-unused-debug-types
+
+$(call variant,operands-fixed,operands.c,-fno-PIE -no-pie)
+$(call variant,operands-32,operands.c,-m32 -idirafter /usr/include/x86_64-linux-gnu)
+$(call variant,operands-intel,operands.c,-masm=intel)
+$(call variant,operands-clang,operands.c,-Wno-gnu-zero-variadic-macro-arguments)
+operands-clang: override CC = clang
+
+arguments: FLAGS = -O0 -fno-omit-frame-pointer
+$(call variant,arguments-32,arguments.c,-m32 -O0 -fno-omit-frame-pointer)
+
+ifneq ($(call has_program,gnatmake),)
+SAMPLES += bounds
+bounds: $(SOURCE_DIR)variables/bounds.adb ; gnatmake -q -g -o $@ $<
+endif
+
+ifneq ($(call has_program,rustc),)
+SAMPLES += enums-default enums-v0
+enums-default: $(SOURCE_DIR)variables/enums.rs ; MAKEFLAGS= rustc -g -o $@ $<
+enums-v0: $(SOURCE_DIR)variables/enums.rs ; MAKEFLAGS= rustc -g -C symbol-mangling-version=v0 -o $@ $<
+endif
+
+ifneq ($(call has_program,go),)
+SAMPLES += results-go
+results-go: $(SOURCE_DIR)variables/results.go ; GOCACHE='$(CURDIR)/go-cache' go build -o $@ $<
+endif

@@ -196,7 +196,7 @@ TEST(two_cpus_accumulate_on_cache_lines_of_their_own)
 						     { .number = first / 8 }));
 
 		CHECK_EQUAL(sp_count(all), 4);
-		CHECK_EQUAL(sp_sum(all), 4 * first + 6);
+		CHECK_EQUAL(sp_sum(unit_begin(0), all), 4 * first + 6);
 	}
 	CHECK(!array->per_cpu[0]->latest && !array->per_cpu[1]->latest);
 }

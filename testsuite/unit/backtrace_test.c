@@ -49,10 +49,10 @@ static void check_all_is_freed(void)
 TEST(identity_is_by_frames_and_text_by_origin)
 {
 	struct sp_context *c = start();
-	sp_string first = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_ROOT, 7 });
-	sp_string again = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_ROOT, 7 });
-	sp_string moved = intern(c, (struct sample){ 16, 0x1000, 2, SP_UNWIND_ROOT, 8 });
-	sp_string other = intern(c, (struct sample){ 16, BASE, 3, SP_UNWIND_ROOT, 7 });
+	sp_string first = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_COMPLETE, 7 });
+	sp_string again = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_COMPLETE, 7 });
+	sp_string moved = intern(c, (struct sample){ 16, 0x1000, 2, SP_UNWIND_COMPLETE, 8 });
+	sp_string other = intern(c, (struct sample){ 16, BASE, 3, SP_UNWIND_COMPLETE, 7 });
 	sp_string cut = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_NO_RULE, 7 });
 	char text[64] = "";
 
@@ -94,7 +94,7 @@ TEST(held_ones_stay_and_have_distinct_ids)
 
 	for (int i = 0; i < MANY; i++) {
 		kept[i] = intern(c, (struct sample){ .offset = i, .object = 2 });
-		sp_backtrace_hold(kept[i].backtrace);
+		sp_backtrace_get(kept[i].backtrace);
 		intern(c, (struct sample){ .offset = i, .object = 3 });
 	}
 	CHECK(sp_backtraces_need_collecting());
@@ -118,7 +118,7 @@ static sp_string late;
 static void hold_late(void)
 {
 	unit_waiter = NULL;
-	sp_backtrace_hold(late.backtrace);
+	sp_backtrace_get(late.backtrace);
 }
 
 TEST(a_handler_may_store_one_that_is_being_collected)
@@ -185,7 +185,7 @@ static void *run_handlers(void *argument)
 		if (round % VARIETY == 0)
 			sched_yield();
 		handler->faults += taken.backtrace->frames->frames[0].offset != now.offset;
-		sp_backtrace_hold(taken.backtrace);
+		sp_backtrace_get(taken.backtrace);
 		if (kept.stack) {
 			handler->faults += intern(handler->c, before).stack != kept.stack;
 			sp_backtrace_drop(kept.backtrace);

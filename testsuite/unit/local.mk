@@ -14,9 +14,9 @@ sanitized_objects = $(addprefix $(SANITIZED)/,$(addsuffix .o,$(basename $1)))
 unit_part = $(if $(shell $(CC) $(DEFS) $(AM_CPPFLAGS) -MM -MG $(srcdir)/testsuite/unit/$1_test.c | \
 	grep -E '$2'),$(SANITIZED)/$3)
 unit_archives = $(call unit_part,$1,translator/,translator.a) \
-	$(call unit_part,$1,runtime/staprun/,staprun.a) \
+	$(call unit_part,$1,loader/,staprun.a) \
 	$(SANITIZED)/helpers.a \
-	$(call unit_part,$1,runtime/core/|spile/values|spile\.h|lib/object/,core.a) \
+	$(call unit_part,$1,runtime/core/|formats/|spile/values|spile\.h|lib/object/,core.a) \
 	$(SANITIZED)/lib.a
 
 $(SANITIZED)/%.o: %.c | $(BUILT_SOURCES)

@@ -104,6 +104,8 @@ TEST(extents_and_aliases)
 	CHECK_TEXT(name_at(path, sized + 16), "");
 	CHECK_TEXT(name_at(path, sized + 47), "unsized");
 	CHECK_TEXT(name_at(path, sized + 48), "public_alias");
+	CHECK_TEXT(name_at(path, sized + 49 + 7), "unsized_with_branch");
+	CHECK_TEXT(name_at(path, sized + 49 + 8), "");
 }
 
 TEST(libc_has_its_usual_names)

@@ -12,7 +12,7 @@
 #include "lib/util/arena.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "runtime/staprun/stacks/parsers.h"
+#include "loader/stacks/parsers.h"
 #include "testsuite/unit/check.h"
 #include "testsuite/unit/object_files.h"
 
@@ -51,7 +51,7 @@ TEST(build_id_and_its_place)
 
 static const char *confined_name_at(const char *path, uint64_t offset)
 {
-	struct parsers parsers = { .patience = PARSER_PATIENCE };
+	struct parsers parsers = { .timeout = PARSER_TIMEOUT };
 	AUTO_CLOSE int fd = open(path, O_RDONLY);
 	struct untrusted_file file = { .fd = fd, .name = (char *)path };
 	AUTO_BUFFER struct buffer bytes = { 0 };

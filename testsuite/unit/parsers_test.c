@@ -12,8 +12,8 @@
 #include "lib/object/tables.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "runtime/staprun/stacks/confine.h"
-#include "runtime/staprun/stacks/parsers.h"
+#include "loader/stacks/confine.h"
+#include "loader/stacks/parsers.h"
 #include "testsuite/unit/check.h"
 #include "testsuite/unit/object_files.h"
 
@@ -85,7 +85,7 @@ TEST(walls)
 
 TEST(same_tables_as_in_process)
 {
-	struct parsers parsers = { .patience = PARSER_PATIENCE };
+	struct parsers parsers = { .timeout = PARSER_TIMEOUT };
 	struct untrusted_file file = open_file("/lib/x86_64-linux-gnu/libc.so.6");
 	AUTO_OBJECT struct object *object = must_open(file.name);
 	AUTO_FREE struct sp_unwind_table *unwind = NULL;
@@ -108,7 +108,7 @@ TEST(same_tables_as_in_process)
 
 TEST(failures_cost_one_file)
 {
-	struct parsers parsers = { .patience = PARSER_PATIENCE };
+	struct parsers parsers = { .timeout = PARSER_TIMEOUT };
 	struct untrusted_file good = open_file(check_sample("app")), bad = open_file("/etc/passwd");
 	AUTO_BUFFER struct buffer result = { 0 };
 
@@ -119,17 +119,17 @@ TEST(failures_cost_one_file)
 	CHECK(!error_report(parsers_read(&parsers, &good, PARSE_UNWIND, &result)));
 	buffer_free(&result);
 
-	parsers.patience = 0.05;
+	parsers.timeout = 0.05;
 	kill(only_child(), SIGSTOP);
 	CHECK(fails_with(parsers_read(&parsers, &good, PARSE_UNWIND, &result), "took more than"));
 	CHECK_EQUAL(only_child(), 0);
 
 	/* An owner whose files keep stalling is left alone, and no other. */
-	parsers.patience = -1;
+	parsers.timeout = -1;
 	for (int i = 0; i < 2; i++)
 		CHECK(fails_with(parsers_read(&parsers, &good, PARSE_UNWIND, &result),
 				 "took more"));
-	parsers.patience = PARSER_PATIENCE;
+	parsers.timeout = PARSER_TIMEOUT;
 	CHECK(fails_with(parsers_read(&parsers, &good, PARSE_UNWIND, &result), "was not read"));
 	good.owner++;
 	CHECK(!error_report(parsers_read(&parsers, &good, PARSE_UNWIND, &result)));

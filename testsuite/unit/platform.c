@@ -17,7 +17,7 @@ struct block {
 	sp_size size;
 } __attribute__((aligned(64)));
 
-sp_size unit_allocated, unit_budget = SIZE_MAX;
+sp_size unit_allocated, unit_truncated_strings, unit_budget = SIZE_MAX;
 void (*unit_record_handler)(const struct sp_record *record);
 
 static struct block blocks = { &blocks, &blocks, 0 };
@@ -163,6 +163,11 @@ sp_u32 sp_cpu_count(void)
 sp_u32 sp_context_count(void)
 {
 	return UNIT_CPUS;
+}
+
+void sp_count_truncated_string(void)
+{
+	__atomic_fetch_add(&unit_truncated_strings, 1, __ATOMIC_RELAXED);
 }
 
 void sp_relax(SP_UNUSED struct sp_context *c)

@@ -20,6 +20,9 @@ const char *unit_take_output(struct sp_context *c, sp_size *size_or_null);
 /* What sp_alloc() has handed out and not got back, and the most that it may. */
 extern sp_size unit_allocated, unit_budget;
 
+/* How many strings have been counted as truncated. */
+extern sp_size unit_truncated_strings;
+
 /* Given each record that is not text, if set. */
 extern void (*unit_record_handler)(const struct sp_record *record);
 

@@ -2,7 +2,7 @@
 /* The regular expression compiler and matcher, against the C library's. */
 #include <regex.h>
 
-#include "runtime/core/string_functions.h"
+#include "runtime/core/writer.h"
 #include "testsuite/unit/values.h"
 #include "translator/regex/regex.h"
 

@@ -12,7 +12,7 @@ static const struct sp_array_shape shape = {
 	.name = "s",
 	.keys = "l",
 	.element = SP_ELEMENT_STATISTIC,
-	.statistic = { .histogram = SP_HISTOGRAM_LOG, .variance = true, .variance_shift = 10 },
+	.statistic = { .histogram = SP_HISTOGRAM_LOG, .variance = true },
 };
 
 static struct sp_array *array;
@@ -32,10 +32,10 @@ static void *fill(void *context)
 /* It holds equally many of 0, 100, 200 and 300. */
 static bool is_complete(struct sp_context *c, sp_aggregate aggregate, sp_long count)
 {
-	return sp_count(aggregate) == count && sp_sum(aggregate) == 150 * count &&
+	return sp_count(aggregate) == count && sp_sum(c, aggregate) == 150 * count &&
 	       sp_min(c, aggregate) == 0 && sp_max(c, aggregate) == 300 &&
 	       sp_bucket(c, aggregate, SP_LOG_BUCKETS / 2) == count / UNIT_CPUS &&
-	       sp_variance(c, aggregate) / 10 == 12500 * count / (count - 1) / 10;
+	       sp_variance(c, aggregate) == 12500 * count / (count - 1);
 }
 
 TEST(no_sample_is_lost_between_readings)
@@ -58,6 +58,19 @@ TEST(no_sample_is_lost_between_readings)
 		CHECK_EQUAL(complete, KEYS);
 		CHECK(is_complete(c, sp_aggregate_of(c, scalar), total));
 	}
+}
+
+TEST(sums_that_overflow_on_each_cpu_are_merged_exactly)
+{
+	struct sp_context *c = unit_begin(0);
+	struct sp_statistic *statistic = sp_new_statistic(c, &shape.statistic);
+
+	for (sp_long i = 0; i < 1000; i++)
+		sp_accumulate(unit_begin(i % UNIT_CPUS), statistic, INT64_MIN + 3 * i);
+	CHECK_EQUAL(sp_avg(c, sp_aggregate_of(c, statistic)), INT64_MIN + 1499);
+	CHECK_EQUAL(sp_variance(c, sp_aggregate_of(c, statistic)), 750750);
+	sp_sum(c, sp_aggregate_of(c, statistic));
+	CHECK_STRING(take_error(c), "@sum overflows 64 bits");
 }
 
 TEST(deleting_reaches_every_cpu)

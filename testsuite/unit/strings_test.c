@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The lifetimes and storage of strings, and backtraces in their place. */
 #include "runtime/core/backtrace_store.h"
-#include "runtime/core/string_functions.h"
+#include "runtime/core/writer.h"
 #include "testsuite/unit/values.h"
 
 /* Two frames, whose text is "0xBASE+offset 0xBASE ". */
@@ -24,7 +24,7 @@ static int references(sp_string backtrace)
 TEST(locals_may_be_assigned_parts_of_themselves)
 {
 	struct sp_context *c = unit_begin(0);
-	struct sp_local local = sp_new_local(c);
+	struct sp_local local = sp_new_local(c, c->string_capacity);
 	char *mark = c->scratch;
 
 	sp_assign(c, &local, SP_TEXT("abcdef"));
@@ -38,6 +38,45 @@ TEST(locals_may_be_assigned_parts_of_themselves)
 		sp_append(c, &local, local.value);
 	CHECK_EQUAL(local.value.length, c->string_capacity);
 	CHECK(c->scratch == mark);
+}
+
+TEST(a_local_grows_until_its_function_returns)
+{
+	struct sp_context *c = unit_begin(0);
+	char *end = c->scratch_end;
+
+	c->string_capacity = SP_DEFAULT_STRING_SIZE - 1;
+	{
+		SP_GROWING_LOCALS(c);
+		struct sp_local local = sp_new_local(c, 7);
+
+		sp_assign(c, &local, SP_TEXT("ab"));
+		for (sp_u32 length = 4; length <= c->string_capacity; length *= 2) {
+			sp_append(c, &local, local.value);
+			CHECK_EQUAL(local.value.length, length);
+			CHECK_STRING(sp_substr(c, local.value, length - 3, 3), "bab");
+		}
+		CHECK_EQUAL(end - c->scratch_end, SP_MEDIUM_STRING_SIZE + SP_DEFAULT_STRING_SIZE);
+	}
+	CHECK(c->scratch_end == end);
+}
+
+TEST(each_truncated_string_is_counted_once)
+{
+	struct sp_context *c = unit_begin(0);
+	sp_string full = sp_sprintf(c, "%*d", SP_VALUES({ c->string_capacity }, { 1 }));
+	sp_size before = unit_truncated_strings;
+
+	sp_concatenate(c, full, SP_EMPTY);
+	sp_text_strn(c, full, 0, false);
+	sp_text_strn(c, full, 10, true);
+	CHECK_EQUAL(unit_truncated_strings, before);
+	sp_concatenate(c, full, SP_TEXT("a"));
+	sp_sprintf(c, "%s%s%9d", SP_VALUES({ .text = full }, { .text = full }, { 1 }));
+	sp_str_replace(c, full, SP_TEXT("1"), SP_TEXT("11"));
+	sp_text_strn(c, full, 0, true);
+	sp_json_string(c, full);
+	CHECK_EQUAL(unit_truncated_strings, before + 5);
 }
 
 TEST(a_returned_string_is_all_that_a_function_leaves)
@@ -57,7 +96,7 @@ TEST(running_out_of_scratch_is_an_error)
 	struct sp_local local;
 
 	c->scratch_end = c->scratch + 8;
-	local = sp_new_local(c);
+	local = sp_new_local(c, c->string_capacity);
 	sp_append(c, &local, SP_TEXT("a"));
 	CHECK_STRING(sp_concatenate(c, SP_TEXT("a"), SP_TEXT("b")), "");
 	CHECK_STRING(sp_sprintf(c, "%d", KEY(1)), "");

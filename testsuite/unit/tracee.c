@@ -220,7 +220,7 @@ enum sp_unwind_end tracee_walk(struct tracee *tracee, struct tracee_stack *stack
 	enum sp_unwind_end end = sp_unwind(walk);
 
 	stack->depth = walk->depth;
-	stack->is_whole = end == SP_UNWIND_ROOT;
+	stack->is_complete = end == SP_UNWIND_COMPLETE;
 	return end;
 }
 
@@ -302,7 +302,8 @@ void tracee_walk_by_libdwfl(struct tracee *tracee, struct tracee_stack *stack)
 		tracee->is_attached =
 			dwfl_attach_state(tracee->session, NULL, tracee->pid, &callbacks, tracee);
 	stack->depth = 0;
-	stack->is_whole = !dwfl_getthread_frames(tracee->session, tracee->pid, note_frame, stack);
+	stack->is_complete =
+		!dwfl_getthread_frames(tracee->session, tracee->pid, note_frame, stack);
 }
 
 static int no_debug_file(Dwfl_Module *module UNUSED, void **data UNUSED, const char *name UNUSED,

@@ -11,7 +11,7 @@
 struct tracee_stack {
 	sp_u64 addresses[TRACEE_MAX_DEPTH];
 	size_t depth;
-	bool is_whole;
+	bool is_complete;
 };
 
 struct tracee;

@@ -5,13 +5,13 @@
 
 #include "lib/object/internal.h"
 #include "lib/util/cleanup.h"
-#include "runtime/core/unwind/architecture.h"
+#include "formats/machine.h"
 #include "testsuite/unit/check.h"
 #include "testsuite/unit/object_files.h"
 
 #define DAMAGED_COPIES 40
 
-/* Builds "whole", and "lesser", which lacks `section`. False if there is no such compiler. */
+/* Builds "whole", and "reduced", which lacks `section`. False if there is no such compiler. */
 static bool build(const char *triplet, const char *flags, const char *section)
 {
 	if (!*scratch_run("command -v %s-gcc-$(gcc -dumpversion) || true", triplet)) {
@@ -20,7 +20,7 @@ static bool build(const char *triplet, const char *flags, const char *section)
 	}
 	scratch_run(
 		"%s-gcc-$(gcc -dumpversion) -O2 -static -w -D_GNU_SOURCE %s -o whole "
-		"\"$TOP\"/testsuite/samples/frames.c 2>/dev/null && %s-objcopy -R %s whole lesser",
+		"\"$TOP\"/testsuite/samples/frames.c 2>/dev/null && %s-objcopy -R %s whole reduced",
 		triplet, flags, triplet, section);
 	return true;
 }
@@ -66,13 +66,13 @@ struct agreement {
 	int compared, differing;
 };
 
-/* Counts the instructions that both tables know, among those whose lesser rule is of that sort. */
+/* Counts the instructions that both tables know, among those whose reduced rule is of that sort. */
 static struct agreement compare(bool at_calls_only)
 {
-	AUTO_FREE struct sp_unwind_table *whole = table_of("whole");
-	AUTO_FREE struct sp_unwind_table *lesser = table_of("lesser");
+	AUTO_FREE struct sp_unwind_table *full = table_of("whole");
+	AUTO_FREE struct sp_unwind_table *reduced = table_of("reduced");
 	AUTO_OBJECT struct object *object = must_open(scratch_path("whole"));
-	bool is_narrow = whole->machine == SP_UNWIND_ARM;
+	bool is_narrow = full->machine == SP_UNWIND_ARM;
 	struct agreement agreement = { 0 };
 	GElf_Shdr text;
 
@@ -80,11 +80,11 @@ static struct agreement compare(bool at_calls_only)
 	for (uint64_t at = text.sh_offset; at < text.sh_offset + text.sh_size;
 	     at += is_narrow ? 2 : 4) {
 		uint64_t place = at - at_calls_only;
-		struct summary truth = summarise(whole, place), found = summarise(lesser, place);
+		struct summary truth = summarise(full, place), found = summarise(reduced, place);
 
 		if (!truth.is_known || !found.is_known ||
-		    sp_unwind_table_find(whole, place)->holds_at_calls_only ||
-		    sp_unwind_table_find(lesser, place)->holds_at_calls_only != at_calls_only ||
+		    sp_unwind_table_find(full, place)->holds_at_calls_only ||
+		    sp_unwind_table_find(reduced, place)->holds_at_calls_only != at_calls_only ||
 		    (at_calls_only &&
 		     (object->image[at - 1] < 0xf8 || object->image[at - 3] >> 3 != 0x1e)))
 			continue;
@@ -123,8 +123,8 @@ TEST(thumb_tables_agree_with_dwarf)
 	CHECK(at_calls.compared > 20 && in_prologues.compared > 20);
 	CHECK_EQUAL(at_calls.differing, 0);
 	CHECK_EQUAL(in_prologues.differing, 0);
-	CHECK_TEXT(name_at(scratch_path("lesser"),
-			   offset_by_nm(scratch_path("lesser"), "leaf") & ~1UL),
+	CHECK_TEXT(name_at(scratch_path("reduced"),
+			   offset_by_nm(scratch_path("reduced"), "leaf") & ~1UL),
 		   "leaf");
 }
 
@@ -144,7 +144,7 @@ TEST(damaged_ehabi_tables_compile_to_sound_ones)
 	if (!build("arm-linux-gnueabihf", "-funwind-tables", ".comment"))
 		return;
 
-	AUTO_OBJECT struct object *original = must_open(scratch_path("lesser"));
+	AUTO_OBJECT struct object *original = must_open(scratch_path("reduced"));
 	AUTO_FREE uint8_t *copy = must_alloc(original->image_size);
 	GElf_Shdr first, last;
 

@@ -23,7 +23,7 @@ struct run {
 	struct call calls[TRACEE_MAX_DEPTH - 1];
 	size_t depth;
 	sp_u64 pc, sp;
-	long steps, agreed, better, cut, wrong;
+	long steps, agreed, better, truncated, wrong;
 };
 
 static void push_call(struct run *run, struct call call)
@@ -57,10 +57,10 @@ static void follow_step(struct run *run, bool entered_handler)
 	run->sp = sp;
 }
 
-static bool starts_like(const struct tracee_stack *stack, const struct tracee_stack *whole)
+static bool starts_like(const struct tracee_stack *stack, const struct tracee_stack *full)
 {
-	return stack->depth <= whole->depth &&
-	       !memcmp(stack->addresses, whole->addresses, stack->depth * sizeof(sp_u64));
+	return stack->depth <= full->depth &&
+	       !memcmp(stack->addresses, full->addresses, stack->depth * sizeof(sp_u64));
 }
 
 static bool are_equal(const struct tracee_stack *a, const struct tracee_stack *b)
@@ -69,9 +69,11 @@ static bool are_equal(const struct tracee_stack *a, const struct tracee_stack *b
 }
 
 /* While libgcc installs an exception's landing place, even the saved return address is false. */
-static bool is_fair_cut(const struct tracee_stack *ours, const struct tracee_stack *theirs,
-			const struct tracee_stack *seen)
+static bool is_fair_truncation(const struct tracee_stack *ours, const struct tracee_stack *theirs,
+			       const struct tracee_stack *seen)
 {
+	if (are_equal(ours, seen))
+		return true;
 	return !are_equal(theirs, seen) && (starts_like(ours, seen) || starts_like(ours, theirs));
 }
 
@@ -86,12 +88,12 @@ static void compare_walks(struct run *run)
 	for (size_t i = 0; i < run->depth; i++)
 		seen.addresses[run->depth - i] = run->calls[i].return_address;
 	run->steps++;
-	if (ours.is_whole && are_equal(&ours, &theirs))
+	if (ours.is_complete && are_equal(&ours, &theirs))
 		run->agreed++;
-	else if (ours.is_whole && are_equal(&ours, &seen))
+	else if (ours.is_complete && are_equal(&ours, &seen))
 		run->better++;
-	else if (!ours.is_whole && is_fair_cut(&ours, &theirs, &seen))
-		run->cut++;
+	else if (!ours.is_complete && is_fair_truncation(&ours, &theirs, &seen))
+		run->truncated++;
 	else if (run->wrong++ < 10)
 		printf("# at %#llx, end %d, %zu frames for %zu (libdwfl %zu): %s\n", run->pc, end,
 		       ours.depth, seen.depth, theirs.depth, tracee_names(run->tracee));
@@ -103,14 +105,15 @@ static void run_to_breakpoint(struct run *run)
 	static struct tracee_stack stack;
 
 	CHECK_EQUAL(tracee_continue(run->tracee, 0), SIGTRAP);
-	CHECK_EQUAL(tracee_walk(run->tracee, &stack), SP_UNWIND_ROOT);
+	CHECK_EQUAL(tracee_walk(run->tracee, &stack), SP_UNWIND_COMPLETE);
 	tracee_walk_by_libdwfl(run->tracee, &stack);
 	for (size_t i = stack.depth; i-- > 1;)
 		push_call(run, (struct call){ stack.addresses[i], ~0ULL, false });
 }
 
 /* With an argument, the sample has no breakpoints and is followed from ld.so's start to exit. */
-static void step_through(const char *sample, const char *argument, long least_steps, long most_cut)
+static void step_through(const char *sample, const char *argument, long least_steps,
+			 long max_truncated)
 {
 	struct run run = { .tracee = tracee_start(sample, argument) };
 
@@ -130,12 +133,13 @@ static void step_through(const char *sample, const char *argument, long least_st
 		if (signal != SIGTRAP && CHECK_EQUAL(tracee_step(run.tracee, signal), SIGTRAP))
 			follow_step(&run, true);
 	}
-	printf("# %s: %ld steps; %ld as libdwfl, %ld whole where it is wrong, %ld marked as cut\n",
-	       sample, run.steps, run.agreed, run.better, run.cut);
+	printf("# %s: %ld steps; %ld as libdwfl, %ld complete where it is wrong, %ld marked as truncated\n",
+	       sample, run.steps, run.agreed, run.better, run.truncated);
 	CHECK_EQUAL(run.wrong, 0);
 	CHECK(run.steps >= least_steps);
-	CHECK(run.cut <= most_cut);
-	CHECK(run.agreed > run.steps / 10);
+	CHECK(run.truncated <= max_truncated);
+	/* libdwfl cannot walk through musl, which has no CFI. */
+	CHECK(run.agreed > run.steps / 10 || strstr(sample, "musl"));
 	tracee_end(run.tracee);
 }
 
@@ -147,6 +151,16 @@ TEST(gcc_from_start_to_exit)
 TEST(static_from_start_to_exit)
 {
 	step_through("stepped-static", "whole", 10000, 100);
+}
+
+TEST(musl_from_start_to_exit)
+{
+	step_through("stepped-musl", "whole", 10000, 10);
+}
+
+TEST(static_musl_without_symbols_or_cfi)
+{
+	step_through("stepped-musl-static", "whole", 3000, 10);
 }
 
 TEST(frame_pointers_at_a_fixed_address)
@@ -164,10 +178,10 @@ TEST(clang_and_lld)
 	step_through("stepped-clang-lld", NULL, 5000, 0);
 }
 
-/* Some of the 32-bit libc's assembly has no CFI. */
+/* Some of the 32-bit libc's assembly has no CFI, and some has wrong CFI. */
 TEST(i386)
 {
-	step_through("stepped-32", NULL, 5000, 300);
+	step_through("stepped-32", NULL, 5000, 10);
 }
 
 TEST(cxx_exception)

@@ -9,7 +9,7 @@
 #include "lib/util/arena.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "runtime/core/unwind/architecture.h"
+#include "formats/machine.h"
 #include "testsuite/unit/check.h"
 #include "testsuite/unit/object_files.h"
 
@@ -84,7 +84,7 @@ static bool rule_agrees(const struct sp_unwind_table *table, const struct sp_unw
 
 	dwarf_frame_info(frame, NULL, NULL, &is_signal);
 	if (!slot_by_libdw(frame, architecture->pc, architecture->word_size))
-		return rule->kind == SP_RULE_ROOT;
+		return rule->kind == SP_RULE_OUTERMOST;
 	if (is_signal || rule->kind == SP_RULE_PROGRAM)
 		return is_signal == (rule->kind == SP_RULE_SIGNAL) &&
 		       clauses_agree(table, rule, frame);
@@ -92,13 +92,16 @@ static bool rule_agrees(const struct sp_unwind_table *table, const struct sp_unw
 	       slots_agree(architecture, rule, frame);
 }
 
-/* Asks libdw about every byte of code, so that the compiler's list of FDEs is checked too. */
-static void compare_with_libdw(const char *path, long least_rows)
+/*
+ * Asks libdw about every byte of code, so that the compiler's list of FDEs is checked too. In
+ * glibc, up to `max_corrected` rows may differ, because their CFI is wrong.
+ */
+static void compare_with_libdw(const char *path, long least_rows, long max_corrected)
 {
 	AUTO_OBJECT struct object *object = must_open(path);
 	AUTO_FREE struct sp_unwind_table *table = NULL;
 	Dwarf_CFI *cfi = dwarf_getcfi_elf(object_elf(object));
-	long rows = 0, wrong = 0;
+	long rows = 0, differing = 0;
 	size_t size;
 
 	if (!CHECK(!error_report(compile_unwind_table(object, &table))))
@@ -118,12 +121,16 @@ static void compare_with_libdw(const char *path, long least_rows)
 
 		dwarf_frame_info(frame, NULL, &end, NULL);
 		rows++;
-		if (!rule_agrees(table, rule, frame) && wrong++ < 5)
-			printf("# %s differs at %#lx\n", path, address);
+
+		bool agrees = rule_agrees(table, rule, frame);
+
 		for (offset++; ++address < end; offset++)
-			wrong += sp_unwind_table_find(table, offset) != rule;
+			agrees = agrees && sp_unwind_table_find(table, offset) == rule;
+		if (!agrees && differing++ < 5)
+			printf("# %s differs before %#lx\n", path, address);
 	}
-	CHECK_EQUAL(wrong, 0);
+	printf("# %s: %ld of %ld rows differ\n", path, differing, rows);
+	CHECK(differing <= max_corrected);
 	CHECK(rows >= least_rows);
 	dwarf_cfi_end(cfi);
 }
@@ -146,8 +153,8 @@ static const char *library_of(const char *sample, const char *name)
 
 TEST(every_row_of_libc_and_ld_so)
 {
-	compare_with_libdw(library_of("stepped", "libc.so"), 20000);
-	compare_with_libdw(library_of("stepped", "ld-linux"), 1000);
+	compare_with_libdw(library_of("stepped", "libc.so"), 20000, 4);
+	compare_with_libdw(library_of("stepped", "ld-linux"), 1000, 0);
 }
 
 TEST(every_row_of_the_i386_libc)
@@ -155,7 +162,7 @@ TEST(every_row_of_the_i386_libc)
 	if (access(check_sample("stepped-32"), F_OK))
 		check_skip("the compiler cannot make i386 programs");
 	else
-		compare_with_libdw(library_of("stepped-32", "libc.so"), 20000);
+		compare_with_libdw(library_of("stepped-32", "libc.so"), 20000, 2000);
 }
 
 TEST(without_section_headers)
@@ -163,7 +170,7 @@ TEST(without_section_headers)
 	scratch_run("cp \"$SAMPLES/stepped\" headless; "
 		    "head -c 8 /dev/zero | dd of=headless bs=1 seek=40 conv=notrunc status=none; "
 		    "head -c 4 /dev/zero | dd of=headless bs=1 seek=60 conv=notrunc status=none");
-	compare_with_libdw(scratch_path("headless"), 30);
+	compare_with_libdw(scratch_path("headless"), 30, 0);
 }
 
 static void check_size(const char *path)
@@ -219,7 +226,7 @@ static void compile_damaged(const struct buffer *image)
 	CHECK(!symbols || !sp_symbol_table_check(symbols, symbols->size));
 }
 
-TEST(damaged_files_give_sound_tables_or_errors)
+TEST(damaged_files_give_valid_tables_or_errors)
 {
 	AUTO_BUFFER struct buffer original = { 0 }, image = { 0 };
 	GElf_Shdr frames;

@@ -17,7 +17,7 @@
 /* Each of the made-up functions takes 16 bytes. */
 enum function {
 	NOTHING,
-	ROOT,
+	OUTERMOST,
 	PLAIN,
 	SAVES_BX,
 	FROM_BX,
@@ -98,7 +98,7 @@ static struct sp_unwind_table *make_table(const struct sp_unwind_operation *expr
 	for (; expression && expression->code; expression++)
 		program_add(&custom, expression->code, expression->reg, expression->operand);
 	rules_begin(&compiler);
-	rules[ROOT] = rule_of_kind(&compiler, SP_RULE_ROOT);
+	rules[OUTERMOST] = rule_of_kind(&compiler, SP_RULE_OUTERMOST);
 	rules[PLAIN] = rule_of_frame_size(&compiler, 0);
 	rules[SAVES_BX] = rule_number(&compiler, &saves_bx);
 	rules[FROM_BX] = rule_of_program(&compiler, SP_RULE_PROGRAM, &from_bx);
@@ -126,14 +126,14 @@ static enum sp_unwind_end walk_from(sp_u64 pc, sp_u32 capacity)
 	return sp_unwind(&tested);
 }
 
-TEST(a_full_buffer_is_a_cut_only_if_frames_remain)
+TEST(a_full_buffer_truncates_only_if_frames_remain)
 {
 	install(make_table(NULL));
 	stack[0] = stack[1] = INSIDE(PLAIN);
-	stack[2] = INSIDE(ROOT);
-	CHECK_EQUAL(walk_from(INSIDE(PLAIN), 4), SP_UNWIND_ROOT);
+	stack[2] = INSIDE(OUTERMOST);
+	CHECK_EQUAL(walk_from(INSIDE(PLAIN), 4), SP_UNWIND_COMPLETE);
 	CHECK_EQUAL(tested.depth, 4);
-	CHECK(frames[3].object == 7 && frames[3].offset == INSIDE(ROOT) - CODE);
+	CHECK(frames[3].object == 7 && frames[3].offset == INSIDE(OUTERMOST) - CODE);
 	CHECK(frames[0].flags == SP_FRAME_EXACT && !frames[1].flags && addresses[3] == stack[2]);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), 3), SP_UNWIND_TOO_DEEP);
 	CHECK_EQUAL(tested.depth, 3);
@@ -141,12 +141,12 @@ TEST(a_full_buffer_is_a_cut_only_if_frames_remain)
 
 TEST(a_return_address_belongs_to_the_call_but_an_interrupted_pc_to_itself)
 {
-	stack[0] = CODE + 16ULL * (ROOT + 1);
-	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_ROOT);
+	stack[0] = CODE + 16ULL * (OUTERMOST + 1);
+	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_COMPLETE);
 	CHECK_EQUAL(tested.depth, 2);
 	stack[0] = INSIDE(SIGNAL);
-	stack[1] = CODE + 16ULL * ROOT;
-	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_ROOT);
+	stack[1] = CODE + 16ULL * OUTERMOST;
+	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_COMPLETE);
 	CHECK_EQUAL(frames[1].flags, SP_FRAME_SIGNAL | SP_FRAME_EXACT);
 	CHECK_EQUAL(frames[2].flags, SP_FRAME_EXACT);
 }
@@ -161,8 +161,8 @@ TEST(a_register_comes_from_the_last_frame_that_saved_it)
 		stack[2 * savers - 2] = STACK + 900 * sizeof(sp_u64);
 		stack[2 * savers - 1] = INSIDE(PLAIN);
 		stack[2 * savers] = INSIDE(FROM_BX);
-		stack[900] = INSIDE(ROOT);
-		CHECK_EQUAL(walk_from(INSIDE(SAVES_BX), CAPACITY), SP_UNWIND_ROOT);
+		stack[900] = INSIDE(OUTERMOST);
+		CHECK_EQUAL(walk_from(INSIDE(SAVES_BX), CAPACITY), SP_UNWIND_COMPLETE);
 		CHECK_EQUAL(tested.depth, savers + 3);
 	}
 }
@@ -174,12 +174,12 @@ TEST(a_return_probes_trampoline_is_replaced)
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_BAD_ADDRESS);
 	CHECK_EQUAL(tested.depth, 2);
 	hijacked_slot = STACK + 8;
-	hijacked_address = INSIDE(ROOT);
-	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_ROOT);
-	CHECK_EQUAL(addresses[2], INSIDE(ROOT));
+	hijacked_address = INSIDE(OUTERMOST);
+	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_COMPLETE);
+	CHECK_EQUAL(addresses[2], INSIDE(OUTERMOST));
 }
 
-TEST(each_cut_has_its_reason)
+TEST(each_truncation_has_its_reason)
 {
 	stack[0] = INSIDE(NOTHING);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_NO_RULE);
@@ -241,7 +241,7 @@ static sp_u64 random_word(void)
 	return choices[seeded_random() % 16 / 7];
 }
 
-/* The sanitizers judge; the checks show that the input reaches both outcomes. */
+/* The sanitizers find the faults; the checks show that the input reaches both outcomes. */
 TEST(random_stacks_and_damaged_tables)
 {
 	unsigned accepted = 0, rejected = 0, ends = 0;

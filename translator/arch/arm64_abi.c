@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/core/unwind/arm.h"
+#include "formats/arm.h"
 #include "translator/arch/abis.h"
 
 enum {
@@ -19,6 +19,8 @@ enum {
 #define MOST_FLOAT_MEMBERS 4
 #define DEEPEST_NESTING 32
 #define INSTRUCTION_SIZE 4
+
+static const int go_registers[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
 
 static int dwarf_register(uint64_t number)
 {
@@ -200,10 +202,16 @@ const struct abi aarch64_abi = {
 	.dwarf_register = dwarf_register,
 	.named_register = named_register,
 	.has_bracketed_operands = true,
+	.go_registers = go_registers,
+	.go_register_count = COUNT_OF(go_registers),
+	.go_float_register = V0,
+	.callee_saved = 0x3ff80000, /* x19 to x29 */
 	.argument = argument,
 	.result = result,
 	.builds_frame = builds_frame,
 	.may_jump_to = may_jump_to,
+	.got_relocation = R_AARCH64_GLOB_DAT,
+	.copy_relocation = R_AARCH64_COPY,
 	.tls_offset_relocation = R_AARCH64_TLS_TPREL,
 	.tls_module_relocation = R_AARCH64_TLS_DTPMOD,
 	.tls_descriptor_relocation = R_AARCH64_TLSDESC,
@@ -217,6 +225,8 @@ const struct abi arm_abi = {
 	.triplet = "arm-linux-gnueabihf",
 	.thread_pointer = TPIDR_EL0,
 	.dwarf_register = no_dwarf_register,
+	.got_relocation = R_ARM_GLOB_DAT,
+	.copy_relocation = R_ARM_COPY,
 	.tls_offset_relocation = R_ARM_TLS_TPOFF32,
 	.tls_module_relocation = R_ARM_TLS_DTPMOD32,
 	.tls_header_size = 8,

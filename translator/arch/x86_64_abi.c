@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The System V conventions for x86-64 and i386. */
+#include <ctype.h>
 #include <elf.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "translator/arch/abis.h"
@@ -16,6 +18,12 @@ enum {
 	RSP,
 	R8,
 	R9,
+	R10,
+	R11,
+	R12,
+	R13,
+	R14,
+	R15,
 	RIP = 16,
 	XMM0,
 	XMM15 = 32
@@ -29,6 +37,7 @@ enum {
 #define DEEPEST_NESTING 32
 
 static const int argument_registers[] = { RDI, RSI, RDX, RCX, R8, R9 };
+static const int go_registers[] = { RAX, RBX, RCX, RDI, RSI, R8, R9, R10, R11 };
 static const int result_registers[] = { RAX, RDX };
 
 static int dwarf_register_64(uint64_t number)
@@ -69,9 +78,14 @@ static int named_register(const char *name, unsigned int *shift)
 	};
 
 	*shift = 0;
-	for (int number = XMM0; number <= XMM15; number++)
-		if (!strcmp(name, arena_printf("xmm%d", number - XMM0)))
-			return number;
+	/* The low bits of %ymm0 and %zmm0 are %xmm0. */
+	if (*name && strchr("xyz", *name) && !strncmp(name + 1, "mm", 2) &&
+	    isdigit((unsigned char)name[3])) {
+		char *end;
+		long index = strtol(name + 3, &end, 10);
+
+		return !*end && index <= XMM15 - XMM0 ? XMM0 + (int)index : ABI_NO_REGISTER;
+	}
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
 		for (size_t part = 0; part < COUNT_OF(names[i]) && names[i][part]; part++) {
 			if (strcmp(name, names[i][part]) != 0)
@@ -266,6 +280,18 @@ static bool may_jump_to(const uint8_t *code, size_t size, size_t target)
 	return false;
 }
 
+static uint64_t branch_target(const uint8_t *code, size_t size, uint64_t address)
+{
+	int32_t distance;
+
+	if (size >= 2 && *code == 0xeb)
+		return address + 2 + (uint64_t)(int8_t)code[1];
+	if (size < 5 || (*code != 0xe8 && *code != 0xe9))
+		return 0;
+	memcpy(&distance, code + 1, sizeof(distance));
+	return address + 5 + (uint64_t)distance;
+}
+
 /* lea DISTANCE(%rip), REGISTER */
 static uint64_t address_taken_64(const uint8_t *code, size_t size, size_t at, uint64_t start)
 {
@@ -291,11 +317,20 @@ const struct abi x86_64_abi = {
 	.thread_pointer = FS_BASE,
 	.dwarf_register = dwarf_register_64,
 	.named_register = named_register,
+	.argument_registers = argument_registers,
+	.argument_register_count = COUNT_OF(argument_registers),
+	.go_registers = go_registers,
+	.go_register_count = COUNT_OF(go_registers),
+	.go_float_register = XMM0,
+	.callee_saved = 1 << RBX | 1 << RBP | 1 << R12 | 1 << R13 | 1 << R14 | 1 << R15,
+	.branch_target = branch_target,
 	.argument = argument_64,
 	.result = result_64,
 	.builds_frame = builds_frame,
 	.may_jump_to = may_jump_to,
 	.address_taken = address_taken_64,
+	.got_relocation = R_X86_64_GLOB_DAT,
+	.copy_relocation = R_X86_64_COPY,
 	.tls_offset_relocation = R_X86_64_TPOFF64,
 	.tls_module_relocation = R_X86_64_DTPMOD64,
 };
@@ -312,10 +347,14 @@ const struct abi i386_abi = {
 	.thread_pointer = GS_BASE,
 	.dwarf_register = dwarf_register_32,
 	.named_register = named_register,
+	.callee_saved = 1 << RBX | 1 << RBP | 1 << RSI | 1 << RDI,
+	.branch_target = branch_target,
 	.argument = argument_32,
 	.result = result_32,
 	.builds_frame = builds_frame,
 	.may_jump_to = may_jump_to,
+	.got_relocation = R_386_GLOB_DAT,
+	.copy_relocation = R_386_COPY,
 	.tls_offset_relocation = R_386_TLS_TPOFF,
 	.tls_module_relocation = R_386_TLS_DTPMOD32,
 };

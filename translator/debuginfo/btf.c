@@ -8,11 +8,22 @@
 #include <bpf/libbpf.h>
 
 #include "translator/abi.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/debuginfo/sources.h"
 
 #define RUNNING_KERNEL_BTF "/sys/kernel/btf/vmlinux"
 #define DEEPEST_TYPE 64
+
+/* The kinds and records that the headers of libbpf 0.3 and Linux 5.10 lack. */
+enum {
+	KIND_FLOAT = 16,
+	KIND_TYPE_TAG = 18,
+	KIND_ENUM64 = 19,
+};
+
+struct enumerator64 {
+	uint32_t name_offset, low, high;
+};
 
 struct named_record {
 	const char *name;
@@ -35,6 +46,23 @@ struct btf_source {
 
 static struct btf_source *source_of(struct debuginfo *info);
 
+/* Their BTF_INFO_KIND() also keeps only four of the five bits. */
+static unsigned int kind_of(const struct btf_type *record)
+{
+	return record->info >> 24 & 0x1f;
+}
+
+static bool is_enumeration(const struct btf_type *record)
+{
+	return kind_of(record) == BTF_KIND_ENUM || kind_of(record) == KIND_ENUM64;
+}
+
+/* Before 1.0, libbpf reports a failure as an encoded pointer. */
+static struct btf *checked(struct btf *btf)
+{
+	return libbpf_get_error(btf) ? NULL : btf;
+}
+
 static void load_kernel(struct debuginfo *info, struct btf_source *source)
 {
 	struct kernel *kernel = info->session->kernel;
@@ -42,14 +70,18 @@ static void load_kernel(struct debuginfo *info, struct btf_source *source)
 	const char *image;
 
 	if (kernel->is_running)
-		source->btf = btf__parse_raw(RUNNING_KERNEL_BTF);
+		source->btf = checked(btf__parse_raw(RUNNING_KERNEL_BTF));
 	if (source->btf)
 		return;
 	error = kernel_image(kernel, &image);
 	if (!error)
-		source->btf = btf__parse_elf(image, NULL);
-	source->absence = error ? arena_strdup(error->message)
-				: "the kernel was built without CONFIG_DEBUG_INFO_BTF";
+		source->btf = checked(btf__parse_elf(image, NULL));
+	if (error)
+		source->absence = arena_strdup(error->message);
+	else if (*kernel_config(kernel, "CONFIG_DEBUG_INFO_BTF"))
+		source->absence = "libbpf cannot read the kernel's BTF, and may be too old for it";
+	else
+		source->absence = "the kernel was built without CONFIG_DEBUG_INFO_BTF";
 	error_free(error);
 }
 
@@ -60,8 +92,9 @@ static void load_module(struct debuginfo *info, struct btf_source *source)
 
 	error_free(error);
 	if (base)
-		source->btf = btf__parse_elf_split(object_name(info->sources->object), base);
-	source->first = base ? btf__type_cnt(base) : 1;
+		source->btf =
+			checked(btf__parse_elf_split(object_name(info->sources->object), base));
+	source->first = base ? source_of(source->base)->end : 1;
 	source->absence = arena_printf("module %s was built without BTF", info->name);
 }
 
@@ -81,7 +114,9 @@ static struct btf_source *source_of(struct debuginfo *info)
 		load_module(info, source);
 	if (!source->btf)
 		return source;
-	source->end = btf__type_cnt(source->btf);
+	/* No function that counts the types is in every version of libbpf. */
+	for (source->end = source->first; btf__type_by_id(source->btf, source->end);)
+		source->end++;
 	source->types = arena_alloc((source->end - source->first + 1) * sizeof(void *));
 	return source;
 }
@@ -124,9 +159,12 @@ static void read_enumerators(struct ctype *type)
 	for (uint32_t i = 0; i < btf_vlen(record); i++) {
 		struct ctype_member member = { .type = type };
 
-		if (btf_is_enum64(record)) {
-			member.name = name_at(type->info, btf_enum64(record)[i].name_off);
-			member.value = (int64_t)btf_enum64_value(&btf_enum64(record)[i]);
+		if (kind_of(record) == KIND_ENUM64) {
+			const struct enumerator64 *wide =
+				(const struct enumerator64 *)(record + 1) + i;
+
+			member.name = name_at(type->info, wide->name_offset);
+			member.value = (int64_t)((uint64_t)wide->high << 32 | wide->low);
 		} else {
 			int32_t value = btf_enum(record)[i].val;
 
@@ -171,7 +209,7 @@ static void convert_sized(struct ctype *type, const struct btf_type *record)
 		type->kind = CTYPE_INTEGER;
 		type->is_signed = btf_int_encoding(record) & BTF_INT_SIGNED;
 		type->is_character = type->size == 1 && type->name && strstr(type->name, "char");
-	} else if (btf_is_any_enum(record)) {
+	} else if (is_enumeration(record)) {
 		type->kind = CTYPE_ENUM;
 		type->is_signed = enum_is_signed(record);
 		type->read_members = read_enumerators;
@@ -179,7 +217,7 @@ static void convert_sized(struct ctype *type, const struct btf_type *record)
 		type->kind = btf_is_union(record) ? CTYPE_UNION : CTYPE_STRUCT;
 		type->read_members = read_fields;
 	} else {
-		type->kind = btf_is_float(record) ? CTYPE_FLOAT : CTYPE_OTHER;
+		type->kind = kind_of(record) == KIND_FLOAT ? CTYPE_FLOAT : CTYPE_OTHER;
 	}
 }
 
@@ -191,9 +229,9 @@ static const struct ctype *convert_record(struct debuginfo *info, const struct b
 			      .origin = (void *)record };
 	uint32_t target = record->type;
 
-	switch (btf_kind(record)) {
+	switch (kind_of(record)) {
 	case BTF_KIND_RESTRICT:
-	case BTF_KIND_TYPE_TAG:
+	case KIND_TYPE_TAG:
 	case BTF_KIND_FUNC:
 	case BTF_KIND_VAR:
 		return convert(info, target, depth + 1);
@@ -250,12 +288,12 @@ static unsigned char category_of(const struct btf_type *record)
 	static const unsigned char categories[32] = {
 		[BTF_KIND_FUNC] = BTF_FUNCTIONS, [BTF_KIND_STRUCT] = BTF_STRUCTS,
 		[BTF_KIND_UNION] = BTF_UNIONS,	 [BTF_KIND_ENUM] = BTF_ENUMS,
-		[BTF_KIND_ENUM64] = BTF_ENUMS,	 [BTF_KIND_TYPEDEF] = BTF_TYPEDEFS,
-		[BTF_KIND_INT] = BTF_TYPEDEFS,	 [BTF_KIND_FLOAT] = BTF_TYPEDEFS,
+		[KIND_ENUM64] = BTF_ENUMS,	 [BTF_KIND_TYPEDEF] = BTF_TYPEDEFS,
+		[BTF_KIND_INT] = BTF_TYPEDEFS,	 [KIND_FLOAT] = BTF_TYPEDEFS,
 		[BTF_KIND_VAR] = BTF_VARIABLES,
 	};
 
-	return categories[BTF_INFO_KIND(record->info)];
+	return categories[kind_of(record)];
 }
 
 static void list_named_records(struct debuginfo *info, struct btf_source *source, bool functions)
@@ -273,7 +311,7 @@ static void list_named_records(struct debuginfo *info, struct btf_source *source
 	}
 }
 
-/* Most of the names are functions', which are never sought together with anything else. */
+/* Most of the names are functions', which are never looked up together with other kinds. */
 static const named_records *records_among(struct debuginfo *info, unsigned int categories)
 {
 	struct btf_source *source = source_of(info);
@@ -316,7 +354,7 @@ const ctype_member_list *btf_enumerators(struct debuginfo *info)
 	if (source->enumerators.count)
 		return &source->enumerators;
 	for (uint32_t id = source->first; id < source->end; id++)
-		if (btf_is_any_enum(btf__type_by_id(source->btf, id)))
+		if (is_enumeration(btf__type_by_id(source->btf, id)))
 			vector_each(enumerator, ctype_members(convert(info, id, 0)))
 				if (enumerator->name)
 					vector_push(&source->enumerators, *enumerator);

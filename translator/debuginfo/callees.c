@@ -2,7 +2,7 @@
 /* What lies inside a function: its labels and the calls that it makes. */
 #include <string.h>
 
-#include "translator/debuginfo/places.h"
+#include "translator/debuginfo/code_search.h"
 #include "translator/debuginfo/sources.h"
 
 static bool name_matches(Dwarf_Die *die, const char *pattern)

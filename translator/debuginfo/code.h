@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finding places in an object's code: functions, statements, labels and callees. */
+/*
+ * Finds functions, statements, labels and callees in an object's code. Each result is a
+ * struct code_place: an address with its function and source line, from which a probe site is made.
+ */
 #ifndef SPILE_DEBUGINFO_CODE_H
 #define SPILE_DEBUGINFO_CODE_H
 
@@ -35,6 +38,7 @@ struct code_place {
 	bool is_inlined;  /* in an inlined instance of `function` */
 	bool is_exported; /* it has external linkage */
 	bool is_clone;	  /* of a copy whose arguments the compiler may have changed */
+	bool has_frame;	  /* past a prologue that has set up the frame pointer */
 	bool is_init;	  /* in kernel code that is discarded after boot or module load */
 
 	Dwarf_Die *die;		       /* the function or inlined instance; NULL without DWARF */
@@ -65,7 +69,10 @@ struct error *code_find_functions(struct debuginfo *info, const struct code_patt
 struct error *code_find_statements(struct debuginfo *info, const struct code_pattern *pattern,
 				   bool nearest, code_list *found);
 
-/* The place at an address, which must start a statement or, without DWARF, a function. */
+/*
+ * The place at an address, which must start a function or a statement. In code that has no line
+ * table, and in guru mode, it may start any instruction.
+ */
 struct error *code_find_address(struct debuginfo *info, uint64_t address, code_list *found);
 /* Any address, in the innermost function there. NULL if no DWARF describes it. */
 struct code_place *code_place_at(struct debuginfo *info, uint64_t address);
@@ -91,6 +98,20 @@ struct error *code_find_callees(const struct code_place *function, const char *p
  * entry site stay at `function`, where parameters are found by the calling convention.
  */
 struct code_place *code_after_prologue(struct code_place *function);
+
+/* Where the *_arg functions find the arguments at `place`; see <spile/argument_layout.h>. */
+unsigned int code_argument_layout(const struct code_place *place);
+
+/* Whether the compiler may have dropped the function's result because no caller uses it. */
+bool code_may_drop_result(const struct code_place *function);
+
+enum go_convention {
+	NOT_GO,
+	GO_REGISTER_CONVENTION, /* ABIInternal */
+	GO_STACK_CONVENTION,	/* ABI0, or one that is not known */
+};
+
+enum go_convention go_convention_at(struct debuginfo *info, uint64_t address);
 
 /* A hint for a search that found nothing: near names or lines, or what to install. Or NULL. */
 const char *code_suggest(struct debuginfo *info, const struct code_pattern *pattern);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Questions about types that do not depend on where they came from. */
+/* Operations on types, whether they came from DWARF or from BTF. */
 #include "translator/debuginfo/ctype.h"
 
 #include <string.h>
@@ -83,7 +83,8 @@ const ctype_member_list *ctype_members(const struct ctype *type)
 uint64_t ctype_size(const struct ctype *type)
 {
 	type = ctype_resolve(type);
-	return type->kind == CTYPE_ARRAY ? type->count * ctype_size(type->target) : type->size;
+	return type->kind == CTYPE_ARRAY && !type->size ? type->count * ctype_size(type->target)
+							: type->size;
 }
 
 bool ctype_is_passed_by_reference(const struct ctype *type)

@@ -22,6 +22,13 @@ enum ctype_kind {
 	CTYPE_OTHER,	 /* such as a complex number: it has a size and no more */
 };
 
+/* One alternative of a Rust enum or of an Ada variant record. */
+struct ctype_variant {
+	const struct ctype_member *discriminant; /* NULL if what selects it is not understood */
+	int64_t value;
+	bool is_default; /* it is held when no other is */
+};
+
 /* A field, a base class, an enumerator or a parameter. */
 struct ctype_member {
 	const char *name; /* NULL if anonymous */
@@ -31,6 +38,9 @@ struct ctype_member {
 	int64_t value;	       /* of an enumerator */
 	/* For a virtual base, how far below the vtable pointer its offset is kept; else 0. */
 	uint64_t vtable_slot;
+	bool is_base;
+	bool has_computed_offset;	     /* which is not supported */
+	const struct ctype_variant *variant; /* or NULL */
 };
 
 typedef VECTOR(struct ctype_member) ctype_member_list;
@@ -41,10 +51,15 @@ struct ctype {
 	uint64_t size;	  /* use ctype_size(), which sees through typedefs and arrays */
 	bool is_signed;
 	bool is_character;
+	bool is_wide_character;	    /* a unit of UTF-16 or UTF-32 */
+	bool is_symbolic;	    /* an enum whose language prints it by name */
 	bool is_incomplete;	    /* declared only; or an array with no bound */
 	const struct ctype *target; /* what it points to, holds, names, qualifies or returns */
 	uint64_t count;		    /* of an array's elements */
-	struct debuginfo *info;	    /* where it is from; NULL for a built-in type */
+	/* Of an array from DWARF: its bounds, and which of its dimensions this type stands for. */
+	const struct array_shape *shape;
+	size_t dimension;
+	struct debuginfo *info; /* where it is from; NULL for a built-in type */
 
 	/* Members are read on demand; see ctype_members(). */
 	void (*read_members)(struct ctype *type);

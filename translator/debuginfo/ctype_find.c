@@ -9,7 +9,7 @@
 #include "translator/debuginfo/dwarf_types.h"
 #include "translator/debuginfo/sources.h"
 
-/* The kinds of type that a name may be sought among, in order. */
+/* The kinds of type that a name is looked up in, in order. */
 static const struct family {
 	const char *keyword;
 	unsigned int btf_category, index_kind;
@@ -105,12 +105,12 @@ static const struct ctype *find_in_dwarf(struct debuginfo *info, const struct fa
 	return matches.count ? ctype_from_die(info, &matches.items[0].die) : NULL;
 }
 
-/* The kernel, whose types a module shares; NULL for anything else. */
+/* The kernel, whose types its modules and headers share; NULL for anything else. */
 static struct debuginfo *kernel_behind(struct debuginfo *info)
 {
 	struct debuginfo *kernel = NULL;
 
-	if (info->kind == DEBUGINFO_MODULE)
+	if (info->kind == DEBUGINFO_MODULE || info->sources->is_kernel_header)
 		error_free(debuginfo_open_kernel(info->session, &kernel));
 	return kernel;
 }

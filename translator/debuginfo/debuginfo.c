@@ -6,11 +6,15 @@
 
 #include "lib/util/cleanup.h"
 #include "translator/abi.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/debuginfo/sources.h"
 
-static struct name_table programs, modules;
-static struct debuginfo *the_kernel;
+struct target_debuginfo *target_debuginfo(struct kernel *kernel)
+{
+	if (!kernel->debuginfo)
+		kernel->debuginfo = arena_new(struct target_debuginfo);
+	return kernel->debuginfo;
+}
 
 bool glob_matches(const char *pattern, const char *name)
 {
@@ -53,23 +57,26 @@ static struct error *open_file(struct session *session, enum debuginfo_kind kind
 struct error *debuginfo_open_program(struct session *session, const char *path,
 				     struct debuginfo **info)
 {
+	struct name_table *programs = &target_debuginfo(session->kernel)->programs;
 	struct error *error;
 
 	session->reads_other_files = true;
-	*info = name_table_get(&programs, path);
+	*info = name_table_get(programs, path);
 	if (*info)
 		return NULL;
 	error = open_file(session, DEBUGINFO_PROGRAM, path, path, info);
 	if (!error)
-		name_table_put(&programs, (*info)->name, *info);
+		name_table_put(programs, (*info)->name, *info);
 	return error;
 }
 
 struct error *debuginfo_open_kernel(struct session *session, struct debuginfo **info)
 {
-	if (!the_kernel)
-		the_kernel = debuginfo_new(session, DEBUGINFO_KERNEL, "kernel", NULL);
-	*info = the_kernel;
+	struct target_debuginfo *target = target_debuginfo(session->kernel);
+
+	if (!target->kernel)
+		target->kernel = debuginfo_new(session, DEBUGINFO_KERNEL, "kernel", NULL);
+	*info = target->kernel;
 	return NULL;
 }
 
@@ -87,11 +94,12 @@ static const char *module_name(const char *name_or_path)
 struct error *debuginfo_open_module(struct session *session, const char *name,
 				    struct debuginfo **info)
 {
+	struct name_table *modules = &target_debuginfo(session->kernel)->modules;
 	const char *path = name;
 	struct error *error = NULL;
 
 	session->reads_other_files = true;
-	*info = name_table_get(&modules, name);
+	*info = name_table_get(modules, name);
 	if (*info)
 		return NULL;
 	if (!strchr(name, '/'))
@@ -99,7 +107,7 @@ struct error *debuginfo_open_module(struct session *session, const char *name,
 	if (!error)
 		error = open_file(session, DEBUGINFO_MODULE, module_name(name), path, info);
 	if (!error)
-		name_table_put(&modules, arena_strdup(name), *info);
+		name_table_put(modules, arena_strdup(name), *info);
 	return error;
 }
 
@@ -194,6 +202,8 @@ Dwarf *debuginfo_dwarf(struct debuginfo *info)
 		seek_kernel_dwarf(info);
 	else
 		seek_object_dwarf(info);
+	if (info->kind == DEBUGINFO_PROGRAM)
+		check_dwarf_is_readable(info);
 	return sources->dwarf;
 }
 

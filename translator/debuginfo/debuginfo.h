@@ -45,7 +45,7 @@ void debuginfo_add_kernel_to_key(const struct kernel *kernel, struct cache_key *
 
 bool debuginfo_has_dwarf(struct debuginfo *info);
 
-/* How to get its DWARF, such as "install libc6-dbg". NULL if it has DWARF. */
+/* How to get its DWARF, such as "install libc6-dbg". NULL if all of it can be read. */
 const char *debuginfo_remedy(struct debuginfo *info);
 
 /* The address of a function or variable in the symbol table. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Skims the kernel's headers for "extern" variables and for tracepoints, which takes a fraction of
- * the time that compiling them would. Only plain declarations on one line are understood.
+ * Searches the text of the kernel's headers for the one that declares a variable or a tracepoint.
+ * There are too many to compile them all; a variable's type then comes from compiling that one.
  */
 #include "translator/debuginfo/declarations.h"
 
@@ -12,14 +12,17 @@
 
 #include "lib/util/cache.h"
 #include "lib/util/file.h"
-#include "translator/build/kernel.h"
+#include "lib/util/text.h"
+#include "translator/debuginfo/headers.h"
+#include "translator/debuginfo/sources.h"
+#include "translator/kernel/kernel.h"
 
-#define CACHE_KIND "kernel-declarations"
-#define FORMAT_VERSION "1"
+#define CACHE_KIND "declaring-headers"
+#define MOST_CANDIDATES 4
 #define BLANKS " \t"
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-typedef void header_visitor(const char *text, void *result);
+typedef void header_visitor(const char *path, const char *text, void *result);
 
 /* Debian keeps what all flavours share in a second tree, which a link names. */
 static const char *source_tree(const struct kernel *kernel)
@@ -44,111 +47,88 @@ static void for_each_header(const struct kernel *kernel, const char *pattern, he
 		AUTO_BUFFER struct buffer text = { 0 };
 
 		error_free(file_read(paths.gl_pathv[i], &text));
-		visit(buffer_text(&text), result);
+		visit(paths.gl_pathv[i], buffer_text(&text), result);
 	}
 	globfree(&paths);
 }
 
-/* Keeps what stands between "extern" and ";" or a bound, as a line of `result`. */
-static void collect_variables(const char *text, void *result)
+struct header_search {
+	const char *variable;
+	struct buffer found; /* a line for each header, as #include names it */
+};
+
+static bool is_name_character(char character)
 {
-	while ((text = strstr(text, "\nextern "))) {
-		text += strlen("\nextern ");
-
-		size_t length = strspn(text, NAME_CHARACTERS BLANKS "*,");
-		const char *end = text + length + strcspn(text + length, "];\n");
-
-		if (text[length] == ';')
-			buffer_printf(result, "%.*s\n", (int)length, text);
-		else if (text[length] == '[' && *end == ']' &&
-			 end[1 + strspn(end + 1, NAME_CHARACTERS BLANKS)] == ';')
-			buffer_printf(result, "%.*s[\n", (int)length, text);
-	}
+	return character && strchr(NAME_CHARACTERS, character);
 }
 
-static const char *variable_lines(const struct kernel *kernel)
+/* Whether the word at `at` is in a statement with "extern", or with a macro like DECLARE_BITMAP. */
+static bool may_be_declared(const char *text, const char *at, size_t length)
 {
-	static struct buffer lines;
-	struct cache_key key = { 0 };
+	const char *start = at;
 
-	if (lines.length)
-		return buffer_text(&lines);
-	cache_key_add_text(&key, FORMAT_VERSION);
-	cache_key_add_text(&key, kernel->build_dir);
-	cache_key_add_stamp(&key, arena_printf("%s/.config", kernel->build_dir));
-	if (cache_load(CACHE_KIND, &key, &lines))
-		return buffer_text(&lines);
-	for_each_header(
-		kernel,
+	if (at == text || is_name_character(at[-1]) || is_name_character(at[length]))
+		return false;
+	while (start > text && !strchr(";}", start[-1]))
+		start--;
+	return memmem(start, at - start, "extern", strlen("extern")) ||
+	       memmem(start, at - start, "DECLARE_", strlen("DECLARE_"));
+}
+
+static void note_candidate(const char *path, const char *text, void *result)
+{
+	struct header_search *search = result;
+	size_t length = strlen(search->variable);
+	const char *at = text;
+
+	while ((at = strstr(at, search->variable)) && !may_be_declared(text, at, length))
+		at += length;
+	if (!at)
+		return;
+	for (const char *folder; (folder = strstr(path, "include/"));)
+		path = folder + strlen("include/");
+	/* The architecture's header of the same name includes a generic one, if it applies. */
+	if (starts_with(path, "asm-generic/"))
+		path = arena_printf("asm%s", strchr(path, '/'));
+	buffer_printf(&search->found, "%s\n", path);
+}
+
+static const struct ctype *compile_declaration(struct session *session, const char *name)
+{
+	struct kernel *kernel = session->kernel;
+	const char *pattern =
 		arena_printf("{include/{linux,net,asm-generic},arch/%s/include/asm}/{,*/}*.h",
-			     kernel->architecture->kbuild_name),
-		collect_variables, &lines);
-	if (lines.length)
-		cache_store(CACHE_KIND, &key, lines.bytes, lines.length);
-	return buffer_text(&lines);
-}
+			     kernel->architecture->kbuild_name);
+	struct header_search search = { .variable = name };
+	const struct ctype *type = NULL;
+	struct cache_key key = { 0 };
+	const char *line;
 
-/* Words such as __read_mostly stand among those of the type, and __u32 looks just like them. */
-static bool is_attribute(struct debuginfo *info, const char *word)
-{
-	return strncmp(word, "__", 2) == 0 && !ctype_find(info, word);
-}
+	cache_key_add_text(&key, name);
+	kernel_add_files_to_key(kernel, &key);
+	if (!cache_load(CACHE_KIND, &key, &search.found))
+		for_each_header(kernel, pattern, note_candidate, &search);
+	line = buffer_text(&search.found);
+	for (int i = 0; !type && *line && i < MOST_CANDIDATES; i++, line = next_line(line)) {
+		int length = (int)strcspn(line, "\n");
 
-/* The type that `line` gives `name`: NULL if it declares no such thing, void if it is unclear. */
-static const struct ctype *type_in_line(struct debuginfo *info, const char *line, const char *name)
-{
-	AUTO_BUFFER struct buffer text = { 0 };
-	const char *last = "";
-	size_t base_length = 0, length;
-	bool is_first = true;
-
-	for (const char *at = line; *at && *at != '['; at += length ?: 1) {
-		const char *word = arena_strndup(at, length = strspn(at, NAME_CHARACTERS));
-
-		if (*at == ',' && text.bytes) {
-			text.length = base_length;
-			text.bytes[base_length] = '\0';
-			is_first = false;
-		} else if (*at == '*') {
-			buffer_putc(&text, '*');
-		} else if (strcmp(word, name) == 0 && strcmp(last, "struct") != 0 && text.length) {
-			const struct ctype *type = ctype_find(info, buffer_text(&text));
-			struct ctype array = { CTYPE_ARRAY, .is_incomplete = true, .target = type };
-
-			if (!type)
-				return &ctype_void;
-			return strchr(at, '[') && !strchr(at, ',')
-				       ? arena_copy(&array, sizeof(array))
-				       : type;
-		} else if (length && is_first && !is_attribute(info, word)) {
-			/* It is the first variable's name unless another word follows. */
-			base_length = strcspn(buffer_text(&text), "*");
-			buffer_printf(&text, " %s", word);
-			last = word;
-		}
+		/* Many headers rely on their includer for the basic types. */
+		type = type_in_kernel_headers(
+			session, arena_printf("<linux/module.h><%.*s>", length, line), name);
+		if (type)
+			cache_store(CACHE_KIND, &key, line, length);
 	}
-	return NULL;
+	buffer_free(&search.found);
+	return type;
 }
 
-const struct ctype *declared_variable_type(struct debuginfo *info, const char *name)
+const struct ctype *declared_variable_type(struct session *session, const char *name)
 {
-	const char *lines = variable_lines(info->session->kernel);
-	const struct ctype *agreed = NULL;
+	struct name_table *known = &target_debuginfo(session->kernel)->variable_types;
 
-	for (const char *at = lines; (at = strstr(at, name)); at += strcspn(at, "\n")) {
-		const char *start = at;
-
-		while (start > lines && start[-1] != '\n')
-			start--;
-
-		const struct ctype *type =
-			type_in_line(info, arena_strndup(start, strcspn(start, "\n")), name);
-
-		if (type == &ctype_void || (type && agreed && !ctype_same(type, agreed)))
-			return NULL;
-		agreed = agreed ?: type;
-	}
-	return agreed;
+	if (!name_table_get(known, name))
+		name_table_put(known, name, compile_declaration(session, name) ?: &ctype_void);
+	return name_table_get(known, name);
 }
 
 static const char *word_at(const char *text)
@@ -163,8 +143,8 @@ static const char *first_word(const char *name)
 	return arena_printf("%.*s_", (int)strcspn(name, "_"), name);
 }
 
-/* TRACE_EVENT and its kin take the name first, and DEFINE_EVENT after the name of a class. */
-static void collect_tracepoints(const char *text, void *systems)
+/* The TRACE_EVENT macros take the name first. DEFINE_EVENT takes it after the class's name. */
+static void collect_tracepoints(const char *path UNUSED, const char *text, void *systems)
 {
 	const char *definition = strstr(text, "#define TRACE_SYSTEM ");
 	const char *system =
@@ -187,14 +167,13 @@ static void collect_tracepoints(const char *text, void *systems)
 
 const char *declared_trace_system(struct session *session, const char *tracepoint)
 {
-	static struct name_table systems;
-	static bool is_read;
+	struct target_debuginfo *target = target_debuginfo(session->kernel);
 
-	if (!is_read)
+	if (!target->has_trace_systems)
 		for_each_header(session->kernel, "include/trace/events/*.h", collect_tracepoints,
-				&systems);
-	is_read = true;
-	return name_table_get(&systems, tracepoint);
+				&target->trace_systems);
+	target->has_trace_systems = true;
+	return name_table_get(&target->trace_systems, tracepoint);
 }
 
 const char *likely_trace_system(struct session *session, const char *tracepoint)

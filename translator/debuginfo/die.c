@@ -1,10 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Small questions about DWARF entries. */
+/* Helpers for DIEs. */
 #include "translator/debuginfo/die.h"
 
 #include <string.h>
 
+#include "lib/util/text.h"
 #include "translator/debuginfo/sources.h"
+
+/* Newer than the oldest dwarf.h that is supported. */
+#define LANG_C17 0x2c
+#define LANG_FORTRAN18 0x2d
+#define LANG_ADA2005 0x2e
+#define LANG_ADA2012 0x2f
 
 Dwarf_Die *die_first_child(Dwarf_Die *parent, Dwarf_Die *child)
 {
@@ -41,6 +48,72 @@ Dwarf_Die *die_reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *resu
 	return dwarf_formref_die(dwarf_attr_integrate(die, attribute, &storage), result);
 }
 
+const char *die_string(Dwarf_Die *die, unsigned int attribute)
+{
+	Dwarf_Attribute storage;
+
+	return dwarf_formstring(dwarf_attr_integrate(die, attribute, &storage));
+}
+
+Dwarf_Die die_source_unit(Dwarf_Die *die)
+{
+	Dwarf_Die origin = die_origin(die), unit = *die;
+
+	/* dwz moves what units share to partial ones, which have no name or language. */
+	if (!dwarf_diecu(&origin, &unit, NULL, NULL) || dwarf_tag(&unit) == DW_TAG_partial_unit)
+		dwarf_diecu(die, &unit, NULL, NULL);
+	return unit;
+}
+
+enum language die_language(Dwarf_Die *die)
+{
+	Dwarf_Die unit = die_source_unit(die);
+
+	switch (dwarf_srclang(&unit)) {
+	case DW_LANG_C89:
+	case DW_LANG_C:
+	case DW_LANG_C99:
+	case DW_LANG_C11:
+	case LANG_C17:
+		return LANGUAGE_C;
+	case DW_LANG_Rust:
+		return LANGUAGE_RUST;
+	case DW_LANG_Go:
+		return LANGUAGE_GO;
+	case DW_LANG_Fortran77:
+	case DW_LANG_Fortran90:
+	case DW_LANG_Fortran95:
+	case DW_LANG_Fortran03:
+	case DW_LANG_Fortran08:
+	case LANG_FORTRAN18:
+		return LANGUAGE_FORTRAN;
+	case DW_LANG_Ada83:
+	case DW_LANG_Ada95:
+	case LANG_ADA2005:
+	case LANG_ADA2012:
+		return LANGUAGE_ADA;
+	default:
+		return LANGUAGE_CXX;
+	}
+}
+
+static const char *producer_of(Dwarf_Die *die)
+{
+	Dwarf_Die unit = die_source_unit(die);
+
+	return die_string(&unit, DW_AT_producer) ?: "";
+}
+
+bool die_is_from_gcc(Dwarf_Die *die)
+{
+	return starts_with(producer_of(die), "GNU ");
+}
+
+bool die_is_from_llvm(Dwarf_Die *die)
+{
+	return strstr(producer_of(die), "clang");
+}
+
 bool attribute_constant(Dwarf_Attribute *attribute, int64_t *value)
 {
 	unsigned int form = attribute ? dwarf_whatform(attribute) : 0;
@@ -71,19 +144,22 @@ bool die_entry_address(Dwarf_Die *die, uint64_t *address)
 {
 	Dwarf_Addr base, end;
 
-	/* Of a function in several pieces, compilers list the one with the entry first. */
-	return !dwarf_entrypc(die, address) || dwarf_ranges(die, 0, &base, address, &end) > 0;
+	if (!dwarf_hasattr(die, DW_AT_ranges))
+		return !dwarf_entrypc(die, address) || !dwarf_lowpc(die, address);
+	/* Beside ranges, DW_AT_low_pc is only a base address. BOLT leaves it at 0. */
+	if (dwarf_hasattr(die, DW_AT_entry_pc) && !dwarf_entrypc(die, address))
+		return true;
+	return dwarf_ranges(die, 0, &base, address, &end) > 0;
 }
 
 const char *die_source_path(Dwarf_Die *die, const char *file)
 {
-	Dwarf_Attribute storage;
 	Dwarf_Die unit;
 	const char *folder;
 
 	if (!file || *file == '/' || !dwarf_diecu(die, &unit, NULL, NULL))
 		return file;
-	folder = dwarf_formstring(dwarf_attr_integrate(&unit, DW_AT_comp_dir, &storage));
+	folder = die_string(&unit, DW_AT_comp_dir);
 	if (!folder || *folder != '/')
 		return file;
 	return arena_printf("%s/%s", folder, strncmp(file, "./", 2) ? file : file + 2);
@@ -112,13 +188,17 @@ int die_declared_line(Dwarf_Die *die)
 
 static bool find_function(Dwarf_Die *parent, uint64_t address, Dwarf_Die *function, int depth)
 {
+	bool types_have_code = depth || die_language(parent) != LANGUAGE_C;
+
 	die_each_child(child, parent) {
 		int tag = dwarf_tag(child);
-		/* gcc puts the code of lambdas and local classes inside their function's entry. */
-		bool may_nest =
-			tag == DW_TAG_namespace || tag == DW_TAG_subprogram ||
-			(depth && (tag == DW_TAG_structure_type || tag == DW_TAG_class_type ||
-				   tag == DW_TAG_lexical_block));
+		/* Methods, lambdas, nested functions and OpenMP bodies may lie inside other
+		 * entries. */
+		bool may_nest = tag == DW_TAG_namespace || tag == DW_TAG_module ||
+				tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
+				(types_have_code &&
+				 (tag == DW_TAG_structure_type || tag == DW_TAG_class_type ||
+				  tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type));
 
 		if (tag == DW_TAG_subprogram && dwarf_haspc(child, address) > 0) {
 			*function = *child;
@@ -152,6 +232,11 @@ bool die_function_at(struct debuginfo *info, uint64_t address, Dwarf_Die *functi
 		if (dwarf_haspc(&unit, address) > 0)
 			return die_function_in_unit(split.addr ? &split : &unit, address, function);
 	return false;
+}
+
+bool die_is_block_at(Dwarf_Die *die, uint64_t address)
+{
+	return dwarf_tag(die) == DW_TAG_lexical_block && dwarf_haspc(die, address) > 0;
 }
 
 bool die_has_location_list(Dwarf_Die *die)

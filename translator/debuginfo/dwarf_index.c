@@ -5,10 +5,11 @@
 #include <string.h>
 
 #include "lib/util/cache.h"
+#include "translator/debuginfo/rust_names.h"
 #include "translator/debuginfo/sources.h"
 
 #define CACHE_KIND "dwarf-index"
-#define INDEX_VERSION "2"
+#define INDEX_VERSION "3"
 #define SMALLEST_CACHED (64 * 1024) /* anything less is quicker to make again */
 
 struct dwarf_index {
@@ -35,7 +36,8 @@ static const void *load_or_build(struct debuginfo *info, struct buffer *stored)
 	if (cached)
 		return cached;
 	session_log(info->session, PASS_ELABORATE, 2, "Indexing the DWARF of %s", info->name);
-	if (index_build(dwarf, stored) && *build_id && stored->length >= SMALLEST_CACHED)
+	if (index_build(dwarf, stored) && *build_id && !info->sources->has_unreadable_dwarf &&
+	    stored->length >= SMALLEST_CACHED)
 		cache_store(CACHE_KIND, &key, stored->bytes, stored->length);
 	return stored->bytes;
 }
@@ -118,8 +120,8 @@ match_list index_search(struct debuginfo *info, const char *pattern, unsigned in
 {
 	const struct dwarf_index *index = index_of(info);
 	const char *prefix = unqualified_name(pattern);
-	size_t length =
-		has_wildcards(prefix) ? strcspn(prefix, WILDCARD_CHARACTERS) : strlen(prefix) + 1;
+	size_t length = strcspn(prefix, WILDCARD_CHARACTERS "<{");
+	bool is_whole_name = !prefix[length];
 	match_list matches = { 0 };
 
 	for (size_t i = first_with_prefix(index, prefix, length); i < index->count; i++) {
@@ -128,10 +130,15 @@ match_list index_search(struct debuginfo *info, const char *pattern, unsigned in
 					     .qualified_name = index->texts + entry->qualified_name,
 					     .kind = entry->kind };
 
-		/* NOLINTNEXTLINE(bugprone-not-null-terminated-result): a whole name has its NUL */
 		if (strncmp(match.name, prefix, length) != 0)
 			break;
-		if (entry->kind & kinds && qualified_name_matches(pattern, match.qualified_name) &&
+		/* The name of a Rust function goes on with its generic arguments. */
+		if (!(entry->kind & kinds) ||
+		    (is_whole_name && match.name[length] && match.name[length] != '<'))
+			continue;
+		if ((entry->is_rust && entry->kind & (INDEX_FUNCTION | INDEX_INLINED)
+			     ? rust_name_matches(pattern, match.qualified_name)
+			     : qualified_name_matches(pattern, match.qualified_name)) &&
 		    find_die(info, entry, &match.die))
 			vector_push(&matches, match);
 	}

@@ -53,7 +53,8 @@ enum index_file {
 struct index_entry {
 	uint64_t die; /* an offset into .debug_info or, for INDEX_IN_MEMORY, an address */
 	uint32_t name, qualified_name;
-	uint32_t kind, file;
+	uint32_t kind;
+	uint16_t file, is_rust;
 };
 
 /* Walks the DWARF. False if the index holds addresses, and so is of no use to another process. */

@@ -27,6 +27,7 @@ struct builder {
 	splay_tree scopes;
 	struct buffer pending;
 	bool has_scopes; /* the unit's language does */
+	bool has_rust;	 /* some unit so far is in Rust */
 	bool is_storable;
 };
 
@@ -73,6 +74,7 @@ static bool add_entry(struct builder *builder, Dwarf_Die *die, const char *scope
 	if (text->kinds & kind & (INDEX_TYPES | INDEX_ENUMERATOR))
 		return false;
 	text->kinds |= kind;
+	entry.is_rust = builder->has_rust && die_language(die) == LANGUAGE_RUST;
 	entry.qualified_name = text->offset;
 	entry.name = text->offset + (uint32_t)strlen(scope);
 	locate(builder, die, &entry);
@@ -123,7 +125,8 @@ static void add_enum(struct builder *builder, Dwarf_Die *die, const char *scope)
 		scope = inner_scope(die, scope);
 	/* Most are repeats of a header's, which their first enumerator gives away. */
 	die_each_child(enumerator, die)
-		if (!add_entry(builder, enumerator, scope, INDEX_ENUMERATOR) && dwarf_diename(die))
+		if (dwarf_tag(enumerator) == DW_TAG_enumerator &&
+		    !add_entry(builder, enumerator, scope, INDEX_ENUMERATOR) && dwarf_diename(die))
 			break;
 }
 
@@ -131,6 +134,15 @@ static bool has_code(Dwarf_Die *die)
 {
 	return dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges) ||
 	       dwarf_hasattr(die, DW_AT_entry_pc);
+}
+
+/* The linker sets its address to 0, and those of what is inlined in it to offsets from there. */
+static bool is_discarded(Dwarf_Die *function)
+{
+	Dwarf_Addr address;
+
+	return !dwarf_hasattr(function, DW_AT_ranges) && !dwarf_lowpc(function, &address) &&
+	       !address;
 }
 
 static void walk(struct builder *builder, Dwarf_Die *parent, const char *scope, bool in_function,
@@ -150,7 +162,9 @@ static void visit(struct builder *builder, Dwarf_Die *die, const char *scope, bo
 				       tag == DW_TAG_subprogram ? INDEX_FUNCTION : INDEX_INLINED);
 		/* fall through */
 	case DW_TAG_lexical_block:
-		if (!dwarf_hasattr(die, DW_AT_declaration))
+		/* gcc may leave a lambda in a function that is itself only declared. */
+		if ((builder->has_scopes || !dwarf_hasattr(die, DW_AT_declaration)) &&
+		    !is_discarded(die))
 			walk(builder, die, "", true, depth + 1);
 		break;
 	case DW_TAG_member:
@@ -169,11 +183,17 @@ static void visit(struct builder *builder, Dwarf_Die *die, const char *scope, bo
 				  tag == DW_TAG_union_type ? INDEX_UNION : INDEX_STRUCT);
 		/* fall through */
 	case DW_TAG_namespace:
+	case DW_TAG_module:
 		if (builder->has_scopes)
 			walk(builder, die, inner_scope(die, scope), false, depth + 1);
 		break;
+	case DW_TAG_common_block:
+		walk(builder, die, scope, false, depth + 1);
+		break;
 	case DW_TAG_enumeration_type:
 		add_enum(builder, die, scope);
+		if (builder->has_rust) /* whose enums have methods */
+			walk(builder, die, inner_scope(die, scope), false, depth + 1);
 		break;
 	case DW_TAG_typedef:
 	case DW_TAG_base_type:
@@ -200,10 +220,10 @@ static void walk_units(struct builder *builder, Dwarf *dwarf)
 
 	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, NULL, &type, &unit, &split);) {
 		Dwarf_Die *root = type == DW_UT_skeleton && split.addr ? &split : &unit;
-		int language = dwarf_srclang(root);
+		enum language language = die_language(root);
 
-		builder->has_scopes = language != DW_LANG_C89 && language != DW_LANG_C &&
-				      language != DW_LANG_C99 && language != DW_LANG_C11;
+		builder->has_scopes = language != LANGUAGE_C;
+		builder->has_rust |= language == LANGUAGE_RUST;
 		walk(builder, root, "", false, 0);
 	}
 }

@@ -6,6 +6,12 @@
 #include "translator/debuginfo/ctype.h"
 #include "translator/debuginfo/die.h"
 
+struct array_shape {
+	VECTOR(Dwarf_Die) dimensions; /* their subranges, in the order of the source */
+	int64_t default_lower_bound;
+	bool is_column_major;
+};
+
 /* The type that `die` describes. For a function's entry, that is its prototype. */
 const struct ctype *ctype_from_die(struct debuginfo *info, Dwarf_Die *die);
 

@@ -7,7 +7,8 @@
 #include "lib/util/cleanup.h"
 #include "translator/debuginfo/btf.h"
 #include "translator/debuginfo/dwarf_index.h"
-#include "translator/debuginfo/places.h"
+#include "translator/debuginfo/code_search.h"
+#include "translator/debuginfo/rust_names.h"
 #include "translator/debuginfo/sources.h"
 #include "translator/debuginfo/symbols.h"
 
@@ -33,13 +34,31 @@ static bool was_discarded(struct debuginfo *info, uint64_t address)
 	return true;
 }
 
-/* Everything but the file, which costs a pass over the unit's line table. */
-static struct code_place *bare_place_of_die(struct debuginfo *info, Dwarf_Die *die)
+/* DWARF does not say which of a function's ranges is called. The symbols of the others are parts.
+ */
+static bool find_entry(struct debuginfo *info, Dwarf_Die *die, uint64_t *address)
+{
+	bool is_split = dwarf_tag(die) == DW_TAG_subprogram && dwarf_hasattr(die, DW_AT_ranges);
+	Dwarf_Addr base, start, end;
+
+	for (ptrdiff_t next = 0;
+	     is_split && (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
+		const struct symbol *symbol = symbol_at(info, start, NULL);
+
+		*address = start;
+		if (symbol && symbol->is_function && symbol->address == start &&
+		    !symbol_is_never_called(symbol->name))
+			return true;
+	}
+	return die_entry_address(die, address);
+}
+
+struct code_place *place_of_die(struct debuginfo *info, Dwarf_Die *die)
 {
 	struct code_place place = { .info = info, .function = dwarf_diename(die) };
 	uint64_t address;
 
-	if (!place.function || !die_entry_address(die, &address) || was_discarded(info, address))
+	if (!place.function || !find_entry(info, die, &address) || was_discarded(info, address))
 		return NULL;
 	set_address(&place, address, symbol_at(info, address, place.function));
 	place.qualified_name = place.function;
@@ -50,18 +69,13 @@ static struct code_place *bare_place_of_die(struct debuginfo *info, Dwarf_Die *d
 	place.is_exported = die_flag(die, DW_AT_external);
 	/* clang keeps the name of a function whose arguments it changes, and may say "nocall". */
 	place.is_clone = (place.symbol && symbol_is_clone(place.symbol)) ||
-			 die_number(die, DW_AT_calling_convention, DW_CC_normal) != DW_CC_normal;
+			 die_number(die, DW_AT_calling_convention, DW_CC_normal) > DW_CC_program;
 	place.die = die_keep(die);
+	place.file = die_declared_file(die);
+	/* gcc gives no source for a lambda or an OpenMP body, and older Go gives no line. */
+	if (!place.file || (!place.line && !place.is_inlined))
+		place_set_source_from_lines(&place);
 	return arena_copy(&place, sizeof(place));
-}
-
-struct code_place *place_of_die(struct debuginfo *info, Dwarf_Die *die)
-{
-	struct code_place *place = bare_place_of_die(info, die);
-
-	if (place)
-		place->file = die_declared_file(die);
-	return place;
 }
 
 struct code_place *place_within(const struct code_place *function, uint64_t address)
@@ -116,19 +130,18 @@ static void search_dwarf(struct search *search, enum index_kind kind)
 
 	vector_each(match, &matches) {
 		const char *file = die_declared_file(&match->die);
-		struct code_place *place = pattern_matches_file(search->pattern, file)
-						   ? bare_place_of_die(search->info, &match->die)
+		struct code_place *place = !file || pattern_matches_file(search->pattern, file)
+						   ? place_of_die(search->info, &match->die)
 						   : NULL;
 
-		if (!place)
+		if (!place || !pattern_matches_file(search->pattern, place->file))
 			continue;
-		place->file = file;
 		place->qualified_name = match->qualified_name;
 		vector_push(is_split_off(place) ? &search->parts : &search->whole, place);
 	}
 }
 
-static const char *source_name(const char *symbol)
+static const char *demangled_name(const char *symbol)
 {
 	size_t length = symbol_stem_length(symbol);
 	const char *stem = symbol[length] ? arena_strndup(symbol, length) : symbol;
@@ -137,10 +150,16 @@ static const char *source_name(const char *symbol)
 	return readable ? arena_strdup(readable) : stem;
 }
 
+static const char *source_name(const char *symbol)
+{
+	return is_rust_symbol(symbol) ? rust_plain_path(demangled_name(symbol))
+				      : demangled_name(symbol);
+}
+
 /* What every symbol that matches must contain, which rules most out without demangling them. */
 static const char *required_text(const char *pattern)
 {
-	if (has_wildcards(pattern) || strstr(pattern, "operator") || strpbrk(pattern, "~<"))
+	if (has_wildcards(pattern) || strstr(pattern, "operator") || strpbrk(pattern, "~<{"))
 		return "";
 	return unqualified_name(pattern);
 }
@@ -153,13 +172,18 @@ static bool symbol_matches(const struct search *search, const struct symbol *sym
 		return false;
 	if (!strcmp(pattern, symbol->name))
 		return true;
-	return !symbol_is_fragment(symbol->name) &&
-	       (qualified_name_matches(pattern, source_name(symbol->name)) ||
-		(!strncmp(pattern, "_Z", 2) && glob_matches(pattern, symbol->name)));
+	if (symbol_is_fragment(symbol->name))
+		return false;
+	if ((!strncmp(pattern, "_Z", 2) || !strncmp(pattern, "_R", 2)) &&
+	    glob_matches(pattern, symbol->name))
+		return true;
+	return is_rust_symbol(symbol->name)
+		       ? rust_name_matches(pattern, demangled_name(symbol->name))
+		       : qualified_name_matches(pattern, demangled_name(symbol->name));
 }
 
 /* An alias, or a mangled name, still leads to the function's DWARF. */
-static struct code_place *place_of_symbol(struct debuginfo *info, const struct symbol *symbol)
+struct code_place *place_of_symbol(struct debuginfo *info, const struct symbol *symbol)
 {
 	struct code_place *place = NULL;
 	Dwarf_Die die;
@@ -322,26 +346,6 @@ struct error *code_find_functions(struct debuginfo *info, const struct code_patt
 		    (!is_split_off(*place) && pattern_touches(pattern, *place)))
 			vector_push(&places, *place);
 	places_append_distinct(found, &places);
-	return NULL;
-}
-
-struct error *code_find_address(struct debuginfo *info, uint64_t address, code_list *found)
-{
-	const struct symbol *symbol = symbol_at(info, address, NULL);
-	struct code_place *place;
-	struct error *error;
-
-	if (symbol && symbol->is_function && symbol->address == address) {
-		vector_push(found, place_of_symbol(info, symbol));
-		return NULL;
-	}
-	error = debuginfo_require_dwarf(info, "probing an address inside a function");
-	if (error)
-		return error;
-	place = statement_at(info, address);
-	if (!place)
-		return error_new("no statement of %s starts at %#" PRIx64, info->name, address);
-	vector_push(found, place);
 	return NULL;
 }
 

@@ -3,7 +3,7 @@
 #ifndef SPILE_DEBUGINFO_HEADERS_H
 #define SPILE_DEBUGINFO_HEADERS_H
 
-#include "translator/debuginfo/debuginfo.h"
+#include "translator/debuginfo/ctype.h"
 
 /* For programs of that ABI or, if it is NULL, of the kernel's. */
 struct error *debuginfo_open_headers(struct session *session, const char *headers,
@@ -11,5 +11,9 @@ struct error *debuginfo_open_headers(struct session *session, const char *header
 
 struct error *debuginfo_open_kernel_headers(struct session *session, const char *headers,
 					    struct debuginfo **info);
+
+/* The type that they declare for a variable. NULL if they do not, or do not compile. */
+const struct ctype *type_in_kernel_headers(struct session *session, const char *headers,
+					   const char *variable);
 
 #endif

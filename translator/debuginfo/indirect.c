@@ -3,25 +3,16 @@
  * The symbol of an indirect function, such as strlen, names a resolver that the dynamic linker
  * calls once. The versions that it chooses among are the functions whose addresses it takes.
  */
-#include "lib/util/cleanup.h"
 #include "translator/abi.h"
-#include "translator/debuginfo/places.h"
+#include "translator/debuginfo/code_search.h"
+#include "translator/debuginfo/instructions.h"
 #include "translator/debuginfo/sources.h"
 
-/* A stripped file has no symbols for them, but still has their unwind data. */
 static bool starts_function(struct debuginfo *info, uint64_t address)
 {
-	const struct symbol *symbol = symbol_at(info, address, NULL);
-	AUTO_FREE Dwarf_Frame *frame = NULL;
-	Dwarf_Addr bias, start;
+	struct address_range function;
 
-	if (symbol)
-		return symbol->is_function && symbol->address == address;
-
-	Dwarf_CFI *table = dwfl_module_eh_cfi(object_module(debuginfo_object(info)), &bias);
-
-	return table && !dwarf_cfi_addrframe(table, address, &frame) &&
-	       dwarf_frame_info(frame, &start, NULL, NULL) >= 0 && start == address;
+	return function_range_at(info, address, &function) && function.start == address;
 }
 
 symbol_list versions_of_indirect(struct debuginfo *info, const struct symbol *resolver)

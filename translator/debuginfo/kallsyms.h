@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 
 struct kallsym {
 	const char *name;

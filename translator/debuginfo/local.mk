@@ -1,6 +1,8 @@
 libtranslator_a_SOURCES += \
+	translator/debuginfo/addresses.c \
 	translator/debuginfo/btf.c translator/debuginfo/btf.h \
 	translator/debuginfo/callees.c \
+	translator/debuginfo/callers.c translator/debuginfo/callers.h \
 	translator/debuginfo/code.h \
 	translator/debuginfo/ctype.c translator/debuginfo/ctype.h \
 	translator/debuginfo/ctype_find.c \
@@ -11,15 +13,22 @@ libtranslator_a_SOURCES += \
 	translator/debuginfo/dwarf_index_build.c \
 	translator/debuginfo/dwarf_types.c translator/debuginfo/dwarf_types.h \
 	translator/debuginfo/functions.c \
+	translator/debuginfo/go_functions.c \
 	translator/debuginfo/headers.c translator/debuginfo/headers.h \
 	translator/debuginfo/indirect.c \
+	translator/debuginfo/instructions.c translator/debuginfo/instructions.h \
 	translator/debuginfo/kallsyms.c translator/debuginfo/kallsyms.h \
 	translator/debuginfo/pattern.c \
-	translator/debuginfo/places.h \
+	translator/debuginfo/code_search.h \
 	translator/debuginfo/program_path.c translator/debuginfo/program_path.h \
+	translator/debuginfo/prologue.c \
+	translator/debuginfo/relocations.c translator/debuginfo/relocations.h \
 	translator/debuginfo/remedy.c \
+	translator/debuginfo/results.c \
+	translator/debuginfo/rust_names.c translator/debuginfo/rust_names.h \
 	translator/debuginfo/sources.h \
 	translator/debuginfo/statements.c \
+	translator/debuginfo/static_symbols.c \
 	translator/debuginfo/suggest.c \
 	translator/debuginfo/symbol_cache.c translator/debuginfo/symbol_cache.h \
 	translator/debuginfo/symbols.c translator/debuginfo/symbols.h \

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "translator/debuginfo/places.h"
+#include "translator/debuginfo/code_search.h"
 #include "translator/debuginfo/sources.h"
 
 #define LAST_LINE (INT_MAX / 2) /* leaves room to add a function's first line */

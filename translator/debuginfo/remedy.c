@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Names the package that would supply an object's DWARF. */
+/* Says why an object has no usable DWARF, and how to get it. */
+#include <elfutils/libdwelf.h>
 #include <string.h>
 
+#include "lib/object/internal.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/process.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "lib/util/text.h"
+#include "translator/debuginfo/die.h"
 #include "translator/debuginfo/sources.h"
+#include "translator/diagnostic.h"
+
+#define COMPRESSED_BY_ZSTD 2
 
 static bool uses_dpkg(void)
 {
@@ -65,11 +71,91 @@ static const char *kernel_remedy(struct debuginfo *info)
 	return arena_printf("install kernel-debuginfo-%s", release);
 }
 
+/* NULL if the libdw in use is of that version, given without its "0.", or later. */
+static const char *needs_elfutils(const char *what, long version)
+{
+	const char *used = dwfl_version(NULL);
+
+	if (starts_with(used, "0.") && strtol(used + strlen("0."), NULL, 10) < version)
+		return arena_printf("%s needs elfutils 0.%ld or later, and stap uses %s", what,
+				    version, used);
+	return NULL;
+}
+
+static const char *section_fault(Elf *elf)
+{
+	GElf_Shdr header;
+	GElf_Chdr compression;
+	Elf_Scn *section = elf ? elf_section_named(elf, ".debug_info", &header) : NULL;
+
+	if (!section || header.sh_type == SHT_NOBITS)
+		return NULL;
+	if (header.sh_flags & SHF_COMPRESSED && gelf_getchdr(section, &compression) &&
+	    compression.ch_type == COMPRESSED_BY_ZSTD)
+		return arena_printf("%s; objcopy --compress-debug-sections=zlib converts it",
+				    needs_elfutils("zstd compression", 189)
+					    ?: "this build of elfutils lacks zstd");
+	return "elfutils rejects it; rebuild or reinstall the file";
+}
+
+static const char *split_unit_fault(struct debuginfo *info, Dwarf_Die *skeleton)
+{
+	AUTO_FREE char *real = realpath(info->name, NULL);
+	const char *package = arena_printf("%s.dwp", real ?: info->name);
+	const char *name =
+		die_string(skeleton, DW_AT_dwo_name) ?: die_string(skeleton, DW_AT_GNU_dwo_name);
+
+	if (!access(package, F_OK))
+		return needs_elfutils(package, 191)
+			       ?: arena_printf("%s is from another build, or elfutils rejects it",
+					       package);
+	return arena_printf(
+		"its split unit %s is missing or from another build; restore it, or rebuild "
+		"without -gsplit-dwarf",
+		die_source_path(skeleton, name) ?: "");
+}
+
+static const char *dwarf_fault(struct debuginfo *info)
+{
+	struct object *object = info->sources->object;
+	Dwarf *dwarf = info->sources->dwarf;
+	const void *build_id;
+	const char *shared;
+	Dwarf_Die unit, split;
+	uint8_t type;
+
+	if (!dwarf)
+		return section_fault(object_elf(object)) ?: section_fault(object_debug_elf(object));
+	if (dwelf_dwarf_gnu_debugaltlink(dwarf, &shared, &build_id) > 0 && !dwarf_getalt(dwarf))
+		return arena_printf(
+			"dwz moved a part of it to %s, which is missing; install that file",
+			shared);
+	/* Split DWARF cannot do without this section. */
+	if (!elf_section_named(dwarf_getelf(dwarf), ".debug_addr", NULL))
+		return NULL;
+	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, NULL, &type, &unit, &split);)
+		if (type == DW_UT_skeleton && !split.addr)
+			return split_unit_fault(info, &unit);
+	return NULL;
+}
+
+void check_dwarf_is_readable(struct debuginfo *info)
+{
+	const char *fault = dwarf_fault(info);
+
+	if (!fault)
+		return;
+	info->sources->has_unreadable_dwarf = true;
+	info->sources->remedy = fault;
+	diagnostic_report(diagnostic_new(WARNING, "unreadable-dwarf", (struct span){ 0 },
+					 "cannot read the DWARF of %s: %s", info->name, fault));
+}
+
 const char *debuginfo_remedy(struct debuginfo *info)
 {
 	struct debuginfo_sources *sources = info->sources;
 
-	if (!sources->remedy && !debuginfo_has_dwarf(info))
+	if (!debuginfo_has_dwarf(info) && !sources->remedy)
 		sources->remedy = info->kind == DEBUGINFO_PROGRAM ? program_remedy(info)
 								  : kernel_remedy(info);
 	return sources->remedy;
@@ -79,6 +165,11 @@ struct error *debuginfo_require_dwarf(struct debuginfo *info, const char *what)
 {
 	if (debuginfo_has_dwarf(info))
 		return NULL;
+	if (info->sources->has_unreadable_dwarf)
+		return error_advise(
+			error_new("%s needs DWARF debug information, and that of %s cannot be read",
+				  what, info->name),
+			"%s", debuginfo_remedy(info));
 	return error_advise(error_new("%s needs DWARF debug information, and %s has none", what,
 				      info->kind == DEBUGINFO_KERNEL ? "the kernel" : info->name),
 			    "%s", debuginfo_remedy(info));

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "translator/abi.h"
-#include "translator/debuginfo/places.h"
+#include "lib/util/text.h"
+#include "translator/debuginfo/code_search.h"
 #include "translator/debuginfo/sources.h"
 
 struct row {
@@ -69,25 +69,39 @@ static row_list rows_of(Dwarf_Die *die)
 	return rows;
 }
 
-/* The first line after `function` starts that belongs to another function inlined into it. */
-static int first_foreign_line(const struct code_place *function, Dwarf_Die *parent, int depth)
+/* Whether an inlined function is defined inside its caller, so that its lines lie among those. */
+static bool is_nested(Dwarf_Die *inlined, int call_line)
+{
+	const char *name = dwarf_diename(inlined);
+
+	return !name || starts_with(name, "operator()") || starts_with(name, "{closure") ||
+	       die_declared_line(inlined) <= call_line;
+}
+
+/*
+ * The first line after `function` starts that belongs to another function inlined into it.
+ * `call_line` is the line of `function` that `parent` was inlined at, or 0.
+ */
+static int first_foreign_line(const struct code_place *function, Dwarf_Die *parent, int call_line,
+			      int depth)
 {
 	int first = INT_MAX;
 
 	die_each_child(child, parent) {
-		int tag = dwarf_tag(child), line = INT_MAX;
+		int tag = dwarf_tag(child), line;
 
 		if (depth > DIE_DEPTH_LIMIT ||
 		    (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_lexical_block))
 			continue;
-		/* A lambda's lines lie among those of the function around it. */
-		if (tag == DW_TAG_inlined_subroutine && die_declared_line(child) > function->line &&
-		    strncmp(dwarf_diename(child) ?: "operator()", "operator()", 10) != 0 &&
+
+		int called_at = call_line ?: (int)die_number(child, DW_AT_call_line, 0);
+
+		line = die_declared_line(child);
+		if (tag == DW_TAG_inlined_subroutine && line > function->line && line < first &&
+		    !is_nested(child, called_at) &&
 		    !strcmp(die_declared_file(child) ?: "", function->file))
-			line = die_declared_line(child);
-		if (line < first)
 			first = line;
-		line = first_foreign_line(function, child, depth + 1);
+		line = first_foreign_line(function, child, called_at, depth + 1);
 		if (line < first)
 			first = line;
 	}
@@ -117,7 +131,7 @@ statement_list statements_of(const struct code_place *function)
 	if (!function->file)
 		return statements;
 	rows = rows_of(function->die);
-	limit = first_foreign_line(function, function->die, 0);
+	limit = first_foreign_line(function, function->die, 0, 0);
 	vector_each(row, &rows) {
 		if (row->line < function->line || row->line >= limit)
 			continue;
@@ -225,21 +239,29 @@ struct code_place *statement_at(struct debuginfo *info, uint64_t address)
 	return place;
 }
 
-/* Whether it has variables, and all of them stay in one place from start to end. */
-static bool keeps_variables_in_frame(Dwarf_Die *function)
+bool has_lines_at(struct debuginfo *info, uint64_t address)
 {
-	bool has_variables = false;
+	Dwarf_Die function;
 
-	die_each_child(child, function) {
-		if (die_has_location_list(child))
-			return false;
-		has_variables |= dwarf_hasattr(child, DW_AT_location);
-	}
-	return has_variables;
+	return die_function_at(info, address, &function) && rows_of(&function).count;
+}
+
+void place_set_source_from_lines(struct code_place *function)
+{
+	row_list rows = rows_of(function->die);
+	const struct row *first = NULL;
+
+	vector_each(row, &rows)
+		if (row->address == function->address && (!first || row->line < first->line))
+			first = row;
+	if (!first)
+		return;
+	function->file = die_source_path(function->die, first->file);
+	function->line = first->line;
 }
 
 /* clang marks it. With gcc it is where the second statement starts. */
-static uint64_t prologue_end(const struct code_place *function)
+uint64_t prologue_end(const struct code_place *function)
 {
 	row_list rows = rows_of(function->die);
 
@@ -250,26 +272,4 @@ static uint64_t prologue_end(const struct code_place *function)
 		if (row->address > function->address)
 			return row->address;
 	return function->address;
-}
-
-struct code_place *code_after_prologue(struct code_place *function)
-{
-	const struct abi *abi = function->info->abi;
-	const uint8_t *code;
-	Dwarf_Addr end;
-	uint64_t body;
-	size_t size;
-
-	if (!function->die || !function->is_entry || function->info->kind != DEBUGINFO_PROGRAM ||
-	    dwarf_highpc(function->die, &end) || !keeps_variables_in_frame(function->die))
-		return function;
-	code = object_bytes_at(function->info->sources->object, function->address, &size);
-	if (!code || end - function->address > size || !abi->builds_frame(code, size))
-		return function;
-	body = prologue_end(function);
-	/* At the head of a loop, the probe would fire more than once a call. */
-	if (body >= end ||
-	    abi->may_jump_to(code, end - function->address, body - function->address))
-		return function;
-	return place_within(function, body);
 }

@@ -5,7 +5,7 @@
 
 #include "translator/debuginfo/btf.h"
 #include "translator/debuginfo/dwarf_index.h"
-#include "translator/debuginfo/places.h"
+#include "translator/debuginfo/code_search.h"
 #include "translator/debuginfo/sources.h"
 #include "translator/debuginfo/symbols.h"
 #include "translator/diagnostic.h"
@@ -28,7 +28,7 @@ static const char *suggest_name(struct debuginfo *info, const char *name)
 	const char *remedy = debuginfo_remedy(info);
 	const char *unseen = info->kind == DEBUGINFO_PROGRAM ? "static and inlined" : "inlined";
 
-	if (remedy)
+	if (remedy && !info->sources->has_unreadable_dwarf)
 		remedy = arena_printf("to find %s functions too, %s", unseen, remedy);
 	if (!near)
 		return remedy;
@@ -74,11 +74,18 @@ const char *code_suggest(struct debuginfo *info, const struct code_pattern *patt
 	}
 	if (!pattern->file)
 		return suggest_name(info, pattern->function);
+	if (debuginfo_remedy(info))
+		return debuginfo_remedy(info);
 	if (has_wildcards(pattern->function))
-		return arena_printf("no such function is defined in a file that matches \"%s\"",
-				    pattern->file);
+		return arena_printf(
+			"no such function is defined in a file that matches \"%s\" and was compiled with -g",
+			pattern->file);
 	functions = places_of_functions(info, &anywhere, CODE_ANY);
 	if (functions.count && functions.items[0]->file)
 		return arena_printf("there is %s", code_place_text(functions.items[0]));
+	if (functions.count)
+		return arena_printf(
+			"the debug information gives no file for %s; leave out \"@%s\", or compile it with -g",
+			pattern->function, pattern->file);
 	return suggest_name(info, pattern->function);
 }

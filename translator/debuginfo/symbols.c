@@ -12,7 +12,7 @@
 #include "translator/debuginfo/symbol_cache.h"
 
 /* Raise it with any change to struct symbol, or to how a kernel's are read. */
-#define SYMBOLS_VERSION "1"
+#define SYMBOLS_VERSION "3"
 
 struct symbol_table {
 	symbol_list symbols;
@@ -28,7 +28,10 @@ static const char *section_name(Elf *elf, GElf_Word index)
 	return elf_strptr(elf, names, header.sh_name) ?: "";
 }
 
-static void read_symbol(struct debuginfo *info, Dwfl_Module *module, int index, symbol_list *list)
+/* `*file` counts the STT_FILE symbols so far. Each precedes the local symbols of its source file.
+ */
+static void read_symbol(struct debuginfo *info, Dwfl_Module *module, int index, uint32_t *file,
+			symbol_list *list)
 {
 	GElf_Sym entry;
 	GElf_Addr address;
@@ -41,12 +44,15 @@ static void read_symbol(struct debuginfo *info, Dwfl_Module *module, int index, 
 				 .is_indirect = type == STT_GNU_IFUNC,
 				 .is_thread_local = type == STT_TLS };
 
+	*file += type == STT_FILE;
 	if (!name || !*name || section == SHN_UNDEF || type == STT_SECTION || type == STT_FILE)
 		return;
 	symbol.name = strchr(name, '@') ? arena_strndup(name, strcspn(name, "@")) : name;
 	symbol.address = symbol.is_thread_local ? entry.st_value : address;
 	symbol.size = entry.st_size;
 	symbol.is_global = GELF_ST_BIND(entry.st_info) != STB_LOCAL;
+	symbol.file = symbol.is_global ? 0 : *file;
+	symbol.section = section;
 	if (info->kind != DEBUGINFO_PROGRAM) {
 		const char *holder = section_name(elf, section);
 
@@ -133,6 +139,14 @@ static void read_kallsyms(struct kernel *kernel, symbol_list *list)
 	}
 }
 
+static bool has_symbol(const symbol_list *list, const char *name)
+{
+	vector_each(symbol, list)
+		if (!strcmp(symbol->name, name))
+			return true;
+	return false;
+}
+
 static void read_symbols(struct debuginfo *info, symbol_list *list)
 {
 	struct object *object = debuginfo_object(info);
@@ -143,11 +157,14 @@ static void read_symbols(struct debuginfo *info, symbol_list *list)
 	}
 
 	int count = dwfl_module_getsymtab(object_module(object));
+	uint32_t file = 0;
 
 	list->capacity = count > 0 ? count : 0;
 	list->items = arena_alloc(list->capacity * sizeof(*list->items));
 	for (int i = 1; i < count; i++)
-		read_symbol(info, object_module(object), i, list);
+		read_symbol(info, object_module(object), i, &file, list);
+	if (!has_symbol(list, "runtime.main"))
+		add_go_symbols(info, list);
 	if (list->count)
 		sort_symbols(list->items, list->count);
 }
@@ -192,6 +209,17 @@ const struct symbol *symbol_named(struct debuginfo *info, const char *name)
 		local = local ?: symbol;
 	}
 	return local;
+}
+
+symbol_list symbols_named(struct debuginfo *info, const char *name)
+{
+	symbol_list found = { 0 };
+
+	vector_each(symbol, symbols_of(info))
+		if (!strcmp(symbol->name, name) &&
+		    (!found.count || found.items[found.count - 1].address != symbol->address))
+			vector_push(&found, *symbol);
+	return found;
 }
 
 const struct symbol *symbol_at(struct debuginfo *info, uint64_t address, const char *preferred)
@@ -250,8 +278,10 @@ static bool has_suffix(const char *name, const char *word)
 
 size_t symbol_stem_length(const char *name)
 {
-	static const char *const words[] = { "isra",	 "constprop", "part",	   "cold",
-					     "lto_priv", "llvm",      "localalias" };
+	static const char *const words[] = {
+		"isra", "constprop",  "part",	"cold",	  "lto_priv",
+		"llvm", "localalias", "__uniq", "__part", "specialized"
+	};
 
 	for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
 		for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -262,7 +292,8 @@ size_t symbol_stem_length(const char *name)
 
 bool symbol_is_never_called(const char *name)
 {
-	return has_suffix(name, "cold") || !strncmp(name, "__pfx_", 6);
+	return has_suffix(name, "cold") || has_suffix(name, "__part") ||
+	       !strncmp(name, "__pfx_", 6);
 }
 
 bool symbol_is_fragment(const char *name)
@@ -272,6 +303,11 @@ bool symbol_is_fragment(const char *name)
 
 bool symbol_is_clone(const char *name)
 {
-	return has_suffix(name, "isra") || has_suffix(name, "constprop") ||
-	       has_suffix(name, "part");
+	return symbol_may_lack_result(name) || has_suffix(name, "constprop") ||
+	       has_suffix(name, "specialized");
+}
+
+bool symbol_may_lack_result(const char *name)
+{
+	return has_suffix(name, "isra") || has_suffix(name, "part");
 }

@@ -14,12 +14,26 @@ struct symbol {
 	bool is_global;
 	bool is_init;	 /* in a section that the kernel discards */
 	bool is_per_cpu; /* in the kernel's template of per-CPU data */
+	uint32_t section;
+	uint32_t file; /* equal for the local symbols of one source file; 0 if not known */
 };
 
 typedef VECTOR(struct symbol) symbol_list;
 
 const symbol_list *symbols_of(struct debuginfo *info);
 const struct symbol *symbol_named(struct debuginfo *info, const char *name);
+/* All of that name, since each source file may have its own. */
+symbol_list symbols_named(struct debuginfo *info, const char *name);
+
+/*
+ * The one of those that the code at `address` means; NULL if there is none. If that cannot be told,
+ * it is the global one or else the first, and *is_certain is false.
+ */
+const struct symbol *symbol_meant_at(struct debuginfo *info, const char *name, uint64_t address,
+				     bool *is_certain);
+
+/* Appends the functions in a Go program's own table, which stripping leaves intact. */
+void add_go_symbols(struct debuginfo *info, symbol_list *symbols);
 
 /* The symbol that holds `address`, or NULL. Among aliases, one called `preferred` wins. */
 const struct symbol *symbol_at(struct debuginfo *info, uint64_t address, const char *preferred);
@@ -32,5 +46,6 @@ bool symbol_is_fragment(const char *name);
 /* Such a piece that is only jumped to, and so has no return address on top of its stack. */
 bool symbol_is_never_called(const char *name);
 bool symbol_is_clone(const char *name);
+bool symbol_may_lack_result(const char *name); /* a clone that gcc may have made void */
 
 #endif

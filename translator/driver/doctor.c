@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* It only looks: nothing is built, loaded or installed. */
+/* It loads and installs nothing. It does compile the runtime, which then stays in the cache. */
 #include "translator/driver/doctor.h"
 
 #include <stdio.h>
@@ -8,8 +8,9 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "lib/util/running_kernel.h"
-#include "translator/build/signing.h"
 #include "lib/util/text.h"
+#include "translator/module/availability.h"
+#include "translator/module/signing.h"
 #include "translator/run/guest.h"
 #include "translator/run/share.h"
 
@@ -24,7 +25,8 @@ enum severity {
 struct examination {
 	bool is_fedora; /* or of its family; any other system is given Debian's commands */
 	bool is_debian_12;
-	bool has_fatal; /* in the current section */
+	bool compiles_runtime; /* that takes seconds, so it is done for one kernel only */
+	bool has_fatal;	       /* in the current section */
 };
 
 static void read_distribution(struct examination *exam)
@@ -57,7 +59,7 @@ static void note(struct examination *exam, enum severity severity, const char *t
 }
 
 /* Frees `problem`, and is true if there was none. */
-static bool judge(struct examination *exam, const char *topic, struct error *problem,
+static bool check(struct examination *exam, const char *topic, struct error *problem,
 		  const char *when_fine, const char *commands)
 {
 	bool is_fine = !problem;
@@ -67,7 +69,7 @@ static bool judge(struct examination *exam, const char *topic, struct error *pro
 	return is_fine;
 }
 
-static void examine_compiler(struct examination *exam, struct kernel *kernel)
+static bool examine_compiler(struct examination *exam, struct kernel *kernel)
 {
 	const char *version = kernel_config(kernel, "CONFIG_CC_VERSION_TEXT");
 	const char *compiler = *version && !exam->is_fedora
@@ -87,9 +89,10 @@ static void examine_compiler(struct examination *exam, struct kernel *kernel)
 		buffer_printf(&missing, "%s%s", missing.length ? ", " : "", tools[i][0]);
 		buffer_printf(&packages, "%s%s", packages.length ? " " : "", tools[i][1]);
 	}
-	judge(exam, "compiler", missing.length ? error_new("not in PATH: %s", missing.bytes) : NULL,
-	      arena_printf("%s, make and ld", compiler),
-	      install(exam, buffer_text(&packages), buffer_text(&packages)));
+	return check(exam, "compiler",
+		     missing.length ? error_new("not in PATH: %s", missing.bytes) : NULL,
+		     arena_printf("%s, make and ld", compiler),
+		     install(exam, buffer_text(&packages), buffer_text(&packages)));
 }
 
 static void examine_types(struct examination *exam, struct kernel *kernel)
@@ -114,13 +117,36 @@ static void examine_types(struct examination *exam, struct kernel *kernel)
 					  release)));
 }
 
-static void examine_building(struct examination *exam, struct kernel *kernel)
+static void examine_runtime(struct examination *exam, struct session *session)
 {
-	judge(exam, "headers", kernel_check_headers(kernel), kernel->build_dir,
-	      install(exam, arena_printf("linux-headers-%s", kernel->release),
-		      arena_printf("kernel-devel-%s", kernel->release)));
-	examine_compiler(exam, kernel);
+	string_list findings = { 0 };
+	struct error *problem = availability_list(session, &findings);
+
+	exam->compiles_runtime = false;
+	if (problem || findings.count == 0)
+		check(exam, "runtime", problem, "all of it is available", "");
+	vector_each(finding, &findings)
+		note(exam, LIMITING, "runtime", *finding, "");
+}
+
+static void examine_building(struct examination *exam, struct session *session)
+{
+	struct kernel *kernel = session->kernel;
+	struct error *too_old = kernel_check_version(kernel);
+
+	if (too_old) {
+		check(exam, "version", too_old, "", "");
+		return;
+	}
+
+	bool can_build = check(exam, "headers", kernel_check_headers(kernel), kernel->build_dir,
+			       install(exam, arena_printf("linux-headers-%s", kernel->release),
+				       arena_printf("kernel-devel-%s", kernel->release)));
+
+	can_build &= examine_compiler(exam, kernel);
 	examine_types(exam, kernel);
+	if (can_build && exam->compiles_runtime)
+		examine_runtime(exam, session);
 }
 
 static void examine_lockdown(struct examination *exam, const struct options *options)
@@ -129,7 +155,7 @@ static void examine_lockdown(struct examination *exam, const struct options *opt
 	struct signing_key key;
 
 	if (problem || !running_kernel_needs_signature()) {
-		judge(exam, "lockdown", problem, "off, and modules need no signature",
+		check(exam, "lockdown", problem, "off, and modules need no signature",
 		      exam->is_fedora
 			      ? "sudo grubby --update-kernel=ALL --args=lockdown=integrity && sudo reboot"
 			      : "sudo sed -i s/lockdown=confidentiality/lockdown=integrity/ /etc/default/grub\n"
@@ -161,16 +187,16 @@ static void examine_lockdown(struct examination *exam, const struct options *opt
 
 static void examine_this_machine(struct examination *exam, const struct session *session)
 {
-	struct session running = { 0 };
+	struct session running = { .options.make_variables = session->options.make_variables };
 	struct utsname host = { 0 };
 
 	uname(&host);
 	printf("This machine, with kernel %s:\n", host.release);
 
 	bool loads =
-		judge(exam, "modules", running_kernel_check_modules(), "can be loaded", USE_GUEST);
+		check(exam, "modules", running_kernel_check_modules(), "can be loaded", USE_GUEST);
 
-	judge(exam, "privilege", running_kernel_check_privilege(), "this user may load modules",
+	check(exam, "privilege", running_kernel_check_privilege(), "this user may load modules",
 	      geteuid() ? "sudo stap SCRIPT" : USE_GUEST);
 	examine_lockdown(exam, &session->options);
 	if (!session->options.vm)
@@ -182,14 +208,16 @@ static void examine_this_machine(struct examination *exam, const struct session 
 	struct error *problem = kernel_select(&running);
 
 	if (problem)
-		judge(exam, "headers", problem, "", "ls -d /lib/modules/*/build");
+		check(exam, "headers", problem, "", "ls -d /lib/modules/*/build");
 	else
-		examine_building(exam, running.kernel);
+		examine_building(exam, &running);
 }
 
 static void examine_guest(struct examination *exam, const struct session *session)
 {
-	struct session guest = { .options = { .vm = true, .release = session->options.release } };
+	struct session guest = { .options = { .vm = true,
+					      .release = session->options.release,
+					      .make_variables = session->options.make_variables } };
 	const struct architecture *host = architecture_of_host() ?: architectures[0];
 	struct error *problem = kernel_select(&guest);
 	const char *image = problem ? NULL : kernel_boot_file(guest.kernel);
@@ -197,30 +225,34 @@ static void examine_guest(struct examination *exam, const struct session *sessio
 	puts("A guest, for --vm:");
 	if (!problem && (!image || access(image, R_OK) != 0))
 		problem = error_new("kernel %s has no readable image", guest.kernel->release);
-	if (judge(exam, "kernel", problem, problem ? "" : guest.kernel->release,
+	if (check(exam, "kernel", problem, problem ? "" : guest.kernel->release,
 		  install(exam,
 			  arena_printf("linux-image-cloud-%s linux-headers-cloud-%s",
 				       host->debian_name, host->debian_name),
 			  "kernel-core kernel-devel")))
-		examine_building(exam, guest.kernel);
-	judge(exam, "QEMU", guest_check_emulator(host), host->qemu.program,
+		examine_building(exam, &guest);
+	check(exam, "QEMU", guest_check_emulator(host), host->qemu.program,
 	      install(exam, host->qemu.package, host->qemu.package));
-	if (!judge(exam, "virtiofsd", share_check_daemon(), "installed",
+	if (!check(exam, "virtiofsd", share_check_daemon(), "installed",
 		   install(exam, exam->is_debian_12 ? "qemu-system-common" : "virtiofsd",
 			   "virtiofsd")))
 		return;
 	problem = share_check_user();
-	judge(exam, "privilege", problem, "this user may start guests",
+	check(exam, "privilege", problem, "this user may start guests",
 	      problem ? problem->remedy : "");
 }
 
 int doctor_examine(struct session *session)
 {
-	struct examination here = { 0 }, guest = { 0 };
+	struct examination here = { .compiles_runtime = !session->options.vm };
 
 	read_distribution(&here);
-	guest = here;
 	examine_this_machine(&here, session);
+
+	struct examination guest = here;
+
+	guest.has_fatal = false;
+	guest.compiles_runtime |= session->options.vm;
 	examine_guest(&guest, session);
 	if (here.has_fatal)
 		puts(guest.has_fatal ? "No script can run yet."

@@ -8,6 +8,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "lib/util/paths.h"
+#include "lib/util/text.h"
 #include "translator/diagnostic.h"
 
 #define SUFFIX ".stp"
@@ -53,17 +54,24 @@ struct error *example_find(const char *name, const char **path)
 		       : error_advise(error, "'stap --example' lists them");
 }
 
-/* It is the comment on the second line, below the licence. */
-static const char *question_of(const char *path)
+/* The comment below the licence, without its slashes. The first line is a question. */
+static const char *usage_of(const char *path)
 {
 	AUTO_BUFFER struct buffer text = { 0 };
+	const char *usage = "";
 
 	error_warn(file_read(path, &text));
+	for (const char *line = next_line(buffer_text(&text)); starts_with(line, "//");
+	     line = next_line(line)) {
+		line += strlen(starts_with(line, "// ") ? "// " : "//");
+		usage = arena_printf("%s%.*s\n", usage, (int)strcspn(line, "\r\n"), line);
+	}
+	return usage;
+}
 
-	const char *line = strchrnul(buffer_text(&text), '\n');
-
-	line += strspn(line, "\n/ ");
-	return arena_strndup(line, strcspn(line, "\r\n"));
+void example_print_usage(const char *path, FILE *stream)
+{
+	fputs(path ? usage_of(path) : "", stream);
 }
 
 void examples_list(void)
@@ -71,8 +79,11 @@ void examples_list(void)
 	AUTO_FREE char *folder = path_of_data("examples");
 	string_list names = names_in(folder);
 
-	vector_each(name, &names)
-		printf("%-*s %s\n", NAME_COLUMN, *name,
-		       question_of(arena_printf("%s/%s" SUFFIX, folder, *name)));
-	printf("\nRun one with 'stap --example NAME'. Each says how at its top, in %s.\n", folder);
+	vector_each(name, &names) {
+		const char *usage = usage_of(arena_printf("%s/%s" SUFFIX, folder, *name));
+
+		printf("%-*s %.*s\n", NAME_COLUMN, *name, (int)strcspn(usage, "\n"), usage);
+	}
+	printf("\nRun one with 'stap --example NAME'. Add --help to see how. They are in %s.\n",
+	       folder);
 }

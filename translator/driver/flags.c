@@ -8,11 +8,11 @@
 #include <sys/param.h>
 
 #include "config.h"
+#include "formats/protocol.h"
 
 #define FIELD(member) .field = offsetof(struct options, member)
 #define IDENTIFIER "[A-Za-z_][A-Za-z0-9_]*"
 #define POSITIVE "0*[1-9][0-9]{0,8}"
-#define UP_TO_4095 "[1-9][0-9]{0,2}|[1-3][0-9]{3}|40[0-8][0-9]|409[0-5]"
 #define HOST "[^-,/[:space:]][^,/[:space:]]*"
 #define REMOTE_URL "direct://|(ssh://)?" HOST "|ssh://" HOST "/"
 #define LONGEST_MODULE_NAME 55
@@ -67,6 +67,23 @@ static struct error *pass_on(struct options *options, const struct flag *flag, c
 	vector_push(&options->staprun_arguments, flag_spelling(flag));
 	if (value)
 		vector_push(&options->staprun_arguments, value);
+	return NULL;
+}
+
+static struct error *size_buffer(struct options *options, const struct flag *flag,
+				 const char *value)
+{
+	if (strtol(value, NULL, 10) > SP_BUFFER_MEGABYTES_MAX)
+		return error_advise(error_new("'%s' is not valid for -s", value),
+				    "give at most %d megabytes", SP_BUFFER_MEGABYTES_MAX);
+	return pass_on(options, flag, value);
+}
+
+/* The flag's `field` is the resource. */
+static struct error *limit_resource(struct options *options, const struct flag *flag,
+				    const char *value)
+{
+	options->resource_limits[flag->field] = value;
 	return NULL;
 }
 
@@ -128,7 +145,8 @@ static struct error *name_module(struct options *options, UNUSED const struct fl
 
 	options->module_name = arena_strndup(value, MIN(length, LONGEST_MODULE_NAME));
 	if (length > LONGEST_MODULE_NAME)
-		error_warn(error_new("the module's name is cut to '%s'", options->module_name));
+		error_warn(
+			error_new("the module's name is truncated to '%s'", options->module_name));
 	return NULL;
 }
 
@@ -147,7 +165,7 @@ static struct error *list(struct options *options, const struct flag *flag, cons
 #define WHEN "never|always|auto"
 #define ONLY_KERNEL "the kernel runtime is the only one"
 #define ONLY_ROOT "loading a module needs root; --vm needs no privilege"
-#define USE_ULIMIT "set the limit with ulimit or prlimit"
+#define LIMIT(resource) limit_resource, resource, "[0-9]{1,18}", "give a whole number"
 
 const struct flag flags[] = {
 	{ 'e', NULL, "SCRIPT", "run this script", store_once, FIELD(script_text),
@@ -166,10 +184,11 @@ const struct flag flags[] = {
 	  "write -G NAME=VALUE" },
 	{ 'o', NULL, "FILE", "write the output here", name_output, .pattern = ".+",
 	  .advice = "give a file name" },
+	{ 0, "json", NULL, "write each record as a line of JSON", turn_on, FIELD(json) },
 	{ 'S', NULL, "MB[,COUNT]", "rotate the -o file at this size", pass_on,
 	  .pattern = POSITIVE "(," POSITIVE ")?", .advice = "write -S 100 or -S 100,5" },
-	{ 's', NULL, "MB", "size of the output buffer", pass_on, .pattern = UP_TO_4095,
-	  .advice = "give a number of megabytes from 1 to 4095" },
+	{ 's', NULL, "MB", "size of the output buffer", size_buffer, .pattern = POSITIVE,
+	  .advice = "give a number of megabytes" },
 	{ 0, "vm", NULL, "run in a throwaway QEMU guest", turn_on, FIELD(vm) },
 	{ 0, "remote", "URL", "run on ssh://[USER@]HOST; may be repeated", append, FIELD(remotes),
 	  REMOTE_URL,
@@ -191,12 +210,11 @@ const struct flag flags[] = {
 	{ 0, "merge-profiles", NULL, "run nothing; add up the saved profile FILEs", turn_on,
 	  FIELD(merges_profiles) },
 	{ 'p', NULL, "PASS", "stop after 1 parse, 2 analyze, 3 translate, 4 compile", store_number,
-	  FIELD(last_pass), "[1-5]", "the passes are 1 to 5" },
+	  FIELD(last_pass), "[1-5]",
+	  "the passes are 1 to 5; to trace a running process, use -x PID" },
 	{ 'r', NULL, "RELEASE", "build for this kernel, or this /build/tree", store, FIELD(release),
 	  "/.*|[A-Za-z0-9][A-Za-z0-9_.+~-]*", "give a name from /lib/modules, or a full path" },
-	{ 'a', NULL, "ARCH", "build for this architecture", store, FIELD(architecture),
-	  "x86_64|amd64|x86|arm64|aarch64",
-	  "give x86_64 or arm64, whose kernels run i386 and arm programs too" },
+	{ 'a', NULL, "ARCH", "build for this architecture", store, FIELD(architecture) },
 	{ 0, "sysroot", "DIR", "look for the target's files here first", store, FIELD(sysroot),
 	  ".+", "give a folder" },
 	{ 'm', NULL, "NAME", "name the module, and keep NAME.ko", name_module,
@@ -228,6 +246,11 @@ const struct flag flags[] = {
 	  "[0-9]+(\\.[0-9]+)*", "give a version of SystemTap, such as 4.8" },
 	{ 0, "disable-cache", NULL, "neither read nor write the cache", turn_on,
 	  FIELD(disable_cache) },
+	{ 0, "rlimit-as", "BYTES", "limit the address space while building", LIMIT(RLIMIT_AS) },
+	{ 0, "rlimit-cpu", "SECONDS", "and the CPU time", LIMIT(RLIMIT_CPU) },
+	{ 0, "rlimit-fsize", "BYTES", "and the size of files", LIMIT(RLIMIT_FSIZE) },
+	{ 0, "rlimit-nproc", "COUNT", "and the number of processes", LIMIT(RLIMIT_NPROC) },
+	{ 0, "rlimit-stack", "BYTES", "and the compiler's stack", LIMIT(RLIMIT_STACK) },
 	{ 'l', NULL, "POINT", "list the probe points that match", list, .field = LIST_POINTS },
 	{ 'L', NULL, "POINT", "list them with their variables", list,
 	  .field = LIST_POINTS_VARIABLES },
@@ -237,7 +260,7 @@ const struct flag flags[] = {
 	  .field = LIST_PROBE_TYPES },
 	{ 0, "sign-module", "[KEY[,CERT]]", "sign the module, by default with DKMS's key", sign,
 	  FIELD(signing_key) },
-	{ 0, "doctor", NULL, "check this machine, and say how to mend it", turn_on,
+	{ 0, "doctor", NULL, "check this machine, and say how to fix it", turn_on,
 	  FIELD(wants_doctor) },
 	{ 'h', "help", NULL, "show this help", turn_on, FIELD(wants_help) },
 	{ 'V', "version", NULL, "show the version", turn_on, FIELD(wants_version) },
@@ -275,11 +298,6 @@ const struct flag flags[] = {
 	{ 0, "use-server", "[HOST]", .apply = unsupported, .advice = NO_SERVER },
 	{ 0, "use-http-server", "[URL]", .apply = unsupported, .advice = NO_SERVER },
 	{ 0, "use-server-on-error", "[WHETHER]", .apply = unsupported, .advice = NO_SERVER },
-	{ 0, "rlimit-as", "BYTES", .apply = unsupported, .advice = USE_ULIMIT },
-	{ 0, "rlimit-cpu", "SECONDS", .apply = unsupported, .advice = USE_ULIMIT },
-	{ 0, "rlimit-fsize", "BYTES", .apply = unsupported, .advice = USE_ULIMIT },
-	{ 0, "rlimit-nproc", "COUNT", .apply = unsupported, .advice = USE_ULIMIT },
-	{ 0, "rlimit-stack", "BYTES", .apply = unsupported, .advice = USE_ULIMIT },
 };
 
 const size_t flag_count = COUNT_OF(flags);

@@ -9,11 +9,10 @@
 #include "translator/driver/passes.h"
 #include "translator/driver/remote_passes.h"
 
-int main(int count, char **arguments)
+static int run(int count, char **arguments)
 {
 	static struct session session;
 
-	process_fill_standard_descriptors();
 	/* Only for the width of characters in quoted lines; nothing else follows the locale. */
 	setlocale(LC_CTYPE, "C.UTF-8");
 	switch (options_parse(&session.options, count, arguments)) {
@@ -30,4 +29,10 @@ int main(int count, char **arguments)
 	default:
 		return EXIT_FAILURE;
 	}
+}
+
+int main(int count, char **arguments)
+{
+	process_fill_standard_descriptors();
+	return process_exit_status(run(count, arguments));
 }

@@ -215,6 +215,11 @@ static struct error *check_combination(const struct options *options)
 			error_new(
 				"-F is for this machine, as a guest or a connection ends with stap"),
 			"build with -r RELEASE -p4 -m NAME, and run 'staprun -L NAME.ko' on the host");
+	vector_each(word, &options->staprun_arguments)
+		if (options->json && !strcmp(*word, "--remote-prefix"))
+			return error_advise(
+				error_new("--json and --remote-prefix cannot both be given"),
+				"print remote_uri() in the script");
 	if (options->no_warnings && options->warnings_fatal)
 		return error_new("-w and -W cannot both be given");
 	if (options->suppress_time_limits && !options->guru)
@@ -226,7 +231,7 @@ static struct error *check_combination(const struct options *options)
 /* False unless the flags only ask for something to be printed. */
 static bool answer_question(const struct options *options)
 {
-	if (options->wants_help)
+	if (options->wants_help && !(options->is_example && options->script_arguments.count))
 		print_help();
 	else if (options->wants_version)
 		print_version();
@@ -251,6 +256,10 @@ enum options_outcome options_parse(struct options *options, int count, char **ar
 		return OPTIONS_DONE;
 	if (error_report(find_script(options) ?: check_combination(options)))
 		return OPTIONS_INVALID;
+	if (options->wants_help) {
+		example_print_usage(options->script_file, stdout);
+		return OPTIONS_DONE;
+	}
 	if (options->listing && options->last_pass > PASS_ELABORATE)
 		options->last_pass = PASS_ELABORATE;
 	return OPTIONS_PROCEED;

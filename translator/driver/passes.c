@@ -12,7 +12,9 @@
 #include "lib/util/cache.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "translator/build/kernel.h"
+#include "lib/util/text.h"
+#include "translator/driver/examples.h"
+#include "translator/kernel/kernel.h"
 #include "translator/embed/embed.h"
 #include "translator/emit/emit.h"
 #include "translator/run/run.h"
@@ -24,6 +26,9 @@
 /* Room for passes that recurse over the deepest tree. Linux leaves 128 MB free below the stack. */
 #define TRANSLATION_STACK ((rlim_t)100 << 20)
 
+/* What -v says of pass 2. It is kept with the module, so that a cached translation has it too. */
+#define SUMMARY_KEY "summary="
+
 struct translation {
 	struct session *session;
 	script_list scripts;
@@ -31,8 +36,8 @@ struct translation {
 	struct program *program; /* NULL if the translation came from the cache */
 	struct module_source module;
 	const char *module_path;
-	const char *summary; /* of the latest pass, for -v */
-	struct rlimit stack_limit;
+	const char *summary;			 /* of the latest pass, for -v */
+	struct rlimit user_limits[RLIM_NLIMITS]; /* as stap found them */
 	int status;
 };
 
@@ -113,7 +118,8 @@ static bool parse(struct translation *translation)
 	if (is_last(translation, PASS_RUN) && session->options.vm &&
 	    error_report(run_check_target(session)))
 		return false;
-	translation->summary = "parsed user script and indexed the library";
+	translation->summary = arena_printf("parsed user script and %zu library scripts",
+					    library_file_count(session));
 	if (!is_last(translation, PASS_PARSE))
 		return true;
 	buffer_puts(&text, "# parse tree dump\n");
@@ -122,6 +128,14 @@ static bool parse(struct translation *translation)
 		print_script(&text, *script);
 	}
 	return show(&text);
+}
+
+static const char *cached_summary(const struct module_source *module)
+{
+	vector_each(entry, &module->info)
+		if (starts_with(*entry, SUMMARY_KEY))
+			return *entry + strlen(SUMMARY_KEY);
+	return "analyzed script";
 }
 
 static bool analyze(struct translation *translation)
@@ -137,7 +151,7 @@ static bool analyze(struct translation *translation)
 	translation->key = translation_key(session, &translation->scripts);
 	if (session->options.last_pass >= PASS_COMPILE &&
 	    translation_load(&translation->key, &translation->module)) {
-		translation->summary = "using the cached translation";
+		translation->summary = cached_summary(&translation->module);
 		return true;
 	}
 	translation->program = elaborate(session, &translation->scripts);
@@ -155,6 +169,8 @@ static void emit(struct translation *translation)
 	const struct session *session = translation->session;
 
 	emit_module(translation->program, &translation->module);
+	vector_push(&translation->module.info,
+		    arena_printf(SUMMARY_KEY "%s", translation->summary));
 	/* A warning is to be given each time. */
 	if (session->options.last_pass >= PASS_COMPILE && !session->reads_other_files &&
 	    !diagnostic_warning_count() && !diagnostic_error_count())
@@ -167,9 +183,7 @@ static bool translate(struct translation *translation)
 
 	if (program)
 		emit(translation);
-	translation->summary = "translated to C";
-	/* The compiler and the -c command get the limit that the user set. */
-	setrlimit(RLIMIT_STACK, &translation->stack_limit);
+	translation->summary = program ? "translated to C" : "using cached translation";
 	if (!embed_objects(translation->session,
 			   program ? program_objects(program) : &(string_list){ 0 },
 			   &translation->module))
@@ -265,30 +279,63 @@ static struct milliseconds read_clocks(void)
 	};
 }
 
+/*
+ * --rlimit-* apply from pass 2, after a guest has been started, to pass 4. The -c command gets the
+ * limits that the user had.
+ */
+static void set_limits(const struct translation *translation, enum pass pass)
+{
+	for (int resource = 0; resource < RLIM_NLIMITS; resource++) {
+		const char *given = translation->session->options.resource_limits[resource];
+		struct rlimit limit = translation->user_limits[resource];
+
+		if (resource == RLIMIT_STACK && pass < PASS_COMPILE)
+			limit.rlim_cur = MAX(limit.rlim_cur, TRANSLATION_STACK);
+		else if (given && pass > PASS_PARSE && pass < PASS_RUN)
+			limit.rlim_cur = strtoull(given, NULL, 10);
+		else if (!given && resource != RLIMIT_STACK)
+			continue;
+		limit.rlim_cur = MIN(limit.rlim_cur, limit.rlim_max);
+		setrlimit(resource, &limit);
+	}
+}
+
+/* As SystemTap reports it after each of the first three passes. */
+static const char *memory_use(void)
+{
+	long pages[6] = { 0 }, kilobytes = sysconf(_SC_PAGESIZE) / 1024;
+	AUTO_BUFFER struct buffer statm = { 0 };
+
+	error_free(file_read("/proc/self/statm", &statm));
+	char *next = statm.bytes;
+
+	for (size_t i = 0; next && i < COUNT_OF(pages); i++)
+		pages[i] = strtol(next, &next, 10);
+	return arena_printf(" using %ldvirt/%ldres/%ldshr/%lddata kb,", pages[0] * kilobytes,
+			    pages[1] * kilobytes, pages[2] * kilobytes, pages[5] * kilobytes);
+}
+
 static bool run_pass(struct translation *translation, enum pass pass)
 {
 	struct milliseconds start = read_clocks();
 
+	set_limits(translation, pass);
 	if (!passes[pass].run(translation) || diagnostic_error_count()) {
 		fprintf(stderr, "Pass %d: %s failed.\n", pass, passes[pass].activity);
+		if (translation->session->options.is_example && pass <= PASS_ELABORATE)
+			example_print_usage(translation->session->options.script_file, stderr);
 		return false;
 	}
 
+	if (!translation->session->options.verbosity[pass])
+		return true;
+
 	struct milliseconds end = read_clocks();
 
-	session_log(translation->session, pass, 1, "Pass %d: %s in %ldusr/%ldsys/%ldreal ms.", pass,
-		    translation->summary, end.user - start.user, end.system - start.system,
-		    end.real - start.real);
+	fprintf(stderr, "Pass %d: %s%s in %ldusr/%ldsys/%ldreal ms.\n", pass, translation->summary,
+		pass < PASS_COMPILE ? memory_use() : "", end.user - start.user,
+		end.system - start.system, end.real - start.real);
 	return true;
-}
-
-static void enlarge_stack(struct rlimit *original)
-{
-	getrlimit(RLIMIT_STACK, original);
-
-	rlim_t wanted = MIN(MAX(original->rlim_cur, TRANSLATION_STACK), original->rlim_max);
-
-	setrlimit(RLIMIT_STACK, &(struct rlimit){ wanted, original->rlim_max });
 }
 
 int run_passes(struct session *session)
@@ -299,7 +346,8 @@ int run_passes(struct session *session)
 	diagnostic_configure(options->no_warnings, options->warnings_fatal);
 	if (options->disable_cache)
 		cache_disable();
-	enlarge_stack(&translation.stack_limit);
+	for (int resource = 0; resource < RLIM_NLIMITS; resource++)
+		getrlimit(resource, &translation.user_limits[resource]);
 	for (enum pass pass = PASS_PARSE; pass <= options->last_pass && !translation.status; pass++)
 		if (!run_pass(&translation, pass))
 			translation.status = EXIT_FAILURE;

@@ -4,7 +4,7 @@
 
 #include "lib/util/cleanup.h"
 #include "lib/util/text.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/debuginfo/debuginfo.h"
 #include "translator/syntax/library.h"
 

@@ -7,7 +7,7 @@
 #define SPILE_DRIVER_TRANSLATION_CACHE_H
 
 #include "lib/util/cache.h"
-#include "translator/build/module.h"
+#include "translator/module/module.h"
 #include "translator/syntax/ast.h"
 
 struct cache_key translation_key(struct session *session, const script_list *scripts);

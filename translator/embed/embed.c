@@ -3,7 +3,7 @@
 #include "translator/embed/embed.h"
 
 #include <errno.h>
-#include <spile/stack_protocol.h>
+#include "formats/stack_protocol.h"
 #include <string.h>
 
 #include "lib/object/identity.h"
@@ -14,10 +14,10 @@
 #include "lib/util/file.h"
 #include "lib/util/process.h"
 #include "lib/util/sysroot.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/diagnostic.h"
 
-/* Why an object is embedded, which decides what the user hears of its faults. */
+/* Why an object is embedded, which decides how its faults are reported. */
 enum reason {
 	NAMED,	/* by -d: errors and warnings */
 	TRACED, /* probed, or the -c command: warnings */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Unwind and symbol tables that travel inside the module. */
+/* Unwind and symbol tables that are embedded in the module. */
 #ifndef SPILE_EMBED_EMBED_H
 #define SPILE_EMBED_EMBED_H
 
-#include "translator/build/module.h"
+#include "translator/module/module.h"
 
 /*
  * Adds to `module` the tables of every -d object and, if it takes stacks, of the probed objects,

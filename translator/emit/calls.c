@@ -4,6 +4,7 @@
 
 #include "translator/emit/emitter.h"
 #include "translator/semantics/builtins.h"
+#include "translator/semantics/tree.h"
 
 static void put_into_format(struct buffer *format, const char *text)
 {
@@ -45,12 +46,16 @@ static struct c_value emit_histogram(struct emitter *emitter, const struct node 
 				     const struct print_form *form)
 {
 	const struct node *histogram = kid(call, 0);
-	struct place place = emit_place(emitter, kid(histogram, 0), NULL, NULL);
-	const char *aggregate = read_aggregate(emitter, &place).code;
+	struct lvalue lvalue = emit_lvalue(emitter, kid(histogram, 0), NULL, NULL);
+	const char *aggregate = read_aggregate(emitter, &lvalue).code;
 
 	if (!form->returns_string) {
 		call_checked(emitter, histogram, TYPE_UNKNOWN,
-			     arena_printf("sp_print_histogram(c, %s)", aggregate));
+			     emitter->program->session->options.json
+				     ? arena_printf("sp_print_json_histogram(c, %s, SP_TEXT(%s))",
+						    aggregate,
+						    c_string(named_by(kid(histogram, 0))->text))
+				     : arena_printf("sp_print_histogram(c, %s)", aggregate));
 		return number_value(0);
 	}
 	take_string(emitter);

@@ -29,7 +29,8 @@ void emit_embedded_preamble(struct emitter *emitter)
 	const struct options *options = &program->session->options;
 	struct text *text = &emitter->text;
 
-	put_line(text, "#define MAXSTRINGLEN %u", program->limits.string_size);
+	/* Embedded C often has arrays of this size on the kernel's stack, so it stays small. */
+	put_line(text, "#define MAXSTRINGLEN %u", program->short_string_size);
 	put_line(text, "#define MAXACTION %s", c_number(program->limits.actions));
 	put_line(text, "#define MAXNESTING %u", program->limits.nesting);
 	put_line(text, "#define MAXBACKTRACE %u", program->limits.backtrace);
@@ -109,7 +110,8 @@ const char *emit_embedded_call(struct emitter *emitter)
 		const char *member = member_name(routine, *local), *given = parameter_name(*local);
 
 		if (slot_type(&(*local)->value) == TYPE_STRING)
-			put_line(text, "sp_embedded_copy(c, frame->%s, %s);", member, given);
+			put_line(text, "sp_embedded_copy(c, frame->%s, MAXSTRINGLEN, %s);", member,
+				 given);
 		else
 			put_line(text, "frame->%s = %s;", member, given);
 	}
@@ -125,7 +127,7 @@ const char *emit_embedded_call(struct emitter *emitter)
 			 type == TYPE_STRING ? "sp_embedded_string(frame->__retvalue)"
 					     : "frame->__retvalue");
 	emitter->scratch_sizes[routine->index] =
-		CONTEXT_BYTES + strings * SP_STRING_SCRATCH(emitter->program->limits.string_size);
+		CONTEXT_BYTES + strings * SP_STRING_SCRATCH(emitter->program->short_string_size);
 	return cut_text(text, start);
 }
 
@@ -164,7 +166,7 @@ static const char *define_accessor(struct emitter *emitter, const struct node *u
 	else
 		code = sets ? arena_printf("(%s = %s)", name, value) : name;
 	if (!sets && is_string)
-		code = arena_printf("sp_embedded_text(c, %s)", code);
+		code = arena_printf("sp_embedded_text(c, MAXSTRINGLEN, %s)", code);
 	put_line(&emitter->text, "#define %s(%s) %s", macro, parameters + (*parameters ? 2 : 0),
 		 code);
 	return macro;

@@ -3,9 +3,9 @@
 #include "translator/emit/emit.h"
 
 #include <inttypes.h>
-#include <spile/stack_protocol.h>
 #include <string.h>
 
+#include "formats/stack_protocol.h"
 #include "translator/emit/emitter.h"
 #include "translator/regex/regex.h"
 
@@ -72,22 +72,13 @@ static void emit_preamble(struct emitter *emitter, bool with_kernel_headers)
 
 static void emit_declarations(struct emitter *emitter)
 {
-	struct name_table declared = { 0 };
-
-	vector_each(each, &emitter->program->routines) {
-		const struct routine *routine = *each;
-		const char *name = routine_name(emitter, routine);
-
-		/* Callees are defined first, so only recursion needs a function declared. */
-		if (routine->function && !name_table_get(&declared, name) &&
-		    (routine->binding || (routine->effects & EFFECT_RECURSES))) {
-			if (!declared.entries)
-				put_blank(&emitter->text);
-			name_table_put(&declared, name, name);
-			emit_declaration(emitter, routine);
-		}
-	}
 	vector_each(routine, &emitter->program->routines) {
+		/* Callees are defined first, so only recursion needs a function declared. */
+		if ((*routine)->function && !(*routine)->binding &&
+		    ((*routine)->effects & EFFECT_RECURSES)) {
+			put_blank(&emitter->text);
+			emit_declaration(emitter, *routine);
+		}
 		if ((*routine)->body->kind == NODE_EMBEDDED) {
 			put_blank(&emitter->text);
 			emit_embedded_declaration(emitter, *routine);
@@ -100,24 +91,15 @@ static void emit_declarations(struct emitter *emitter)
 	}
 }
 
-static string_list list_needs(const struct program *program)
-{
-	string_list needs = { 0 };
-
-	vector_each(routine, &program->routines)
-		if ((*routine)->binding)
-			vector_each(need, &(*routine)->binding->needs)
-				add_once(&needs, *need);
-	return needs;
-}
-
 void emit_module(const struct program *program, struct module_source *module)
 {
 	struct emitter emitter = { .program = program, .text.buffer = &module->code };
-	string_list needs = list_needs(program);
+	unsigned int capabilities = program_capabilities(program);
 
-	vector_each(need, &needs)
-		vector_push(&module->info, arena_printf("needs=%s", *need));
+	for (enum sp_capability each = 0; each < SP_CAPABILITY_COUNT; each++)
+		if (capabilities & SP_CAPABILITY_BIT(each))
+			vector_push(&module->info,
+				    arena_printf("needs=%s", sp_capability_name(each)));
 	module->has_embedded_c = has_embedded_c(program);
 	module->takes_stacks = emitter.has_backtraces = program_takes_stacks(program);
 	if (module->takes_stacks && program->table_kilobytes >= 0)

@@ -3,7 +3,7 @@
 #ifndef SPILE_EMIT_EMIT_H
 #define SPILE_EMIT_EMIT_H
 
-#include "translator/build/module.h"
+#include "translator/module/module.h"
 #include "translator/semantics/semantics.h"
 
 /* Fills in `code`, `has_embedded_c` and the "needs" entries of `info`. */

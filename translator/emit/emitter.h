@@ -107,7 +107,7 @@ const char *variable_code(struct emitter *emitter, const struct variable *variab
 struct c_value number_value(int64_t number);
 struct c_value default_value(enum value_type type);
 const char *operand(struct c_value value);
-/* A literal is cut to MAXSTRINGLEN, like any other string. */
+/* A literal is truncated to MAXSTRINGLEN, like any other string. */
 size_t literal_length(const struct emitter *emitter, const struct node *string);
 const char *literal_text(const struct emitter *emitter, const struct node *string);
 struct c_value emit_value(struct emitter *emitter, const struct node *node);
@@ -123,7 +123,7 @@ struct c_value read_variable(struct emitter *emitter, const struct variable *var
 struct c_value pack_values(struct emitter *emitter, const value_list *values, size_t count);
 
 /* places.c */
-struct place {
+struct lvalue {
 	const struct variable *variable;
 	struct c_value keys; /* of an array's element */
 	unsigned int given;  /* a bit for each key that is not a wildcard */
@@ -131,10 +131,10 @@ struct place {
 };
 
 /* Evaluates the keys of "x" or "x[...]", and then `last` into *last_value unless it is NULL. */
-struct place emit_place(struct emitter *emitter, const struct node *node, const struct node *last,
-			struct c_value *last_value);
-void pin_place(struct emitter *emitter, struct place *place);
-struct c_value read_aggregate(struct emitter *emitter, const struct place *place);
+struct lvalue emit_lvalue(struct emitter *emitter, const struct node *node, const struct node *last,
+			  struct c_value *last_value);
+void pin_lvalue(struct emitter *emitter, struct lvalue *lvalue);
+struct c_value read_aggregate(struct emitter *emitter, const struct lvalue *lvalue);
 void store_variable(struct emitter *emitter, const struct node *name, struct c_value value);
 struct c_value emit_element(struct emitter *emitter, const struct node *node);
 struct c_value emit_membership(struct emitter *emitter, const struct node *node);
@@ -178,5 +178,8 @@ string_list emit_global_tables(struct emitter *emitter);
 void emit_script_tables(struct emitter *emitter);
 /* The names of the providers that have points. */
 string_list point_providers(const struct program *program);
+
+/* scratch.c. It is known once every routine has been emitted. */
+size_t handler_scratch_size(const struct emitter *emitter);
 
 #endif

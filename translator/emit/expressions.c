@@ -24,7 +24,15 @@ const char *operand(struct c_value value)
 
 size_t literal_length(const struct emitter *emitter, const struct node *string)
 {
-	return strnlen(string->text, emitter->program->limits.string_size - 1);
+	size_t room = emitter->program->limits.string_size - 1, length = strlen(string->text);
+
+	if (length <= room)
+		return length;
+	diagnostic_report(
+		diagnostic_hint(diagnostic_new(WARNING, "long-string", string->span,
+					       "this string is truncated to %zu bytes", room),
+				"raise -DMAXSTRINGLEN"));
+	return room;
 }
 
 const char *literal_text(const struct emitter *emitter, const struct node *string)

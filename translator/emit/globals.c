@@ -51,8 +51,7 @@ static void emit_statistic_members(struct text *text, const char *prefix,
 	if (shape->extra_margin)
 		put_line(text, "%s.extra_margin = %d,", prefix, shape->extra_margin);
 	if (shape->variance)
-		put_line(text, "%s.variance = 1, %s.variance_shift = %u,", prefix, prefix,
-			 shape->variance_shift);
+		put_line(text, "%s.variance = 1,", prefix);
 }
 
 static void emit_array(struct emitter *emitter, const struct variable *array)

@@ -7,8 +7,9 @@ libtranslator_a_SOURCES += \
 	translator/emit/frame.c \
 	translator/emit/globals.c \
 	translator/emit/loops.c \
-	translator/emit/places.c \
+	translator/emit/lvalues.c \
 	translator/emit/routines.c \
+	translator/emit/scratch.c \
 	translator/emit/statements.c \
 	translator/emit/tables.c \
 	translator/emit/text.c translator/emit/text.h \

@@ -115,7 +115,7 @@ static struct c_value member_of(const char *slot, enum value_type type)
 }
 
 static void bind_element(struct emitter *emitter, const struct node *loop, const char *iterator,
-			 const struct place *slice)
+			 const struct lvalue *slice)
 {
 	const struct node *value = kid(loop, FOREACH_VALUE);
 
@@ -143,7 +143,7 @@ static void bind_element(struct emitter *emitter, const struct node *loop, const
 }
 
 static void emit_array_loop(struct emitter *emitter, const struct node *loop,
-			    const struct place *slice, struct c_value limit)
+			    const struct lvalue *slice, struct c_value limit)
 {
 	const char *array = variable_code(emitter, slice->variable);
 	const char *iterator = new_name(emitter, "each");
@@ -158,12 +158,12 @@ static void emit_array_loop(struct emitter *emitter, const struct node *loop,
 	leave_if(emitter, "sp_stopped(c)");
 }
 
-static void emit_bucket_loop(struct emitter *emitter, const struct node *loop, struct place *place,
-			     struct c_value limit)
+static void emit_bucket_loop(struct emitter *emitter, const struct node *loop,
+			     struct lvalue *lvalue, struct c_value limit)
 {
 	const struct node *histogram = kid(loop, FOREACH_BASE);
 	struct c_value bucket = { .code = new_name(emitter, "bucket"), .type = TYPE_LONG }, count;
-	const char *aggregate = read_aggregate(emitter, place).code;
+	const char *aggregate = read_aggregate(emitter, lvalue).code;
 
 	count = call_checked(emitter, histogram, TYPE_LONG,
 			     arena_printf("sp_bucket_count(c, %s)", aggregate));
@@ -187,29 +187,29 @@ void emit_foreach(struct emitter *emitter, const struct node *loop)
 	const char *outer_mark = frame->scratch_mark;
 	size_t outer_held = frame->held_strings;
 	struct c_value limit = { .code = "SP_NO_LIMIT", .is_name = true };
-	struct place place = emit_place(emitter, is_histogram(base) ? kid(base, 0) : base,
-					kid(loop, FOREACH_LIMIT), &limit);
+	struct lvalue lvalue = emit_lvalue(emitter, is_histogram(base) ? kid(base, 0) : base,
+					   kid(loop, FOREACH_LIMIT), &limit);
 	bool was_locked;
 
 	frame->needs_scope = true;
 	limit = pin(emitter, limit);
-	for (size_t i = 0; place.given && i < place.variable->arity; i++)
-		place.each_key.items[i] = pin(emitter, place.each_key.items[i]);
+	for (size_t i = 0; lvalue.given && i < lvalue.variable->arity; i++)
+		lvalue.each_key.items[i] = pin(emitter, lvalue.each_key.items[i]);
 	if (is_histogram(base))
-		pin_place(emitter, &place);
+		pin_lvalue(emitter, &lvalue);
 	if (frame->strings > outer_held) {
 		frame->scratch_mark = new_name(emitter, "scratch");
 		frame->held_strings = frame->strings;
 		put_line(&emitter->text, "char *%s = c->scratch;", frame->scratch_mark);
 	}
-	if (place.variable->needs_lock)
+	if (lvalue.variable->needs_lock)
 		need_locks(emitter);
 	was_locked = frame->is_locked;
 	anticipate_locks(emitter, loop);
 	if (is_histogram(base))
-		emit_bucket_loop(emitter, loop, &place, limit);
+		emit_bucket_loop(emitter, loop, &lvalue, limit);
 	else
-		emit_array_loop(emitter, loop, &place, limit);
+		emit_array_loop(emitter, loop, &lvalue, limit);
 	frame->is_locked = was_locked;
 	frame->scratch_mark = outer_mark;
 	frame->held_strings = outer_held;

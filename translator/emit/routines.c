@@ -23,8 +23,8 @@ static enum value_type result_type(const struct routine *routine)
 static const char *signature(const struct emitter *emitter, const struct routine *routine)
 {
 	const char *code =
-		arena_printf("%s%s %s(struct sp_context *c", routine->binding ? "" : "static ",
-			     c_type(result_type(routine)), routine_name(emitter, routine));
+		arena_printf("static %s %s(struct sp_context *c", c_type(result_type(routine)),
+			     routine_name(emitter, routine));
 
 	vector_each(local, &routine->locals)
 		if ((*local)->is_parameter)
@@ -36,9 +36,6 @@ static const char *signature(const struct emitter *emitter, const struct routine
 void emit_declaration(struct emitter *emitter, const struct routine *routine)
 {
 	put_line(&emitter->text, "%s;", signature(emitter, routine));
-	if (routine->binding && routine->binding->before_lock)
-		put_line(&emitter->text, "void %s(struct sp_context *c);",
-			 routine->binding->before_lock);
 }
 
 static bool is_string(const struct variable *variable)
@@ -68,8 +65,12 @@ static const char *local_type(const struct variable *local)
 static void declare_locals(struct emitter *emitter, const struct locals *locals)
 {
 	struct text *text = &emitter->text;
+	const struct program *program = emitter->program;
+	const char *new_local = arena_printf("sp_new_local(c, %u)", program->short_string_size - 1);
 	bool is_in_scratch = *emitter->frame.locals_prefix;
 
+	if (locals->strings && program->short_string_size < program->limits.string_size)
+		put_line(text, "SP_GROWING_LOCALS(c);");
 	if (is_in_scratch) {
 		put_open(text, "struct");
 		vector_each(local, &locals->written)
@@ -83,8 +84,7 @@ static void declare_locals(struct emitter *emitter, const struct locals *locals)
 		const char *first = local->is_parameter ? parameter_name(local) : "0";
 
 		put_line(text, "%s%s%s = %s;", is_in_scratch ? "" : local_type(local),
-			 is_in_scratch ? "" : " ", name,
-			 is_string(local) ? "sp_new_local(c)" : first);
+			 is_in_scratch ? "" : " ", name, is_string(local) ? new_local : first);
 		if (is_string(local) && local->is_parameter)
 			put_line(text, "%s.value = %s;", name, first);
 	}
@@ -115,7 +115,7 @@ static const char *emit_script_body(struct emitter *emitter)
 		put_blank(&emitter->text);
 	paste_text(&emitter->text, statements, 0);
 	scratch = (locals.strings + frame->most_strings) *
-		  SP_STRING_SCRATCH(emitter->program->limits.string_size);
+		  SP_STRING_SCRATCH(emitter->program->short_string_size);
 	emitter->scratch_sizes[routine->index] =
 		scratch + (*frame->locals_prefix ? locals.bytes : 0);
 	return cut_text(&emitter->text, start);
@@ -164,7 +164,7 @@ static void emit_next_overload(struct emitter *emitter)
 			name = arena_printf("sp_text(c, %s)", name);
 		arguments = arena_printf("%s, %s", arguments, name);
 		emitter->scratch_sizes[routine->index] +=
-			needs_text * SP_STRING_SCRATCH(emitter->program->limits.string_size);
+			needs_text * SP_STRING_SCRATCH(emitter->program->short_string_size);
 	}
 	put_line(&emitter->text, "%s%s(%s);",
 		 result_type(routine) && result_type(next) ? "result = " : "",

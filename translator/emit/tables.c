@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "translator/emit/emitter.h"
+#include "translator/emit/points.h"
 
 #define BASE_RESERVE (2 << 20)
 #define ENTRY_BYTES 64	/* of an array's element, without its keys' and its value's */
@@ -14,7 +15,7 @@ string_list point_providers(const struct program *program)
 
 	vector_each(point, &program->points)
 		if ((*point)->site->provider)
-			add_once(&providers, (*point)->site->provider);
+			add_once(&providers, provider_name((*point)->site->provider));
 	return providers;
 }
 
@@ -28,7 +29,7 @@ static void emit_points(struct emitter *emitter, const char *provider)
 		const struct point *point = *each;
 		const struct site *site = point->site;
 
-		if (!site->provider || strcmp(site->provider, provider) != 0)
+		if (!site->provider || strcmp(provider_name(site->provider), provider) != 0)
 			continue;
 		put_open(text, "%s", "");
 		put_line(text,
@@ -37,8 +38,7 @@ static void emit_points(struct emitter *emitter, const char *provider)
 			 c_string(point->name),
 			 site->function ? arena_printf(", .function = %s", c_string(site->function))
 					: "");
-		if (site->fields && *site->fields)
-			put_line(text, "%s,", site->fields);
+		emit_point_members(text, site);
 		put_close(text, ",");
 	}
 	put_close(text, ";");
@@ -74,41 +74,6 @@ static void emit_groups(struct emitter *emitter)
 	put_close(text, ";");
 }
 
-static size_t larger(size_t left, size_t right)
-{
-	return left > right ? left : right;
-}
-
-/* The heaviest chain of calls; with recursion, as many more calls as MAXNESTING allows. */
-static size_t scratch_size(const struct emitter *emitter)
-{
-	const struct program *program = emitter->program;
-	size_t *totals = arena_alloc(program->routines.count * sizeof(*totals));
-	size_t heaviest = 0, recursive = 0, matching = 0;
-	bool recurses = false;
-
-	vector_each(each, &program->routines) {
-		const struct routine *routine = *each;
-		size_t own = emitter->scratch_sizes[routine->index], below = 0;
-
-		vector_each(callee, &routine->callees)
-			below = larger(below, totals[(*callee)->index]);
-		totals[routine->index] = own + below;
-		heaviest = larger(heaviest, own + below);
-		if (routine->function && (routine->effects & EFFECT_RECURSES))
-			recursive = larger(recursive, own);
-		recurses |= routine->effects & EFFECT_RECURSES;
-	}
-	vector_each(pattern, &program->patterns)
-		matching = larger(matching, SP_MATCH_SCRATCH((*pattern)->regex.step_count));
-	/* There is then a chain that leads into the cycles, and another that leads out. */
-	if (recurses)
-		heaviest = 2 * heaviest + recursive * program->limits.nesting;
-	/* One more string is a function's result, on its way to the caller. */
-	return heaviest + matching + SP_CALL_SCRATCH(program->limits.string_size) +
-	       SP_STRING_SCRATCH(program->limits.string_size);
-}
-
 static size_t stored_bytes(const struct type_slot *slot)
 {
 	return slot_type(slot) == TYPE_LONG ? sizeof(sp_long) : STRING_BYTES;
@@ -120,6 +85,10 @@ static sp_u64 reserve_size(const struct program *program)
 	bool stores = program->reads_groups && program->patterns.count;
 	sp_u64 declared = 0;
 
+	/* The uprobe provider keeps a record of each call that it follows. */
+	vector_each(point, &program->points)
+		stores |= (*point)->site->provider == PROVIDER_UPROBE &&
+			  ((*point)->site->entry || (*point)->site->uprobe.exit_count);
 	vector_each(routine, &program->routines)
 		stores |= (*routine)->binding && (*routine)->binding->stores;
 	vector_each(each, &program->globals) {
@@ -167,11 +136,12 @@ void emit_script_tables(struct emitter *emitter)
 	put_blank(text);
 	put_open(text, "const struct sp_script sp_script =");
 	emit_limits(text, &program->limits);
-	put_line(text, ".scratch_size = %zu,", scratch_size(emitter));
+	put_line(text, ".scratch_size = %zu,", handler_scratch_size(emitter));
 	put_line(text, ".reserve_size = %llu,", reserve_size(program));
 	put_line(text, ".probe_count = %zu,", program->points.count);
 	put_flag(text, "guru", program->session->options.guru);
 	put_flag(text, "timing", program->session->options.timing);
+	put_flag(text, "json", program->session->options.json);
 	put_flag(text, "suppress_errors", program->session->options.suppress_handler_errors);
 	vector_each(member, &members)
 		put_line(text, ".%s = %s,", *member, *member);

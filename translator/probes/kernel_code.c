@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Functions and statements of the kernel and its modules: kernel.*, module.* and kprobe.*. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "translator/debuginfo/kallsyms.h"
 #include "translator/debuginfo/symbols.h"
 #include "translator/probes/modules.h"
-#include "translator/probes/spots.h"
+#include "translator/probes/code_sites.h"
 #include "translator/probes/syscall_table.h"
 
 #define MOST_ACTIVE 4096 /* the kernel's own limit for its tracing */
@@ -25,18 +24,30 @@ static const char *const self_feeding[] = {
 	"*_rcu_read_*lock*", "preempt_count_*",
 };
 
-/* These switch stacks or rewrite their return address, which a return probe cannot follow. */
+/* A return probe on one of these loses track of its call, and the kernel then panics. */
 static const char *const unreturning[] = {
-	"__switch_to*", "ret_from_*", "*do_softirq_own_stack", "*call_on_*stack", "*_thunk*",
+	/* They switch stacks or rewrite their return address. */
+	"__switch_to*",
+	"ret_from_*",
+	"*do_softirq_own_stack",
+	"*call_on_*stack",
+	"*_thunk*",
+	/* They power the CPU down, and it resumes elsewhere; or they return twice. */
+	"psci_*suspend*",
+	"psci_*cpu_off",
+	"__invoke_psci_fn_*",
+	"*arm_smccc_*",
+	"__psci_cpu_*",
+	"__cpu_suspend_enter",
+	"do_suspend_lowlevel",
+	"*acpi_enter_sleep_state",
+	"acpi_hw_*_sleep",
+	"acpi_hw_write*",
+	"acpi_os_write_port",
+	"acpi_os_enter_sleep",
+	"swsusp_arch_*",
+	"swsusp_save",
 };
-
-static bool is_among(const char *name, const char *const *patterns, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (wildcard_matches(patterns[i], name))
-			return true;
-	return false;
-}
 
 static bool runs_without_traps(const struct session *session, const struct code_place *place)
 {
@@ -51,21 +62,21 @@ static bool runs_without_traps(const struct session *session, const struct code_
 	return false;
 }
 
-static struct diagnostic *check_spot(const struct spot *spot, bool is_wildcard)
+static struct diagnostic *check_code_site(const struct code_site *code_site, bool is_wildcard)
 {
-	const struct request *request = &spot->request;
-	const struct code_place *place = spot->place;
+	const struct request *request = &code_site->request;
+	const struct code_place *place = code_site->place;
 	const char *why = NULL;
 
 	if (place->is_init && (is_wildcard || place->info->kind == DEBUGINFO_KERNEL))
 		why = "its code is discarded after start-up";
 	else if (request_has(request, "return") &&
-		 is_among(place->function, unreturning, COUNT_OF(unreturning)))
+		 matches_any(place->function, unreturning, COUNT_OF(unreturning)))
 		why = "it does not return on the stack that it was called on";
 	else if ((is_wildcard || !request->session->options.guru) &&
 		 runs_without_traps(request->session, place))
 		why = "a CPU that is starting or resuming runs it before it can take a trap (-g overrides this)";
-	else if (is_wildcard && is_among(place->function, self_feeding, COUNT_OF(self_feeding)))
+	else if (is_wildcard && matches_any(place->function, self_feeding, COUNT_OF(self_feeding)))
 		why = "probes themselves run it, so it is probed only by its exact name";
 	if (!why)
 		return NULL;
@@ -74,7 +85,7 @@ static struct diagnostic *check_spot(const struct spot *spot, bool is_wildcard)
 }
 
 /* Names are not unique in the kernel, so an address counts from the start of its text. */
-static const char *location_fields(const struct code_place *place)
+static struct sp_kprobe_point point_at(const struct code_place *place)
 {
 	const char *module = module_name(place->info);
 	const char *symbol = place->symbol ? place->symbol : place->function;
@@ -82,32 +93,31 @@ static const char *location_fields(const struct code_place *place)
 	static uint64_t text_start;
 
 	if (module)
-		return arena_printf(
-			".module = %s, .symbol = %s, .offset = %#" PRIx64, c_string_or_null(module),
-			c_string_or_null(arena_printf("%s:%s", module, symbol)), offset);
+		return (struct sp_kprobe_point){ .module = module,
+						 .symbol = arena_printf("%s:%s", module, symbol),
+						 .offset = offset };
 	if (place->address &&
 	    (text_start || debuginfo_symbol_address(place->info, TEXT_START, &text_start))) {
 		symbol = TEXT_START;
 		offset = place->address - text_start;
 	}
-	return arena_printf(".symbol = %s, .offset = %#" PRIx64, c_string_or_null(symbol), offset);
+	return (struct sp_kprobe_point){ .symbol = symbol, .offset = offset };
 }
 
-static struct site *add_kprobe_site(const struct request *request, const char *location,
+static struct site *add_kprobe_site(const struct request *request, struct sp_kprobe_point point,
 				    int64_t caller, bool is_one_of_many)
 {
-	AUTO_BUFFER struct buffer fields = { 0 };
+	struct site *site = add_site(request, PROVIDER_KPROBE, SITE_ATOMIC);
 	int64_t most_active =
 		request_number(request, "maxactive", request_define(request, "KRETACTIVE", 0));
 
-	if (caller && !request_define(request, "STAP_CALLEE_MATCHALL", 0))
-		buffer_printf(&fields, ", .caller = %" PRId64, caller);
+	if (!request_define(request, "STAP_CALLEE_MATCHALL", 0))
+		point.caller = caller;
 	if (most_active > 0 && request_has(request, "return"))
-		buffer_printf(&fields, ", .max_active = %" PRId64,
-			      most_active < MOST_ACTIVE ? most_active : MOST_ACTIVE);
-	if (is_one_of_many || request->point.optional)
-		buffer_puts(&fields, ", .from_wildcard = 1");
-	return add_site(request, "kprobe", SITE_ATOMIC, "%s%s", location, buffer_text(&fields));
+		point.max_active = most_active < MOST_ACTIVE ? most_active : MOST_ACTIVE;
+	point.from_wildcard = is_one_of_many || request->point.optional;
+	site->kprobe = point;
+	return site;
 }
 
 static bool has_wildcard(const struct request *request)
@@ -119,20 +129,21 @@ static bool has_wildcard(const struct request *request)
 	return text && is_pattern(arena_strndup(text, strcspn(text, "@")));
 }
 
-static struct diagnostic *add_spots(const struct request *request, struct debuginfo *info)
+static struct diagnostic *add_code_sites(const struct request *request, struct debuginfo *info)
 {
-	spot_list spots = { 0 };
-	struct diagnostic *first_problem = find_spots(request, info, &spots);
+	code_site_list code_sites = { 0 };
+	struct diagnostic *first_problem = find_code_sites(request, info, &code_sites);
 	bool is_wildcard = has_wildcard(request);
 
-	vector_each(spot, &spots) {
-		struct diagnostic *problem = check_spot(spot, is_wildcard);
+	vector_each(code_site, &code_sites) {
+		struct diagnostic *problem = check_code_site(code_site, is_wildcard);
 
 		keep_first(&first_problem, problem);
 		if (!problem)
-			describe_site(add_kprobe_site(&spot->request, location_fields(spot->place),
-						      spot->caller, spot->is_one_of_many),
-				      spot);
+			describe_site(add_kprobe_site(&code_site->request,
+						      point_at(code_site->place), code_site->caller,
+						      code_site->is_one_of_many),
+				      code_site);
 	}
 	return first_problem;
 }
@@ -143,7 +154,7 @@ static struct diagnostic *resolve_absolute(const struct request *request)
 	int64_t address = request_number(request, "statement", 0);
 
 	if (!problem)
-		add_kprobe_site(request, arena_printf(".offset = %#" PRIx64, address), 0, false);
+		add_kprobe_site(request, (struct sp_kprobe_point){ .offset = address }, 0, false);
 	return problem;
 }
 
@@ -152,7 +163,7 @@ static struct diagnostic *resolve_symbol(const struct request *request)
 {
 	const char *name = request_string(request, "function");
 	size_t count_before = request->sites->count;
-	struct diagnostic *problem = for_each_module(request, add_spots);
+	struct diagnostic *problem = for_each_module(request, add_code_sites);
 	struct kernel *kernel = request->session->kernel;
 
 	if (request->sites->count > count_before || request_has(request, "module") ||
@@ -160,13 +171,13 @@ static struct diagnostic *resolve_symbol(const struct request *request)
 		return problem;
 	if (kallsyms_of(kernel)->count) {
 		if (!kallsyms_find(kernel, name))
-			for_each_likely_module(request, name, add_spots);
+			for_each_likely_module(request, name, add_code_sites);
 		return problem;
 	}
 
 	/* Nothing is known of this kernel's symbols, so it is asked when the script starts. */
-	struct site *site = add_kprobe_site(
-		request, arena_printf(".symbol = %s", c_string_or_null(name)), 0, false);
+	struct site *site =
+		add_kprobe_site(request, (struct sp_kprobe_point){ .symbol = name }, 0, false);
 
 	site->function = name;
 	if (request_has(request, "return"))
@@ -178,7 +189,7 @@ static struct diagnostic *resolve_symbol(const struct request *request)
 static struct diagnostic *note_module(const struct request *request, struct debuginfo *info)
 {
 	if (symbol_named(info, request_string(request, "function")))
-		add_site(request, NULL, SITE_ATOMIC, "%s", "")->object = module_name(info);
+		add_site(request, PROVIDER_NONE, SITE_ATOMIC)->object = module_name(info);
 	return NULL;
 }
 
@@ -211,7 +222,7 @@ static struct diagnostic *explain_moved(const struct request *request)
 static struct diagnostic *resolve_source(const struct request *request)
 {
 	size_t count_before = request->sites->count;
-	struct diagnostic *problem = for_each_module(request, add_spots);
+	struct diagnostic *problem = for_each_module(request, add_code_sites);
 
 	return request->sites->count > count_before ? NULL : explain_moved(request) ?: problem;
 }
@@ -234,7 +245,7 @@ static struct diagnostic *resolve(const struct request *request)
 #define RETURN_FORMS ".return{,.maxactive(number)}"
 
 static const char *const forms[] = {
-	"{kernel,module(string)}." SPOT_FORMS(RETURN_FORMS),
+	"{kernel,module(string)}." CODE_SITE_FORMS(RETURN_FORMS),
 	"kprobe{,.module(string)}.function(string){,.call," RETURN_FORMS "}",
 	"{kernel,kprobe}.statement(number).absolute",
 	NULL,

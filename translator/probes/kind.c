@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "translator/build/kernel.h"
-#include "translator/c_literals.h"
+#include "translator/kernel/kernel.h"
 #include "translator/variables/scope.h"
 
 const struct component *request_component(const struct request *request, const char *name)
@@ -162,15 +161,11 @@ struct diagnostic *require_config(const struct request *request, const char *opt
 			       "it needs a kernel that is built with %s", option);
 }
 
-struct site *add_site(const struct request *request, const char *provider,
-		      enum site_context context, const char *fields, ...)
+struct site *add_site(const struct request *request, enum provider provider,
+		      enum site_context context)
 {
 	struct site *site = arena_new(struct site);
-	va_list arguments;
 
-	va_start(arguments, fields);
-	site->fields = arena_vprintf(fields, arguments);
-	va_end(arguments);
 	site->provider = provider;
 	site->context = context;
 	site->name = probe_point_text(&request->point);
@@ -184,9 +179,9 @@ void pair_with_entry(struct site *site, const struct scope *entry_scope)
 	struct site *entry = arena_copy(site, sizeof(*site));
 
 	pairs++;
-	entry->fields = arena_printf(".pairing = { SP_ROLE_ENTRY, %u }, %s", pairs, site->fields);
+	entry->pairing = (struct sp_pairing){ SP_ROLE_ENTRY, pairs };
 	entry->scope = entry_scope;
-	site->fields = arena_printf(".pairing = { SP_ROLE_RETURN, %u }, %s", pairs, site->fields);
+	site->pairing = (struct sp_pairing){ SP_ROLE_RETURN, pairs };
 	site->entry = entry;
 }
 
@@ -202,4 +197,12 @@ void add_text_variable(struct scope *scope, const char *name, const char *text)
 bool is_pattern(const char *text)
 {
 	return strpbrk(text, "*?[") != NULL;
+}
+
+bool matches_any(const char *name, const char *const *patterns, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (wildcard_matches(patterns[i], name))
+			return true;
+	return false;
 }

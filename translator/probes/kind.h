@@ -4,7 +4,8 @@
  *
  * To add one:
  * 1. Define its struct probe_kind in a file here, and list it in registry.c and local.mk.
- * 2. Describe its points in runtime/include/spile/providers/NAME.h.
+ * 2. Describe its points in runtime/include/spile/providers/NAME.h. List that in
+ *    translator/site.h, and its members in translator/emit/points.c.
  * 3. Define sp_NAME_provider in runtime/kernel/providers/NAME.c.
  * 4. Add it to docs/probes.md, and cases to testsuite/cases/probes.
  */
@@ -13,7 +14,6 @@
 
 #include "lib/util/buffer.h"
 #include "lib/util/wildcard.h"
-#include "translator/c_literals.h"
 #include "translator/probes/probes.h"
 
 /* A probe point that fits one form. No component's name holds a wildcard any more. */
@@ -68,13 +68,13 @@ struct diagnostic *require_guru(const struct request *request, const char *name)
 /* Returns why the kernel cannot serve the request, if it lacks the CONFIG_ option. */
 struct diagnostic *require_config(const struct request *request, const char *option);
 
-/* Appends a site that is named as the request is. `fields` is a format for site.fields. */
-struct site *add_site(const struct request *request, const char *provider,
-		      enum site_context context, const char *fields, ...) PRINTF_LIKE(4, 5);
+/* Appends a site that is named as the request is. The caller fills in the provider's point. */
+struct site *add_site(const struct request *request, enum provider provider,
+		      enum site_context context);
 
 /*
  * Makes `site` a return probe, whose point has a struct sp_pairing, and gives it an entry site
- * with the same fields and `entry_scope`.
+ * with the same point and `entry_scope`.
  */
 void pair_with_entry(struct site *site, const struct scope *entry_scope);
 
@@ -82,5 +82,6 @@ void pair_with_entry(struct site *site, const struct scope *entry_scope);
 void add_text_variable(struct scope *scope, const char *name, const char *text);
 
 bool is_pattern(const char *text);
+bool matches_any(const char *name, const char *const *patterns, size_t count);
 
 #endif

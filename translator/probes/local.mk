@@ -1,5 +1,9 @@
 libtranslator_a_SOURCES += \
+	translator/emit/points.c translator/emit/points.h \
+	translator/probes/code_map.c translator/probes/code_map.h \
 	translator/probes/form.c translator/probes/form.h \
+	translator/probes/function_exits.c translator/probes/function_exits.h \
+	translator/probes/jumps.c translator/probes/jumps.h \
 	translator/probes/kernel_code.c \
 	translator/probes/kind.c translator/probes/kind.h \
 	translator/probes/lifetime.c \
@@ -12,7 +16,7 @@ libtranslator_a_SOURCES += \
 	translator/probes/procfs.c \
 	translator/probes/programs.c translator/probes/programs.h \
 	translator/probes/registry.c \
-	translator/probes/spots.c translator/probes/spots.h \
+	translator/probes/code_sites.c translator/probes/code_sites.h \
 	translator/probes/syscall.c \
 	translator/probes/syscall_aliases.c \
 	translator/probes/syscall_table.c translator/probes/syscall_table.h \

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The static markers of <sys/sdt.h>, which a program describes in ELF notes. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "translator/debuginfo/symbols.h"
@@ -9,6 +8,7 @@
 
 #define MARKER_OWNER "stapsdt"
 #define MARKER_NOTE_TYPE 3
+#define LARGEST_PAGE 65536
 
 struct marker {
 	uint64_t address, semaphore;
@@ -73,18 +73,61 @@ static bool name_matches(const char *pattern, const char *name)
 	return wildcard_matches(pattern, name) || wildcard_matches(pattern, buffer_text(&dashed));
 }
 
+/* Whether a writable segment before the one that holds `address` may map the same page. */
+static bool shares_file_page(Elf *elf, uint64_t address, uint64_t offset)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) &&
+		    segment.p_vaddr + segment.p_memsz <= address &&
+		    segment.p_offset + segment.p_filesz > offset - offset % LARGEST_PAGE)
+			return true;
+	return false;
+}
+
+/* The first code of the file to run once it is loaded, or 0. */
+static uint64_t start_up_address(const struct object *object)
+{
+	const GElf_Ehdr *header = object_header(object);
+	bool is_program =
+		header->e_type == ET_EXEC || elf_section_named(object_elf(object), ".interp", NULL);
+	GElf_Shdr init;
+
+	if (!is_program && elf_section_named(object_elf(object), ".init", &init))
+		return init.sh_addr;
+	return header->e_entry;
+}
+
+static void set_semaphore(const struct probed_file *program, uint64_t address,
+			  struct sp_uprobe_point *point)
+{
+	uint64_t start_up = start_up_address(program->object), offset;
+
+	if (!object_address_to_offset(program->object, address, &offset))
+		return;
+	point->semaphore = offset;
+	if (!shares_file_page(object_elf(program->object), address, offset))
+		return;
+	if (start_up && object_address_to_offset(program->object, start_up, &offset)) {
+		point->start_up = offset;
+		point->semaphore_distance = (sp_long)(address - start_up);
+	} else if (!program->request.session->options.listing) {
+		diagnostic_report(diagnostic_hint(
+			diagnostic_new(
+				WARNING, "unraised-semaphore", program->request.point.span,
+				"%s has no start-up code, so this marker may fire only in processes that have loaded it already",
+				program->info->name),
+			"link it with the C runtime's start files, or with -z separate-loadable-segments"));
+	}
+}
+
 static void add_marker_site(const struct probed_file *program, const struct marker *marker)
 {
 	struct request named = request_with(&program->request, "mark", marker->name);
 	struct request exact = request_with(&named, "provider", marker->provider);
-	uint64_t semaphore = 0;
-
-	if (marker->semaphore)
-		object_address_to_offset(program->object, marker->semaphore, &semaphore);
-
 	struct site *site = add_uprobe_site(program, &exact, marker->address,
-					    is_pattern(request_string(&program->request, "mark")),
-					    arena_printf(", .semaphore = %#" PRIx64, semaphore));
+					    is_pattern(request_string(&program->request, "mark")));
 
 	if (!site)
 		return;
@@ -92,6 +135,8 @@ static void add_marker_site(const struct probed_file *program, const struct mark
 	const struct symbol *function = symbol_at(program->info, marker->address, NULL);
 	struct scope *scope = scope_new(program->info);
 
+	if (marker->semaphore)
+		set_semaphore(program, marker->semaphore, &site->uprobe);
 	scope_add_operands(scope, marker->operands);
 	scope->marker_address = marker->address;
 	add_text_variable(scope, "$name", marker->name);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 
 #define SHORTEST_STEM 3
 

@@ -140,11 +140,16 @@ static struct diagnostic *resolve(const struct request *request)
 		problem = look_up_hook(request, family, &hook);
 	if (!problem && request_has(request, "priority"))
 		problem = look_up(request, "priority", priorities, true, &priority);
-	if (!problem)
-		add_site(request, "netfilter", SITE_ATOMIC,
-			 ".family = %ld, .hook = %ld, .priority = %ld", family, hook, priority)
-			->scope = netfilter_scope();
-	return problem;
+	if (problem)
+		return problem;
+
+	struct site *site = add_site(request, PROVIDER_NETFILTER, SITE_ATOMIC);
+
+	site->netfilter = (struct sp_netfilter_point){ .family = family,
+						       .hook = hook,
+						       .priority = (int)priority };
+	site->scope = netfilter_scope();
+	return NULL;
 }
 
 const struct probe_kind netfilter_probes = {

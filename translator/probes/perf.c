@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Sampling on perf events, by number or by name. */
-#include <inttypes.h>
 #include <linux/perf_event.h>
 #include <spile/providers/timer.h>
 
@@ -56,17 +55,19 @@ static void write_aliases(const struct session *session UNUSED, const char *fami
 					    cache | operation << 8 | result << 16);
 }
 
-static void add_event(const struct request *request, const char *choice)
+static void add_event(const struct request *request, const struct sp_process_choice *choice)
 {
 	int64_t period = request_number(request, "sample", DEFAULT_PERIOD);
 
-	add_site(request, "perf", SITE_ATOMIC,
-		 ".type = %" PRId64 ", .config = %#" PRIx64 ", .period = %" PRId64
-		 ", .is_frequency = %d, .is_optional = %d%s",
-		 request_number(request, "type", 0), request_number(request, "config", 0),
-		 request_number(request, "hz", period), request_has(request, "hz"),
-		 request->point.optional,
-		 choice ? arena_printf(", .is_filtered = 1, .processes = %s", choice) : "");
+	add_site(request, PROVIDER_PERF, SITE_ATOMIC)->perf = (struct sp_perf_point){
+		.type = request_number(request, "type", 0),
+		.config = request_number(request, "config", 0),
+		.period = request_number(request, "hz", period),
+		.is_frequency = request_has(request, "hz"),
+		.is_optional = request->point.optional,
+		.is_filtered = choice != NULL,
+		.processes = choice ? *choice : (struct sp_process_choice){ 0 },
+	};
 }
 
 static struct diagnostic *check_numbers(const struct request *request)

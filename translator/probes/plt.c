@@ -63,14 +63,16 @@ static struct diagnostic *add_stub(const struct probed_file *program, uint64_t a
 	bool is_return = request_has(&exact, "return");
 	struct diagnostic *problem = is_return ? check_function_returns(&exact, name) : NULL;
 	struct site *site =
-		problem ? NULL : add_uprobe_site(program, &exact, address, is_one_of_many, "");
+		problem ? NULL : add_uprobe_site(program, &exact, address, is_one_of_many);
 
 	if (!site)
 		return problem;
 	site->function = name;
 	site->scope = scope_of(program, name, is_return);
-	if (is_return)
+	if (is_return) {
 		pair_with_entry(site, scope_of(program, name, false));
+		follow_plt_calls(name, &site->uprobe);
+	}
 	return NULL;
 }
 
@@ -78,11 +80,7 @@ static struct diagnostic *add_stubs(const struct probed_file *program)
 {
 	const struct request *request = &program->request;
 	const char *pattern = request_string(request, "plt") ? request_string(request, "plt") : "*";
-	struct diagnostic *problem = request_has(request, "return") ? check_returns(program) : NULL;
-
-	if (problem)
-		return problem;
-
+	struct diagnostic *problem = NULL;
 	struct name_table slots = slot_names(object_elf(program->object));
 	plt_pieces stubs = decode_plt(program->object);
 	string_list names = { 0 };

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Files in /proc/systemtap/MODULE that the script reads and writes. */
-#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 
@@ -58,11 +57,16 @@ static struct diagnostic *resolve(const struct request *request)
 			request_problem(request, "procfs", "bad-procfs-path",
 					"'%s' cannot name a file in the script's folder", path),
 			"give a relative path in which no part is empty, '.' or '..'"));
-	add_site(request, "procfs", SITE_SLEEPABLE,
-		 ".path = %s, .mode = %#o, .size = %" PRId64 ", .is_write = %d",
-		 c_string_or_null(path ? path : "command"), mode_of(request, is_write),
-		 size > 0 && size <= LARGEST_VALUE ? size : 0, is_write)
-		->scope = scope_of(is_write);
+
+	struct site *site = add_site(request, PROVIDER_PROCFS, SITE_SLEEPABLE);
+
+	site->procfs = (struct sp_procfs_point){
+		.path = path ? path : "command",
+		.mode = mode_of(request, is_write),
+		.size = size > 0 && size <= LARGEST_VALUE ? size : 0,
+		.is_write = is_write,
+	};
+	site->scope = scope_of(is_write);
 	return NULL;
 }
 

@@ -2,17 +2,17 @@
 /* The files and processes that "process" and "library" stand for, and uprobes in those files. */
 #include "translator/probes/programs.h"
 
-#include <inttypes.h>
 #include <libiberty/libiberty.h>
 #include <limits.h>
 #include <spile/providers/file.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/object/libraries.h"
 #include "lib/util/name_table.h"
 #include "lib/util/sysroot.h"
 #include "translator/abi.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/debuginfo/program_path.h"
 
 /* The process that the request names, or else the -x process, or else 0. */
@@ -104,11 +104,30 @@ static struct sp_fingerprint fingerprint_of(const struct object *object)
 	return fingerprint;
 }
 
-static const char *process_choice(const struct request *request, const char *program)
+/* `path`, or a link to the deleted file of that name if the running process still maps one. */
+static const char *version_in_use(const struct request *request, const char *path)
 {
-	return arena_printf("{ %s, %" PRId64 " }",
-			    c_string_or_null(program ? sysroot_strip(program) : NULL),
-			    request_number(request, "process", 0));
+	const int pid = request->session->options.remotes.count ? 0 : running_process(request);
+	const char *inside = path_root_owner(path) ? strstr(path, "/root/") : NULL;
+	const char *deleted =
+		arena_printf("%s (deleted)", inside ? inside + strlen("/root") : path);
+	mapping_list mappings = { 0 };
+	char name[PATH_MAX];
+
+	if (pid)
+		error_free(process_mappings(pid, &mappings));
+	vector_each(mapping, &mappings)
+		if (readlink(mapping->path, name, sizeof(name)) == (ssize_t)strlen(deleted) &&
+		    memcmp(name, deleted, strlen(deleted)) == 0)
+			return mapping->path;
+	return path;
+}
+
+static struct sp_process_choice process_choice(const struct request *request, const char *program)
+{
+	return (struct sp_process_choice){ program ? sysroot_strip(version_in_use(request, program))
+						   : NULL,
+					   request_number(request, "process", 0) };
 }
 
 struct diagnostic *open_program(const struct request *request, const char *path,
@@ -130,15 +149,15 @@ struct diagnostic *open_program(const struct request *request, const char *path,
 					path, program->info->abi->name),
 			"trace it with syscall.*, kernel.trace, kernel.function or timer.profile; ubacktrace() works in all of them");
 
-	struct sp_fingerprint fingerprint = fingerprint_of(program->object);
 	const char *user =
 		request_has(request, "library") ? request_string(request, "process") : NULL;
 
 	program->request = *request;
-	program->fields =
-		arena_printf(".path = %s, .fingerprint = { %llu, %llu, %#llx }, .processes = %s",
-			     c_string_or_null(sysroot_strip(path)), fingerprint.offset,
-			     fingerprint.size, fingerprint.hash, process_choice(request, user));
+	program->point = (struct sp_uprobe_point){
+		.path = sysroot_strip(path),
+		.fingerprint = fingerprint_of(program->object),
+		.processes = process_choice(request, user),
+	};
 	return NULL;
 }
 
@@ -146,7 +165,7 @@ static struct diagnostic *visit_program(const struct request *request, const cha
 					program_visitor *visit)
 {
 	struct probed_file program;
-	struct diagnostic *problem = open_program(request, path, &program);
+	struct diagnostic *problem = open_program(request, version_in_use(request, path), &program);
 
 	return problem ? problem : visit(&program);
 }
@@ -270,35 +289,38 @@ static struct diagnostic *check_architecture(const struct request *request, cons
 struct diagnostic *for_each_process_choice(const struct request *request, choice_visitor *visit)
 {
 	struct diagnostic *problem = require_range(request, "process", 1, INT_MAX);
+	struct sp_process_choice choice = process_choice(request, NULL);
 	string_list paths = { 0 };
 
 	if (request_string(request, "process"))
 		problem = find_program_paths(request, &paths);
 	else if (!problem)
-		visit(request, process_choice(request, NULL));
+		visit(request, &choice);
 	vector_each(path, &paths) {
 		struct request exact = request_with(request, "process", *path);
 		struct diagnostic *mismatch = check_architecture(request, *path);
 
 		keep_first(&problem, mismatch);
+		choice = process_choice(request, *path);
 		if (!mismatch)
-			visit(&exact, process_choice(request, *path));
+			visit(&exact, &choice);
 	}
 	return problem;
 }
 
 struct site *add_uprobe_site(const struct probed_file *program, const struct request *request,
-			     uint64_t address, bool is_one_of_many, const char *more_fields)
+			     uint64_t address, bool is_one_of_many)
 {
 	uint64_t offset;
 
 	if (!object_address_to_offset(program->object, address, &offset))
 		return NULL;
 
-	struct site *site = add_site(request, "uprobe", SITE_SLEEPABLE,
-				     "%s, .offset = %#" PRIx64 "%s%s", program->fields, offset,
-				     is_one_of_many ? ", .from_wildcard = 1" : "", more_fields);
+	struct site *site = add_site(request, PROVIDER_UPROBE, SITE_SLEEPABLE);
 
+	site->uprobe = program->point;
+	site->uprobe.offset = offset;
+	site->uprobe.from_wildcard = is_one_of_many;
 	site->object = program->info->name;
 	return site;
 }

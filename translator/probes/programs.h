@@ -4,7 +4,7 @@
 #define SPILE_PROBES_PROGRAMS_H
 
 #include "lib/object/object.h"
-#include "translator/debuginfo/debuginfo.h"
+#include "translator/debuginfo/code.h"
 #include "translator/probes/kind.h"
 
 /* How the forms start that for_each_program() understands. */
@@ -14,7 +14,7 @@ struct probed_file {
 	struct request request; /* it names this file alone */
 	struct object *object;
 	struct debuginfo *info;
-	const char *fields; /* what all its points have in common */
+	struct sp_uprobe_point point; /* what all its sites have in common */
 };
 
 typedef struct diagnostic *program_visitor(const struct probed_file *program);
@@ -25,8 +25,7 @@ struct diagnostic *for_each_program(const struct request *request, program_visit
 struct diagnostic *open_program(const struct request *request, const char *path,
 				struct probed_file *program);
 
-/* `choice` initializes a struct sp_process_choice. */
-typedef void choice_visitor(const struct request *request, const char *choice);
+typedef void choice_visitor(const struct request *request, const struct sp_process_choice *choice);
 
 /* For probes on whole processes: visits each program or PID that is named, or else any process. */
 struct diagnostic *for_each_process_choice(const struct request *request, choice_visitor *visit);
@@ -34,12 +33,17 @@ struct diagnostic *for_each_process_choice(const struct request *request, choice
 /* The problem of a bare "process" with neither -c nor -x. */
 struct diagnostic *unnamed_program(const struct request *request);
 
-/* NULL if no code of the file is at `address`. `more_fields` is "" or starts with a comma. */
+/* NULL if no code of the file is at `address`. */
 struct site *add_uprobe_site(const struct probed_file *program, const struct request *request,
-			     uint64_t address, bool is_one_of_many, const char *more_fields);
+			     uint64_t address, bool is_one_of_many);
 
-/* These two say why a return probe would break the program; NULL if it would not. */
-struct diagnostic *check_returns(const struct probed_file *program);
+/* Why the function cannot have a return probe; NULL if it can. */
 struct diagnostic *check_function_returns(const struct request *request, const char *function);
+/* Completes the point of a probe at the entry of `function`, so that it fires once for each call.
+ */
+void follow_calls(const struct probed_file *program, const struct code_place *function,
+		  bool to_returns, struct sp_uprobe_point *point);
+/* The same for a return probe on a PLT entry. */
+void follow_plt_calls(const char *function, struct sp_uprobe_point *point);
 
 #endif

@@ -64,12 +64,15 @@ static struct scope *scope_of(const struct syscall *call, bool is_return)
 }
 
 static struct site *add_call(const struct request *request, const struct syscall *call,
-			     const char *more_fields)
+			     const struct sp_process_choice *choice)
 {
 	bool is_return = request_has(request, "return");
-	struct site *site = add_site(request, "syscall", SITE_ATOMIC, ".row = %td%s",
-				     call ? call - syscalls + 1 : 0, more_fields);
+	struct site *site = add_site(request, PROVIDER_SYSCALL, SITE_ATOMIC);
 
+	site->syscall.row = call ? call - syscalls + 1 : 0;
+	site->syscall.is_filtered = choice != NULL;
+	if (choice)
+		site->syscall.processes = *choice;
 	site->function = call ? arena_printf("sys_%s", call->name) : NULL;
 	site->scope = scope_of(call, is_return);
 	if (is_return)
@@ -77,9 +80,9 @@ static struct site *add_call(const struct request *request, const struct syscall
 	return site;
 }
 
-static void add_process(const struct request *request, const char *choice)
+static void add_process(const struct request *request, const struct sp_process_choice *choice)
 {
-	add_call(request, NULL, arena_printf(", .is_filtered = 1, .processes = %s", choice));
+	add_call(request, NULL, choice);
 }
 
 static struct diagnostic *resolve_named(const struct request *request, const char *pattern)
@@ -95,12 +98,12 @@ static struct diagnostic *resolve_named(const struct request *request, const cha
 
 		struct request exact =
 			is_idle ? *request : request_with(request, "syscall", call->name);
-		struct site *site = add_call(&exact, call, "");
+		struct site *site = add_call(&exact, call, NULL);
 
 		if (is_idle && site->entry)
-			site->entry->provider = NULL;
+			site->entry->provider = PROVIDER_NONE;
 		if (is_idle)
-			site->provider = NULL;
+			site->provider = PROVIDER_NONE;
 	}
 	if (request->sites->count > count_before)
 		return NULL;
@@ -126,7 +129,7 @@ static struct diagnostic *resolve(const struct request *request)
 		return for_each_process_choice(request, add_process);
 	if (request_string(request, "syscall"))
 		return resolve_named(request, request_string(request, "syscall"));
-	add_call(request, NULL, "");
+	add_call(request, NULL, NULL);
 	return NULL;
 }
 

@@ -14,15 +14,15 @@ struct other_name {
 
 /* What SystemTap calls them. Wildcards find these, and the kernel's names work when written out. */
 static const struct other_name renamings[] = {
-	{ "pread", "pread64" },	 { "pwrite", "pwrite64" }, { "fstatat", "newfstatat" },
-	{ "umount", "umount2" }, { "llseek", "_llseek" },  { "sysctl", "_sysctl" },
+	{ "pread", "pread64" },	      { "pwrite", "pwrite64" }, { "fstatat", "newfstatat" },
+	{ "umount", "umount2" },      { "llseek", "_llseek" },	{ "sysctl", "_sysctl" },
+	{ "getdents", "getdents64" },
 };
 
 /* Written out, each of these names also covers a later variant of its call. */
 static const struct other_name variants[] = {
 	{ "epoll_create", "epoll_create1" },
 	{ "eventfd", "eventfd2" },
-	{ "getdents", "getdents64" },
 	{ "inotify_init", "inotify_init1" },
 	{ "mmap", "mmap2" },
 	{ "mmap2", "mmap" },
@@ -32,23 +32,36 @@ static const struct other_name variants[] = {
 
 /* Scripts list these beside the plain names, which here cover 32-bit tasks too. They never fire. */
 static const char *const compat_calls[] = {
-	"adjtimex",  "clock_nanosleep", "execve",    "execveat",  "fadvise64",
-	"fallocate", "futex",		"futimesat", "getitimer", "nanosleep",
-	"ppoll",     "pselect6",	"readahead", "recvmmsg",  "select",
-	"setitimer", "signalfd",	"utime",     "utimensat", "vmsplice",
+	"adjtimex",	  "clock_nanosleep", "execve",	  "execveat",  "fadvise64",
+	"fallocate",	  "futex",	     "futimesat", "getitimer", "nanosleep",
+	"ppoll",	  "pselect6",	     "readahead", "recvmmsg",  "select",
+	"setitimer",	  "signalfd",	     "utime",	  "utimensat", "vmsplice",
+	"lookup_dcookie", "rt_sigprocmask",
 };
 static const char *const compat_sys_calls[] = {
 	"msgctl",     "msgrcv",	 "msgsnd", "recvmsg", "semctl",
 	"semtimedop", "sendmsg", "shmat",  "shmctl",  "utimes",
 };
-static const struct other_name narrow_calls[] = {
-	{ "chown16", "chown" },		{ "fchown16", "fchown" },
-	{ "lchown16", "lchown" },	{ "setregid16", "setregid" },
-	{ "setresgid16", "setresgid" }, { "setresuid16", "setresuid" },
-	{ "setreuid16", "setreuid" },	{ "fadvise64_64", "fadvise64" },
-	{ "ftruncate64", "ftruncate" }, { "pwrite32", "pwrite64" },
-	{ "sigaction32", "sigaction" }, { "rt_sigaction32", "rt_sigaction" },
-	{ "ustat32", "ustat" },		{ "settimeofday32", "settimeofday" },
+static const struct other_name calls_32bit[] = {
+	{ "chown16", "chown" },
+	{ "fchown16", "fchown" },
+	{ "lchown16", "lchown" },
+	{ "setregid16", "setregid" },
+	{ "setresgid16", "setresgid" },
+	{ "setresuid16", "setresuid" },
+	{ "setreuid16", "setreuid" },
+	{ "fadvise64_64", "fadvise64" },
+	{ "ftruncate64", "ftruncate" },
+	{ "pwrite32", "pwrite64" },
+	{ "sigaction32", "sigaction" },
+	{ "rt_sigaction32", "rt_sigaction" },
+	{ "ustat32", "ustat" },
+	{ "settimeofday32", "settimeofday" },
+	{ "compat_fadvise64_64", "fadvise64" },
+	{ "compat_ftruncate64", "ftruncate" },
+	{ "compat_truncate64", "truncate" },
+	{ "pipe32", "pipe" },
+	{ "sysctl32", "_sysctl" },
 };
 
 #define SOCKET_PART(name, part)                                                                    \
@@ -78,7 +91,8 @@ static const struct extra {
 	{ "epoll_create", "flags = 0;", "" },
 	{ "epoll_create1", "size = 0;", "" },
 	{ "eventfd", "flags = 0; flags_str = \"\";", "" },
-	{ "getrandom", "buf = __syscall_text(0); buf_unquoted = buf;", "" },
+	{ "getrandom", "buf = __syscall_text(0); buf_unquoted = __syscall_unquoted(buf_uaddr);",
+	  "" },
 	{ "inotify_init", "flags = 0;", "" },
 	{ "pipe", "flags = 0; flag_str = \"\"; " PIPE_ENDS, PIPE_RESULT },
 	{ "pipe2", PIPE_ENDS, PIPE_RESULT },
@@ -210,8 +224,8 @@ void write_syscall_aliases(const struct session *session, const char *family, st
 		write_alias(exact_text, alias, renamings[i].call, renamings[i].call, false);
 	for (size_t i = 0; i < COUNT_OF(variants); i++)
 		write_alias(exact_text, alias, variants[i].name, variants[i].call, false);
-	for (size_t i = 0; i < COUNT_OF(narrow_calls); i++)
-		write_alias(exact_text, alias, narrow_calls[i].name, narrow_calls[i].call, true);
+	for (size_t i = 0; i < COUNT_OF(calls_32bit); i++)
+		write_alias(exact_text, alias, calls_32bit[i].name, calls_32bit[i].call, true);
 	for (size_t i = 0; i < COUNT_OF(compat_calls); i++)
 		write_alias(exact_text, alias, arena_printf("compat_%s", compat_calls[i]),
 			    compat_calls[i], true);

@@ -3,13 +3,16 @@
 #include "translator/probes/programs.h"
 #include "translator/variables/scope.h"
 
-static void add_process(const struct request *request, const char *choice)
+static void add_process(const struct request *request, const struct sp_process_choice *choice)
 {
-	struct site *site = add_site(
-		request, "task", SITE_ATOMIC, ".is_thread = %d, .is_end = %d, .processes = %s",
-		request_has(request, "thread"), request_has(request, "end"), choice);
+	struct site *site = add_site(request, PROVIDER_TASK, SITE_ATOMIC);
 	struct debuginfo *info = NULL;
 
+	site->task = (struct sp_task_point){
+		.is_thread = request_has(request, "thread"),
+		.is_end = request_has(request, "end"),
+		.processes = *choice,
+	};
 	site->object = request_string(request, "process");
 	/* The program's globals and types can then be named without its path. */
 	if (site->object)

@@ -21,17 +21,25 @@ static const struct unit {
 	{ "ns", 1 },	       { "nsec", 1 },
 };
 
+static void add_timer(const struct request *request, struct sp_timer_point point)
+{
+	add_site(request, PROVIDER_TIMER, SITE_ATOMIC)->timer = point;
+}
+
 /* `scale` turns the numbers of the probe point into those of the runtime. */
 static struct diagnostic *add_interval(const struct request *request, const char *unit,
-				       int64_t scale, const char *other_fields)
+				       int64_t scale)
 {
 	int64_t interval = request_number(request, unit, 0);
 	struct diagnostic *problem = require_range(request, "randomize", 0, interval);
 
 	if (!problem)
-		add_site(request, "timer", SITE_ATOMIC,
-			 ".interval = %" PRId64 ", .spread = %" PRId64 "%s", interval * scale,
-			 request_number(request, "randomize", 0) * scale, other_fields);
+		add_timer(request,
+			  (struct sp_timer_point){
+				  .interval = interval * scale,
+				  .spread = request_number(request, "randomize", 0) * scale,
+				  .in_jiffies = request_has(request, "jiffies"),
+			  });
 	return problem;
 }
 
@@ -41,14 +49,14 @@ static struct diagnostic *resolve_time(const struct request *request, const stru
 	struct diagnostic *problem =
 		require_range(request, unit->name, least, LONGEST_INTERVAL / unit->nanoseconds);
 
-	return problem ? problem : add_interval(request, unit->name, unit->nanoseconds, "");
+	return problem ? problem : add_interval(request, unit->name, unit->nanoseconds);
 }
 
 static struct diagnostic *resolve_jiffies(const struct request *request)
 {
 	struct diagnostic *problem = require_range(request, "jiffies", 1, MOST_JIFFIES);
 
-	return problem ? problem : add_interval(request, "jiffies", 1, ", .in_jiffies = 1");
+	return problem ? problem : add_interval(request, "jiffies", 1);
 }
 
 static struct diagnostic *resolve_frequency(const struct request *request)
@@ -56,9 +64,10 @@ static struct diagnostic *resolve_frequency(const struct request *request)
 	struct diagnostic *problem = require_range(request, "hz", 1, SECOND / SP_TIMER_SHORTEST);
 
 	if (!problem)
-		add_site(request, "timer", SITE_ATOMIC, ".interval = %" PRId64 "%s",
-			 SECOND / request_number(request, "hz", 1),
-			 request_has(request, "profile") ? ", .on_every_cpu = 1" : "");
+		add_timer(request, (struct sp_timer_point){
+					   .interval = SECOND / request_number(request, "hz", 1),
+					   .on_every_cpu = request_has(request, "profile"),
+				   });
 	return problem;
 }
 
@@ -71,8 +80,8 @@ static struct diagnostic *resolve(const struct request *request)
 		return resolve_jiffies(request);
 	if (request_has(request, "hz"))
 		return resolve_frequency(request);
-	add_site(request, "timer", SITE_ATOMIC,
-		 ".interval = 1, .in_jiffies = 1, .on_every_cpu = 1");
+	add_timer(request, (struct sp_timer_point){
+				   .interval = 1, .in_jiffies = true, .on_every_cpu = true });
 	return NULL;
 }
 

@@ -9,7 +9,7 @@
 
 #include "lib/object/object.h"
 #include "lib/util/name_table.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/debuginfo/declarations.h"
 #include "translator/debuginfo/symbols.h"
 

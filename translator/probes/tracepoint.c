@@ -38,13 +38,14 @@ static void add_tracepoint(const struct request *request, struct debuginfo *info
 	struct request exact =
 		request_with(request, "trace", system ? arena_printf("%s:%s", system, name) : name);
 	struct scope *scope = scope_new(info);
-	struct site *site =
-		add_site(&exact, "tracepoint", SITE_ATOMIC,
-			 ".name = %s, .module = %s, .argument_count = %zu, .from_wildcard = %d",
-			 c_string_or_null(name), c_string_or_null(module_name(info)),
-			 ctype_members(tracepoint->prototype)->count,
-			 is_pattern(request_string(request, "trace")));
+	struct site *site = add_site(&exact, PROVIDER_TRACEPOINT, SITE_ATOMIC);
 
+	site->tracepoint = (struct sp_tracepoint_point){
+		.name = name,
+		.module = module_name(info),
+		.argument_count = ctype_members(tracepoint->prototype)->count,
+		.from_wildcard = is_pattern(request_string(request, "trace")),
+	};
 	scope_add_arguments(scope, tracepoint->prototype);
 	add_text_variable(scope, "$name", name);
 	add_text_variable(scope, "$system", system ? system : "");

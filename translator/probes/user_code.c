@@ -4,7 +4,7 @@
 
 #include "translator/debuginfo/program_path.h"
 #include "translator/probes/programs.h"
-#include "translator/probes/spots.h"
+#include "translator/probes/code_sites.h"
 
 static struct diagnostic *not_in_file(const struct probed_file *program, uint64_t address)
 {
@@ -14,44 +14,42 @@ static struct diagnostic *not_in_file(const struct probed_file *program, uint64_
 			       "name a linked program or library, not an object or debug file");
 }
 
-static const char *caller_fields(const struct spot *spot)
+static struct diagnostic *add_code_site(const struct probed_file *program,
+					const struct code_site *code_site)
 {
-	if (!spot->caller || request_define(&spot->request, "STAP_CALLEE_MATCHALL", 0))
-		return "";
-	return arena_printf(", .caller = %" PRId64 ", .has_frame = %d", spot->caller,
-			    spot->has_frame);
-}
-
-static struct diagnostic *add_spot(const struct probed_file *program, const struct spot *spot)
-{
-	if (request_has(&spot->request, "return")) {
+	if (request_has(&code_site->request, "return")) {
 		struct diagnostic *problem =
-			check_function_returns(&spot->request, spot->place->function);
+			check_function_returns(&code_site->request, code_site->place->function);
 
 		if (problem)
 			return problem;
 	}
 
-	struct site *site = add_uprobe_site(program, &spot->request, spot->place->address,
-					    spot->is_one_of_many, caller_fields(spot));
+	struct site *site = add_uprobe_site(program, &code_site->request, code_site->place->address,
+					    code_site->is_one_of_many);
 
 	if (!site)
-		return not_in_file(program, spot->place->address);
-	describe_site(site, spot);
+		return not_in_file(program, code_site->place->address);
+	if (code_site->caller && !request_define(&code_site->request, "STAP_CALLEE_MATCHALL", 0))
+		site->uprobe.caller = code_site->caller;
+	site->uprobe.has_frame = code_site->place->has_frame;
+	site->uprobe.argument_layout = code_argument_layout(code_site->place);
+	describe_site(site, code_site);
+	if (code_site->place->is_entry && !code_site->has_frame && !code_site->place->label &&
+	    request_has(&code_site->request, "function"))
+		follow_calls(program, code_site->place, request_has(&code_site->request, "return"),
+			     &site->uprobe);
 	return NULL;
 }
 
-static struct diagnostic *add_spots(const struct probed_file *program)
+static struct diagnostic *add_code_sites(const struct probed_file *program)
 {
-	struct diagnostic *first_problem = NULL;
-	spot_list spots = { 0 };
+	code_site_list code_sites = { 0 };
+	struct diagnostic *first_problem =
+		find_code_sites(&program->request, program->info, &code_sites);
 
-	if (request_has(&program->request, "return"))
-		first_problem = check_returns(program);
-	if (!first_problem)
-		first_problem = find_spots(&program->request, program->info, &spots);
-	vector_each(spot, &spots)
-		keep_first(&first_problem, add_spot(program, spot));
+	vector_each(code_site, &code_sites)
+		keep_first(&first_problem, add_code_site(program, code_site));
 	return first_problem;
 }
 
@@ -76,11 +74,15 @@ static struct diagnostic *resolve_absolute(const struct request *request)
 		struct probed_file program;
 
 		problem = open_program(request, mapping->path, &program);
-		if (!problem)
-			add_site(request, "uprobe", SITE_SLEEPABLE, "%s, .offset = %#" PRIx64,
-				 program.fields, address - mapping->start + mapping->offset)
-				->object = mapping->path;
-		return problem;
+		if (problem)
+			return problem;
+
+		struct site *site = add_site(request, PROVIDER_UPROBE, SITE_SLEEPABLE);
+
+		site->uprobe = program.point;
+		site->uprobe.offset = address - mapping->start + mapping->offset;
+		site->object = mapping->path;
+		return NULL;
 	}
 	return diagnostic_hint(request_problem(request, "statement", "no-match",
 					       "the process has no code from a file at %#" PRIx64,
@@ -92,11 +94,11 @@ static struct diagnostic *resolve(const struct request *request)
 {
 	if (request_has(request, "absolute"))
 		return resolve_absolute(request);
-	return for_each_program(request, add_spots);
+	return for_each_program(request, add_code_sites);
 }
 
 static const char *const forms[] = {
-	PROGRAM_FORMS SPOT_FORMS(".return"),
+	PROGRAM_FORMS CODE_SITE_FORMS(".return"),
 	"process(number).statement(number).absolute",
 	NULL,
 };

@@ -1,83 +1,59 @@
-/* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * Where a return probe would break a program. It works by replacing the return address on the
- * stack, which goes wrong in code that reads that address or has none.
- */
-#include <string.h>
-
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Prepares the probes that must tell a call from a jump, or follow a call to its return. */
+#include "translator/probes/function_exits.h"
 #include "translator/probes/programs.h"
 
-static const struct {
-	const char *pattern, *reason;
-} unsafe_functions[] = {
-	{ "_start", "is not called, so it has no return address" },
-	{ "_dl_start_user", "is not called, so it has no return address" },
-	{ "_dl_runtime_*", "is not called, so it has no return address" },
-	{ "__restore*", "is not called, so it has no return address" },
-	{ "__start_context", "is not called, so it has no return address" },
-	{ "*setjmp", "keeps its return address to return again" },
-	{ "*swapcontext", "keeps its return address to return again" },
-	{ "*getcontext", "keeps its return address to return again" },
-	{ "*.get_pc_thunk.*", "reads its return address" },
-	{ "_Unwind_*", "reads its return address" },
-	{ "__cxa_*throw", "reads its return address" },
-	{ "dl*sym", "reads its return address" },
-	{ "_*_dl*sym", "reads its return address" },
-	{ "*mcount", "reads its return address" },
-	{ "__fentry__", "reads its return address" },
+/* Control comes to these by a jump, and there is no return address. */
+static const char *const never_called[] = {
+	"_start", "_dl_start_user", "_dl_runtime_*", "__restore*", "__start_context",
+};
+
+/* Hand-written code may put data after a call of one of these. */
+static const char *const never_returning[] = {
+	"abort",
+	"exit",
+	"_[eE]xit",
+	"quick_exit",
+	"pthread_exit",
+	"err",
+	"errx",
+	"verr",
+	"verrx",
+	"longjmp",
+	"_longjmp",
+	"siglongjmp",
+	"__longjmp_chk",
+	"__assert_fail",
+	"__stack_chk_fail",
+	"__libc_start_main",
 };
 
 struct diagnostic *check_function_returns(const struct request *request, const char *function)
 {
-	for (size_t i = 0; i < COUNT_OF(unsafe_functions); i++)
-		if (wildcard_matches(unsafe_functions[i].pattern, function))
-			return diagnostic_hint(
-				request_problem(
-					request, "return", "unsafe-return",
-					"a return probe on '%s' would break the program: it %s",
-					function, unsafe_functions[i].reason),
-				"probe the statement after the call instead");
-	return NULL;
+	if (!matches_any(function, never_called, COUNT_OF(never_called)))
+		return NULL;
+	return diagnostic_hint(request_problem(request, "return", "unsafe-return",
+					       "'%s' is not called, so it has no return to probe",
+					       function),
+			       "leave out .return");
 }
 
-static bool imports(const struct object *object, const char *symbol)
+void follow_calls(const struct probed_file *program, const struct code_place *function,
+		  bool to_returns, struct sp_uprobe_point *point)
 {
-	Elf_Scn *section = elf_section_named(object_elf(object), ".dynstr", NULL);
-	const Elf_Data *names = section ? elf_getdata(section, NULL) : NULL;
+	if (program->request.session->options.listing)
+		return;
 
-	return names && names->d_buf &&
-	       memmem(names->d_buf, names->d_size, symbol, strlen(symbol) + 1);
+	const struct code_map *map = code_map_of(program->object, program->info);
+
+	if (to_returns)
+		find_exits(map, function, point);
+	else
+		find_loops_to_entry(map, function, point);
 }
 
-static bool is_go(const struct object *object)
+void follow_plt_calls(const char *function, struct sp_uprobe_point *point)
 {
-	static const char *const sections[] = { ".go.buildinfo", ".note.go.buildid", ".gopclntab" };
-
-	for (size_t i = 0; i < COUNT_OF(sections); i++)
-		if (elf_section_named(object_elf(object), sections[i], NULL))
-			return true;
-	return false;
-}
-
-struct diagnostic *check_returns(const struct probed_file *program)
-{
-	const struct request *request = &program->request;
-
-	if (is_go(program->object))
-		return diagnostic_hint(
-			request_problem(
-				request, "return", "go-return",
-				"a return probe would crash %s: Go moves its stacks, and "
-				"stops when it finds a return address that it did not write",
-				program->info->name),
-			"probe the function's return statements with .statement(\"NAME@FILE:LINE\")");
-	if (imports(program->object, "__cxa_throw") && !request->session->options.listing)
-		diagnostic_report(diagnostic_hint(
-			diagnostic_new(
-				WARNING, "return-and-exceptions", request->point.span,
-				"%s throws exceptions, and one that passes through a function "
-				"with a return probe ends the program",
-				program->info->name),
-			"use .return only on functions that no exception leaves"));
-	return NULL;
+	point->has_other_exits = !matches_any(function, never_returning, COUNT_OF(never_returning));
+	point->is_compiled = true;
 }

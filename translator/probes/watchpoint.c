@@ -9,13 +9,16 @@
 
 #define LONGEST_WATCH 8
 
-static void add_watch(const struct request *request, uint64_t address, int64_t length,
-		      bool is_relative)
+static struct site *add_watch(const struct request *request, uint64_t address, int64_t length,
+			      bool is_relative)
 {
-	add_site(request, "perf", SITE_ATOMIC,
-		 ".is_optional = %d, .watch = { %#" PRIx64 ", %" PRId64
-		 ", .is_relative = %d, .sees_reads = %d }",
-		 request->point.optional, address, length, is_relative, request_has(request, "rw"));
+	struct site *site = add_site(request, PROVIDER_PERF, SITE_ATOMIC);
+
+	site->perf = (struct sp_perf_point){
+		.is_optional = request->point.optional,
+		.watch = { address, length, is_relative, request_has(request, "rw") },
+	};
+	return site;
 }
 
 static struct diagnostic *resolve_address(const struct request *request)
@@ -34,7 +37,10 @@ static struct diagnostic *resolve_address(const struct request *request)
 							      " is not a multiple of %" PRId64,
 							      address, length),
 					      "the processor watches 1, 2, 4 or 8 aligned bytes"));
-	add_watch(request, address, length, false);
+
+	struct site *site = add_watch(request, address, length, false);
+
+	site->name = arena_printf("kernel.data(%#" PRIx64 "%s", address, strchr(site->name, ')'));
 	return NULL;
 }
 
@@ -52,16 +58,23 @@ static struct diagnostic *unknown_variable(const struct request *request, const 
 	return problem;
 }
 
+static bool is_per_cpu(struct kernel *kernel, const struct kallsym *symbol)
+{
+	const struct kallsym *start = kallsyms_find(kernel, "__per_cpu_start");
+	const struct kallsym *end = kallsyms_find(kernel, "__per_cpu_end");
+
+	return start && end && symbol->address >= start->address && symbol->address < end->address;
+}
+
 static struct diagnostic *resolve_symbol(const struct request *request, const char *name)
 {
 	struct kernel *kernel = request->session->kernel;
 	const struct kallsym *symbol = kallsyms_find(kernel, name);
 	const struct kallsym *anchor = kallsyms_find(kernel, SP_WATCH_ANCHOR);
-	const struct kallsym *text = kallsyms_find(kernel, "_stext");
 
-	if (!symbol || !anchor || !text || kallsym_is_code(symbol))
+	if (!symbol || !anchor || kallsym_is_code(symbol))
 		return unknown_variable(request, name);
-	if (symbol->address < text->address)
+	if (is_per_cpu(kernel, symbol))
 		return diagnostic_hint(request_problem(request, "data", "no-match",
 						       "'%s' has a copy for each CPU", name),
 				       "give the address of one copy");

@@ -2,7 +2,7 @@
 /* spile-init and spile-core need only libc, so their installed sources build with one command. */
 #include "translator/run/foreign.h"
 
-#include <dirent.h>
+#include <glob.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -15,7 +15,7 @@
 #include "lib/util/process.h"
 #include "lib/util/sysroot.h"
 #include "lib/util/text.h"
-#include "translator/build/toolchain.h"
+#include "translator/kernel/toolchain.h"
 
 #define CACHE_KIND "helper"
 
@@ -23,56 +23,39 @@ static const struct {
 	const char *name, *folder;
 } helpers[] = {
 	[HELPER_INIT] = { "spile-init", "translator/run/init" },
-	[HELPER_CORE] = { "spile-core", "runtime/staprun/core" },
+	[HELPER_AGENT] = { "spile-core", "loader/agent" },
 };
+
+/* The part of lib/util that they may use: it needs no other library. */
+#define UTILITIES "lib/util/{buffer,command_line,error,file,memory,running_kernel}.c"
 
 struct helper_build {
 	const char *top;
 	string_list command;
-	struct name_table seen;
 	struct cache_key key;
 };
 
-/* Takes a file, the headers of ours that it includes, and the source beside each of those. */
-static void add_file(struct helper_build *build, const char *path)
-{
-	AUTO_BUFFER struct buffer text = { 0 };
-
-	if (name_table_get(&build->seen, path) || access(path, R_OK) != 0)
-		return;
-	name_table_put(&build->seen, path, path);
-	error_free(file_read(path, &text));
-	cache_key_add(&build->key, buffer_text(&text), text.length);
-	if (ends_with(path, ".c"))
-		vector_push(&build->command, path);
-	for (const char *line = buffer_text(&text); *line; line = next_line(line)) {
-		char stem[128];
-
-		if (sscanf(line, "#include <spile/%127[^.\n].h", stem) == 1)
-			add_file(build,
-				 arena_printf("%s/runtime/include/spile/%s.h", build->top, stem));
-		if (sscanf(line, "#include \"%127[^.\n].h", stem) != 1)
-			continue;
-		add_file(build, arena_printf("%s/%s.h", build->top, stem));
-		add_file(build, arena_printf("%s/%s.c", build->top, stem));
-	}
-}
-
+/* Puts the .c files on the command line, and those and every header that they may read in the key.
+ */
 static struct error *add_sources(struct helper_build *build, enum helper helper)
 {
-	const char *folder = arena_printf("%s/%s", build->top, helpers[helper].folder);
-	struct dirent **entries = NULL;
-	int count = scandir(folder, &entries, NULL, alphasort);
+	AUTO_BUFFER struct buffer pattern = { 0 };
+	glob_t files;
 
-	if (count < 0)
-		return error_advise(error_from_errno("cannot read '%s'", folder),
+	for (const char *byte = build->top; *byte; byte++)
+		buffer_printf(&pattern, "%s%c", *byte == '/' ? "" : "\\", *byte);
+	buffer_printf(&pattern, "/{%s/*.[ch]," UTILITIES ",{formats,lib/util}/*.h}",
+		      helpers[helper].folder);
+	if (glob(pattern.bytes, GLOB_BRACE, NULL, &files) != 0)
+		return error_advise(error_new("the sources of %s are missing from '%s'",
+					      helpers[helper].name, build->top),
 				    "install Spile again");
-	for (int i = 0; i < count; i++) {
-		if (ends_with(entries[i]->d_name, ".c"))
-			add_file(build, arena_printf("%s/%s", folder, entries[i]->d_name));
-		free(entries[i]);
+	for (size_t i = 0; i < files.gl_pathc; i++) {
+		cache_key_add_stamp(&build->key, files.gl_pathv[i]);
+		if (ends_with(files.gl_pathv[i], ".c"))
+			vector_push(&build->command, arena_strdup(files.gl_pathv[i]));
 	}
-	free(entries);
+	globfree(&files);
 	return NULL;
 }
 
@@ -90,7 +73,7 @@ static struct error *compile(struct session *session, struct helper_build *build
 		return error_new("there is no folder to build %s in", helpers[helper].name);
 	*path = arena_printf("%s/%s", folder, helpers[helper].name);
 	vector_push(&build->command, arena_printf("-I%s", build->top));
-	vector_push(&build->command, arena_printf("-I%s/runtime/include", build->top));
+	vector_push(&build->command, arena_printf("-include%s/lib/util/libc_compat.h", build->top));
 	for (size_t i = 0; i < COUNT_OF(flags); i++)
 		vector_push(&build->command, flags[i]);
 	vector_push(&build->command, *path);
@@ -134,7 +117,11 @@ struct error *guest_helper(struct session *session, enum helper helper, const ch
 
 	if (error)
 		return error;
+
+	AUTO_FREE char *compiler = process_find_program(build.command.items[0]);
+
 	cache_key_add_text(&build.key, build.command.items[0]);
+	cache_key_add_stamp(&build.key, compiler ?: "");
 
 	AUTO_FREE char *cached = cache_find_file(CACHE_KIND, &build.key);
 

@@ -8,7 +8,7 @@
 
 enum helper {
 	HELPER_INIT,
-	HELPER_CORE,
+	HELPER_AGENT,
 };
 
 /* The installed program if the session's guest can run it; else a static one, built and cached. */

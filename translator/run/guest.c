@@ -68,7 +68,7 @@ static void add_option(string_list *words, const char *option, const char *value
 static void add_processor(string_list *words, const struct guest_job *job)
 {
 	const struct architecture *architecture = job->kernel->architecture;
-	int cpus = get_nprocs();
+	long cpus = get_nprocs();
 	const char *wish = getenv("SPILE_VM_ACCEL") ?: "";
 	bool is_emulated =
 		job->counts_instructions || starts_with(wish, "tcg") || !can_use_kvm(architecture);

@@ -8,7 +8,7 @@
 #define SPILE_RUN_GUEST_H
 
 #include "lib/util/process.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 
 struct guest_job {
 	struct kernel *kernel;

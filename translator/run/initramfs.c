@@ -11,7 +11,7 @@
 #include "lib/util/file.h"
 #include "lib/util/running_kernel.h"
 #include "lib/util/sysroot.h"
-#include "translator/build/elf_file.h"
+#include "translator/module/elf_file.h"
 #include "lib/util/text.h"
 #include "translator/run/init/job.h"
 

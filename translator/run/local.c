@@ -3,7 +3,7 @@
 #include <sys/utsname.h>
 
 #include "lib/util/running_kernel.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/run/target.h"
 
 static struct error *identify(struct target *target)

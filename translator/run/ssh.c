@@ -2,7 +2,7 @@
 /* --remote: the stream is the stdin and stdout of "ssh HOST staprun --serve". */
 #include <poll.h>
 #include <signal.h>
-#include <spile/greeting.h>
+#include "formats/greeting.h"
 #include <stdint.h>
 #include <sys/socket.h>
 
@@ -43,14 +43,14 @@ static void ignore_terminal_signals(void)
 static string_list ssh_command(const struct target *target, bool may_ask)
 {
 	const char *staprun = getenv("SPILE_REMOTE_STAPRUN");
-	int patience = (target->timeout_seconds + MISSED_ANSWERS - 1) / MISSED_ANSWERS;
+	int interval = (target->timeout_seconds + MISSED_ANSWERS - 1) / MISSED_ANSWERS;
 	const char *const words[] = {
 		"ssh",
 		"-Tx",
 		"-oClearAllForwardings=yes",
 		"-oRemoteCommand=none",
 		arena_printf("-oConnectTimeout=%d", CONNECT_SECONDS),
-		arena_printf("-oServerAliveInterval=%d", patience),
+		arena_printf("-oServerAliveInterval=%d", interval),
 		arena_printf("-oServerAliveCountMax=%d", MISSED_ANSWERS),
 		may_ask ? "-oBatchMode=no" : "-oBatchMode=yes",
 		"--",

@@ -30,7 +30,7 @@ static struct error *prepare(struct target *target, struct session *session)
 
 	const char *core = NULL;
 	struct guest_job job = { .kernel = session->kernel };
-	struct error *error = kernel_check_headers(session->kernel) ?: guest_check_command(session) ?: guest_helper(session, HELPER_INIT, &job.init) ?: guest_helper(session, HELPER_CORE, &core);
+	struct error *error = kernel_check_headers(session->kernel) ?: guest_check_command(session) ?: guest_helper(session, HELPER_INIT, &job.init) ?: guest_helper(session, HELPER_AGENT, &core);
 
 	if (error)
 		return error;

@@ -22,7 +22,7 @@ static const struct print_form print_forms[] = {
 
 static const struct extractor extractors[] = {
 	{ "@count", "sp_count", false, "SP_BY_COUNT" },
-	{ "@sum", "sp_sum", false, "SP_BY_SUM" },
+	{ "@sum", "sp_sum", true, "SP_BY_SUM" },
 	{ "@min", "sp_min", true, "SP_BY_MIN" },
 	{ "@max", "sp_max", true, "SP_BY_MAX" },
 	{ "@avg", "sp_avg", true, "SP_BY_AVG" },

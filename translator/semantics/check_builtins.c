@@ -30,35 +30,15 @@ void check_print_call(const struct routine *routine, const struct node *call)
 }
 
 static void report_conflict(const struct routine *routine, const struct node *node,
-			    const char *what, struct span first)
+			    const struct variable *global)
 {
 	struct diagnostic *error =
-		error_in(routine, "statistic-conflict", node->span, "'%s' can have only one %s",
-			 named_by(kid(node, 0))->text, what);
+		error_in(routine, "statistic-conflict", node->span,
+			 "'%s' can have only one kind of histogram", global->name);
 
-	diagnostic_note(error, first, "another is asked for here");
+	diagnostic_note(error, global->histogram_origin, "another is asked for here");
 	report(routine->program,
 	       diagnostic_hint(error, "feed a second global with the same values"));
-}
-
-static void declare_variance(const struct routine *routine, const struct node *node,
-			     struct variable *global)
-{
-	int64_t shift = kid(node, 1) ? kid(node, 1)->number : 0;
-
-	if (shift < 0 || shift > SP_VARIANCE_SHIFT_MAX) {
-		report_hinting(routine, "a small shift adds precision; a large one overflows",
-			       "operator-arguments", node->span,
-			       "the bit shift of @variance must be from 0 to %d",
-			       SP_VARIANCE_SHIFT_MAX);
-	} else if (shift && global->statistic.variance_shift &&
-		   shift != global->statistic.variance_shift) {
-		report_conflict(routine, node, "bit shift", global->variance_origin);
-	} else if (shift) {
-		global->statistic.variance_shift = (sp_u8)shift;
-		global->variance_origin = node->span;
-	}
-	global->statistic.variance = true;
 }
 
 static bool has_valid_buckets(const struct sp_statistic_shape *shape)
@@ -93,7 +73,7 @@ static void declare_histogram(const struct routine *routine, const struct node *
 		global->histogram_origin = node->span;
 	} else if (old->histogram != shape.histogram || old->low != shape.low ||
 		   old->high != shape.high || old->step != shape.step) {
-		report_conflict(routine, node, "kind of histogram", global->histogram_origin);
+		report_conflict(routine, node, global);
 	}
 }
 
@@ -106,5 +86,5 @@ void check_extractor(const struct routine *routine, const struct node *node)
 	else if (is_histogram(node))
 		declare_histogram(routine, node, named_by(kid(node, 0))->meaning);
 	else if (node_is_operator(node, "@variance"))
-		declare_variance(routine, node, named_by(kid(node, 0))->meaning);
+		((struct variable *)named_by(kid(node, 0))->meaning)->statistic.variance = true;
 }

@@ -10,6 +10,13 @@
 
 static const char *const shown_extractors[] = { "@count", "@min", "@max", "@sum", "@avg" };
 
+/* What there is to show of a statistic. */
+enum shown {
+	SHOWN_ALL,
+	SHOWN_OVERFLOW, /* all but the sum */
+	SHOWN_EMPTY,
+};
+
 static bool uses_value_of_kid(const struct node *node, size_t index, bool is_used)
 {
 	if (node->kind == NODE_CONDITIONAL || is_short_circuit(node))
@@ -45,11 +52,15 @@ static const char *conversion_for(const struct type_slot *slot)
 	return slot_type(slot) == TYPE_STRING ? "\"%s\"" : "%d";
 }
 
-static struct node *print_element(struct variable *global)
+static struct node *print_text_element(struct variable *global, enum shown shown)
 {
 	struct node *call = node_call(global->span, "printf", 1, NULL);
 	AUTO_BUFFER struct buffer format = { 0 };
 
+	if (shown == SHOWN_EMPTY)
+		return node_call(
+			global->span, "print", 1,
+			node_string(global->span, arena_printf("%s @count=0x0\n", global->name)));
 	buffer_puts(&format, global->name);
 	for (size_t i = 0; i < global->arity; i++) {
 		buffer_printf(&format, "%c%s", i ? ',' : '[', conversion_for(&global->keys[i]));
@@ -62,6 +73,10 @@ static struct node *print_element(struct variable *global)
 		vector_push(&call->kids, element_of(global));
 	} else {
 		for (size_t i = 0; i < COUNT_OF(shown_extractors); i++) {
+			if (shown == SHOWN_OVERFLOW && !strcmp(shown_extractors[i], "@sum")) {
+				buffer_puts(&format, " @sum=overflow");
+				continue;
+			}
 			buffer_printf(&format, " %s=%%d", shown_extractors[i]);
 			vector_push(&call->kids, extract_from(global, shown_extractors[i]));
 		}
@@ -70,19 +85,61 @@ static struct node *print_element(struct variable *global)
 	return call;
 }
 
-static struct node *print_global(struct variable *global)
+static void add_json_value(struct buffer *format, struct node *call, const struct type_slot *slot,
+			   struct node *value)
 {
+	bool is_string = slot_type(slot) == TYPE_STRING;
+
+	buffer_puts(format, is_string ? "%s" : "%d");
+	vector_push(&call->kids,
+		    is_string ? node_call(value->span, "__json_quote", 1, value) : value);
+}
+
+static struct node *print_json_element(struct variable *global, enum shown shown)
+{
+	struct span span = global->span;
+	struct node *call = node_call(span, "printf", 1, NULL);
+	AUTO_BUFFER struct buffer format = { 0 };
+
+	buffer_printf(&format, "{\"type\":\"global\",\"name\":\"%s\",\"keys\":[", global->name);
+	for (size_t i = 0; i < global->arity; i++) {
+		buffer_puts(&format, i ? "," : "");
+		add_json_value(&format, call, &global->keys[i], key_name(global, i));
+	}
+	buffer_putc(&format, ']');
+	if (slot_type(&global->value) != TYPE_STATS) {
+		buffer_puts(&format, ",\"value\":");
+		add_json_value(&format, call, &global->value, element_of(global));
+	} else {
+		for (size_t i = 0; i < (shown == SHOWN_EMPTY ? 1 : COUNT_OF(shown_extractors));
+		     i++) {
+			bool overflows =
+				shown == SHOWN_OVERFLOW && !strcmp(shown_extractors[i], "@sum");
+
+			buffer_printf(&format, ",\"%s\":%s", shown_extractors[i] + 1,
+				      overflows ? "null" : "%d");
+			if (!overflows)
+				vector_push(&call->kids, extract_from(global, shown_extractors[i]));
+		}
+	}
+	call->kids.items[0] = node_string(span, arena_printf("%s}\n", buffer_text(&format)));
+	return node_new(NODE_BLOCK, span, 2, node_call(span, "__begin_json_line", 0), call);
+}
+
+static struct node *print_global(struct variable *global, bool as_json)
+{
+	struct node *(*print_element)(struct variable *, enum shown) =
+		as_json ? print_json_element : print_text_element;
 	static const struct foreach_order by_falling_value = { .direction = -1 };
-	struct node *print = print_element(global), *loop;
+	struct node *print = print_element(global, SHOWN_ALL), *loop;
 	struct span span = global->span;
 
-	if (!global->arity && slot_type(&global->value) == TYPE_STATS) {
-		struct node *empty =
-			node_string(span, arena_printf("%s @count=0x0\n", global->name));
-
+	if (slot_type(&global->value) == TYPE_STATS)
+		print = node_new(NODE_TRY, span, 3, print, NULL,
+				 print_element(global, SHOWN_OVERFLOW));
+	if (!global->arity && slot_type(&global->value) == TYPE_STATS)
 		return node_new(NODE_IF, span, 3, extract_from(global, "@count"), print,
-				node_call(span, "print", 1, empty));
-	}
+				print_element(global, SHOWN_EMPTY));
 	if (!global->arity)
 		return print;
 	loop = loop_over_elements(global, print);
@@ -98,11 +155,14 @@ static void add_display(struct program *program, struct variable *global)
 
 	vector_push(&end.components, (struct component){ "end", NULL, global->span });
 	probes_resolve(program->session, &end, &sites);
-	*handler = (struct routine){ .program = program,
-				     .context = SITE_SESSION,
-				     .first_use = global->span,
-				     .body = node_new(NODE_BLOCK, global->span, 1,
-						      print_global(global)) };
+	*handler = (struct routine){
+		.program = program,
+		.context = SITE_SESSION,
+		.first_use = global->span,
+		.body = node_new(NODE_BLOCK, global->span, 1,
+				 print_global(global, program->session->options.json))
+	};
+	instantiate_calls(handler, handler->body);
 	bind_names(handler);
 	vector_push(&program->handlers, handler);
 	add_point(handler, sites.items[0], sites.items[0]->name);
@@ -139,5 +199,5 @@ void display_unread_globals(struct program *program)
 	qsort(unread.items, unread.count, sizeof(*unread.items), by_first_mention);
 	vector_each(global, &unread)
 		add_display(program, *global);
-	survey(program);
+	analyze_calls(program);
 }

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The order of pass 2's steps. Those that look for errors all run, so that one run shows many. */
-#include <string.h>
-
 #include "translator/semantics/passes.h"
 #include "translator/semantics/scopes.h"
-#include "translator/variables/lower.h"
 
 static const struct step {
 	const char *name;
@@ -23,6 +20,7 @@ static const struct step {
 	{ "infer types", infer_types, AFTER_ERRORS },
 	{ "fold constants", fold_program, AFTER_ERRORS },
 	{ "drop unused code", drop_unused_code, AFTER_ERRORS },
+	{ "call the runtime for @entry", call_for_saved_values, AFTER_ERRORS },
 	{ "find unassigned variables", warn_of_unassigned, IF_CLEAN },
 	{ "export profiles", export_profiles, IF_CLEAN },
 	{ "display unread globals", display_unread_globals, IF_CLEAN },
@@ -41,7 +39,6 @@ struct program *program_new(struct session *session, const script_list *scripts)
 
 	program->session = session;
 	program->scripts = scripts;
-	lower_use_scripts(session, scripts);
 	scopes_open(program);
 	return program;
 }
@@ -82,14 +79,18 @@ const string_list *program_objects(const struct program *program)
 	return &program->objects;
 }
 
+unsigned int program_capabilities(const struct program *program)
+{
+	unsigned int capabilities =
+		program->session->options.json ? SP_CAPABILITY_BIT(SP_CAP_JSON) : 0;
+
+	vector_each(routine, &program->routines)
+		if ((*routine)->binding)
+			capabilities |= (*routine)->binding->capabilities;
+	return capabilities;
+}
+
 bool program_takes_stacks(const struct program *program)
 {
-	vector_each(routine, &program->routines) {
-		if (!(*routine)->binding)
-			continue;
-		vector_each(need, &(*routine)->binding->needs)
-			if (!strcmp(*need, "stack"))
-				return true;
-	}
-	return false;
+	return program_capabilities(program) & SP_CAPABILITY_BIT(SP_CAP_STACK);
 }

@@ -5,7 +5,7 @@
 #include "translator/semantics/passes.h"
 #include "translator/semantics/tree.h"
 
-#define LONGEST_JOINED 127 /* a longer string may be one that MAXSTRINGLEN cuts */
+#define LONGEST_JOINED 127 /* a longer string may be one that MAXSTRINGLEN truncates */
 
 static bool is_number(const struct node *node)
 {
@@ -188,14 +188,14 @@ void fold_constants(struct node **tree)
 }
 
 /* Returns whether control never passes the statement. */
-static bool cut_unreachable(struct node *node)
+static bool drop_unreachable(struct node *node)
 {
 	size_t endings = 0;
 
 	if (!node || !node_is_statement(node))
 		return false;
 	for (size_t i = 0; i < node->kids.count; i++) {
-		if (!cut_unreachable(kid(node, i)))
+		if (!drop_unreachable(kid(node, i)))
 			continue;
 		if (node->kind == NODE_BLOCK) {
 			node->kids.count = i + 1;
@@ -210,6 +210,6 @@ void fold_program(struct program *program)
 {
 	vector_each(routine, &program->routines) {
 		fold_constants(&(*routine)->body);
-		cut_unreachable((*routine)->body);
+		drop_unreachable((*routine)->body);
 	}
 }

@@ -24,6 +24,7 @@ struct setting {
 struct instantiation {
 	routine_list waiting; /* functions whose bodies are still the parsed ones */
 	struct tree_table specialised;
+	struct lowering_context lowering;
 };
 
 typedef VECTOR(struct overloads *) overloads_list;
@@ -32,8 +33,13 @@ static void resolve_calls(struct routine *routine, struct node *node, struct set
 
 static struct instantiation *instantiation_of(struct program *program)
 {
-	if (!program->instantiation)
+	if (!program->instantiation) {
 		program->instantiation = arena_new(struct instantiation);
+		program->instantiation->lowering =
+			(struct lowering_context){ .program = program,
+						   .find_callees = find_callees,
+						   .is_users_global = is_users_global };
+	}
 	return program->instantiation;
 }
 
@@ -114,9 +120,11 @@ static bool calls_use_site(struct program *program, const struct node *body)
 
 static void lower_body(struct routine *routine, const struct node *parsed, struct setting *setting)
 {
+	struct program *program = routine->program;
+
 	routine->body = node_clone(parsed);
-	lower_target_expressions(routine->program->session, setting->site, &routine->body,
-				 &setting->at_entry);
+	lower_target_expressions(program->session, &instantiation_of(program)->lowering,
+				 setting->site, &routine->body, &setting->at_entry);
 	/* Where variables come from debug information, only the branch for this site must fit. */
 	if (setting->site && setting->site->scope && tree_find(parsed, NODE_OPERATOR, "@defined"))
 		fold_constants(&routine->body);
@@ -256,6 +264,8 @@ static void resolve_calls(struct routine *routine, struct node *node, struct set
 		bind_names(node->meaning);
 		return;
 	}
+	if (node->kind == NODE_CALL && node->meaning)
+		return;
 	if (node->kind == NODE_CALL && !print_form_of(node))
 		resolve_call(routine, node, setting);
 	vector_each(each, &node->kids)
@@ -281,6 +291,12 @@ static void finish_waiting_functions(struct program *program)
 		bind_names(waiting->items[i]);
 	}
 	waiting->count = 0;
+}
+
+void instantiate_calls(struct routine *caller, struct node *tree)
+{
+	resolve_calls(caller, tree, new_setting(NULL));
+	finish_waiting_functions(caller->program);
 }
 
 struct routine *instantiate_function(struct program *program, const struct function *function)

@@ -12,6 +12,9 @@ void instantiate_derivation(struct program *program, const struct probe *probe,
 
 struct point *add_point(struct routine *handler, const struct site *site, const char *name);
 
+/* Resolves the calls in `tree` that a later step has added. */
+void instantiate_calls(struct routine *caller, struct node *tree);
+
 /* A function that nothing calls, for a listing. */
 struct routine *instantiate_function(struct program *program, const struct function *function);
 

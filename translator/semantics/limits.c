@@ -7,6 +7,7 @@
 
 #include "translator/semantics/passes.h"
 
+#define SHORT_STRING_SIZE 512
 #define SPARE_NESTING 10 /* for a program that recurses */
 
 enum limit {
@@ -31,7 +32,7 @@ static const struct limit_rule {
 } rules[LIMIT_COUNT] = {
 	[ACTIONS] = { "MAXACTION", 0, INT64_MAX / 16, 10000 },
 	[SESSION_ACTIONS] = { "MAXACTION_INTERRUPTIBLE", 1, INT64_MAX, 20000000 },
-	[STRING_SIZE] = { "MAXSTRINGLEN", 2, 32768, 512 },
+	[STRING_SIZE] = { "MAXSTRINGLEN", 2, 32768, SP_DEFAULT_STRING_SIZE },
 	[ARRAY_CAPACITY] = { "MAXMAPENTRIES", 1, INT32_MAX, 0 },
 	[NESTING] = { "MAXNESTING", 1, 10000, 0 },
 	[BACKTRACE] = { "MAXBACKTRACE", 1, 100000, 512 },
@@ -72,6 +73,43 @@ static bool parse_value(const struct limit_rule *rule, const char *text, int64_t
 	return false;
 }
 
+/* Names that probe kinds read, and SystemTap's limits that mean nothing here. */
+static const char *const other_limits[] = { "KRETACTIVE",	    "STP_PROCFS_BUFSIZE",
+					    "STAP_CALLEE_MATCHALL", "MAXTRYLOCK",
+					    "MAXUPROBES",	    "MINSTACKSPACE",
+					    "TRYLOCKDELAY",	    "STP_MAXMEMORY" };
+
+static bool is_in_scripts(const struct program *program, const char *name)
+{
+	vector_each(script, program->scripts)
+		if (memmem((*script)->source->text, (*script)->source->length, name, strlen(name)))
+			return true;
+	return false;
+}
+
+/* Any other name is a macro for embedded C, so only one that looks like a limit gets a warning. */
+static void warn_if_misspelt(const struct program *program, const char *name)
+{
+	string_list known = { 0 };
+	struct diagnostic *warning;
+	const char *nearest;
+
+	for (size_t i = 0; i < LIMIT_COUNT; i++)
+		vector_push(&known, rules[i].name);
+	for (size_t i = 0; i < COUNT_OF(other_limits); i++) {
+		if (!strcmp(name, other_limits[i]))
+			return;
+		vector_push(&known, other_limits[i]);
+	}
+	nearest = nearest_name(name, &known);
+	if ((!nearest && strncasecmp(name, "MAX", 3) != 0) || is_in_scripts(program, name))
+		return;
+	warning = diagnostic_new(WARNING, "unknown-limit", (struct span){ 0 }, "-D%s sets no limit",
+				 name);
+	diagnostic_report(nearest ? diagnostic_hint(warning, "did you mean -D%s?", nearest)
+				  : diagnostic_hint(warning, "'man stap' lists the limits"));
+}
+
 void read_limits(struct program *program)
 {
 	const struct options *options = &program->session->options;
@@ -87,6 +125,8 @@ void read_limits(struct program *program)
 
 		if (rule)
 			given[rule - rules] = parse_value(rule, text, &values[rule - rules]);
+		else
+			warn_if_misspelt(program, arena_strndup(*define, length));
 	}
 	if (given[ACTIONS] && !given[SESSION_ACTIONS])
 		values[SESSION_ACTIONS] = 10 * values[ACTIONS];
@@ -97,6 +137,8 @@ void read_limits(struct program *program)
 		values[ELISION] = SP_LINEAR_BUCKETS_MAX;
 
 	program->histogram_margin = (int)values[ELISION];
+	program->short_string_size =
+		given[STRING_SIZE] ? (sp_u32)values[STRING_SIZE] : SHORT_STRING_SIZE;
 	program->table_kilobytes = values[TABLE_MEMORY];
 	program->array_capacity = (sp_u32)values[ARRAY_CAPACITY];
 	program->limits = (struct sp_limits){

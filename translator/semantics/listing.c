@@ -85,7 +85,7 @@ static void list_alias_variables(struct program *program, const struct probe *pr
 		vector_each(site, &derivation->sites)
 			vector_push(&alias->sites, *site);
 	}
-	survey(program);
+	analyze_calls(program);
 	infer_types(program);
 	vector_each(alias, &aliases)
 		vector_push(lines, describe_alias(program, *alias));
@@ -138,7 +138,7 @@ static void list_functions(struct program *program, string_list *lines)
 			instantiate_function(program, function);
 		}
 	}
-	survey(program);
+	analyze_calls(program);
 	infer_types(program);
 	vector_each(routine, &program->listed_functions)
 		vector_push(lines, describe_function(*routine));

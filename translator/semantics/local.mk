@@ -10,7 +10,7 @@ libtranslator_a_SOURCES += \
 	translator/semantics/elements.c translator/semantics/elements.h \
 	translator/semantics/embedded.c \
 	translator/semantics/fold.c \
-	translator/semantics/idle.c \
+	translator/semantics/unused_warnings.c \
 	translator/semantics/instantiate.c translator/semantics/instantiate.h \
 	translator/semantics/limits.c \
 	translator/semantics/listing.c \
@@ -22,9 +22,10 @@ libtranslator_a_SOURCES += \
 	translator/semantics/profile.c \
 	translator/semantics/program.h \
 	translator/semantics/report.c \
+	translator/semantics/saved_values.c \
 	translator/semantics/scopes.c translator/semantics/scopes.h \
 	translator/semantics/semantics.h \
-	translator/semantics/survey.c \
+	translator/semantics/effects.c \
 	translator/semantics/tree.c translator/semantics/tree.h \
 	translator/semantics/types.c \
 	translator/semantics/unused.c \

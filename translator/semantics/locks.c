@@ -74,6 +74,6 @@ void plan_locks(struct program *program)
 {
 	drop_unused_globals(program);
 	find_contended_globals(program);
-	survey(program);
+	analyze_calls(program);
 	list_locks(program);
 }

@@ -76,5 +76,5 @@ void merge_handlers(struct program *program)
 		if (is_merged)
 			hoist_literals(*handler, &bodies);
 	}
-	survey(program);
+	analyze_calls(program);
 }

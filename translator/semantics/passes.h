@@ -13,6 +13,7 @@ void instantiate_probes(struct program *program);
 void drop_unused_code(struct program *program);
 void infer_types(struct program *program);
 void fold_program(struct program *program);
+void call_for_saved_values(struct program *program);
 void drop_empty_probes(struct program *program);
 void warn_of_unassigned(struct program *program);
 void export_profiles(struct program *program);
@@ -22,8 +23,11 @@ void merge_handlers(struct program *program);
 void plan_locks(struct program *program);
 void plan_nesting(struct program *program);
 
-/* Finds what can run, what it calls, its effects, and how often each variable is used. */
-void survey(struct program *program);
+/* Builds the call graph, and finds each routine's effects and how often each variable is used. */
+void analyze_calls(struct program *program);
+
+/* Appends each @saved(SLOT) that reads what `save` stores, in `readers` of a return probe. */
+void find_saved_reads(const routine_list *readers, const struct node *save, node_list *reads);
 
 void fold_constants(struct node **tree);
 

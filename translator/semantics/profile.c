@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * For --flamegraph and its kin, adds a last end probe that sends arrays to staprun. A backtrace is
+ * For --flamegraph and the like, adds a last end probe that sends arrays to staprun. A backtrace is
  * a string to the type system, so unless one array is named, each that has a string key is sent.
  */
 #include <string.h>
@@ -130,5 +130,5 @@ void export_profiles(struct program *program)
 		add_end_probe(program, INT64_MAX, node_call(last->span, "__profile_done", 0));
 	else
 		report_no_array(program, options->profile_array);
-	survey(program);
+	analyze_calls(program);
 }

@@ -5,6 +5,7 @@
  *   NODE_NAME                  a struct variable; `number` is an enum access
  *   NODE_CALL                  a struct routine, or NULL for the print family
  *   NODE_BINARY, "=~" or "!~"  a struct pattern
+ *   @save, @saved              a struct type_slot; see saved_values.c
  *   NODE_NUMBER, NODE_STRING   a struct column if it differs among a handler's points, else NULL
  *
  * The kids of a NODE_EMBEDDED are the globals that its pragmas name.
@@ -14,6 +15,7 @@
 
 #include <spile.h>
 
+#include "formats/capabilities.h"
 #include "lib/util/name_table.h"
 #include "translator/probes/probes.h"
 #include "translator/semantics/semantics.h"
@@ -49,7 +51,7 @@ struct variable {
 	struct span arity_origin;
 	struct type_slot keys[SP_KEYS_MAX];
 	struct sp_statistic_shape statistic;
-	struct span histogram_origin, variance_origin;
+	struct span histogram_origin;
 	bool needs_lock;
 	/* Where it is first named, in the order in which SystemTap resolves names. */
 	const char *first_function; /* "" in a handler, NULL if nowhere */
@@ -70,19 +72,19 @@ enum effect {
 	EFFECT_WRITES_GLOBALS = 0x2,
 	EFFECT_WRITES_LOCALS = 0x4,
 	EFFECT_NEEDS_LOCKS = 0x8,
-	EFFECT_PREPARES = 0x10, /* it reaches an entry that has a before_lock trait */
+	EFFECT_PREPARES = 0x10, /* it reaches a binding that has a before_lock part */
 	EFFECT_RECURSES = 0x20,
 };
 
 /* A function's @runtime declaration. */
 struct binding {
-	const char *entry;
+	const char *entry; /* the C function */
 	bool is_safe;
 	bool takes_backtraces;
 	bool stores;
-	string_list providers; /* "uses=" */
-	string_list needs;
-	const char *before_lock;
+	string_list providers;	   /* that must be set up for it */
+	unsigned int capabilities; /* that staprun must have, as SP_CAPABILITY_BIT()s */
+	const char *before_lock;   /* a part that may sleep, run before the handler takes locks */
 };
 
 struct lock_request {
@@ -135,7 +137,7 @@ struct routine {
 	VECTOR(struct column *) columns;
 	VECTOR(struct lock_request) locks;
 
-	/* From survey(). */
+	/* From analyze_calls(). */
 	routine_list callees;
 	node_list global_uses;
 	unsigned int effects;
@@ -164,6 +166,8 @@ struct program {
 	string_list objects;
 
 	struct sp_limits limits; /* `nesting` is 0 until it is given or computed */
+	/* Of a string local at first, and of the buffers of embedded C: 512 unless -D gives one. */
+	sp_u32 short_string_size;
 	sp_u32 array_capacity;	 /* MAXMAPENTRIES, or 0 */
 	int64_t table_kilobytes; /* MAXTABLEMEMORY, or -1 */
 	int histogram_margin;	 /* by HIST_ELISION */
@@ -187,7 +191,7 @@ enum value_type slot_type(const struct type_slot *slot);
 bool has_all_types(const struct variable *variable);
 const char *type_name(enum value_type type);
 
-/* The effects of one node without its kids, and of a whole tree. survey() must have run. */
+/* The effects of one node without its kids, and of a whole tree. analyze_calls() must have run. */
 unsigned int own_effects(const struct program *program, const struct node *node);
 unsigned int tree_effects(const struct program *program, const struct node *node);
 
@@ -195,6 +199,9 @@ unsigned int tree_effects(const struct program *program, const struct node *node
 routine_list reachable_routines(struct routine *root);
 /* Appends those of them that no walk has reached since program.visit was last raised. */
 void reach_from(struct routine *root, routine_list *reached);
+
+/* What the program needs of staprun, as SP_CAPABILITY_BIT()s. */
+unsigned int program_capabilities(const struct program *program);
 
 bool is_limit_name(const char *name, size_t length);
 

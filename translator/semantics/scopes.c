@@ -11,8 +11,6 @@
 #include "translator/semantics/tree.h"
 #include "translator/syntax/library.h"
 
-typedef VECTOR(const struct function *) function_list;
-
 /* The definitions of one file, or the public ones of all the user's files. */
 struct scope_names {
 	struct name_table functions; /* to a function_list */
@@ -244,6 +242,15 @@ struct variable *find_script_global(struct program *program, const char *name, s
 	return variable ? variable : users;
 }
 
+bool is_users_global(struct program *program, const char *name, struct span place)
+{
+	const struct variable *global =
+		name_table_get(&file_at(program->scopes, &place)->globals, name)
+			?: name_table_get(&program->scopes->user.globals, name);
+
+	return global && is_users(global->span);
+}
+
 static void add_overload(struct overloads *overloads, const struct function *function)
 {
 	size_t place = overloads->functions.count;
@@ -338,6 +345,13 @@ struct overloads *find_overloads(struct program *program, const struct node *cal
 	if (!found && (!is_tapsets(place) || is_replaceable(program, call)))
 		found = overloads_in(program, &scopes->user, call);
 	return found ? found : overloads_in(program, &scopes->library, call);
+}
+
+function_list find_callees(struct program *program, const struct node *call)
+{
+	const struct overloads *overloads = find_overloads(program, call);
+
+	return overloads ? overloads->functions : (function_list){ 0 };
 }
 
 static const struct function *find_namesake(const script_list *scripts, const char *name)

@@ -10,7 +10,7 @@
 
 /* The functions that one call may run, in the order in which "next" tries them. */
 struct overloads {
-	VECTOR(const struct function *) functions;
+	function_list functions;
 
 	/* Left by instantiation. */
 	bool is_explored, uses_site;
@@ -35,11 +35,13 @@ const struct script *next_used_script(struct program *program);
 
 /* NULL if no function has the call's name and number of arguments. */
 struct overloads *find_overloads(struct program *program, const struct node *call);
+function_list find_callees(struct program *program, const struct node *call);
 struct diagnostic *explain_unknown_call(struct program *program, const struct routine *caller,
 					const struct node *call);
 
 /* NULL if no global of that name can be seen from `place`. */
 struct variable *find_script_global(struct program *program, const char *name, struct span place);
+bool is_users_global(struct program *program, const char *name, struct span place);
 
 /* The aliases whose first component matches a glob pattern; the user's come first. */
 alias_list find_aliases(struct program *program, const char *pattern);

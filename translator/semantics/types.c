@@ -3,6 +3,7 @@
  * Type inference by unification, in one walk. A node's type is what is known when the walk passes
  * it, so a second walk over the same code leaves every node with its final type.
  */
+#include "lib/util/text.h"
 #include "translator/semantics/builtins.h"
 #include "translator/semantics/checks.h"
 #include "translator/semantics/passes.h"
@@ -49,32 +50,48 @@ static struct type_slot *known(enum value_type type, struct span origin)
 	return arena_copy(&slot, sizeof(slot));
 }
 
-static bool is_elsewhere(struct span span, struct span place)
+static bool is_written_with(struct span span, const char *prefix)
 {
+	return span.source && starts_with(span.source->text + span.offset, prefix);
+}
+
+/* The tapset's internal functions, which start with "__", would tell the user nothing. */
+static bool is_worth_a_note(struct span span, struct span place)
+{
+	if (is_tapsets(span) && is_written_with(span, "__"))
+		return false;
 	return span.source && (span.source != place.source || span.offset != place.offset);
 }
 
 static void report_mismatch(const struct routine *routine, const struct type_slot *wanted,
 			    const struct type_slot *found, struct span place)
 {
+	const char *text = place.source ? place.source->text + place.offset : "";
+	int length = (int)place.length;
 	struct diagnostic *error =
 		error_in(routine, "type-mismatch", place, "type mismatch: expected %s but found %s",
 			 type_name(wanted->type), type_name(found->type));
 
-	if (is_elsewhere(found->origin, place))
+	if (is_worth_a_note(found->origin, place))
 		diagnostic_note(error, found->origin, "the type %s was first inferred here",
 				type_name(found->type));
-	if (is_elsewhere(wanted->origin, place))
+	if (is_worth_a_note(wanted->origin, place))
 		diagnostic_note(error, wanted->origin, "the type %s is expected because of this",
 				type_name(wanted->type));
 	if (wanted->type == TYPE_STATS || found->type == TYPE_STATS)
 		diagnostic_hint(
 			error,
-			"a statistic is fed with '<<<' and read with @count, @sum and their kin");
+			"a statistic is fed with '<<<' and read with @count, @sum and the like");
+	else if (wanted->type == TYPE_STRING && is_written_with(place, "$") &&
+		 !isdigit((unsigned char)text[1]))
+		diagnostic_hint(
+			error,
+			"a pointer is a number: read its string with user_string(%.*s) or kernel_string(%.*s)",
+			length, text, length, text);
 	else if (wanted->type == TYPE_STRING)
-		diagnostic_hint(error, "sprint(n) makes a string of a number");
+		diagnostic_hint(error, "sprint(n) converts a number to a string");
 	else
-		diagnostic_hint(error, "strtol(s, 10) makes a number of a string");
+		diagnostic_hint(error, "strtol(s, 10) converts a string to a number");
 	report(routine->program, error);
 }
 
@@ -237,6 +254,28 @@ static void infer_statement(struct routine *routine, struct node *node)
 	}
 }
 
+/* The type of the value that a @save stores, or that a @saved reads. */
+static struct type_slot *saved_slot(struct node *node)
+{
+	if (!node->meaning)
+		node->meaning = known(TYPE_UNKNOWN, node->span);
+	return node->meaning;
+}
+
+static void unify_saved_values(struct routine *handler)
+{
+	routine_list readers = reachable_routines(handler);
+
+	vector_each(save, &handler->entry->body->kids) {
+		node_list reads = { 0 };
+
+		if (node_is_operator(*save, "@save"))
+			find_saved_reads(&readers, *save, &reads);
+		vector_each(read, &reads)
+			unify(handler, saved_slot(*save), saved_slot(*read), (*read)->span);
+	}
+}
+
 static struct type_slot *infer_kind(struct routine *routine, struct node *node)
 {
 	struct type_slot *slot;
@@ -270,6 +309,10 @@ static struct type_slot *infer_kind(struct routine *routine, struct node *node)
 		infer_element(routine, node);
 		return known(TYPE_LONG, node->span);
 	case NODE_OPERATOR:
+		if (node_is_operator(node, "@save") || node_is_operator(node, "@saved")) {
+			expect_slot(routine, kid(node, 1), saved_slot(node));
+			return saved_slot(node);
+		}
 		if (!find_extractor(node->text))
 			break;
 		for (size_t i = 0; i < node->kids.count; i++)
@@ -318,4 +361,7 @@ void infer_types(struct program *program)
 	vector_each(function, &program->user_functions)
 		if ((*function)->visit != program->visit)
 			infer(*function, (*function)->body);
+	vector_each(handler, &program->handlers)
+		if ((*handler)->entry)
+			unify_saved_values(*handler);
 }

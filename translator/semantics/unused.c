@@ -203,32 +203,18 @@ static void sweep_statement(struct sweep *sweep, struct node **statement)
 	}
 }
 
-static bool loads_slot(const struct node *node, const struct node *slot)
-{
-	if (!node)
-		return false;
-	if (node->kind == NODE_CALL &&
-	    (!strcmp(node->text, "__entry_long") || !strcmp(node->text, "__entry_string")) &&
-	    node_equal(kid(node, 0), slot))
-		return true;
-	vector_each(each, &node->kids)
-		if (loads_slot(*each, slot))
-			return true;
-	return false;
-}
-
 /* What the return probe no longer reads need not be saved at the function's entry. */
 static void sweep_entry(struct sweep *sweep, struct routine *handler)
 {
 	routine_list readers = reachable_routines(handler);
 
 	vector_each(save, &handler->entry->body->kids) {
-		bool is_needed = (*save)->kind != NODE_CALL || !(*save)->kids.count ||
-				 has_effect(sweep, kid(*save, 1));
+		node_list reads = { 0 };
 
-		vector_each(reader, &readers)
-			is_needed = is_needed || loads_slot((*reader)->body, kid(*save, 0));
-		if (!is_needed)
+		if (!node_is_operator(*save, "@save") || has_effect(sweep, kid(*save, 1)))
+			continue;
+		find_saved_reads(&readers, *save, &reads);
+		if (!reads.count)
 			drop(sweep, save);
 	}
 }
@@ -249,7 +235,7 @@ void drop_unused_code(struct program *program)
 {
 	struct sweep sweep = { .program = program };
 
-	survey(program);
+	analyze_calls(program);
 	for (int round = 0; round < MOST_ROUNDS && !program->session->options.unoptimized;
 	     round++) {
 		sweep.has_changed = false;
@@ -257,6 +243,6 @@ void drop_unused_code(struct program *program)
 			sweep_routine(&sweep, *routine);
 		if (!sweep.has_changed)
 			break;
-		survey(program);
+		analyze_calls(program);
 	}
 }

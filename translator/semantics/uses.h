@@ -11,7 +11,7 @@ struct use_sets {
 	uint64_t **bits; /* by routine; NULL for the empty set */
 };
 
-/* Counts the names for which `matters` is true. Valid until the next survey(). */
+/* Counts the names for which `matters` is true. Valid until the next analyze_calls(). */
 struct use_sets gather_uses(const struct program *program,
 			    bool (*matters)(const struct node *name));
 

@@ -159,6 +159,8 @@ struct function {
 	struct span span;
 };
 
+typedef VECTOR(const struct function *) function_list;
+
 struct global {
 	const char *name;
 	struct node *initial; /* a literal, or NULL */

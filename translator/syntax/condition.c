@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/syntax/preprocess.h"
 
 enum operand_kind {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Gives words the meaning of their place. After "->" and in a probe point any word is a name,
- * keywords too; in a probe point, words and stars that touch are one component.
+ * Adjusts tokens to their context before Bison sees them. After "->" and in a probe point, a
+ * keyword is an ordinary name. In a probe point, adjacent words and "*" are joined into one token.
  */
 #include "translator/syntax/parser.h"
 

@@ -11,11 +11,13 @@
 #include "lib/util/order.h"
 #include "lib/util/paths.h"
 #include "lib/util/wildcard.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/syntax/parse.h"
 #include "translator/syntax/preprocess.h"
 #include "translator/syntax/print.h"
 #include "translator/syntax/skim.h"
+
+#define NUMBERED_ARGUMENTS 32 /* argv_1 to argv_32 */
 
 struct library_file {
 	const struct source *source;
@@ -28,7 +30,8 @@ struct library_file {
 typedef VECTOR(struct library_file *) file_list;
 
 struct library {
-	bool reads_included; /* the files that are being added are from an -I folder */
+	bool reads_included;   /* the files that are being added are from an -I folder */
+	bool reads_systemtaps; /* and that is SystemTap's own tapset */
 	file_list files;
 	struct cache_key digest;
 	struct name_table macros;
@@ -99,6 +102,9 @@ static void load_file(struct session *session, const char *path, bool holds_macr
 		cache_key_add(&session->library->digest, source->text, source->length);
 	if (error)
 		problem = diagnostic_from_error("library-file", (struct span){ 0 }, error);
+	else if (session->library->reads_systemtaps &&
+		 !memmem(source->text, source->length, "process(", strlen("process(")))
+		return;
 	else if (holds_macros)
 		problem = load_macros(session, as_library(source));
 	else
@@ -123,6 +129,16 @@ static bool serves_target(const struct kernel *kernel, const char *folder)
 	return folder[0] != '.';
 }
 
+/*
+ * Packages install their tapsets beside SystemTap's own, which is written for its runtime and
+ * defines the same names as ours. From that folder only files that probe a program are taken.
+ */
+static bool is_systemtaps_tapset(const char *folder)
+{
+	return !access(arena_printf("%s/linux", folder), F_OK) &&
+	       !access(arena_printf("%s/dyninst", folder), F_OK);
+}
+
 static void load_folder(struct session *session, const char *folder)
 {
 	struct stat status;
@@ -133,6 +149,8 @@ static void load_folder(struct session *session, const char *folder)
 		return;
 	}
 
+	session->library->reads_systemtaps = is_systemtaps_tapset(folder);
+
 	FTS *walk = fts_open((char *[]){ (char *)folder, NULL }, FTS_LOGICAL, order_files);
 
 	if (!walk)
@@ -141,7 +159,8 @@ static void load_folder(struct session *session, const char *folder)
 		bool holds_macros = fnmatch("*.stpm", entry->fts_name, FNM_PERIOD) == 0;
 
 		if (entry->fts_info == FTS_D && entry->fts_level > FTS_ROOTLEVEL &&
-		    !serves_target(session->kernel, entry->fts_name))
+		    (!serves_target(session->kernel, entry->fts_name) ||
+		     (session->library->reads_systemtaps && !strcmp(entry->fts_name, "linux"))))
 			fts_set(walk, entry, FTS_SKIP);
 		if (entry->fts_info == FTS_F &&
 		    (holds_macros || fnmatch("*.stp", entry->fts_name, FNM_PERIOD) == 0) &&
@@ -169,6 +188,17 @@ static void add_argument_globals(struct session *session)
 	buffer_puts(&text, "}\n");
 	add_file(session->library, source_new("<argv>", text.bytes, text.length))->reads_arguments =
 		true;
+
+	buffer_resize(&text, 0);
+	for (size_t i = 0; i < NUMBERED_ARGUMENTS; i++) {
+		const char *argument = i < arguments->count ? arguments->items[i] : "";
+
+		buffer_printf(&text, "global argv_%zu = ", i + 1);
+		print_string_literal(&text, argument, strlen(argument));
+		buffer_putc(&text, '\n');
+	}
+	add_file(session->library, source_new("<argv_N>", text.bytes, text.length))
+		->reads_arguments = true;
 }
 
 static void index_name(struct library *library, enum library_name_kind kind, const char *name,
@@ -214,6 +244,11 @@ bool library_open(struct session *session)
 	vector_each(file, &session->library->files)
 		index_file(session, *file);
 	return diagnostic_error_count() == errors;
+}
+
+size_t library_file_count(const struct session *session)
+{
+	return session->library->files.count;
 }
 
 struct cache_key library_digest(const struct session *session)

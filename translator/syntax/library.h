@@ -19,6 +19,8 @@ enum library_name_kind {
 /* Finds the files and loads the macro libraries. False after reporting errors. */
 bool library_open(struct session *session);
 
+size_t library_file_count(const struct session *session);
+
 /* Of every file's path and text. */
 struct cache_key library_digest(const struct session *session);
 

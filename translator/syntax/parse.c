@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Runs the preprocessor and the grammar over a source, and carries on after syntax errors. */
+#include "lib/util/text.h"
 #include "translator/syntax/parser.h"
 #include "translator/syntax/preprocess.h"
 
@@ -120,11 +121,25 @@ static bool may_follow_from_skipping(const struct parser *parser, size_t at)
 	return parser->start && (kind == TOKEN_ELSE || kind == TOKEN_CATCH);
 }
 
+/* A bpftrace program starts with "BEGIN {", or with a provider and a colon. */
+static bool starts_like_bpftrace(const struct parser *parser)
+{
+	const struct span first = parser->tokens.items[0]->span;
+	const char *text = first.source->text + first.offset;
+
+	return starts_with(text, "BEGIN") || starts_with(text, "END") ||
+	       (identifier_length(text) && text[identifier_length(text)] == ':');
+}
+
 void parser_syntax_error(struct parser *parser, const struct expectation *expected)
 {
 	size_t at = parser->next - 1;
 
-	if (!may_follow_from_skipping(parser, at))
+	if (!at && starts_like_bpftrace(parser))
+		diagnostic_report(diagnostic_hint(
+			explain_syntax_error(parser, at, expected),
+			"this looks like bpftrace's language; bpftrace.md in Spile's documentation translates its one-liners"));
+	else if (!may_follow_from_skipping(parser, at))
 		diagnostic_report(explain_syntax_error(parser, at, expected));
 	skip_after_error(parser, at);
 	if (++parser->syntax_errors > MAX_SYNTAX_ERRORS) {

@@ -54,6 +54,9 @@ const char *number_problem(const struct token *token)
 
 	errno = 0;
 	(void)strtoull(text, &end, 0);
+	/* The language has no binary literals, which newer C libraries read. */
+	if (strncasecmp(text, "0b", 2) == 0)
+		end = (char *)text + 1;
 	if (errno)
 		return "this number does not fit in 64 bits";
 	if (!*end)

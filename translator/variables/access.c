@@ -36,9 +36,21 @@ static struct node *invalid(struct value value)
 	return node_invalid(value.span, value.problem);
 }
 
+static struct node *unsupported_location(struct value value, const char *what)
+{
+	return invalid(value_fail(
+		value, "unsupported-location",
+		"%s cannot be read at this probe site: its location uses %s, which is not supported",
+		value.name, what));
+}
+
 static struct node *optimised_out(struct value value)
 {
-	value = value_fail(value, "optimised-out", "%s is optimised out at this place", value.name);
+	vector_each(piece, &value.pieces)
+		if (piece->kind == PIECE_MISSING && piece->failure)
+			return unsupported_location(value, piece->failure);
+	value = value_fail(value, "optimised-out", "%s is optimised out at this probe site",
+			   value.name);
 	diagnostic_hint(value.problem, "'stap -L' lists what can be read at a probe point; "
 				       "@defined() tests for it");
 	return invalid(value);
@@ -112,21 +124,28 @@ static struct node *read_bits(struct value value, uint64_t offset, unsigned int 
 		if (byte_count(slice) > 8)
 			slice.width = 32;
 		part = read_slice(&value, slice, is_signed && done + slice.width == width);
+		if (!part && slice.piece && slice.piece->kind == PIECE_REGISTER)
+			return unsupported_location(value, "the upper part of a vector register");
+		if (!part && slice.piece && slice.piece->kind == PIECE_POINTER)
+			return invalid(value_fail(
+				value, "optimised-out",
+				"%s is optimised out at this probe site, but what it points to is not",
+				value.name));
 		if (!part)
 			return optimised_out(value);
 		part = tree_operate(part, OP_SHIFT_LEFT, done);
 		number = number ? node_binary(value.span, OP_BIT_OR, number, part) : part;
 		done += slice.width;
 	}
-	return number;
+	return value_guarded(&value, number);
 }
 
 static struct node *read_float(struct value value, const struct ctype *type)
 {
 	struct node *number;
 
-	if (type->size == 8)
-		return read_bits(value, 0, 64, false);
+	if (type->size == 8 || (value.is_raw_float && type->size < 8))
+		return read_bits(value, 0, 8 * (unsigned int)type->size, false);
 	if (type->size == 4)
 		number = node_call(value.span, "fp32_to_fp64", 1, read_bits(value, 0, 32, false));
 	else if (type->size > 8 && type->name && type->name[0] != '_') /* not _Float128 */
@@ -173,6 +192,7 @@ static struct node *fail_as_unknown(struct value value)
 
 struct node *value_read(struct value value)
 {
+	bool is_reference = value.type && ctype_resolve(value.type)->kind == CTYPE_REFERENCE;
 	const struct ctype *type;
 
 	value = value_referent(value);
@@ -183,7 +203,8 @@ struct node *value_read(struct value value)
 	if (value_is_optimised_out(&value))
 		return optimised_out(value);
 	type = ctype_resolve(value.type);
-	if (type->kind == CTYPE_ARRAY || type->kind == CTYPE_FUNCTION)
+	if (type->kind == CTYPE_ARRAY || type->kind == CTYPE_FUNCTION ||
+	    (is_reference && ctype_is_record(type)))
 		return value_read(value_address(value));
 	if (type->kind == CTYPE_FLOAT)
 		return read_float(value, type);
@@ -191,6 +212,10 @@ struct node *value_read(struct value value)
 		return fail_as_record(value, type);
 	if (type->kind == CTYPE_VOID)
 		return fail_as_unknown(value);
+	if (type->kind == CTYPE_OTHER)
+		return invalid(value_fail(value, "unsupported-type",
+					  "%s is a %s, whose representation is not supported",
+					  value.name, ctype_text(type)));
 	if (!scalar_width(&value, type))
 		return invalid(value_fail(value, "unsupported-type",
 					  "%s is a %s, which does not fit in a script's number",
@@ -235,5 +260,5 @@ struct node *value_write(struct value value, struct node *address, struct node *
 		return invalid(value_fail(
 			value, "not-assignable",
 			"%s is not kept in one place here, so it cannot be assigned", value.name));
-	return write_slice(&value, slice, address, number);
+	return value_guarded(&value, write_slice(&value, slice, address, number));
 }

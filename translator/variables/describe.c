@@ -18,7 +18,8 @@ static void describe_scope(struct session *session, const struct scope *scope, u
 	vector_each(variable, &variables) {
 		struct value value = variable_value((struct value){ 0 }, session, scope, variable);
 
-		if (variable->role & roles && !value.problem && !value_is_optimised_out(&value))
+		if (variable->role & roles && !value.problem && !value.guard.is_doubtful &&
+		    !value_is_optimised_out(&value))
 			vector_push(descriptions, arena_printf("$%s:%s", variable->name,
 							       type_text(variable, &value)));
 	}

@@ -26,25 +26,34 @@ bool is_taken_at_entry(struct lowering *lowering, const struct node *node)
 	return !variable_named(&own, node->text + 1);
 }
 
-/* Equal expressions share a slot. */
-static int64_t slot_for(node_list *at_entry, const char *saver, struct node *value)
+static struct node *slot_operator(struct span span, const char *name, int64_t slot)
 {
-	struct node *slot = node_number(value->span, (int64_t)at_entry->count);
+	struct node *node = node_new(NODE_OPERATOR, span, 1, node_number(span, slot));
+
+	node->text = name;
+	return node;
+}
+
+/* Equal expressions share a slot. */
+static int64_t slot_for(node_list *at_entry, struct node *value)
+{
+	int64_t slot = (int64_t)at_entry->count;
 
 	vector_each(save, at_entry)
 		if (node_equal((*save)->kids.items[1], value))
 			return (*save)->kids.items[0]->number;
-	vector_push(at_entry, node_call(value->span, saver, 2, slot, value));
-	return slot->number;
+	vector_push(at_entry, slot_operator(value->span, "@save", slot));
+	vector_push(&at_entry->items[slot]->kids, value);
+	return slot;
 }
 
 struct value lower_at_entry(struct lowering *lowering, struct node *expression, struct span span)
 {
-	struct lowering at_entry = { .session = lowering->session, .at_entry = lowering->at_entry };
+	struct lowering at_entry = { .session = lowering->session,
+				     .context = lowering->context,
+				     .at_entry = lowering->at_entry };
 	struct value value = { .span = span }, saved;
 	struct node *taken;
-	bool is_string;
-	int64_t slot;
 
 	lowering->used_site = true;
 	at_entry.site = lowering->site ? lowering->site->entry : NULL;
@@ -55,12 +64,8 @@ struct value lower_at_entry(struct lowering *lowering, struct node *expression, 
 	taken = value_read(value);
 	if (tree_problem(taken))
 		return value_of_node(node_invalid(span, tree_problem(taken)));
-	is_string = yields_string(lowering->session, taken);
-	slot = slot_for(lowering->at_entry, is_string ? "__entry_save_string" : "__entry_save_long",
-			taken);
-	taken = node_call(span, is_string ? "__entry_string" : "__entry_long", 1,
-			  node_number(span, slot));
-	saved = value_carrying(taken, carried_by(&value));
+	taken = slot_operator(span, "@saved", slot_for(lowering->at_entry, taken));
+	saved = value_carrying(taken, pointer_type_of(&value));
 	saved.name = arena_printf("@entry(%s)", value.name);
 	return saved;
 }

@@ -1,27 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Chooses the description of a variable that holds at a place. */
+/* Selects the entry of a variable's location list that applies at an address. */
 #include "translator/variables/location.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "lib/util/cleanup.h"
 #include "translator/debuginfo/sources.h"
 
 /*
- * An empty range holds between two statements that share an address. At the start of a function the
- * first of those is the state on entry; elsewhere the one that lasts is better.
+ * An empty range describes the moment between two statements that share an address. At a function's
+ * entry the first matching range is taken, as it is the state on entry. Elsewhere a range that is
+ * not empty is preferred.
  */
 static bool expression_at(const struct code_place *place, Dwarf_Attribute *attribute,
 			  struct expression *expression)
 {
 	uint64_t address = place ? place->address : 0, entry;
 	bool at_start =
-		place && place->die && die_entry_address(place->die, &entry) && entry == address;
+		place && place->die &&
+		(place->is_entry || (die_entry_address(place->die, &entry) && entry == address));
 	struct expression candidate = { .attribute = attribute };
 	Dwarf_Addr base, start, end;
 	bool found = false;
 
+	/* Go writes locations as blocks, which some versions of libdw refuse. These are the same
+	 * bytes. */
+	if (attribute && attribute->form == DW_FORM_block1 && *attribute->valp < 0x80)
+		attribute->form = DW_FORM_exprloc;
 	for (ptrdiff_t next = 0;
 	     attribute &&
 	     (next = dwarf_getlocations(attribute, next, &base, &start, &end, &candidate.operations,
@@ -47,27 +51,12 @@ bool frame_base_at(const struct code_place *place, Dwarf_Attribute *storage,
 	return expression_at(place, dwarf_attr(&function, DW_AT_frame_base, storage), expression);
 }
 
-static bool call_frame_in(Dwarf_CFI *table, uint64_t address, struct expression *expression)
+/* Any other register holds an argument, such as the address of one that is passed by reference. */
+static bool may_address_frame(const struct abi *abi, uint64_t dwarf_number)
 {
-	AUTO_FREE Dwarf_Frame *frame = NULL;
+	int number = abi->dwarf_register(dwarf_number);
 
-	if (!table || dwarf_cfi_addrframe(table, address, &frame) ||
-	    dwarf_frame_cfa(frame, &expression->operations, &expression->count) ||
-	    !expression->count)
-		return false;
-	expression->attribute = NULL;
-	expression->operations =
-		arena_copy(expression->operations, expression->count * sizeof(Dwarf_Op));
-	return true;
-}
-
-bool call_frame_at(const struct code_place *place, struct expression *expression)
-{
-	Dwfl_Module *module = object_module(debuginfo_object(place->info));
-	Dwarf_Addr bias;
-
-	return call_frame_in(dwfl_module_eh_cfi(module, &bias), place->address, expression) ||
-	       call_frame_in(dwfl_module_dwarf_cfi(module, &bias), place->address, expression);
+	return number == abi->stack_pointer || abi_is_callee_saved(abi, number);
 }
 
 bool frame_is_unbuilt_for(const struct code_place *place, Dwarf_Die *variable)
@@ -81,7 +70,8 @@ bool frame_is_unbuilt_for(const struct code_place *place, Dwarf_Die *variable)
 		return false;
 	first = expression.operations[0].atom;
 	if (first >= DW_OP_breg0 && first <= DW_OP_breg31)
-		return expression.operations[expression.count - 1].atom != DW_OP_stack_value;
+		return expression.operations[expression.count - 1].atom != DW_OP_stack_value &&
+		       may_address_frame(place->info->abi, first - DW_OP_breg0);
 	if (first != DW_OP_fbreg)
 		return false;
 	if (!frame_base_at(place, &storage, &base) ||
@@ -127,30 +117,11 @@ struct value locate_by_dwarf(struct value value, struct debuginfo *info,
 	struct expression expression;
 
 	value.pieces = (piece_list){ 0 };
+	value.place = place;
 	if (expression_at(place, dwarf_attr_integrate(variable, DW_AT_location, &storage),
 			  &expression))
 		return evaluate_location(value, info, place, expression);
 	if (dwarf_attr_integrate(variable, DW_AT_const_value, &storage))
 		return locate_constant(value, &storage);
 	return value;
-}
-
-struct value locate_by_convention(struct value value, const struct abi *abi, struct abi_slot slot)
-{
-	const struct ctype *type = value.type;
-
-	if (slot.kind == ABI_UNKNOWN)
-		return value_fail(value, "unsupported-type",
-				  "%s is passed in a way that cannot be read", value.name);
-	if (slot.is_indirect)
-		value.type = ctype_pointer_to(type, type->info);
-	if (slot.kind == ABI_STACK)
-		value = value_in_memory(
-			value, value.type,
-			tree_offset(tree_register(value.span, abi->stack_pointer), slot.offset));
-	for (unsigned int i = 0; slot.kind == ABI_REGISTERS && i < slot.register_count; i++)
-		vector_push(&value.pieces,
-			    (struct piece){ PIECE_REGISTER, (uint64_t)abi->word_size * 8,
-					    .register_number = slot.registers[i] });
-	return slot.is_indirect ? value_pointee(value) : value;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The walk over a body, in the order that it runs, which follows types as it goes. */
+/* Walks a body in the order of execution, lowering it and propagating pointer types. */
 #include <string.h>
 
 #include "translator/syntax/operators.h"
@@ -13,7 +13,8 @@ bool depends_on_site(const struct node *body)
 	    node_is_operator(body, "@errno"))
 		return true;
 	/* With no module named, these look in the one that is probed. */
-	if ((node_is_operator(body, "@cast") && body->kids.count == 2) ||
+	if (((node_is_operator(body, "@cast") || node_is_operator(body, "@enumname")) &&
+	     body->kids.count == 2) ||
 	    ((node_is_operator(body, "@var") || node_is_operator(body, "@enum")) &&
 	     body->kids.count == 1))
 		return true;
@@ -68,12 +69,12 @@ static struct node *read_value(const struct lowering *lowering, struct value val
 }
 
 /* Lowers an expression whose result the script uses, and gives what that points to. */
-static struct carried_type lower_operand(struct lowering *lowering, struct node **node)
+static struct pointer_type lower_operand(struct lowering *lowering, struct node **node)
 {
 	struct value value = lower_value(lowering, *node);
 
 	*node = read_value(lowering, value);
-	return carried_by(&value);
+	return pointer_type_of(&value);
 }
 
 void lower_in_place(struct lowering *lowering, struct node **node)
@@ -102,17 +103,18 @@ static struct value lower_base(struct lowering *lowering, struct node *step)
 	return base;
 }
 
-/* The name under which a script variable, or any element of an array, carries a type; or NULL. */
+/* The name under which a script variable, or any element of an array, has a pointer type; or NULL.
+ */
 static const char *script_variable(const struct lowering *lowering, const struct node *node)
 {
 	const struct node *base = node->kind == NODE_INDEX ? node->kids.items[0] : NULL;
-	struct carried_type pointer;
+	struct pointer_type pointer;
 
 	if (node->kind == NODE_NAME)
 		return node->text;
 	if (!base || base->kind != NODE_NAME)
 		return NULL;
-	pointer = carried_by_variable(lowering, base->text);
+	pointer = pointer_type_of_variable(lowering, base->text);
 	return pointer.type || pointer.problem ? NULL : arena_printf("%s[]", base->text);
 }
 
@@ -123,7 +125,7 @@ static struct value lower_index(struct lowering *lowering, struct node *node)
 
 	if (elements || is_histogram(node->kids.items[0])) {
 		lower_kids(lowering, node, elements ? 1 : 0);
-		return elements ? value_carrying(node, carried_by_variable(lowering, elements))
+		return elements ? value_carrying(node, pointer_type_of_variable(lowering, elements))
 				: value_of_node(node);
 	}
 	base = lower_base(lowering, node);
@@ -157,7 +159,7 @@ static struct value lower_assignment(struct lowering *lowering, struct node *nod
 {
 	struct node *target = node->kids.items[0];
 	const char *variable = script_variable(lowering, target);
-	struct carried_type carried;
+	struct pointer_type inferred;
 
 	if (!variable && may_be_in_target(target) &&
 	    !(target->kind == NODE_INDEX && is_histogram(target->kids.items[0])))
@@ -166,11 +168,11 @@ static struct value lower_assignment(struct lowering *lowering, struct node *nod
 	lower_kids(lowering, target, target->kind == NODE_INDEX);
 	if (node->kind != NODE_ASSIGN)
 		return value_of_node(node);
-	carried = lower_operand(lowering, &node->kids.items[1]);
+	inferred = lower_operand(lowering, &node->kids.items[1]);
 	if (!variable || node->op != OP_NONE)
 		return value_of_node(node);
-	carry_into_variable(lowering, variable, carried, node->span);
-	return value_carrying(node, carried);
+	assign_pointer_type(lowering, variable, inferred, node->span);
+	return value_carrying(node, inferred);
 }
 
 /* 1 or 0 if a lowered condition made of @defined, "!", "&&" and "||" is settled; else -1. */
@@ -196,8 +198,8 @@ static struct value lower_branches(struct lowering *lowering, struct node *node)
 {
 	struct node **kids = node->kids.items;
 	bool tests_definition = node_is_operator(kids[0], "@defined");
-	struct carried_type carried[2] = { 0 }, result = lowering->result;
-	const struct carried_assignment *common, *after[2];
+	struct pointer_type inferred[2] = { 0 }, result = lowering->result;
+	const struct pointer_binding *common, *after[2];
 	int truth;
 
 	lower_in_place(lowering, &kids[0]);
@@ -209,7 +211,7 @@ static struct value lower_branches(struct lowering *lowering, struct node *node)
 	for (int i = 0; i < 2; i++) {
 		lowering->bindings = common;
 		if (kids[1 + i])
-			carried[i] = lower_operand(lowering, &kids[1 + i]);
+			inferred[i] = lower_operand(lowering, &kids[1 + i]);
 		if (truth == i)
 			lowering->result = result;
 		result = lowering->result;
@@ -217,10 +219,10 @@ static struct value lower_branches(struct lowering *lowering, struct node *node)
 	}
 	if (truth >= 0) {
 		lowering->bindings = after[!truth];
-		return value_carrying(node, carried[!truth]);
+		return value_carrying(node, inferred[!truth]);
 	}
 	join_paths(lowering, common, after[0], node->span);
-	return value_carrying(node, carried_by_either(carried[0], carried[1], node->span));
+	return value_carrying(node, pointer_type_of_either(inferred[0], inferred[1], node->span));
 }
 
 /* "$pointer.member" is a concatenation, and never one that is meant. */
@@ -269,7 +271,7 @@ struct value lower_value(struct lowering *lowering, struct node *node)
 		return lower_at_entry(lowering, node, node->span);
 	switch (node->kind) {
 	case NODE_NAME:
-		return value_carrying(node, carried_by_variable(lowering, node->text));
+		return value_carrying(node, pointer_type_of_variable(lowering, node->text));
 	case NODE_TARGET:
 		return roles_of_group(node->text) ? value_of_node(pretty_group(lowering, node, 0))
 						  : lower_variable(lowering, node, node->text + 1);
@@ -290,10 +292,10 @@ struct value lower_value(struct lowering *lowering, struct node *node)
 		return lower_branches(lowering, node);
 	case NODE_CALL:
 		lower_kids(lowering, node, 0);
-		return value_carrying(node, carried_by_call(lowering, node));
+		return value_carrying(node, pointer_type_of_call(lowering, node));
 	case NODE_RETURN:
 		if (node->kids.count && node->kids.items[0])
-			lowering->result = carried_by_either(
+			lowering->result = pointer_type_of_either(
 				lowering->result, lower_operand(lowering, &node->kids.items[0]),
 				node->span);
 		break;
@@ -310,10 +312,11 @@ struct value lower_value(struct lowering *lowering, struct node *node)
 	return value_of_node(node);
 }
 
-void lower_target_expressions(struct session *session, const struct site *site, struct node **body,
-			      node_list *at_entry)
+void lower_target_expressions(struct session *session, struct lowering_context *context,
+			      const struct site *site, struct node **body, node_list *at_entry)
 {
 	struct lowering lowering = { .session = session,
+				     .context = context,
 				     .site = site,
 				     .at_entry = at_entry,
 				     .skips_bad_variables = session->options.skip_bad_variables };

@@ -7,27 +7,28 @@
 #include "translator/variables/value.h"
 
 /* What a number in the script is known to point to. */
-struct carried_type {
+struct pointer_type {
 	const struct ctype *type; /* a pointer, or NULL if nothing is known */
 	bool in_user_space;
 	struct diagnostic *problem; /* why the type is not known, if there is more to say */
 };
 
 /* The latest assignment to a variable comes first. */
-struct carried_assignment {
+struct pointer_binding {
 	const char *name;
-	struct carried_type carried;
-	const struct carried_assignment *earlier;
+	struct pointer_type inferred;
+	const struct pointer_binding *earlier;
 };
 
 struct target_variable;
 
 struct lowering {
 	struct session *session;
+	struct lowering_context *context;
 	const struct site *site; /* or NULL */
 	node_list *at_entry;
-	const struct carried_assignment *bindings;
-	struct carried_type result; /* of the return statements so far */
+	const struct pointer_binding *bindings;
+	struct pointer_type result; /* of the return statements so far */
 	unsigned int temporaries;
 	bool skips_bad_variables;
 	bool used_site;
@@ -66,28 +67,22 @@ bool is_taken_at_entry(struct lowering *lowering, const struct node *node);
 
 /* pretty.c. `depth` is the number of "$" suffixes. */
 struct node *pretty_value(struct lowering *lowering, struct value value, int depth);
-/* Which variables "$$parms" and its kin stand for, as enum variable_role; 0 for other names. */
+/* Which variables "$$parms" and the like stand for, as enum variable_role; 0 for other names. */
 unsigned int roles_of_group(const char *name);
 struct node *pretty_group(struct lowering *lowering, const struct node *group, int depth);
 
-/* carried.c */
-struct carried_type carried_by(const struct value *value);
-struct carried_type carried_by_either(struct carried_type left, struct carried_type right,
-				      struct span span);
-struct value value_carrying(struct node *node, struct carried_type carried);
+/* pointer_types.c */
+struct pointer_type pointer_type_of(const struct value *value);
+struct pointer_type pointer_type_of_either(struct pointer_type left, struct pointer_type right,
+					   struct span span);
+struct value value_carrying(struct node *node, struct pointer_type inferred);
 /* An array's elements go by the name "ARRAY[]". */
-struct carried_type carried_by_variable(const struct lowering *lowering, const char *name);
-void carry_into_variable(struct lowering *lowering, const char *name, struct carried_type carried,
+struct pointer_type pointer_type_of_variable(const struct lowering *lowering, const char *name);
+void assign_pointer_type(struct lowering *lowering, const char *name, struct pointer_type inferred,
 			 struct span span);
 /* Joins the current bindings with those of another path, both of which extend `common`. */
-void join_paths(struct lowering *lowering, const struct carried_assignment *common,
-		const struct carried_assignment *other, struct span span);
-struct carried_type carried_by_call(struct lowering *lowering, const struct node *call);
-
-/* script_names.c: what the scripts define, before semantics has bound any name. */
-typedef VECTOR(const struct function *) definition_list;
-definition_list definitions_called_by(struct session *session, const struct node *call);
-bool is_users_global(const char *name);
-bool yields_string(struct session *session, const struct node *expression);
+void join_paths(struct lowering *lowering, const struct pointer_binding *common,
+		const struct pointer_binding *other, struct span span);
+struct pointer_type pointer_type_of_call(struct lowering *lowering, const struct node *call);
 
 #endif

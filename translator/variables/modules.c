@@ -8,7 +8,7 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/process.h"
 #include "translator/abi.h"
-#include "translator/build/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/debuginfo/headers.h"
 #include "translator/debuginfo/program_path.h"
 #include "translator/debuginfo/sources.h"

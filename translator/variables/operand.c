@@ -1,21 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* SDT operands: "SIZE@" and then a register, a constant or a memory operand in AT&T's or Arm's
- * syntax. */
+/*
+ * SDT operands: "SIZE@" and then a register, a constant or a memory operand, as the compiler wrote
+ * it for the assembler. That is in AT&T's, Intel's or Arm's syntax.
+ */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/object/internal.h"
+#include "translator/debuginfo/relocations.h"
+#include "translator/debuginfo/sources.h"
 #include "translator/debuginfo/symbols.h"
 #include "translator/variables/location.h"
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
+#define LOWEST_MAPPING 65536
+#define DEEPEST_PARENTHESIS 16
 
 struct parser {
 	const char *next;
 	struct value *value;
 	struct debuginfo *info;
-	bool is_relative; /* the symbol counts from a table or block, which the base register holds
-			   */
+	uint64_t marker_address;
+	bool is_intel;
+	bool has_symbol;
+	int depth;
 	bool failed;
 };
 
@@ -27,12 +35,25 @@ static bool take(struct parser *parser, char wanted)
 	return true;
 }
 
+static bool take_text(struct parser *parser, const char *text)
+{
+	parser->next += strspn(parser->next, " #");
+	if (strncasecmp(parser->next, text, strlen(text)) != 0)
+		return false;
+	parser->next += strlen(text);
+	parser->next += strspn(parser->next, " #");
+	return true;
+}
+
 static const char *take_name(struct parser *parser)
 {
-	size_t length = strspn(parser->next, NAME_CHARACTERS);
+	bool is_quoted = take(parser, '"');
+	size_t length = strcspn(parser->next, is_quoted ? "\"" : " +-*@,:()[]");
+	const char *name = arena_strndup(parser->next, length);
 
 	parser->next += length;
-	return arena_strndup(parser->next - length, length);
+	parser->failed |= is_quoted && !take(parser, '"');
+	return name;
 }
 
 static uint64_t take_number(struct parser *parser)
@@ -53,76 +74,163 @@ static int take_register(struct parser *parser, unsigned int *shift)
 	return number;
 }
 
+/* A register in an address. Beside the instruction pointer, a symbol is the whole address. */
+static struct node *take_address_register(struct parser *parser)
+{
+	const char *name = parser->next;
+	unsigned int shift;
+	int number = take_register(parser, &shift);
+	bool is_narrow = parser->next > name && (*name == 'e' || parser->next[-1] == 'd');
+
+	if (number == parser->info->abi->instruction_pointer)
+		return node_number(parser->value->span, 0);
+	return tree_bits(tree_register(parser->value->span, number), 0, is_narrow ? 32 : 64, false);
+}
+
+static bool is_at_register(const struct parser *parser)
+{
+	struct parser trial = *parser;
+	unsigned int shift;
+
+	take_register(&trial, &shift);
+	return !trial.failed;
+}
+
+static struct node *add(struct node *left, struct node *right)
+{
+	return right->kind == NODE_NUMBER ? tree_offset(left, (uint64_t)right->number)
+					  : node_binary(left->span, OP_ADD, left, right);
+}
+
+static struct node *negated(struct node *node)
+{
+	return node->kind == NODE_NUMBER
+		       ? node_number(node->span, (int64_t) - (uint64_t)node->number)
+		       : tree_operate(node, OP_MULTIPLY, -1);
+}
+
+/* What the linker makes of SYMBOL@MODIFIER. `modifier` may be empty. */
+static struct node *symbol_value(struct parser *parser, const struct symbol *symbol,
+				 const char *modifier)
+{
+	struct debuginfo *info = parser->info;
+	struct value *value = parser->value;
+	bool is_in_block = !strcasecmp(modifier, "dtpoff");
+	struct node *address, *base;
+
+	if (!symbol->is_thread_local && !*modifier)
+		return program_address(value, info, symbol->address);
+	/* In the main program, the linker puts the thread pointer in place of the block. */
+	if (is_in_block && !is_main_program(info))
+		return node_number(value->span, (int64_t)symbol->address);
+	if (is_in_block || !strcasecmp(modifier, info->abi->word_size == 8 ? "tpoff" : "ntpoff")) {
+		address = thread_local_address(value, info, symbol->address);
+		base = thread_pointer(value->span, info->abi);
+		return address ? add(address, negated(base)) : NULL;
+	}
+	if (strcasecmp(modifier, "GOTOFF") != 0)
+		return NULL;
+
+	const struct symbol *table = symbol_named(info, "_GLOBAL_OFFSET_TABLE_");
+	uint64_t origin =
+		table ? table->address : object_dynamic_value(debuginfo_object(info), DT_PLTGOT);
+
+	return origin ? node_number(value->span, (int64_t)(symbol->address - origin)) : NULL;
+}
+
 static struct node *take_symbol(struct parser *parser)
 {
-	const struct symbol *symbol = symbol_named(parser->info, take_name(parser));
-	const char *relocation = take(parser, '@') ? take_name(parser) : NULL;
-	struct node *address = NULL;
+	struct value *value = parser->value;
+	const char *name = take_name(parser),
+		   *modifier = take(parser, '@') ? take_name(parser) : "";
+	bool is_certain;
+	const struct symbol *symbol =
+		symbol_meant_at(parser->info, name, parser->marker_address, &is_certain);
+	struct node *node = symbol ? symbol_value(parser, symbol, modifier) : NULL;
 
-	parser->is_relative = relocation;
-	if (symbol && symbol->is_thread_local && relocation && strcasestr(relocation, "tpoff"))
-		address = thread_local_address(parser->value, parser->info, symbol->address);
-	else if (symbol && (!relocation || strcasecmp(relocation, "GOTOFF") == 0))
-		address = relocated_address(parser->value, parser->info, symbol->address);
-	parser->failed |= !address;
-	return address;
+	if (*name && (!symbol || !is_certain) && !value->problem) {
+		*value = value_fail(*value, "unreadable-operand",
+				    "%s refers to the symbol '%s', and %s has %s", value->name,
+				    name, parser->info->name,
+				    symbol ? "several of that name" : "none of that name");
+		diagnostic_hint(value->problem, "%s", !strncmp(name, ".L", 2) ? "the assembler keeps no local labels; pass the marker a variable instead"
+				: debuginfo_remedy(parser->info) ?: "compile the marker's file with -g");
+	}
+	parser->has_symbol = true;
+	parser->failed |= !node;
+	return node ?: node_number(value->span, 0);
 }
 
-/* Numbers and at most one symbol, joined by signs. An empty sum is 0. */
+static struct node *take_sum(struct parser *parser);
+
+static bool is_at_registers(const struct parser *parser)
+{
+	return parser->next[0] == '(' && (parser->next[1] == '%' || parser->next[1] == ',');
+}
+
+static struct node *take_factor(struct parser *parser)
+{
+	struct node *node;
+
+	if (isdigit((unsigned char)*parser->next))
+		return node_number(parser->value->span, (int64_t)take_number(parser));
+	if (parser->is_intel && is_at_register(parser))
+		return take_address_register(parser);
+	if (parser->depth > DEEPEST_PARENTHESIS || (!take(parser, '(') && !take(parser, '[')))
+		return take_symbol(parser);
+	parser->depth++;
+	node = take_sum(parser);
+	parser->depth--;
+	parser->failed |= !take(parser, ')') && !take(parser, ']');
+	return node;
+}
+
+/* Products, joined by signs or by Intel's brackets. An empty sum is 0. */
 static struct node *take_sum(struct parser *parser)
 {
-	struct node *symbol = NULL;
-	uint64_t sum = 0;
+	struct node *sum = node_number(parser->value->span, 0);
 
-	while (!parser->failed && *parser->next && !strchr("(]", *parser->next)) {
-		bool is_negative = !take(parser, '+') && take(parser, '-');
+	while (!parser->failed && *parser->next && !strchr(")]", *parser->next) &&
+	       !is_at_registers(parser)) {
+		bool is_negative = false;
+		struct node *term;
 
-		if (isdigit((unsigned char)*parser->next))
-			sum += is_negative ? -take_number(parser) : take_number(parser);
-		else if (symbol || is_negative)
-			parser->failed = true;
-		else
-			symbol = take_symbol(parser);
+		for (; *parser->next && strchr(" +-", *parser->next); parser->next++)
+			is_negative ^= *parser->next == '-';
+		term = take_factor(parser);
+		if (take(parser, '*'))
+			term = node_binary(term->span, OP_MULTIPLY, term, take_factor(parser));
+		sum = add(sum, is_negative ? negated(term) : term);
 	}
-	return tree_offset(symbol ?: node_number(parser->value->span, 0), sum);
+	return sum;
 }
 
-/* DISPLACEMENT(BASE,INDEX,SCALE), where any part may be absent. */
+/* SEGMENT:DISPLACEMENT(BASE,INDEX,SCALE), where any part may be absent; or Intel's sum. */
 static struct node *take_address(struct parser *parser)
 {
 	const struct abi *abi = parser->info->abi;
-	struct span span = parser->value->span;
-	struct node *address = take_sum(parser);
-	unsigned int shift;
+	const char *segment = abi->word_size == 8 ? "%fs:" : "%gs:";
+	bool is_in_thread = take_text(parser, segment) || take_text(parser, segment + 1);
+	struct node *address;
 
-	if (!take(parser, '('))
-		return address;
-	if (take(parser, '%')) {
-		int base = take_register(parser, &shift);
+	take_text(parser, "ds:");
+	address = take_sum(parser);
+	if (take(parser, '(')) {
+		if (take(parser, '%'))
+			address = add(address, take_address_register(parser));
+		if (take(parser, ',') && take(parser, '%')) {
+			struct node *index = take_address_register(parser);
 
-		/* In "symbol(%rip)", the symbol's address is the whole of it. */
-		if (base != abi->instruction_pointer && !parser->is_relative)
-			address = node_binary(span, OP_ADD, tree_register(span, base), address);
+			address = add(
+				address,
+				tree_operate(index, OP_MULTIPLY,
+					     take(parser, ',') ? (int64_t)take_number(parser) : 1));
+		}
+		parser->failed |= !take(parser, ')');
 	}
-	if (take(parser, ',') && take(parser, '%')) {
-		struct node *index = tree_register(span, take_register(parser, &shift));
-		int64_t scale = take(parser, ',') ? (int64_t)take_number(parser) : 1;
-
-		address =
-			node_binary(span, OP_ADD, address, tree_operate(index, OP_MULTIPLY, scale));
-	}
-	parser->failed |= !take(parser, ')');
+	if (is_in_thread)
+		address = add(address, thread_pointer(address->span, abi));
 	return tree_bits(address, 0, abi->word_size * 8, false);
-}
-
-static bool take_text(struct parser *parser, const char *text)
-{
-	parser->next += strspn(parser->next, " #");
-	if (strncmp(parser->next, text, strlen(text)) != 0)
-		return false;
-	parser->next += strlen(text);
-	parser->next += strspn(parser->next, " #");
-	return true;
 }
 
 /* INDEX or INDEX, EXTENSION SHIFT */
@@ -180,33 +288,66 @@ static const struct ctype *take_type(struct parser *parser)
 	return ctype_integer((unsigned int)floating.size, is_signed);
 }
 
-struct value locate_operand(struct value value, struct debuginfo *info, const char *operand)
+static struct piece take_register_piece(struct parser *parser)
 {
-	struct parser parser = { operand, &value, info, .failed = false };
-	struct piece piece = { .kind = PIECE_MEMORY, .bit_size = PIECE_WHOLE };
-	bool is_arm = info->abi->has_bracketed_operands;
+	struct piece piece = { PIECE_REGISTER, .bit_size = PIECE_WHOLE };
+
+	piece.register_number = take_register(parser, &piece.shift);
+	return piece;
+}
+
+static struct piece piece_of(enum piece_kind kind, struct node *node)
+{
+	return (struct piece){ kind, PIECE_WHOLE, .node = node };
+}
+
+static struct piece take_arm_operand(struct parser *parser)
+{
+	if (is_at_register(parser))
+		return take_register_piece(parser);
+	if (take(parser, '['))
+		return piece_of(PIECE_MEMORY, take_bracketed(parser));
+	take_text(parser, "");
+	return piece_of(PIECE_COMPUTED, take_sum(parser));
+}
+
+static struct piece take_x86_operand(struct parser *parser)
+{
+	const char *pointer = strcasestr(parser->next, " ptr ");
+	char *end;
+	int64_t number = strtoll(parser->next, &end, 0);
+
+	if (!strchr(parser->next, ':') && !pointer &&
+	    (take(parser, '%') || (is_at_register(parser) && !strpbrk(parser->next, "+-(@") &&
+				   !symbol_named(parser->info, parser->next))))
+		return take_register_piece(parser);
+	/* A bare number is an address for AT&T, but a constant for Intel. A low one is no address.
+	 */
+	if (take(parser, '$') || take_text(parser, "offset flat:") ||
+	    take_text(parser, "offset ") || (!*end && number < LOWEST_MAPPING))
+		return piece_of(PIECE_COMPUTED, take_sum(parser));
+	parser->is_intel = pointer || strchr(parser->next, '[');
+	if (pointer)
+		parser->next = pointer + strlen(" ptr ");
+	return piece_of(PIECE_MEMORY, take_address(parser));
+}
+
+struct value locate_operand(struct value value, const struct scope *marker, const char *operand)
+{
+	struct debuginfo *info = marker->info;
+	struct parser parser = { operand, &value, info, .marker_address = marker->marker_address };
+	struct piece piece;
 
 	value.type = take_type(&parser);
-	if (*parser.next == '%' && strchr(parser.next, ':') && strcasestr(parser.next, "tpoff")) {
-		/* The segment is the thread pointer, which the symbol's address includes. */
-		parser.next = strchr(parser.next, ':') + 1;
-		piece.node = take_sum(&parser);
-	} else if (is_arm ? isalpha((unsigned char)*parser.next) : take(&parser, '%')) {
-		piece.kind = PIECE_REGISTER;
-		piece.register_number = take_register(&parser, &piece.shift);
-	} else if (is_arm && take(&parser, '[')) {
-		piece.node = take_bracketed(&parser);
-	} else if (is_arm ? take_text(&parser, "") : take(&parser, '$')) {
-		piece.kind = PIECE_COMPUTED;
-		piece.node = take_sum(&parser);
-	} else {
-		piece.node = take_address(&parser);
-	}
+	value.is_raw_float = true;
+	piece = info->abi->has_bracketed_operands ? take_arm_operand(&parser)
+						  : take_x86_operand(&parser);
+	/* Without a symbol, nothing says which instruction it is relative to. */
+	parser.failed |= !parser.has_symbol && (strstr(operand, "%rip") || strstr(operand, "[rip"));
 	if (parser.failed || *parser.next)
-		return value_fail(
-			value, "unreadable-operand",
-			"%s is at '%s', which is of an unknown form or names a stripped symbol",
-			value.name, operand);
+		return value_fail(value, "unreadable-operand",
+				  "%s is at '%s', which is an operand of an unknown form",
+				  value.name, operand);
 	/* A number of two words is in two registers, of which gcc names the first. */
 	if (piece.kind == PIECE_REGISTER && value.type->kind == CTYPE_INTEGER &&
 	    value.type->size > info->abi->word_size) {

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Values as text: the "$" and "$$" suffixes, and $$parms and its kin. */
+/* Values as text: the "$" and "$$" suffixes, $$parms, $$locals, $$vars and $$return. */
 #include <stdlib.h>
 #include <string.h>
 
+#include <spile/strings.h>
+
 #include "lib/util/buffer.h"
-#include "translator/variables/lowering.h"
+#include "translator/variables/enumerators.h"
 #include "translator/variables/variables.h"
 
-#define DEFAULT_STRING_SIZE 512
 #define DEEPEST_RECORD 32
 #define ARGUMENTS_PER_CALL 16
 
@@ -23,13 +24,19 @@ struct printer {
 
 static struct printer printer_new(struct lowering *lowering, struct span span)
 {
-	struct printer printer = { lowering, span, .room = DEFAULT_STRING_SIZE };
+	struct printer printer = { lowering, span, .room = SP_DEFAULT_STRING_SIZE };
 
 	vector_each(define, &lowering->session->options.defines)
 		if (!strncmp(*define, "MAXSTRINGLEN=", 13) &&
 		    strtol(*define + 13, NULL, 0) > printer.room)
 			printer.room = strtol(*define + 13, NULL, 0);
 	return printer;
+}
+
+/* For a part of the text that is chosen at run time. */
+static struct printer printer_within(const struct printer *outer)
+{
+	return (struct printer){ outer->lowering, outer->span, .room = outer->room };
 }
 
 static void flush(struct printer *printer)
@@ -80,63 +87,121 @@ static void put_float(struct printer *printer, struct value value)
 {
 	int digits = ctype_size(value.type) == 4 ? 7 : 15;
 
+	value.is_raw_float = false;
 	put_converted(printer, "%s",
 		      node_call(printer->span, "__float_text", 2, value_read(value),
 				node_number(printer->span, digits)));
 }
 
-static bool holds_characters(const struct ctype *type)
+/* The size of the wide characters that it points to or holds in user space, or 0. */
+static uint64_t wide_character_size(const struct value *value)
 {
-	return ctype_resolve(type->target)->is_character;
+	const struct ctype *type = ctype_resolve(value->type)->target;
+
+	while (!type->is_wide_character &&
+	       (type->kind == CTYPE_TYPEDEF || type->kind == CTYPE_QUALIFIED))
+		type = type->target;
+	return type->is_wide_character && value->in_user_space ? ctype_size(type) : 0;
+}
+
+static bool holds_text(const struct value *value)
+{
+	return ctype_resolve(ctype_resolve(value->type)->target)->is_character ||
+	       wide_character_size(value);
 }
 
 /* `limit` is the size of the array that holds it, or 0. */
 static void put_string(struct printer *printer, struct value value, uint64_t limit)
 {
 	struct span span = printer->span;
+	uint64_t unit = wide_character_size(&value);
 
-	put_converted(printer, "%s",
-		      node_call(span, "__shown_string", 3, node_number(span, value.in_user_space),
-				value_read(value), node_number(span, (int64_t)limit)));
+	if (unit)
+		put_converted(printer, "%s",
+			      node_call(span,
+					unit == 2 ? "user_string_quoted_utf16"
+						  : "user_string_quoted_utf32",
+					1, value_read(value)));
+	else
+		put_converted(printer, "%s",
+			      node_call(span, "__shown_string", 3,
+					node_number(span, value.in_user_space), value_read(value),
+					node_number(span, (int64_t)limit)));
 }
 
 static void put_value(struct printer *printer, struct value value, int levels);
 
-static void put_record(struct printer *printer, struct value record, int levels)
+/* Shows nothing unless the record holds that variant. Its payload is part of the same level. */
+static void put_variant(struct printer *printer, struct value record,
+			const struct ctype_member *member, const char *separator, int levels)
 {
-	const struct ctype *type = ctype_resolve(record.type);
-	const char *separator = "";
+	struct printer inner = printer_within(printer);
+	struct node *holds = value_holds_variant(record, member);
 
-	put(printer, type->is_incomplete ? "{..." : "{");
-	vector_each(member, ctype_members(type)) {
+	put(&inner, arena_printf("%s.%s=", separator, member->name));
+	if (tree_problem(holds))
+		put(&inner, "?");
+	else
+		put_value(&inner, value_field(record, member), levels);
+	printer->room = inner.room;
+	put_converted(printer, "%s",
+		      tree_problem(holds)
+			      ? finish(&inner)
+			      : tree_choose(holds, finish(&inner), node_string(printer->span, "")));
+}
+
+/* Its own members come first, and then those that it inherits. */
+static void put_members(struct printer *printer, struct value record, int levels,
+			const char **separator, int depth)
+{
+	const ctype_member_list *members = ctype_members(ctype_resolve(record.type));
+
+	vector_each(member, members) {
 		const struct ctype *member_type = ctype_resolve(member->type);
 
 		/* Neither a vtable pointer nor padding is the programmer's. */
-		if (printer->room < 0 || (member->name ? !strncmp(member->name, "_vptr", 5)
-						       : !ctype_is_record(member_type)))
+		if (printer->room < 0 || member->is_base ||
+		    (member->name ? !strncmp(member->name, "_vptr", 5)
+				  : !ctype_is_record(member_type)))
 			continue;
-		put(printer, separator);
+		if (member->variant && member->name) {
+			put_variant(printer, record, member, *separator, levels);
+			continue;
+		}
+		put(printer, *separator);
 		if (member->name)
 			put(printer, arena_printf(".%s=", member->name));
 		else
 			put(printer, member_type->kind == CTYPE_UNION ? "<union>=" : "<class>=");
 		put_value(printer, value_field(record, member), levels - 1);
-		separator = ", ";
+		*separator = ", ";
 	}
-	put(printer, "}");
+	vector_each(member, members)
+		if (member->is_base && depth < DEEPEST_RECORD)
+			put_members(printer, value_field(record, member), levels, separator,
+				    depth + 1);
+}
+
+static void put_record(struct printer *printer, struct value record, int levels)
+{
+	const char *separator = "";
+
+	put(printer, ctype_resolve(record.type)->is_incomplete ? "{..." : "{");
+	put_members(printer, record, levels, &separator, 0);
+	put(printer, printer->room < 0 ? "...}" : "}");
 }
 
 static void put_array(struct printer *printer, struct value array, int levels)
 {
 	const struct ctype *type = ctype_resolve(array.type);
 
-	if (holds_characters(type) && value_address_node(&array)) {
+	if (holds_text(&array) && value_address_node(&array)) {
 		put_string(printer, array, type->count);
 	} else if (levels < 1 || type->is_incomplete) {
 		put(printer, "[...]");
 	} else {
 		put(printer, "[");
-		put_value(printer, value_element(array, node_number(printer->span, 0)), levels - 1);
+		put_value(printer, value_element(array, NULL), levels - 1);
 		put(printer, type->count > 1 ? ", ...]" : "]");
 	}
 }
@@ -159,10 +224,13 @@ static void put_value(struct printer *printer, struct value value, int levels)
 		put_array(printer, value, levels);
 	} else if (type->kind == CTYPE_FLOAT) {
 		put_float(printer, value);
-	} else if (type->kind == CTYPE_POINTER && holds_characters(type)) {
+	} else if (type->kind == CTYPE_POINTER && holds_text(&value)) {
 		put_string(printer, value, 0);
 	} else if (type->kind == CTYPE_POINTER) {
 		put_converted(printer, "%p", value_read(value));
+	} else if (type->is_symbolic) {
+		put_converted(printer, "%s",
+			      enumerator_name(printer->lowering, type, value_read(value)));
 	} else if (type->is_character && !value.bit_size) {
 		put_converted(printer, "'%#c'", value_read(value));
 	} else {
@@ -173,19 +241,18 @@ static void put_value(struct printer *printer, struct value value, int levels)
 /* A pointer that is asked for shows what it points to, where that can be shown. */
 static struct value subject_of(struct value value)
 {
-	const struct ctype *type, *target;
+	const struct ctype *target;
 
 	value = value_referent(value);
 	if (value.problem || ctype_resolve(value.type)->kind != CTYPE_POINTER)
 		return value;
-	type = ctype_resolve(value.type);
-	target = ctype_resolve(type->target);
-	if (target->kind == CTYPE_VOID || target->kind == CTYPE_FUNCTION || holds_characters(type))
+	target = ctype_resolve(ctype_resolve(value.type)->target);
+	if (target->kind == CTYPE_VOID || target->kind == CTYPE_FUNCTION || holds_text(&value))
 		return value;
 	return value_pointee(value);
 }
 
-struct node *pretty_value(struct lowering *lowering, struct value value, int depth)
+static struct node *unguarded_text(struct lowering *lowering, struct value value, int depth)
 {
 	struct printer printer = printer_new(lowering, value.span);
 	struct span span = value.span;
@@ -210,6 +277,22 @@ struct node *pretty_value(struct lowering *lowering, struct value value, int dep
 			   text, node_string(span, "ERROR"));
 }
 
+/* `text`, or "?" at the times when a value with that guard does not exist. */
+static struct node *guard_text(struct guard guard, struct node *text)
+{
+	if (!guard.condition || text->kind == NODE_INVALID)
+		return text;
+	return tree_choose(node_clone(guard.condition), text, node_string(text->span, "?"));
+}
+
+struct node *pretty_value(struct lowering *lowering, struct value value, int depth)
+{
+	struct guard guard = value.guard;
+
+	value.guard = (struct guard){ 0 };
+	return guard_text(guard, unguarded_text(lowering, value, depth));
+}
+
 unsigned int roles_of_group(const char *name)
 {
 	if (!strcmp(name, "$$vars"))
@@ -225,12 +308,19 @@ static void put_briefly(struct printer *printer, struct value value)
 {
 	const struct ctype *type = value.type ? ctype_resolve(value.type) : &ctype_void;
 
-	if (value.provided && value.provided->type_text &&
-	    !strcmp(value.provided->type_text, "string"))
+	if (value.guard.condition) {
+		struct printer inner = printer_within(printer);
+		struct guard guard = value.guard;
+
+		value.guard = (struct guard){ 0 };
+		put_briefly(&inner, value);
+		put_converted(printer, "%s", guard_text(guard, finish(&inner)));
+	} else if (value.provided && value.provided->type_text &&
+		   !strcmp(value.provided->type_text, "string"))
 		put_converted(printer, "%s", value_read(value));
 	else if (type->kind == CTYPE_ARRAY)
 		put(printer, "[...]");
-	else if (ctype_is_record(type) || type->kind == CTYPE_FLOAT ||
+	else if (ctype_is_record(type) || (type->kind == CTYPE_FLOAT && !value.is_raw_float) ||
 		 type->kind == CTYPE_REFERENCE)
 		put_value(printer, value, 0);
 	else

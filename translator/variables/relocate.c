@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "translator/debuginfo/program_path.h"
+#include "translator/debuginfo/relocations.h"
 #include "translator/debuginfo/sources.h"
 #include "translator/debuginfo/symbols.h"
 #include "translator/variables/location.h"
@@ -43,7 +44,7 @@ static struct node *file_origin(const struct value *value, struct debuginfo *inf
 			 node_number(span, (int64_t)code->p_offset));
 }
 
-static struct node *program_address(struct value *value, struct debuginfo *info, uint64_t address)
+struct node *program_address(struct value *value, struct debuginfo *info, uint64_t address)
 {
 	struct node *origin;
 	GElf_Phdr code;
@@ -68,97 +69,91 @@ static struct node *kernel_address(struct value *value, struct debuginfo *info, 
 	return tree_offset(node_call(value->span, "__kernel_anchor", 0), address - anchor->address);
 }
 
+static struct node *read_word(const struct value *value, struct debuginfo *info,
+			      struct node *address, bool is_signed)
+{
+	return value_read(
+		value_in_memory(*value, ctype_integer(info->abi->word_size, is_signed), address));
+}
+
+static struct node *read_slot(struct value *value, struct debuginfo *info, uint64_t slot,
+			      bool is_signed)
+{
+	struct node *address = program_address(value, info, slot);
+
+	return address ? read_word(value, info, address, is_signed) : NULL;
+}
+
+/*
+ * A library's variable may live elsewhere: in the program, by a copy relocation, or in an earlier
+ * object that defines the same name. The library's GOT says where, if its code uses the variable.
+ */
+static struct node *bound_address(struct value *value, struct debuginfo *library,
+				  const struct symbol *symbol, uint64_t address)
+{
+	relocation_list slots = relocations_of_type(library, library->abi->got_relocation),
+			copies = { 0 };
+	struct debuginfo *program = value->probed;
+
+	vector_each(slot, &slots) {
+		if (slot->is_imported || address - slot->value >= slot->size)
+			continue;
+
+		struct node *start = read_slot(value, library, slot->address, false);
+
+		return start ? tree_offset(start, address - slot->value) : NULL;
+	}
+	if (program && program != library && program->kind == DEBUGINFO_PROGRAM)
+		copies = relocations_of_type(program, program->abi->copy_relocation);
+	vector_each(copy, &copies)
+		if (copy->symbol && !strcmp(copy->symbol, symbol->name))
+			return program_address(value, program,
+					       copy->address + address - symbol->address);
+	return program_address(value, library, address);
+}
+
+struct node *imported_address(struct value *value, struct debuginfo *info, const char *name)
+{
+	relocation_list slots = relocations_of_type(info, info->abi->got_relocation);
+
+	vector_each(slot, &slots)
+		if (slot->is_imported && slot->symbol && !strcmp(slot->symbol, name))
+			return read_slot(value, info, slot->address, false);
+	return NULL;
+}
+
+/* The runtime finds a module's symbols by name, which two static variables may share. */
+static const struct symbol *unique_symbol_beside(struct debuginfo *info,
+						 const struct symbol *symbol)
+{
+	if (symbols_named(info, symbol->name).count == 1)
+		return symbol;
+	vector_each(other, symbols_of(info))
+		if (other->section == symbol->section && other->size &&
+		    symbols_named(info, other->name).count == 1)
+			return other;
+	return NULL;
+}
+
 struct node *relocated_address(struct value *value, struct debuginfo *info, uint64_t address)
 {
 	struct span span = value->span;
 	const struct symbol *symbol;
 
-	if (info->kind == DEBUGINFO_PROGRAM)
-		return program_address(value, info, address);
 	symbol = symbol_at(info, address, NULL);
+	if (info->kind == DEBUGINFO_PROGRAM)
+		return symbol && symbol->is_global && !symbol->is_function && !is_main_program(info)
+			       ? bound_address(value, info, symbol, address)
+			       : program_address(value, info, address);
 	value->is_per_cpu = symbol && symbol->is_per_cpu;
 	if (info->kind == DEBUGINFO_KERNEL)
 		return kernel_address(value, info, address);
+	symbol = symbol ? unique_symbol_beside(info, symbol) : NULL;
 	if (!symbol)
 		return fail_to_place(value, info);
 	return tree_offset(node_call(span, "__module_symbol", 2, node_string(span, info->name),
 				     node_string(span, symbol->name)),
 			   address - symbol->address);
-}
-
-/* A word that the dynamic linker fills in for one of the object's own thread-local variables. */
-struct linker_slot {
-	uint64_t address;
-	uint64_t variable; /* its offset in the block */
-};
-
-static bool read_relocation(struct object *object, Elf_Data *entries, uint32_t section_type,
-			    int index, GElf_Rela *entry)
-{
-	const uint8_t *addend;
-	size_t available;
-	GElf_Rel plain;
-	uint32_t word;
-
-	if (section_type == SHT_RELA)
-		return gelf_getrela(entries, index, entry);
-	if (!gelf_getrel(entries, index, &plain))
-		return false;
-	*entry = (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
-	addend = object_bytes_at(object, plain.r_offset, &available);
-	if (addend && available >= sizeof(word)) {
-		memcpy(&word, addend, sizeof(word));
-		entry->r_addend = word;
-	}
-	return true;
-}
-
-static bool find_slot(struct debuginfo *info, unsigned int type, struct linker_slot *slot)
-{
-	struct object *object = debuginfo_object(info);
-	Elf *elf = object_elf(object);
-	GElf_Shdr header;
-	GElf_Rela entry;
-	GElf_Sym symbol;
-
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		if (!gelf_getshdr(section, &header) ||
-		    (header.sh_type != SHT_RELA && header.sh_type != SHT_REL))
-			continue;
-		for (int i = 0;
-		     read_relocation(object, elf_getdata(section, NULL), header.sh_type, i, &entry);
-		     i++) {
-			if (GELF_R_TYPE(entry.r_info) != type ||
-			    !gelf_getsym(elf_getdata(elf_getscn(elf, header.sh_link), NULL),
-					 (int)GELF_R_SYM(entry.r_info), &symbol) ||
-			    (GELF_R_SYM(entry.r_info) && symbol.st_shndx == SHN_UNDEF))
-				continue;
-			*slot = (struct linker_slot){ entry.r_offset,
-						      symbol.st_value + (uint64_t)entry.r_addend };
-			return true;
-		}
-	}
-	return false;
-}
-
-static struct node *read_word(const struct value *value, struct debuginfo *info,
-			      struct node *address)
-{
-	return value_read(
-		value_in_memory(*value, ctype_integer(info->abi->word_size, true), address));
-}
-
-static bool is_main_program(struct debuginfo *info)
-{
-	Elf *elf = object_elf(debuginfo_object(info));
-	Elf_Data *entries = elf_getdata(elf_section_named(elf, ".dynamic", NULL), NULL);
-	GElf_Dyn entry;
-
-	/* The dynamic linker tells debuggers of itself through the main program only. */
-	for (int i = 0; gelf_getdyn(entries, i, &entry); i++)
-		if (entry.d_tag == DT_DEBUG)
-			return true;
-	return object_header(debuginfo_object(info))->e_type == ET_EXEC;
 }
 
 /* Where the main program's block starts, from the thread pointer. */
@@ -171,57 +166,115 @@ static uint64_t main_block_offset(const struct abi *abi, const GElf_Phdr *block)
 	return -block->p_memsz - (-(block->p_vaddr + block->p_memsz) & mask);
 }
 
-/* A descriptor is a function and its argument, which tells of one variable. */
-static struct node *described_block(struct value *value, struct debuginfo *info,
-				    struct node *thread)
+/*
+ * The best relocation of that type for finding the thread-local variable at `offset`. One that
+ * names it follows its binding. One that names another variable may lead to another library.
+ */
+static const struct relocation *find_tls_slot(struct debuginfo *info, unsigned int type,
+					      uint64_t offset)
 {
-	struct linker_slot slot;
-	struct node *address;
+	relocation_list slots = relocations_of_type(info, type);
+	const struct relocation *best = NULL;
 
-	if (!info->abi->tls_descriptor_relocation ||
-	    !find_slot(info, info->abi->tls_descriptor_relocation, &slot))
-		return fail_to_place(value, info);
-	address = program_address(value, info, slot.address + info->abi->word_size);
-	return address ? node_call(value->span, "__described_block", 3, thread,
-				   read_word(value, info, address),
-				   node_number(value->span, (int64_t)slot.variable))
-		       : NULL;
+	vector_each(slot, &slots) {
+		if (slot->is_imported)
+			continue;
+		if (slot->symbol && offset - slot->value < slot->size)
+			return slot;
+		if (!best || !slot->symbol)
+			best = slot;
+	}
+	return best;
+}
+
+/* A slot with a module's number is followed by one with the offset of the symbol that it names. */
+static struct node *address_by_module(struct value *value, struct debuginfo *info,
+				      const struct relocation *slot, uint64_t offset)
+{
+	const struct abi *abi = info->abi;
+	struct node *module = read_slot(value, info, slot->address, true), *block;
+	struct node *thread = thread_pointer(value->span, abi);
+
+	if (!module)
+		return NULL;
+	/* The list of blocks is the first word of a header that precedes them, and else the second.
+	 */
+	if (abi->tls_header_size)
+		thread = tree_offset(thread, -(uint64_t)abi->word_size);
+	block = node_call(value->span, "__thread_block", 3, thread, module,
+			  node_number(value->span, abi->word_size));
+	if (!slot->symbol || offset - slot->value >= slot->size)
+		return tree_offset(block, offset);
+	return tree_offset(
+		node_binary(value->span, OP_ADD, block,
+			    read_slot(value, info, slot->address + abi->word_size, true)),
+		offset - slot->value);
+}
+
+struct node *thread_pointer(struct span span, const struct abi *abi)
+{
+	return node_call(span, "__user_register", 1, node_number(span, abi->thread_pointer));
 }
 
 /* The main program's block is next to the thread pointer; a library's is where its slots say. */
 struct node *thread_local_address(struct value *value, struct debuginfo *info, uint64_t offset)
 {
+	const struct abi *abi = info->abi;
 	struct span span = value->span;
-	struct node *thread =
-		node_call(span, "__user_register", 1, node_number(span, info->abi->thread_pointer));
-	struct linker_slot slot;
-	struct node *address;
+	struct node *thread = thread_pointer(span, abi), *word;
+	const struct relocation *slot;
 	GElf_Phdr block;
-	bool is_static;
 
 	if (info->kind != DEBUGINFO_PROGRAM || !find_segment(info, PT_TLS, 0, &block))
 		return fail_to_place(value, info);
 	if (is_main_program(info))
-		return tree_offset(thread, offset + main_block_offset(info->abi, &block));
-	is_static = find_slot(info, info->abi->tls_offset_relocation, &slot);
-	if (!is_static && !find_slot(info, info->abi->tls_module_relocation, &slot)) {
-		address = described_block(value, info, thread);
-		return address ? tree_offset(address, offset) : NULL;
+		return tree_offset(thread, offset + main_block_offset(abi, &block));
+	if ((slot = find_tls_slot(info, abi->tls_offset_relocation, offset))) {
+		word = read_slot(value, info, slot->address, true);
+		return word ? tree_offset(node_binary(span, OP_ADD, thread, word),
+					  offset - slot->value)
+			    : NULL;
 	}
-	address = program_address(value, info, slot.address);
-	if (!address)
-		return NULL;
-	if (is_static)
-		return tree_offset(
-			node_binary(span, OP_ADD, thread, read_word(value, info, address)),
-			offset - slot.variable);
-	/*
-	 * The list of blocks is the first word of a header that precedes them, and else the second.
-	 */
-	if (info->abi->tls_header_size)
-		thread = tree_offset(thread, -(uint64_t)info->abi->word_size);
-	return tree_offset(node_call(span, "__thread_block", 3, thread,
-				     read_word(value, info, address),
-				     node_number(span, info->abi->word_size)),
-			   offset);
+	if ((slot = find_tls_slot(info, abi->tls_module_relocation, offset)))
+		return address_by_module(value, info, slot, offset);
+	slot = find_tls_slot(info, abi->tls_descriptor_relocation, offset);
+	if (!slot)
+		return fail_to_place(value, info);
+	/* A descriptor is a function and its argument, which tells of one variable. */
+	word = read_slot(value, info, slot->address + abi->word_size, true);
+	return word ? tree_offset(node_call(span, "__described_block", 3, thread, word,
+					    node_number(span, (int64_t)slot->value)),
+				  offset)
+		    : NULL;
+}
+
+static bool starts_thread_local(struct debuginfo *info, uint64_t offset)
+{
+	vector_each(symbol, symbols_of(info))
+		if (symbol->is_thread_local && symbol->address == offset)
+			return true;
+	return false;
+}
+
+/*
+ * In split DWARF, gcc asks the linker for the variable's address and not for its offset. What it
+ * gets depends on the linker.
+ */
+struct node *split_thread_local_address(struct value *value, struct debuginfo *info,
+					uint64_t number)
+{
+	bool is_offset, is_address;
+	GElf_Phdr block;
+
+	if (!find_segment(info, PT_TLS, 0, &block))
+		return fail_to_place(value, info);
+	is_offset = number < block.p_memsz;
+	is_address = number - block.p_vaddr < block.p_memsz;
+	if (is_offset && is_address) {
+		is_offset = starts_thread_local(info, number);
+		is_address = starts_thread_local(info, number - block.p_vaddr);
+	}
+	if (is_offset == is_address)
+		return fail_to_place(value, info);
+	return thread_local_address(value, info, is_address ? number - block.p_vaddr : number);
 }

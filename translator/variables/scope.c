@@ -48,14 +48,33 @@ void scope_add_arguments(struct scope *scope, const struct ctype *prototype)
 	}
 }
 
+static bool starts_with_size(const char *text)
+{
+	size_t length = strspn(text, "-0123456789f");
+
+	return length && text[length] == '@';
+}
+
+/* Intel's operands have spaces in them, and Arm's between brackets. The oldest have no size. */
+static size_t operand_length(const char *text)
+{
+	bool has_sizes = starts_with_size(text), in_brackets = false;
+	size_t length = 0;
+
+	for (; text[length]; length++) {
+		in_brackets = text[length] == '[' || (in_brackets && text[length] != ']');
+		if (text[length] == ' ' && !in_brackets &&
+		    (!has_sizes || starts_with_size(text + length + 1) ||
+		     strchr(" ", text[length + 1])))
+			break;
+	}
+	return length;
+}
+
 void scope_add_operands(struct scope *scope, const char *operands)
 {
 	for (unsigned int number = 1; *(operands += strspn(operands, " ")); number++) {
-		size_t length = strcspn(operands, " [");
-
-		if (operands[length] == '[')
-			length += strcspn(operands + length, "]");
-		length += strcspn(operands + length, " ");
+		size_t length = operand_length(operands);
 
 		scope_add(scope,
 			  (struct scope_variable){ .name = arena_printf("arg%u", number),

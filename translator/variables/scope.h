@@ -18,7 +18,7 @@ struct scope_variable {
 	const struct ctype *type;
 	const char *type_text; /* for ctype_find(), such as "struct sk_buff *" */
 
-	unsigned int argument;	  /* an index into sp_event.arguments; cut to the type's size */
+	unsigned int argument;	  /* an index into sp_event.arguments; truncated to its type */
 	const char *operand;	  /* an SDT operand, such as "-4@%edi" */
 	const struct node *value; /* an expression, such as a call of a tapset function */
 

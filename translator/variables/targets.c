@@ -4,14 +4,25 @@
 
 #include "translator/debuginfo/btf.h"
 #include "translator/debuginfo/dwarf_types.h"
+#include "translator/variables/enumerators.h"
 #include "translator/variables/location.h"
-#include "translator/variables/lowering.h"
 #include "translator/variables/modules.h"
 #include "translator/variables/variables.h"
 
 static struct value constant(struct value origin, int64_t number)
 {
 	return value_computed(origin, ctype_integer(8, true), node_number(origin.span, number));
+}
+
+static bool lacks_variables(Dwarf_Die *function)
+{
+	Dwarf_Die unit = die_source_unit(function);
+
+	die_each_child(child, &unit)
+		if (dwarf_tag(child) == DW_TAG_variable ? dwarf_hasattr(child, DW_AT_type)
+							: dwarf_tag(child) != DW_TAG_subprogram)
+			return false;
+	return die_language(function) != LANGUAGE_GO;
 }
 
 static struct value fail_unknown_variable(struct lowering *lowering, struct value value,
@@ -30,6 +41,10 @@ static struct value fail_unknown_variable(struct lowering *lowering, struct valu
 			vector_push(&names, variable->name);
 	if (is_result && (!scope || !scope->is_return))
 		diagnostic_hint(value.problem, "only .return probes have $return");
+	else if (place && place->die && lacks_variables(place->die))
+		diagnostic_hint(value.problem,
+				"the debug information of its file has no variables or types; "
+				"compile it with -g, not -g1 or -gline-tables-only");
 	else if (is_result && place && (place->die || place->prototype))
 		diagnostic_hint(value.problem, "%s returns nothing", place->function);
 	else if (!names.count && !place)
@@ -42,7 +57,8 @@ static struct value fail_unknown_variable(struct lowering *lowering, struct valu
 	diagnostic_hint(value.problem, "%s; %s",
 			place->prototype ? "without DWARF only parameters are known"
 					 : "no debug information describes this function",
-			debuginfo_remedy(place->info) ?: "it may be written in assembly");
+			debuginfo_remedy(place->info)
+				?: "it is written in assembly, or was compiled without -g");
 	if (!place->prototype)
 		diagnostic_hint(value.problem, "%s needs none",
 				is_result ? "returnval()"
@@ -50,13 +66,17 @@ static struct value fail_unknown_variable(struct lowering *lowering, struct valu
 	return value;
 }
 
+static const struct code_place *place_of_scope(const struct scope *scope)
+{
+	return scope->marker_address ? code_place_at(scope->info, scope->marker_address)
+				     : scope->place;
+}
+
 static bool find_around_marker(struct lowering *lowering, const char *name, struct value *value)
 {
 	const struct scope *marker = lowering_scope(lowering), *scope;
 	const struct code_place *place =
-		marker && marker->marker_address
-			? code_place_at(marker->info, marker->marker_address)
-			: NULL;
+		marker && marker->marker_address ? place_of_scope(marker) : NULL;
 	const struct target_variable *variable;
 	variable_list variables;
 
@@ -85,10 +105,13 @@ struct value lower_variable(struct lowering *lowering, const struct node *node, 
 		return value;
 	/* Without its type, a symbol that shares a missing local's name would only confuse. */
 	if (scope && scope->info && (scope->place || scope->info->kind == DEBUGINFO_PROGRAM)) {
-		if (find_global(&global, scope->info, scope->place, name) &&
+		const struct code_place *place = place_of_scope(scope);
+
+		if (find_global(&global, scope->info, place, name, REFUSE_AMBIGUOUS) &&
 		    global.type != &ctype_void)
-			return global;
-		if (ctype_find_enumerator(scope->info, name, &number))
+			return find_enumerator_at(place, name, &number) ? constant(value, number)
+									: global;
+		if (find_enumerator(scope->info, place, name, &number))
 			return constant(value, number);
 	}
 	return fail_unknown_variable(lowering, value, name, &variables);
@@ -167,13 +190,19 @@ static struct value lower_var(struct lowering *lowering, struct node *node)
 	variable_list variables = variables_of(scope);
 	module_list modules = modules_named(lowering, text_argument(node, 1), NULL, &value);
 	string_list names;
+	int64_t number;
 
 	if (variable_named(&variables, name))
 		return lower_variable(lowering, node, name);
-	vector_each(module, &modules)
-		if (find_global(&value, module->info,
-				scope && module->is_probed ? scope->place : NULL, name))
+	vector_each(module, &modules) {
+		const struct code_place *place =
+			scope && module->is_probed ? place_of_scope(scope) : NULL;
+
+		if (find_global(&value, module->info, place, name, TAKE_FIRST))
 			return value;
+		if (find_enumerator(module->info, place, name, &number))
+			return constant(value, number);
+	}
 	if (value.problem)
 		return value;
 	names = global_names(modules.items[0].info);
@@ -190,7 +219,10 @@ static struct value lower_enum(struct lowering *lowering, struct node *node)
 	int64_t number;
 
 	vector_each(module, &modules)
-		if (ctype_find_enumerator(module->info, name, &number))
+		if (find_enumerator(module->info,
+				    module->is_probed ? place_of_scope(lowering_scope(lowering))
+						      : NULL,
+				    name, &number))
 			return value_of_node(node_number(node->span, number));
 	if (value.problem)
 		return value;
@@ -199,12 +231,32 @@ static struct value lower_enum(struct lowering *lowering, struct node *node)
 			       &modules, nearest_name(name, &names));
 }
 
+/* With a type's name, the arguments are those of @cast. */
+static struct value lower_enumname(struct lowering *lowering, struct node *node)
+{
+	bool names_type = node->kids.count > 1;
+	struct value value = names_type
+				     ? lower_cast(lowering, node)
+				     : value_referent(lower_value(lowering, node->kids.items[0]));
+	const struct ctype *type = &ctype_void;
+
+	if (value.problem)
+		return value;
+	if (value.type)
+		type = ctype_resolve(names_type ? value.type->target : value.type);
+	if (type->kind == CTYPE_ENUM)
+		return value_of_node(enumerator_name(lowering, type, value_read(value)));
+	value = value_fail(value, "not-an-enum", "%s is of no enumeration type", value.name);
+	diagnostic_hint(value.problem, "name one, as in @enumname(VALUE, \"enum NAME\")");
+	return value;
+}
+
 static struct value lower_errno(struct lowering *lowering, struct node *node)
 {
 	struct value value = lowering_origin(lowering, node, "@errno");
 	struct debuginfo *library = probed_c_library(lowering);
 
-	if (!library || !find_global(&value, library, NULL, "errno"))
+	if (!library || !find_global(&value, library, NULL, "errno", TAKE_FIRST))
 		return value_fail(
 			value, "unknown-variable",
 			"@errno is valid only in a probe of a program that uses the C library");
@@ -216,11 +268,13 @@ static struct value lower_defined(struct lowering *lowering, struct node *node)
 {
 	node_list at_entry = { 0 };
 	struct lowering trial = *lowering;
+	struct value value;
 	bool is_defined;
 
 	trial.at_entry = &at_entry;
 	trial.skips_bad_variables = false;
-	is_defined = !tree_problem(value_read(lower_value(&trial, node->kids.items[0])));
+	value = lower_value(&trial, node->kids.items[0]);
+	is_defined = !tree_problem(value_read(value)) && !value.guard.is_doubtful;
 	lowering->used_site |= trial.used_site;
 	return value_of_node(node_number(node->span, is_defined));
 }
@@ -276,7 +330,8 @@ bool lower_target_operator(struct lowering *lowering, struct node *node, struct 
 		{ "@enum", lower_enum },	  { "@errno", lower_errno },
 		{ "@defined", lower_defined },	  { "@entry", lower_entry },
 		{ "@kderef", lower_dereference }, { "@uderef", lower_dereference },
-		{ "@kregister", lower_register }, { "@uregister", lower_register },
+		{ "@enumname", lower_enumname },  { "@kregister", lower_register },
+		{ "@uregister", lower_register },
 	};
 
 	for (size_t i = 0; i < COUNT_OF(operators); i++) {

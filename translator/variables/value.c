@@ -18,6 +18,7 @@ static struct value with_piece(struct value origin, const struct ctype *type, en
 			       .type = type,
 			       .in_user_space = origin.in_user_space,
 			       .ignores_faults = origin.ignores_faults,
+			       .place = origin.place,
 			       .problem = origin.problem };
 
 	if (type && node->kind == NODE_INVALID)
@@ -105,13 +106,66 @@ static struct value virtual_base(struct value record, const struct ctype_member 
 
 struct value value_field(struct value record, const struct ctype_member *member)
 {
+	if (member->has_computed_offset)
+		return value_fail(
+			record, "unsupported-location",
+			"%s->%s lies at an offset that the program computes, which is not supported",
+			record.name, member->name ?: "");
 	if (member->vtable_slot)
 		return virtual_base(record, member);
 	record.type = member->type;
 	record.bit_offset += member->bit_offset;
 	record.bit_size = member->bit_size;
 	record.provided = NULL;
+	record.descriptor = NULL;
 	return record;
+}
+
+static struct node *has_discriminant(struct value record, const struct ctype_member *member)
+{
+	struct value discriminant = value_field(record, member->variant->discriminant);
+	unsigned int width =
+		discriminant.bit_size ?: (unsigned int)ctype_size(discriminant.type) * 8;
+	struct node *difference =
+		tree_operate(value_read(discriminant), OP_BIT_XOR, member->variant->value);
+
+	return node_binary(record.span, OP_EQUAL, tree_bits(difference, 0, width, false),
+			   node_number(record.span, 0));
+}
+
+struct node *value_holds_variant(struct value record, const struct ctype_member *member)
+{
+	struct node *holds = node_number(record.span, 1);
+
+	if (!member->variant->discriminant)
+		return value_read(value_fail(record, "unsupported-type",
+					     "the variants of %s cannot be told apart",
+					     record.name));
+	if (!member->variant->is_default)
+		return has_discriminant(record, member);
+	vector_each(other, ctype_members(ctype_resolve(record.type)))
+		if (other->variant && !other->variant->is_default &&
+		    other->variant->discriminant == member->variant->discriminant)
+			holds = node_binary(
+				record.span, OP_AND, holds,
+				tree_operate(has_discriminant(record, other), OP_BIT_XOR, 1));
+	return holds;
+}
+
+/* As value_field(), but a member of a variant exists only while the record holds that variant. */
+static struct value checked_field(struct value record, const struct ctype_member *member)
+{
+	struct value field = value_field(record, member);
+	struct node *holds = member->variant ? value_holds_variant(record, member) : NULL;
+
+	if (holds && !tree_problem(holds))
+		value_add_guard(
+			&field,
+			(struct guard){
+				holds,
+				.complaint =
+					"belongs to another variant than the one that is held" });
+	return field;
 }
 
 /* A record's own members hide those of its anonymous members and base classes. */
@@ -123,7 +177,7 @@ static bool find_member(struct value *record, const char *name, string_list *see
 		if (!member->name)
 			continue;
 		if (!strcmp(member->name, name)) {
-			*record = value_field(*record, member);
+			*record = checked_field(*record, member);
 			return true;
 		}
 		vector_push(seen, member->name);
@@ -158,7 +212,7 @@ void hint_at_names(struct diagnostic *problem, const char *name, const string_li
 				names->count > MEMBERS_IN_HINT ? " and more" : "");
 }
 
-static struct value fail_untyped(struct value value)
+struct value value_fail_untyped(struct value value)
 {
 	value = value_fail(value, "untyped-value", "the type that %s points to is not known",
 			   value.name);
@@ -176,9 +230,9 @@ struct value value_member(struct value value, const char *name)
 		if (type->kind == CTYPE_POINTER || type->kind == CTYPE_REFERENCE)
 			value = value_pointee(value);
 		else if (type->kind == CTYPE_ARRAY)
-			value.type = type->target;
+			value = value_element(value, NULL);
 		else if (type->kind == CTYPE_VOID)
-			return fail_untyped(value);
+			return value_fail_untyped(value);
 		else
 			return value_fail(value, "not-a-record",
 					  "%s has no members: its type is %s", value.name,
@@ -187,7 +241,7 @@ struct value value_member(struct value value, const char *name)
 	if (value.problem)
 		return value;
 	if (!value.type)
-		return fail_untyped(value);
+		return value_fail_untyped(value);
 	type = ctype_resolve(value.type);
 	if (type->is_incomplete) {
 		value = value_fail(value, "incomplete-type", "%s is declared in %s but not defined",
@@ -205,51 +259,28 @@ struct value value_member(struct value value, const char *name)
 	return value;
 }
 
-struct value value_element(struct value value, struct node *index)
+void value_add_guard(struct value *value, struct guard guard)
 {
-	const struct ctype *type;
-	struct node *address;
-	uint64_t stride;
-	bool is_per_cpu;
+	if (value->guard.condition)
+		guard.condition = node_binary(value->span, OP_AND,
+					      node_clone(value->guard.condition), guard.condition);
+	guard.is_doubtful |= value->guard.is_doubtful;
+	value->guard = guard;
+}
 
-	value = value_referent(value);
-	if (value.problem)
-		return value;
-	if (!value.type)
-		return fail_untyped(value);
-	type = ctype_resolve(value.type);
-	if (type->kind != CTYPE_POINTER && type->kind != CTYPE_ARRAY)
-		return value_fail(value, "not-an-array", "%s cannot be indexed: its type is %s",
-				  value.name, ctype_text(value.type));
-	stride = ctype_size(type->target);
-	if (ctype_resolve(type->target)->kind == CTYPE_VOID)
-		return fail_untyped(value);
-	if (!stride && (index->kind != NODE_NUMBER || index->number))
-		return value_fail(value, "incomplete-type", "the size of %s is not known",
-				  ctype_text(type->target));
-	if (type->kind == CTYPE_POINTER)
-		value = value_pointee(value);
-	value.type = type->target;
-	value.provided = NULL;
-	value.name = arena_printf("%s[...]", value.name);
-	address = value_address_node(&value);
-	if (!address && index->kind == NODE_NUMBER && index->number >= 0) {
-		value.bit_offset += (uint64_t)index->number * stride * 8;
-		return value;
-	}
-	if (!address)
-		return value_fail(value, "no-address",
-				  "%s is not in memory, so its index must be a constant",
-				  value.name);
-	is_per_cpu = value.is_per_cpu;
-	value = value_in_memory(
-		value, type->target,
-		index->kind == NODE_NUMBER
-			? tree_offset(address, (uint64_t)index->number * stride)
-			: node_binary(value.span, OP_ADD, address,
-				      tree_operate(index, OP_MULTIPLY, (int64_t)stride)));
-	value.is_per_cpu = is_per_cpu;
-	return value;
+struct node *value_guarded(const struct value *value, struct node *node)
+{
+	struct span span = value->span;
+
+	if (!value->guard.condition || node->kind == NODE_INVALID)
+		return node;
+	return tree_choose(
+		node_clone(value->guard.condition), node,
+		value->ignores_faults
+			? node_number(span, 0)
+			: node_call(span, "__unavailable", 1,
+				    node_string(span, arena_printf("%s %s", value->name,
+								   value->guard.complaint))));
 }
 
 struct node *value_address_node(const struct value *value)
@@ -264,7 +295,7 @@ struct node *value_address_node(const struct value *value)
 		if (piece->kind != PIECE_MEMORY ||
 		    (!value->bit_size && ctype_size(value->type) * 8 > piece->bit_size - offset))
 			return NULL;
-		return tree_offset(node_clone(piece->node), offset / 8);
+		return value_guarded(value, tree_offset(node_clone(piece->node), offset / 8));
 	}
 	return NULL;
 }
@@ -275,7 +306,7 @@ struct value value_address(struct value value)
 
 	if (value.is_cast)
 		return value;
-	value = value_referent(value);
+	value = value_array_data(value_referent(value));
 	if (value.problem)
 		return value;
 	if (!value.type)
@@ -291,5 +322,8 @@ struct value value_address(struct value value)
 		return value_fail(value, "no-address",
 				  "%s is not in memory here, so it has no address", value.name);
 	value.name = arena_printf("(&%s)", value.name);
+	/* The address of the data no longer leads to the descriptor. */
+	while (value.descriptor && ctype_resolve(value.type)->kind == CTYPE_ARRAY)
+		value.type = ctype_resolve(value.type)->target;
 	return value_computed(value, ctype_pointer_to(value.type, NULL), address);
 }

@@ -71,14 +71,9 @@ static void add_block(variable_list *variables, Dwarf_Die *block, uint64_t addre
 							  .die = die_keep(child) });
 	}
 	die_each_child(child, block)
-		if (dwarf_tag(child) == DW_TAG_lexical_block && depth < DIE_DEPTH_LIMIT &&
-		    dwarf_haspc(child, address) > 0)
+		if (depth < DIE_DEPTH_LIMIT &&
+		    (dwarf_tag(child) == DW_TAG_common_block || die_is_block_at(child, address)))
 			add_block(variables, child, address, depth + 1);
-}
-
-static const struct ctype *prototype_of(const struct code_place *place)
-{
-	return place->die ? ctype_from_die(place->info, place->die) : place->prototype;
 }
 
 static void add_place(variable_list *variables, const struct scope *scope)
@@ -90,9 +85,11 @@ static void add_place(variable_list *variables, const struct scope *scope)
 	if (!prototype)
 		return;
 	if (scope->is_return) {
-		if (ctype_resolve(prototype->target)->kind != CTYPE_VOID)
-			declare(variables, (struct target_variable){ "return", ROLE_RESULT,
-								     .prototype = prototype });
+		for (size_t i = 0, count = results_of(place).count; i < count; i++)
+			declare(variables,
+				(struct target_variable){
+					i ? arena_printf("return%zu", i + 1) : "return",
+					ROLE_RESULT, .prototype = prototype, .position = i });
 	} else if (place->die) {
 		add_block(variables, place->die, place->address, 0);
 	} else {
@@ -151,7 +148,7 @@ static struct value provided_value(struct value value, struct session *session,
 	struct node *node;
 
 	if (provided->operand)
-		return locate_operand(value, scope->info, provided->operand);
+		return locate_operand(value, scope, provided->operand);
 	node = node_clone(provided->value)
 		       ?: node_call(value.span, "__argument", 1,
 				    node_number(value.span, provided->argument));
@@ -159,28 +156,6 @@ static struct value provided_value(struct value value, struct session *session,
 	value = value_computed(value, provided_type(session, scope, provided), node);
 	value.provided = provided;
 	return value;
-}
-
-static struct value parameter_by_convention(struct value value, const struct code_place *place,
-					    size_t position)
-{
-	const struct ctype *prototype = prototype_of(place);
-	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a place has parameters */
-	const struct abi *abi = place->info->abi;
-
-	value.type = ctype_members(prototype)->items[position].type;
-	return locate_by_convention(value, abi, abi->argument(prototype, position));
-}
-
-static bool was_made_by_gcc(Dwarf_Die *die)
-{
-	Dwarf_Attribute storage;
-	Dwarf_Die unit;
-	const char *producer = NULL;
-
-	if (dwarf_diecu(die, &unit, NULL, NULL))
-		producer = dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &storage));
-	return producer && !strncmp(producer, "GNU C", 5);
 }
 
 static struct value described_value(struct value origin, const struct code_place *place,
@@ -194,15 +169,15 @@ static struct value described_value(struct value origin, const struct code_place
 	origin.type = ctype_of_die(place->info, variable->die);
 	if (frame_is_unbuilt_for(place, variable->die))
 		return follows_convention
-			       ? parameter_by_convention(origin, place, variable->position)
+			       ? locate_parameter(origin, place, variable->position)
 			       : value_fail(origin, "optimised-out",
-					    "%s has no place yet at the first instruction of %s",
+					    "%s has no location yet at the first instruction of %s",
 					    origin.name, place->function);
 	value = locate_by_dwarf(origin, place->info, place, variable->die);
 	/* gcc's callers pass what a function does not use. clang's may not. */
 	if (follows_convention && place->is_exported && value_is_optimised_out(&value) &&
-	    was_made_by_gcc(place->die))
-		return parameter_by_convention(origin, place, variable->position);
+	    die_is_from_gcc(place->die) && die_language(place->die) <= LANGUAGE_CXX)
+		return locate_parameter(origin, place, variable->position);
 	return value;
 }
 
@@ -222,11 +197,6 @@ struct value variable_value(struct value origin, struct session *session, const 
 	if (variable->die)
 		return described_value(value, scope->place, variable);
 	if (variable->role == ROLE_PARAMETER)
-		return parameter_by_convention(value, scope->place, variable->position);
-	value.type = variable->prototype->target;
-
-	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only code has a result */
-	const struct abi *abi = scope->info->abi;
-
-	return locate_by_convention(value, abi, abi->result(variable->prototype));
+		return locate_parameter(value, scope->place, variable->position);
+	return locate_result(value, scope->place, variable->position);
 }

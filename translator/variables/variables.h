@@ -32,12 +32,18 @@ const struct target_variable *variable_named(const variable_list *variables, con
 struct value variable_value(struct value origin, struct session *session, const struct scope *scope,
 			    const struct target_variable *variable);
 
+/* What to do if several source files have a variable of the name, and nothing says which. */
+enum ambiguity {
+	REFUSE_AMBIGUOUS,
+	TAKE_FIRST, /* with a warning */
+};
+
 /*
  * A global or file-static variable, written "NAME" or "NAME@FILE". One in the unit of `place`,
  * which may be NULL, is preferred. False if there is none.
  */
 bool find_global(struct value *value, struct debuginfo *info, const struct code_place *place,
-		 const char *text);
+		 const char *text, enum ambiguity ambiguity);
 string_list global_names(struct debuginfo *info);
 
 #endif

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Rules for AArch64 code that has no unwind data, such as the vDSO. Every path from each known
- * function's start is followed, with a note of what it has done to the stack. A path ends where
- * that is no longer certain.
+ * Rules for AArch64 code that has no unwind data, such as the vDSO. This follows every path from
+ * each known function's entry, and tracks the stack pointer and the saved registers. A path is
+ * abandoned when they are no longer known.
  */
 #include "lib/object/arm/arm.h"
 
 #define INSTRUCTION_SIZE 4
 #define SAVED_COUNT (SP_AARCH64_LR + 1 - SP_AARCH64_FIRST_PRESERVED)
 #define UNKNOWN (-1)
-#define LARGEST_FRAME (1 << 26)
+#define MAX_FRAME_SIZE (1 << 26)
 
 /* Depths are in bytes below the CFA. */
 struct frame {
@@ -26,7 +26,7 @@ typedef VECTOR(struct path) path_list;
 
 struct flow {
 	struct compiler *compiler;
-	const struct bare_code *code;
+	const struct row *code;
 	uint32_t *rules; /* for each instruction; 0 until it is reached */
 	/* A call may never return, so what follows one is tried last. */
 	path_list jumps, returns;
@@ -36,7 +36,7 @@ static const struct frame at_entry = { .fp = UNKNOWN };
 
 static int moved_up(int depth, int distance)
 {
-	return depth == UNKNOWN || distance > depth || depth - distance > LARGEST_FRAME
+	return depth == UNKNOWN || distance > depth || depth - distance > MAX_FRAME_SIZE
 		       ? UNKNOWN
 		       : depth - distance;
 }
@@ -119,7 +119,7 @@ static uint32_t rule_of(struct compiler *compiler, const struct frame *frame)
 	if (frame->sp == UNKNOWN)
 		layout = (struct frame_layout){ .base = SP_AARCH64_FP, .size = frame->fp };
 	for (int i = 0; i < SAVED_COUNT; i++)
-		layout.places[SP_AARCH64_FIRST_PRESERVED + i] = -frame->saved[i];
+		layout.saved_at[SP_AARCH64_FIRST_PRESERVED + i] = -frame->saved[i];
 	return layout.size == UNKNOWN ? 0 : rule_of_layout(compiler, layout);
 }
 
@@ -144,7 +144,7 @@ static void follow(struct flow *flow, struct path path)
 		bool is_conditional;
 		int distance = sp_aarch64_branch(instruction, &is_conditional);
 
-		/* Whoever calls without saving the link register keeps it somewhere unknown. */
+		/* A function that calls without saving the link register has it elsewhere. */
 		if (sp_aarch64_is_call(instruction) && !before.saved[SAVED_COUNT - 1])
 			return;
 		*slot = rule;
@@ -166,16 +166,21 @@ static void follow(struct flow *flow, struct path path)
 	}
 }
 
-void follow_aarch64_code(struct compiler *compiler, row_list *rows, const struct bare_code *code)
+static void follow_gap(struct compiler *compiler, row_list *rows,
+		       const struct uncovered_code *uncovered, const struct row *code)
 {
+	const boundary_list *boundaries = &uncovered->boundaries;
 	size_t count = (code->end - code->start) / INSTRUCTION_SIZE;
 	struct flow flow = { .compiler = compiler, .code = code };
 
-	if (!code->functions.count || !count || code->start % INSTRUCTION_SIZE)
+	if (!count || code->start % INSTRUCTION_SIZE)
 		return;
 	flow.rules = must_alloc(count * sizeof(*flow.rules));
-	vector_each(function, &code->functions)
-		array_push(&flow.jumps, { *function, at_entry });
+	for (size_t i = code->start ? array_count_up_to(boundaries, offset, code->start - 1) : 0;
+	     i < boundaries->count && boundaries->items[i].offset < code->end; i++)
+		if (boundaries->items[i].is_function &&
+		    boundaries->items[i].offset != uncovered->entry_point)
+			array_push(&flow.jumps, { boundaries->items[i].offset, at_entry });
 	while (flow.jumps.count || flow.returns.count) {
 		path_list *paths = flow.jumps.count ? &flow.jumps : &flow.returns;
 
@@ -187,4 +192,13 @@ void follow_aarch64_code(struct compiler *compiler, row_list *rows, const struct
 	free(flow.rules);
 	free(flow.jumps.items);
 	free(flow.returns.items);
+}
+
+row_list aarch64_derive_rows(struct compiler *compiler, const struct uncovered_code *uncovered)
+{
+	row_list rows = { 0 };
+
+	vector_each(gap, &uncovered->gaps)
+		follow_gap(compiler, &rows, uncovered, gap);
+	return rows;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The parts of the descriptors of AArch64 and of 32-bit Arm. */
+/* Functions shared by the descriptors of AArch64 and 32-bit Arm. */
 #ifndef SPILE_OBJECT_ARM_ARM_H
 #define SPILE_OBJECT_ARM_ARM_H
 
@@ -15,7 +15,7 @@ static inline uint32_t word_at(const uint8_t *bytes)
 	return word;
 }
 
-/* ARM's form of a constant: a byte, rotated. */
+/* Decodes an ARM modified immediate: a rotated byte. */
 static inline uint32_t rotated_constant(uint32_t instruction)
 {
 	uint32_t byte = instruction & 0xff, turn = instruction >> 7 & 30;
@@ -24,10 +24,10 @@ static inline uint32_t rotated_constant(uint32_t instruction)
 }
 
 /* aarch64_flow.c */
-void follow_aarch64_code(struct compiler *compiler, row_list *rows, const struct bare_code *code);
+row_list aarch64_derive_rows(struct compiler *compiler, const struct uncovered_code *uncovered);
 
-/* exidx.c. `refusals` receives the rows that say "cannot unwind". */
-row_list rows_from_exidx(struct compiler *compiler, row_list *refusals);
+/* exidx.c. `cannot_unwind` receives the rows of EXIDX_CANTUNWIND entries. */
+row_list rows_from_exidx(struct compiler *compiler, row_list *cannot_unwind);
 
 /* prologues.c: exact rows for the starts of the functions that `described` covers. */
 row_list rows_from_arm_prologues(struct compiler *compiler, const row_list *described);

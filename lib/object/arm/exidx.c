@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Compiles the tables of Arm's exception handling ABI. .ARM.exidx has an entry for each run of
- * functions, whose instructions lie there or in .ARM.extab. They undo a whole prologue, so they
- * hold only in a function's body.
+ * Compiles the tables of Arm's exception handling ABI (EHABI). .ARM.exidx has an entry for each run
+ * of functions, with unwind instructions inline or in .ARM.extab. The instructions undo the entire
+ * prologue, so they are valid only in a function's body.
  */
 #include "lib/object/arm/arm.h"
 
@@ -12,17 +12,18 @@
 #define CANNOT_UNWIND 1
 #define IS_COMPACT 0x80000000
 #define FINISH 0xb0
-#define LARGEST_FRAME (1 << 28)
+#define MAX_FRAME_SIZE (1 << 28)
 
 enum outcome {
-	GOES_ON,
+	CONTINUES,
 	FINISHED,
 	REFUSED,
 	DAMAGED,
 };
 
 /*
- * Until the end, `layout.size` is the ABI's virtual sp, and `popped_at` counts from the base too.
+ * While the instructions run, `layout.size` is EHABI's virtual sp. It and `popped_at` are relative
+ * to the base register.
  */
 struct evaluation {
 	struct cursor code;
@@ -34,10 +35,10 @@ struct evaluation {
 static enum outcome move(struct evaluation *evaluation, int64_t distance)
 {
 	distance += evaluation->layout.size;
-	if (distance > LARGEST_FRAME || distance < -LARGEST_FRAME)
+	if (distance > MAX_FRAME_SIZE || distance < -MAX_FRAME_SIZE)
 		return DAMAGED;
 	evaluation->layout.size = (int)distance;
-	return GOES_ON;
+	return CONTINUES;
 }
 
 static enum outcome pop(struct evaluation *evaluation, uint32_t registers)
@@ -47,7 +48,7 @@ static enum outcome pop(struct evaluation *evaluation, uint32_t registers)
 		evaluation->popped_at[__builtin_ctz(registers)] = evaluation->layout.size;
 		evaluation->layout.size += 4;
 	}
-	return GOES_ON;
+	return CONTINUES;
 }
 
 static enum outcome switch_base(struct evaluation *evaluation, unsigned number)
@@ -55,10 +56,10 @@ static enum outcome switch_base(struct evaluation *evaluation, unsigned number)
 	if (evaluation->popped || number == SP_ARM_SP || number == SP_ARM_PC)
 		return DAMAGED;
 	evaluation->layout = (struct frame_layout){ .base = number };
-	return GOES_ON;
+	return CONTINUES;
 }
 
-/* Registers of coprocessors matter only for the room that they take. */
+/* Coprocessor registers matter only for the stack space that they take. */
 static enum outcome run_extended(struct evaluation *evaluation, unsigned code)
 {
 	if (code == 0xb2)
@@ -89,7 +90,7 @@ static enum outcome run_instruction(struct evaluation *evaluation)
 
 	if (code == FINISH)
 		return FINISHED;
-	/* What followed would count from a value in memory. */
+	/* Further instructions would be relative to a value in memory. */
 	if (evaluation->popped & 1U << SP_ARM_SP)
 		return DAMAGED;
 	if (code < 0x80)
@@ -114,7 +115,7 @@ static uint32_t rule_of_instructions(struct compiler *compiler, const uint8_t *c
 	struct frame_layout *layout = &evaluation.layout;
 	enum outcome outcome;
 
-	while ((outcome = run_instruction(&evaluation)) == GOES_ON)
+	while ((outcome = run_instruction(&evaluation)) == CONTINUES)
 		continue;
 	if (outcome == DAMAGED || evaluation.code.failed)
 		return rule_of_kind(compiler, SP_RULE_UNUSABLE);
@@ -123,37 +124,37 @@ static uint32_t rule_of_instructions(struct compiler *compiler, const uint8_t *c
 	for (int number = 0; number <= SP_ARM_PC; number++) {
 		if (!(evaluation.popped & 1U << number))
 			continue;
-		layout->places[number] = evaluation.popped_at[number] - layout->size;
-		if (!layout->places[number])
+		layout->saved_at[number] = evaluation.popped_at[number] - layout->size;
+		if (!layout->saved_at[number])
 			return rule_of_kind(compiler, SP_RULE_UNUSABLE);
 	}
-	layout->is_signal = layout->places[SP_ARM_SP] && layout->places[SP_ARM_PC];
+	layout->is_signal = layout->saved_at[SP_ARM_SP] && layout->saved_at[SP_ARM_PC];
 	layout->holds_at_calls_only =
 		!layout->is_signal && (layout->size || layout->base != SP_ARM_SP);
 	return rule_of_layout(compiler, *layout);
 }
 
-/* An address that is given by its distance from `place`, in 31 bits. */
-static uint32_t relative_address(uint64_t place, uint32_t word)
+/* Decodes a prel31 field: a 31-bit offset from the field's own address. */
+static uint32_t relative_address(uint64_t field, uint32_t word)
 {
-	return place + sp_signed_field(word, 0, 31);
+	return field + sp_signed_field(word, 0, 31);
 }
 
-/* The instructions fill words from the top byte down, after one or two bytes of heading. */
+/* The instructions are packed most significant byte first, after a header of one or two bytes. */
 static uint32_t rule_of_words(struct compiler *compiler, struct cursor words)
 {
 	uint8_t code[4 * (UINT8_MAX + 1)];
 	uint32_t word = cursor_unsigned(&words, 4), routine = word >> 24 & 0x7f;
-	size_t size = 0, more = 0, heading = 1;
+	size_t size = 0, more = 0, header_size = 1;
 
 	if (!(word & IS_COMPACT)) {
-		/* That was a personality routine's address. GCC's and LLVM's go on alike. */
+		/* That was a personality routine. GCC's and LLVM's have the same data. */
 		word = cursor_unsigned(&words, 4);
 		more = word >> 24;
 	} else if (routine) {
 		words.failed |= routine > 2;
 		more = word >> 16 & 0xff;
-		heading = 2;
+		header_size = 2;
 	}
 	for (size_t i = 0; i <= more; i++) {
 		if (i)
@@ -161,8 +162,9 @@ static uint32_t rule_of_words(struct compiler *compiler, struct cursor words)
 		for (int shift = 24; shift >= 0; shift -= 8)
 			code[size++] = word >> shift;
 	}
-	return words.failed ? rule_of_kind(compiler, SP_RULE_UNUSABLE)
-			    : rule_of_instructions(compiler, code + heading, size - heading);
+	return words.failed
+		       ? rule_of_kind(compiler, SP_RULE_UNUSABLE)
+		       : rule_of_instructions(compiler, code + header_size, size - header_size);
 }
 
 static uint32_t rule_of_entry(struct compiler *compiler, uint64_t address, const uint8_t *bytes)
@@ -179,7 +181,7 @@ static uint32_t rule_of_entry(struct compiler *compiler, uint64_t address, const
 		     : rule_of_kind(compiler, SP_RULE_UNUSABLE);
 }
 
-row_list rows_from_exidx(struct compiler *compiler, row_list *refusals)
+row_list rows_from_exidx(struct compiler *compiler, row_list *cannot_unwind)
 {
 	const struct object *object = compiler->object;
 	const GElf_Phdr *index = object_segment(object, PT_ARM_EXIDX);
@@ -187,8 +189,8 @@ row_list rows_from_exidx(struct compiler *compiler, row_list *refusals)
 
 	for (uint64_t at = 0; index && at + ENTRY_SIZE <= index->p_filesz; at += ENTRY_SIZE) {
 		const uint8_t *entry = object->image + index->p_offset + at;
-		uint64_t place = index->p_vaddr + at;
-		uint32_t start = relative_address(place, word_at(entry)) & ~SP_ARM_THUMB_BIT;
+		uint64_t field = index->p_vaddr + at;
+		uint32_t start = relative_address(field, word_at(entry)) & ~SP_ARM_THUMB_BIT;
 		size_t size;
 		const uint8_t *code = object_bytes_at(object, start, &size);
 
@@ -196,17 +198,17 @@ row_list rows_from_exidx(struct compiler *compiler, row_list *refusals)
 			continue;
 		if (at + 2 * ENTRY_SIZE <= index->p_filesz) {
 			uint32_t end =
-				relative_address(place + ENTRY_SIZE, word_at(entry + ENTRY_SIZE)) &
+				relative_address(field + ENTRY_SIZE, word_at(entry + ENTRY_SIZE)) &
 				~SP_ARM_THUMB_BIT;
 
 			if (end < start + size)
 				size = end > start ? end - start : 0;
 		}
 
-		uint32_t rule = rule_of_entry(compiler, place + 4, entry + 4);
-		bool is_refusal = compiler->rules.items[rule].kind == SP_RULE_CANNOT_UNWIND;
+		uint32_t rule = rule_of_entry(compiler, field + 4, entry + 4);
+		bool is_cannot_unwind = compiler->rules.items[rule].kind == SP_RULE_CANNOT_UNWIND;
 
-		rows_add(is_refusal ? refusals : &rows, code - object->image,
+		rows_add(is_cannot_unwind ? cannot_unwind : &rows, code - object->image,
 			 code - object->image + size, rule);
 	}
 	return rows;

@@ -72,12 +72,12 @@ static size_t find_aarch64_prologue(UNUSED const struct compiler *compiler, cons
 	return size;
 }
 
-static row_list rows_from_ehabi(struct compiler *compiler, row_list *refusals)
+static row_list rows_from_ehabi(struct compiler *compiler, row_list *cannot_unwind)
 {
-	row_list described = rows_from_exidx(compiler, refusals);
+	row_list described = rows_from_exidx(compiler, cannot_unwind);
 	row_list rows = rows_from_arm_prologues(compiler, &described);
 
-	rows_fill(&rows, &described);
+	rows_fill(&rows, described);
 	return rows;
 }
 
@@ -89,21 +89,23 @@ const struct machine aarch64_machine = {
 	.multiarch = "aarch64-linux-gnu",
 	.has_mapping_symbols = true,
 	.decode_plt = decode_aarch64_plt,
-	.trampoline_rows = rows_from_arm_trampolines,
-	.read_bare_code = follow_aarch64_code,
+	.override_rows = rows_from_arm_trampolines,
+	.padding_bytes = "\x1f\x20\x03\xd5",
+	.derive_rows = aarch64_derive_rows,
 	.find_prologue = find_aarch64_prologue,
 };
 
-/* Its compilers agree on no frame record, so bare code is never followed. */
+/* 32-bit Arm has no standard frame record, so frame pointers are never followed. */
 const struct machine arm_machine = {
 	.elf_machine = EM_ARM,
 	.elf_class = ELFCLASS32,
 	.unwind = SP_UNWIND_ARM,
 	.go_interruption_push = 4,
 	.multiarch = "arm-linux-gnueabihf",
+	.padding_bytes = "",
 	.mode_bits = SP_ARM_THUMB_BIT,
 	.has_mapping_symbols = true,
 	.decode_plt = decode_arm_plt,
-	.trampoline_rows = rows_from_arm_trampolines,
+	.override_rows = rows_from_arm_trampolines,
 	.native_rows = rows_from_ehabi,
 };

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * EHABI's tables say nothing of a frame that is half made. Where a symbol tells where a function
- * starts and in which instruction set, its prologue is read instead.
+ * EHABI's tables do not describe a partly built frame. Where a symbol gives a function's start and
+ * instruction set, exact rules are derived from its prologue.
  */
 #include "lib/object/arm/arm.h"
 
-#define MOST_INSTRUCTIONS 24
+#define MAX_INSTRUCTIONS 24
 
 struct function_start {
 	uint64_t offset, size;
@@ -37,7 +37,7 @@ static struct effect narrow_thumb_effect(uint32_t code)
 	return effect;
 }
 
-/* Thumb's form of a constant: here only a byte, or one that is shifted. */
+/* Decodes a Thumb modified immediate, of the forms that are a plain or a shifted byte. */
 static uint32_t thumb_constant(uint32_t field)
 {
 	return field < 0x400 ? field & 0xff : ((field & 0x7f) | 0x80) << (32 - (field >> 7));
@@ -93,17 +93,17 @@ static struct effect arm_effect(uint32_t code)
 static void apply(struct frame_layout *layout, struct effect effect)
 {
 	int growth = (int)effect.reserved + 4 * __builtin_popcount(effect.pushed);
-	int place = -(layout->size += growth);
+	int offset = -(layout->size += growth);
 
-	for (uint32_t rest = effect.pushed; rest; rest &= rest - 1, place += 4) {
+	for (uint32_t rest = effect.pushed; rest; rest &= rest - 1, offset += 4) {
 		int number = __builtin_ctz(rest);
 
-		if (!layout->places[number] && number != SP_ARM_SP && number != SP_ARM_PC)
-			layout->places[number] = place;
+		if (!layout->saved_at[number] && number != SP_ARM_SP && number != SP_ARM_PC)
+			layout->saved_at[number] = offset;
 	}
 }
 
-/* The rows reach to the last instruction that adds to the frame. Returns the layout after that. */
+/* Adds rows up to the last instruction that grows the frame. Returns the layout after it. */
 static struct frame_layout read_prologue(struct compiler *compiler, row_list *rows,
 					 const struct function_start *start)
 {
@@ -111,7 +111,7 @@ static struct frame_layout read_prologue(struct compiler *compiler, row_list *ro
 	struct frame_layout layout = { .base = SP_ARM_SP };
 	uint64_t at = start->offset, from = at;
 
-	for (int i = 0; i < MOST_INSTRUCTIONS && at - start->offset < start->size &&
+	for (int i = 0; i < MAX_INSTRUCTIONS && at - start->offset < start->size &&
 			at + sizeof(uint32_t) <= object->image_size;
 	     i++) {
 		uint32_t word = word_at(object->image + at);
@@ -152,17 +152,10 @@ static void add_starts(const struct object *object, Elf *elf, const char *name, 
 	}
 }
 
-/* It has no tables at all, and its few functions keep the frames that they start with. */
+/* The vDSO has no unwind tables, and its functions change their frames only in the prologue. */
 static bool is_vdso(const struct object *object)
 {
-	static const char name[] = "linux-vdso.so.1";
-	size_t size;
-	const uint8_t *own = object_bytes_at(object,
-					     object_dynamic_value(object, DT_STRTAB) +
-						     object_dynamic_value(object, DT_SONAME),
-					     &size);
-
-	return own && size >= sizeof(name) && !memcmp(own, name, sizeof(name));
+	return object_has_soname(object, "linux-vdso.so.1");
 }
 
 static void read_function(struct compiler *compiler, row_list *rows,

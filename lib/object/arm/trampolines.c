@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Finds by their instructions the places that Arm's unwind data leaves out or gets wrong: the
- * returns from signal handlers, and the start of a thread.
+ * Recognises by its instructions the code that Arm's unwind data omits or describes wrongly: signal
+ * trampolines, and the start of a thread.
  */
 #include "lib/object/arm/arm.h"
 
@@ -41,7 +41,7 @@ static uint32_t rule_of_signal_return(struct compiler *compiler, int registers_a
 				       .is_signal = true };
 
 	for (int number = 0; number < count; number++)
-		layout.places[number] = (number - count) * word_size;
+		layout.saved_at[number] = (number - count) * word_size;
 	return rule_of_layout(compiler, layout);
 }
 
@@ -57,12 +57,10 @@ static row_list find_idiom(struct compiler *compiler, const GElf_Phdr *segment,
 
 		if (start % (compiler->architecture->word_size / 2))
 			continue;
-		/*
-		 * A trampoline is returned to, and so looked up a byte early; or at its very end.
-		 */
+		/* A trampoline is looked up as a return address, one byte early. */
 		if (idiom->registers_at == THREAD_START)
 			rows_add(&rows, start, start + idiom->size,
-				 rule_of_kind(compiler, SP_RULE_ROOT));
+				 rule_of_kind(compiler, SP_RULE_OUTERMOST));
 		else
 			rows_add(&rows, start - 1, start + idiom->size,
 				 rule_of_signal_return(compiler, idiom->registers_at));
@@ -82,12 +80,8 @@ row_list rows_from_arm_trampolines(struct compiler *compiler)
 			continue;
 		for (const struct idiom *idiom = idioms; idiom < idioms + COUNT_OF(idioms);
 		     idiom++) {
-			if (idiom->machine != compiler->machine)
-				continue;
-
-			row_list found = find_idiom(compiler, segment, idiom);
-
-			rows_fill(&rows, &found);
+			if (idiom->machine == compiler->machine)
+				rows_fill(&rows, find_idiom(compiler, segment, idiom));
 		}
 	}
 	return rows;

@@ -3,32 +3,36 @@
 #include "lib/object/unwind/compiler.h"
 #include "lib/object/tables.h"
 
-static void fill(row_list *rows, row_list lesser)
+static row_list corrected(struct compiler *compiler, row_list described)
 {
-	rows_fill(rows, &lesser);
+	row_list rows = { 0 };
+
+	if (compiler->descriptor->corrections)
+		rows = compiler->descriptor->corrections(compiler, &described);
+	rows_fill(&rows, described);
+	return rows;
 }
 
 static struct sp_unwind_table *compile(struct compiler *compiler)
 {
 	const struct machine *machine = compiler->descriptor;
-	row_list rows = rows_from_go(compiler), refusals = { 0 };
-	bool is_go = rows.count;
+	row_list go_rows = rows_from_go(compiler), rows = { 0 }, cannot_unwind = { 0 };
+	bool is_go = go_rows.count;
 	uint32_t described = 0;
 
-	if (machine->trampoline_rows)
-		fill(&rows, machine->trampoline_rows(compiler));
-	fill(&rows, rows_from_eh_frame(compiler));
+	if (machine->override_rows)
+		rows = machine->override_rows(compiler);
+	rows_fill(&rows, go_rows);
+	rows_fill(&rows, corrected(compiler, rows_from_eh_frame(compiler)));
 	if (!is_go)
-		fill(&rows, rows_from_debug_frame(compiler));
+		rows_fill(&rows, rows_from_debug_frame(compiler));
 	if (machine->native_rows)
-		fill(&rows, machine->native_rows(compiler, &refusals));
+		rows_fill(&rows, machine->native_rows(compiler, &cannot_unwind));
 	vector_each(row, &rows)
 		described += row->end - row->start;
-	fill(&rows, rows_from_plt(compiler));
-	if (machine->runtime_rows)
-		fill(&rows, machine->runtime_rows(compiler, &rows));
-	fill(&rows, rows_from_bare_code(compiler, &rows));
-	fill(&rows, refusals);
+	rows_fill(&rows, rows_from_plt(compiler));
+	rows_fill(&rows, rows_from_gaps(compiler, &rows, described));
+	rows_fill(&rows, cannot_unwind);
 
 	struct sp_unwind_table *table = rows_to_table(compiler, &rows);
 
@@ -54,5 +58,6 @@ struct error *compile_unwind_table(struct object *object, struct sp_unwind_table
 	rules_begin(&compiler);
 	*table = compile(&compiler);
 	rules_end(&compiler);
+	free(compiler.functions.items);
 	return NULL;
 }

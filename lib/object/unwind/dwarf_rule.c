@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Turns libdw's account of one row of CFI into a rule: slots where they suffice, else a program. */
+/* Converts one row of CFI from libdw into a rule: slots where they suffice, else a program. */
 #include "lib/object/unwind/compiler.h"
 
 #include <dwarf.h>
@@ -44,12 +44,12 @@ static bool is_value(const struct location *location)
 }
 
 /* The caller's sp is the CFA unless a rule says otherwise. */
-static bool is_usual(const struct compiler *compiler, const struct frame *frame, unsigned number)
+static bool is_default(const struct compiler *compiler, const struct frame *frame, unsigned number)
 {
 	const struct location *location = &frame->registers[number];
 	int offset;
 
-	/* Its rule is the pc's too, and only an interrupted caller can use the register. */
+	/* The link register shares the pc's rule, and is live only in an interrupted caller. */
 	if (number && number == compiler->architecture->link && !frame->is_signal)
 		return true;
 	return !location->count || (number == compiler->architecture->sp && is_value(location) &&
@@ -69,7 +69,7 @@ static bool fill_slots(const struct compiler *compiler, const struct frame *fram
 	rule->kind = cfa->number == architecture->sp ? SP_RULE_FROM_SP : SP_RULE_FROM_FP;
 	rule->offset = (int)cfa->number2;
 	for (unsigned number = 0; number < architecture->register_count; number++) {
-		if (is_usual(compiler, frame, number))
+		if (is_default(compiler, frame, number))
 			continue;
 
 		signed char *slot = rule_slot(architecture, rule, number);
@@ -132,7 +132,7 @@ static bool add_register(const struct compiler *compiler, struct rule_program *p
 	return number < compiler->architecture->register_count && fits_int(offset);
 }
 
-/* A jump's operand is, for now, the place in the DWARF expression that it leads to. */
+/* A jump's operand is an offset in the DWARF expression until resolve_jumps() runs. */
 static bool add_operation(const struct compiler *compiler, struct rule_program *program,
 			  const Dwarf_Op *operation)
 {
@@ -168,8 +168,8 @@ static bool add_operation(const struct compiler *compiler, struct rule_program *
 }
 
 /* starts[N] is the first operation of the clause that came from DWARF's operation N. */
-static void aim_jumps(struct rule_program *program, const Dwarf_Op *operations, size_t count,
-		      const int *starts)
+static void resolve_jumps(struct rule_program *program, const Dwarf_Op *operations, size_t count,
+			  const int *starts)
 {
 	for (size_t at = program->clause + 1; at < program->length; at++) {
 		struct sp_unwind_operation *jump = &program->operations[at];
@@ -203,7 +203,7 @@ static bool add_expression(const struct compiler *compiler, struct rule_program 
 	starts[count] = (int)(program->length - first);
 	if (program->length > MAX_PROGRAM_LENGTH)
 		return false;
-	aim_jumps(program, location->operations, count, starts);
+	resolve_jumps(program, location->operations, count, starts);
 	return true;
 }
 
@@ -218,14 +218,14 @@ static uint32_t compile_program(struct compiler *compiler, const struct frame *f
 		const struct location *location = &frame->registers[number];
 		size_t start = program.length;
 
-		if (is_usual(compiler, frame, number))
+		if (is_default(compiler, frame, number))
 			continue;
 
 		bool by_value = is_value(location) || location->operations[0].atom == DW_OP_regx;
 
 		program_begin_clause(&program,
 				     by_value ? SP_OP_CLAUSE_VALUE : SP_OP_CLAUSE_SAVED_AT, number);
-		/* An empty clause loses the register, which matters only if a caller needs it. */
+		/* An empty clause makes the register unknown, which callers rarely notice. */
 		if (!add_expression(compiler, &program, location)) {
 			program.length = start;
 			program_begin_clause(&program, SP_OP_CLAUSE_VALUE, number);
@@ -271,7 +271,8 @@ uint32_t rule_of_frame(struct compiler *compiler, Dwarf_Frame *source)
 		return rule_of_kind(compiler, SP_RULE_UNUSABLE);
 	/* libdw tells an undefined register from an unchanged one by this pointer. */
 	if (!caller->count)
-		return rule_of_kind(compiler, caller->operations ? SP_RULE_ROOT : SP_RULE_UNUSABLE);
+		return rule_of_kind(compiler,
+				    caller->operations ? SP_RULE_OUTERMOST : SP_RULE_UNUSABLE);
 	if (!frame.is_signal && fill_slots(compiler, &frame, &rule))
 		return rule_number(compiler, &rule);
 	return compile_program(compiler, &frame);

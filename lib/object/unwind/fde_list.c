@@ -9,10 +9,10 @@
 #include <string.h>
 
 #define MAX_REGISTER 255
-#define MAX_REMEMBERED 256
 
 struct cie {
-	uint64_t place;
+	uint64_t offset;
+	uint64_t code_alignment;
 	unsigned encoding;
 	bool has_augmentation_data;
 	bool is_safe;
@@ -21,7 +21,7 @@ struct cie {
 
 typedef VECTOR(struct cie) cie_list;
 
-/* Operands: a register, a number, a block, an address, or that many bytes. */
+/* Operands: a register, a number, a block, an address, or an advance of that many bytes. */
 static const char *const operand_shapes[DW_CFA_advance_loc] = {
 	[DW_CFA_nop] = "",
 	[DW_CFA_set_loc] = "a",
@@ -58,7 +58,7 @@ static unsigned address_size(const struct cfi_section *section)
 
 uint64_t read_encoded(const struct cfi_section *section, struct cursor *cursor, unsigned encoding)
 {
-	uint64_t place = section->address + (cursor->next - (const uint8_t *)section->data->d_buf);
+	uint64_t offset = section->address + (cursor->next - (const uint8_t *)section->data->d_buf);
 	bool is_signed = encoding & DW_EH_PE_signed;
 	unsigned format = encoding & 7;
 	uint64_t value = 0;
@@ -74,16 +74,27 @@ uint64_t read_encoded(const struct cfi_section *section, struct cursor *cursor, 
 		cursor->failed = true;
 	}
 	if ((encoding & 0x70) == DW_EH_PE_pcrel)
-		value += place;
+		value += offset;
 	else if (encoding & 0x70)
 		cursor->failed = true;
 	return address_size(section) == 4 ? (uint32_t)value : value;
 }
 
-static void skip_operands(const struct cfi_section *section, const struct cie *cie,
-			  struct cursor *cursor, const char *shape)
+unsigned read_cfi_instruction(const struct cfi_section *section, const struct fde *fde,
+			      struct cursor *cursor, uint64_t *address)
 {
-	for (; *shape; shape++) {
+	unsigned opcode = cursor_unsigned(cursor, 1);
+
+	/* These have their first operand in the low six bits. */
+	if (opcode >= DW_CFA_advance_loc) {
+		if ((opcode & 0xc0) == DW_CFA_advance_loc)
+			*address += (opcode & 0x3f) * fde->code_alignment;
+		else if ((opcode & 0xc0) == DW_CFA_offset)
+			cursor_leb128(cursor, false);
+		return opcode & 0xc0;
+	}
+	cursor->failed |= !operand_shapes[opcode];
+	for (const char *shape = operand_shapes[opcode]; shape && *shape; shape++) {
 		if (*shape == 'r')
 			cursor->failed |= cursor_leb128(cursor, false) > MAX_REGISTER;
 		else if (*shape == 'n')
@@ -91,38 +102,36 @@ static void skip_operands(const struct cfi_section *section, const struct cie *c
 		else if (*shape == 'b')
 			cursor_skip(cursor, cursor_leb128(cursor, false));
 		else if (*shape == 'a')
-			read_encoded(section, cursor, cie->encoding);
+			*address = read_encoded(section, cursor, fde->encoding);
 		else
-			cursor_skip(cursor, *shape - '0');
+			*address += cursor_unsigned(cursor, *shape - '0') * fde->code_alignment;
 	}
+	return opcode;
 }
 
 static bool are_safe(const struct cfi_section *section, const struct cie *cie, struct cursor cursor)
 {
+	const struct fde fde = { .encoding = cie->encoding };
+	uint64_t address = 0;
 	int remembered = 0;
 
 	while (cursor_left(&cursor) && !cursor.failed) {
-		unsigned opcode = cursor_unsigned(&cursor, 1);
+		unsigned opcode = read_cfi_instruction(section, &fde, &cursor, &address);
 
-		if (opcode >= DW_CFA_advance_loc) {
-			if ((opcode & 0xc0) == DW_CFA_offset)
-				cursor_leb128(&cursor, false);
-			continue;
-		}
 		remembered += (opcode == DW_CFA_remember_state) - (opcode == DW_CFA_restore_state);
-		if (!operand_shapes[opcode] || remembered > MAX_REMEMBERED)
+		if (remembered > CFI_MAX_REMEMBERED)
 			return false;
-		skip_operands(section, cie, &cursor, operand_shapes[opcode]);
 	}
 	return !cursor.failed;
 }
 
-static void add_cie(const struct cfi_section *section, cie_list *cies, uint64_t place,
+static void add_cie(const struct cfi_section *section, cie_list *cies, uint64_t offset,
 		    const Dwarf_CIE *source)
 {
 	struct cursor instructions = { .next = source->initial_instructions,
 				       .end = source->initial_instructions_end };
-	struct cie cie = { .place = place, .has_augmentation_data = *source->augmentation == 'z' };
+	struct cie cie = { .offset = offset,
+			   .has_augmentation_data = *source->augmentation == 'z' };
 	struct cursor data = { 0 };
 
 	if (cie.has_augmentation_data) {
@@ -139,19 +148,20 @@ static void add_cie(const struct cfi_section *section, cie_list *cies, uint64_t 
 	}
 	if (data.failed || instructions.next > instructions.end)
 		return;
+	cie.code_alignment = source->code_alignment_factor;
 	cie.size = cursor_left(&instructions);
 	cie.is_safe = are_safe(section, &cie, instructions);
 	array_push(cies, cie);
 }
 
-/* So far its `instructions` are the whole entry. False if it describes no code. */
+/* On entry, `instructions` spans the entire FDE. False if it describes no code. */
 static bool decode_fde(const struct cfi_section *section, const cie_list *cies, struct fde *fde)
 {
-	size_t count = array_count_up_to(cies, place, fde->cie);
+	size_t count = array_count_up_to(cies, offset, fde->cie);
 	const struct cie *cie = count ? &cies->items[count - 1] : NULL;
 	struct cursor *cursor = &fde->instructions;
 
-	if (!cie || cie->place != fde->cie || cursor->next > cursor->end)
+	if (!cie || cie->offset != fde->cie || cursor->next > cursor->end)
 		return false;
 	fde->start = read_encoded(section, cursor, cie->encoding);
 	fde->end = fde->start + read_encoded(section, cursor, cie->encoding & 0x0f);
@@ -160,6 +170,8 @@ static bool decode_fde(const struct cfi_section *section, const cie_list *cies, 
 	if (cie->has_augmentation_data)
 		cursor_skip(cursor, cursor_leb128(cursor, false));
 	fde->cie_size = cie->size;
+	fde->code_alignment = cie->code_alignment;
+	fde->encoding = cie->encoding;
 	cursor->failed = !cie->is_safe || !are_safe(section, cie, *cursor);
 	return true;
 }
@@ -177,17 +189,17 @@ fde_list list_fdes(const struct cfi_section *section)
 	fde_list fdes = { 0 };
 	size_t kept = 0;
 
-	for (Dwarf_Off place = 0, next = 0;; place = next) {
+	for (Dwarf_Off offset = 0, next = 0;; offset = next) {
 		Dwarf_CFI_Entry entry;
 		int status = dwarf_next_cfi(section->identification, section->data,
-					    section->is_eh_frame, place, &next, &entry);
+					    section->is_eh_frame, offset, &next, &entry);
 
-		if (status > 0 || next <= place)
+		if (status > 0 || next <= offset)
 			break;
 		if (status)
 			continue;
 		if (dwarf_cfi_cie_p(&entry))
-			add_cie(section, &cies, place, &entry.cie);
+			add_cie(section, &cies, offset, &entry.cie);
 		else
 			array_push(&fdes,
 				   { .cie = entry.fde.CIE_pointer,

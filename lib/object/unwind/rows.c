@@ -18,22 +18,27 @@ void rows_add(row_list *rows, uint64_t start, uint64_t end, uint32_t rule)
 		array_push(rows, { start, end, rule });
 }
 
-void rows_fill(row_list *rows, row_list *lesser)
+void rows_fill(row_list *rows, row_list fallback)
 {
+	if (!fallback.count) {
+		free(fallback.items);
+		return;
+	}
 	if (!rows->count) {
 		free(rows->items);
-		*rows = *lesser;
+		*rows = fallback;
 		return;
 	}
 
-	row_list merged = { 0 };
+	row_list merged = { .capacity = rows->count + fallback.count };
 	size_t next = 0;
 
+	merged.items = must_realloc(NULL, merged.capacity * sizeof(*merged.items));
 	for (size_t i = 0; i <= rows->count; i++) {
 		uint32_t gap_end = i < rows->count ? rows->items[i].start : UINT32_MAX;
 
-		for (; next < lesser->count && lesser->items[next].start < gap_end; next++) {
-			const struct row *row = &lesser->items[next];
+		for (; next < fallback.count && fallback.items[next].start < gap_end; next++) {
+			const struct row *row = &fallback.items[next];
 
 			rows_add(&merged, row->start, row->end < gap_end ? row->end : gap_end,
 				 row->rule);
@@ -44,11 +49,18 @@ void rows_fill(row_list *rows, row_list *lesser)
 			rows_add(&merged, gap_end, rows->items[i].end, rows->items[i].rule);
 	}
 	free(rows->items);
-	free(lesser->items);
+	free(fallback.items);
 	*rows = merged;
 }
 
-/* The format has no ends: a gap is a row with rule 0, and so is what follows the last row. */
+const struct row *rows_find(const row_list *rows, uint64_t offset)
+{
+	size_t count = array_count_up_to(rows, start, offset);
+
+	return count && rows->items[count - 1].end > offset ? &rows->items[count - 1] : NULL;
+}
+
+/* Packed rows have no end offset. A gap, and the end of the table, need a row with rule 0. */
 static bool precedes_gap(const row_list *rows, const struct row *row)
 {
 	return row == &rows->items[rows->count - 1] || row[1].start != row->end;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Keeps each distinct rule and program of a table once. */
+/* Interns a table's rules and programs, so that each distinct one is stored once. */
 #include "lib/object/unwind/compiler.h"
 
 #include <libiberty/hashtab.h>

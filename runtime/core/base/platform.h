@@ -7,28 +7,10 @@
 #ifndef SPILE_CORE_BASE_PLATFORM_H
 #define SPILE_CORE_BASE_PLATFORM_H
 
-#include <spile/protocol.h>
 #include <spile/script.h>
 
-#ifdef __KERNEL__
-#ifndef _LINUX_STRING_H_
-void *memcpy(void *to, const void *from, sp_size size);
-void *memmove(void *to, const void *from, sp_size size);
-void *memset(void *to, int byte, sp_size size);
-int memcmp(const void *left, const void *right, sp_size size);
-void *memchr(const void *bytes, int byte, sp_size size);
-sp_size strlen(const char *text);
-#endif
-#ifndef _LINUX_STDDEF_H
-#define NULL ((void *)0)
-#define true 1
-#define false 0
-#endif
-#else
-#include <string.h>
-#endif
-
-#define SP_ALWAYS_INLINE inline __attribute__((__always_inline__))
+#include "formats/freestanding.h"
+#include "formats/protocol.h"
 
 #define SP_ALLOC_MAX (64 * 1024)
 #define SP_CACHE_LINE 64
@@ -46,6 +28,9 @@ enum sp_skip_cause {
 
 /* Stops the handler and counts its event. In begin and end it raises an error instead. */
 void sp_skip(struct sp_context *c, enum sp_skip_cause cause);
+
+/* Counts a string that was too long, for the report at the end of the run. */
+void sp_count_truncated_string(void);
 
 /*
  * Up to SP_ALLOC_MAX uninitialised bytes from the budget, aligned to 16, and to SP_CACHE_LINE if

@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Steps through code that has no unwind data. The frame pointer may hold anything there, so it must
- * point a little way up the stack, and the walk accepts the caller only if that follows a call.
+ * Frame pointer unwinding, for code that has no unwind rule. The register may hold anything there.
+ * So it must point a short way up the stack, and the walker validates the return address.
  */
 #include "step.h"
 
-#define LARGEST_FRAME (1 << 20)
+#define MAX_FRAME_SIZE (1 << 20)
 
 bool sp_unwind_follows_call(struct sp_unwind_walk *walk, sp_u64 address)
 {
 	sp_u8 code[SP_CODE_SAMPLE];
 
-	/* A forked child need not have the pages of the code that its parent ran. */
+	/* The page may be absent: a forked child does not inherit page tables for code. */
 	if (!sp_unwind_host_read(walk, code, address - sizeof(code), sizeof(code)))
 		return true;
 	return sp_unwind_architecture(walk)->ends_with_call(code);
@@ -37,12 +37,12 @@ static bool is_in_code(const struct sp_unwind_walk *walk, sp_u64 pc)
 
 static enum sp_frame_state frame_state(struct sp_unwind_walk *walk, sp_u64 pc)
 {
-	sp_judge_frame *judge = sp_unwind_architecture(walk)->frame_state;
+	sp_frame_state_fn *infer = sp_unwind_architecture(walk)->frame_state;
 
 	/* A call through a bad pointer faults with nothing but its return address pushed. */
 	if (!is_in_code(walk, pc))
 		return SP_FRAME_ABSENT;
-	return judge ? judge(pc, read_code, walk) : SP_FRAME_LINKED;
+	return infer ? infer(pc, read_code, walk) : SP_FRAME_LINKED;
 }
 
 static enum sp_unwind_end find_record(struct sp_unwind_walk *walk, enum sp_unwind_rule_kind kind,
@@ -54,11 +54,11 @@ static enum sp_unwind_end find_record(struct sp_unwind_walk *walk, enum sp_unwin
 	if (kind == SP_RULE_NONE || !architecture->frame_state ||
 	    sp_unwind_register(walk, architecture->fp, record) || *record % architecture->word_size)
 		return SP_UNWIND_NO_RULE;
-	if (*record - sp > LARGEST_FRAME &&
+	if (*record - sp > MAX_FRAME_SIZE &&
 	    (kind != SP_RULE_STACK_SWITCH || ++walk->descents > SP_UNWIND_MAX_DESCENTS))
 		return SP_UNWIND_NO_RULE;
 
-	/* Nothing tells where the function has put its caller's other registers. */
+	/* It is unknown where the function has saved its caller's other registers. */
 	walk->log_length = 0;
 	walk->unknown = ~(1ULL << architecture->pc | 1ULL << architecture->sp);
 	walk->in_memory = 1ULL << architecture->fp;
@@ -76,7 +76,7 @@ enum sp_unwind_end sp_unwind_without_rule(struct sp_unwind_walk *walk,
 	sp_u64 record = state == SP_FRAME_ABSENT ? *sp - word_size : *sp;
 
 	/* With a link register, the record may lie anywhere in its frame. */
-	walk->sp_is_rough = architecture->link && is_in_code(walk, *pc);
+	walk->sp_is_lower_bound = architecture->link && is_in_code(walk, *pc);
 	if (state == SP_FRAME_ABSENT && architecture->link)
 		return sp_unwind_register(walk, architecture->link, pc) || !*pc
 			       ? SP_UNWIND_NO_RULE
@@ -88,10 +88,11 @@ enum sp_unwind_end sp_unwind_without_rule(struct sp_unwind_walk *walk,
 	if (sp_unwind_read_word(walk, record + word_size, word_size, pc) || !*pc)
 		return SP_UNWIND_NO_RULE;
 	*sp = record + 2ULL * word_size;
+	walk->followed_generated_record = state == SP_FRAME_LINKED && !walk->mapping.object;
 	return SP_UNWIND_CONTINUES;
 }
 
-/* How far above the sp a program has the frame record; negative if it has none. */
+/* The offset of the frame record from the sp, according to a program; negative if unknown. */
 static sp_long record_in_program(const struct sp_unwind_walk *walk,
 				 const struct sp_unwind_operation *program)
 {
@@ -124,7 +125,7 @@ bool sp_unwind_recover_sp(struct sp_unwind_walk *walk, const struct sp_unwind_ru
 		return true;
 	}
 	if (height < 0 || sp_unwind_register(walk, architecture->fp, &record) ||
-	    record - height - *sp > LARGEST_FRAME)
+	    record - height - *sp > MAX_FRAME_SIZE)
 		return false;
 	*sp = record - height;
 	return true;

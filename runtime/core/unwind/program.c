@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Runs the rules that slots cannot express: signal frames, realigned stacks, PLTs and the like. */
+/* Interprets rule programs, which describe signal frames, realigned stacks, PLTs and the like. */
 #include "step.h"
 
 #define MAX_STEPS 256 /* for a whole program */
@@ -123,7 +123,7 @@ static enum sp_unwind_end run_load(struct machine *machine, sp_u32 size)
 	return push(machine, value);
 }
 
-/* Moves the top entry down to be number `count` from the top. */
+/* Rotates the top `count` entries: the top one becomes the lowest of them. */
 static void sink(struct machine *machine, sp_u32 count)
 {
 	sp_u64 *entry = &machine->walk->operands[machine->height - 1], top = *entry;
@@ -195,7 +195,7 @@ static enum sp_unwind_end evaluate(struct machine *machine,
 	return SP_UNWIND_CONTINUES;
 }
 
-/* Every clause sees the callee's registers, so the caller's are put in place only afterwards. */
+/* Every clause reads the callee's registers, so the results are committed only at the end. */
 static void run_clauses(struct machine *machine, const struct sp_unwind_operation *clause)
 {
 	struct sp_unwind_walk *walk = machine->walk;
@@ -212,7 +212,7 @@ static void run_clauses(struct machine *machine, const struct sp_unwind_operatio
 		else if (clause->code == SP_OP_CLAUSE_SAVED_AT)
 			in_memory |= bit;
 	}
-	/* A pc that stays as it is would repeat this frame for ever. */
+	/* An unchanged pc would repeat this frame forever. */
 	unknown |= ~changed & 1ULL << architecture->pc;
 	walk->unknown = (walk->unknown & ~changed) | unknown;
 	walk->in_memory = (walk->in_memory & ~changed) | in_memory;
@@ -245,6 +245,10 @@ enum sp_unwind_end sp_unwind_run_program(struct sp_unwind_walk *walk,
 	end = load_register(walk, architecture->sp);
 	if (end)
 		return end;
+	/* A program marks the outermost frame by computing a pc of 0. */
+	if (!((walk->in_memory | walk->unknown) & 1ULL << architecture->pc) &&
+	    !walk->registers[architecture->pc] && !(walk->flags & SP_FRAME_EXACT))
+		return SP_UNWIND_COMPLETE;
 	if (*sp <= callee_sp && ++walk->descents > SP_UNWIND_MAX_DESCENTS)
 		return SP_UNWIND_BAD_FRAME;
 	return load_register(walk, architecture->pc);

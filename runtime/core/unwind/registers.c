@@ -12,22 +12,22 @@ bool sp_unwind_move_window(struct sp_unwind_walk *walk, sp_u64 address, sp_u32 w
 	sp_u64 behind = in_page < LOOK_BEHIND ? in_page : LOOK_BEHIND;
 	sp_u64 size = SMALLEST_PAGE - in_page + behind;
 
-	/* It stays within the page, so that it can be read whenever the word can. */
+	/* The window stays within the page, so that it is readable whenever the word is. */
 	if (size > SP_UNWIND_WINDOW)
 		size = SP_UNWIND_WINDOW;
 	else if (sp_unlikely(size < behind + word_size))
 		size = behind + word_size;
 	walk->window_start = address - behind;
-	walk->window_reach = 0;
+	walk->window_limit = 0;
 
-	/* A thread's stack ends where it did last time. A wrong guess costs one more read. */
+	/* The stack probably ends where the last walk did. If not, that costs one more read. */
 	sp_u64 likely_size = walk->last_top - walk->window_start;
 
 	if (likely_size < size && likely_size >= behind + word_size)
 		size = likely_size;
 	if (!sp_unwind_host_read(walk, walk->window, walk->window_start, size))
 		return false;
-	walk->window_reach = size - word_size + 1;
+	walk->window_limit = size - word_size + 1;
 	return true;
 }
 
@@ -36,7 +36,7 @@ void sp_unwind_apply_log(struct sp_unwind_walk *walk)
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 	sp_u32 wanted = (1U << architecture->preserved_count) - 1;
 
-	/* The frame that was passed last has the final word on each register that it saved. */
+	/* Of the logged frames that saved a register, the outermost has the value wanted. */
 	for (sp_u32 i = walk->log_length; i-- && wanted;) {
 		const struct sp_unwind_log_entry *entry = &walk->log[i];
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The walker's inner workings. Between frames, the pc and sp in walk->registers are always values.
- * Other registers are found only when a rule asks: a frame that saves some is just logged, and
- * the log is turned into their addresses on demand.
+ * Internal interfaces of the walker. Between frames, the pc and sp in walk->registers always hold
+ * values. Other registers are recovered lazily: each frame's CFA and rule are logged, and the log
+ * is turned into the addresses of saved registers only when a rule needs one.
  *
- * Whatever can fail returns SP_UNWIND_CONTINUES, or the reason to end the walk.
+ * A function that can fail returns SP_UNWIND_CONTINUES on success, or the reason to end the walk.
  */
 #ifndef SPILE_CORE_UNWIND_STEP_H
 #define SPILE_CORE_UNWIND_STEP_H
@@ -12,7 +12,10 @@
 #include "../base/platform.h"
 #include "walk.h"
 
-/* Signal stacks and coroutines make a few such steps; a loop in damaged data makes many. */
+/*
+ * Limits the steps in which the sp does not increase. Signal stacks and coroutines cause a few,
+ * while a cycle in corrupt data would cause them without end.
+ */
 #define SP_UNWIND_MAX_DESCENTS 8
 
 static inline const struct sp_unwind_architecture *
@@ -26,13 +29,13 @@ static inline sp_u64 sp_unwind_wrap(sp_u64 value, sp_u32 word_size)
 	return word_size == 4 ? (sp_u32)value : value;
 }
 
-/* Moves the window so that it holds the word at `address`. */
+/* Refills the window, a local copy of part of the stack, to hold the word at `address`. */
 bool sp_unwind_move_window(struct sp_unwind_walk *walk, sp_u64 address, sp_u32 word_size);
 
 static SP_ALWAYS_INLINE enum sp_unwind_end
 sp_unwind_read_word(struct sp_unwind_walk *walk, sp_u64 address, sp_u32 word_size, sp_u64 *value)
 {
-	if (sp_unlikely(address - walk->window_start >= walk->window_reach) &&
+	if (sp_unlikely(address - walk->window_start >= walk->window_limit) &&
 	    !sp_unwind_move_window(walk, address, word_size))
 		return SP_UNWIND_UNREADABLE;
 
@@ -57,13 +60,13 @@ enum sp_unwind_end sp_unwind_run_program(struct sp_unwind_walk *walk,
 enum sp_unwind_end sp_unwind_without_rule(struct sp_unwind_walk *walk,
 					  enum sp_unwind_rule_kind kind, bool interrupted);
 
-/* Makes a rough sp exact, if the frame at hand has a record and its rule tells where that is. */
+/* Turns a lower bound into the exact sp, if the current frame's rule locates its frame record. */
 bool sp_unwind_recover_sp(struct sp_unwind_walk *walk, const struct sp_unwind_rule *rule);
 
-/* Whether the task was stopped in a system call, where a rule holds as it does at a call. */
+/* Whether the task is in a system call. A rule that is valid at calls is valid there too. */
 bool sp_unwind_is_in_system_call(struct sp_unwind_walk *walk, sp_u64 pc);
 
-/* False if the code before `address` can be read and is no call. */
+/* False only if the code before `address` is readable and does not end with a call. */
 bool sp_unwind_follows_call(struct sp_unwind_walk *walk, sp_u64 address);
 
 #endif

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The walk itself. Nearly every frame is a return address in its callee's mapping, with a rule made
- * of slots; walk_plain_frames() takes runs of those, and everything else is met one at a time.
+ * The walker's main loop. Nearly every frame is simple: a return address in the same mapping as its
+ * callee, with an SP_RULE_FROM_SP or SP_RULE_FROM_FP rule. walk_simple_frames() is the fast path
+ * for runs of those, and walk_any_frame() handles the rest, one at a time.
  */
 #include "step.h"
 
 #define CACHE_WAYS 4
+#define X86_ENOSYS 38
 
 static const struct sp_unwind_rule frame_pointer_rule = { .kind = SP_RULE_FRAME_POINTER };
 static const struct sp_unwind_rule no_rule = { .kind = SP_RULE_NONE };
@@ -19,9 +21,9 @@ static inline sp_u64 cache_key(const struct sp_unwind_mapping *mapping, sp_u64 o
 /* See sp_unwind_cache.strides. */
 static sp_u16 stride_of(const struct sp_unwind_rule *rule)
 {
-	bool is_usual = rule->kind == SP_RULE_FROM_SP && rule->return_slot == -1;
+	bool is_simple = rule->kind == SP_RULE_FROM_SP && rule->return_slot == -1;
 
-	return is_usual && rule->offset == (sp_u16)rule->offset ? rule->offset : 0;
+	return is_simple && rule->offset == (sp_u16)rule->offset ? rule->offset : 0;
 }
 
 static void move_entry(struct sp_unwind_cache *cache, sp_size from, sp_size to)
@@ -31,10 +33,12 @@ static void move_entry(struct sp_unwind_cache *cache, sp_size from, sp_size to)
 	cache->strides[to] = cache->strides[from];
 }
 
-/* A rule that loses its place goes next door, so that a deep stack's rules do not evict each other.
+/*
+ * The cache's slow path: searches the other ways of the set, and on a miss looks up the table. The
+ * displaced entry moves to a free way, so that a deep stack's rules do not evict each other.
  */
-static __attribute__((__noinline__)) sp_size seek_further(struct sp_unwind_walk *walk,
-							  sp_size index, sp_u64 key)
+static __attribute__((__noinline__)) sp_size cache_slow_path(struct sp_unwind_walk *walk,
+							     sp_size index, sp_u64 key)
 {
 	struct sp_unwind_cache *cache = walk->cache;
 
@@ -53,13 +57,13 @@ static __attribute__((__noinline__)) sp_size seek_further(struct sp_unwind_walk 
 	return index;
 }
 
-/* Where the cache has the rule, which is put there if it is missing. */
+/* The index of the rule in the cache, which is filled on a miss. */
 static SP_ALWAYS_INLINE sp_size cache_index(struct sp_unwind_walk *walk,
 					    const struct sp_unwind_cache *cache, sp_u64 key)
 {
 	const sp_size index = (sp_u32)key * 0x9e3779b1U / (~0U / SP_UNWIND_CACHE_SIZE + 1);
 
-	return sp_likely(cache->keys[index] == key) ? index : seek_further(walk, index, key);
+	return sp_likely(cache->keys[index] == key) ? index : cache_slow_path(walk, index, key);
 }
 
 static SP_ALWAYS_INLINE void note_saved_fp(struct sp_unwind_walk *walk,
@@ -99,13 +103,13 @@ static SP_ALWAYS_INLINE enum sp_unwind_end step_by_slots(struct sp_unwind_walk *
 }
 
 /*
- * Records frames and steps past them for as long as they are plain. Logging every frame is cheaper
- * than asking whether it saves a register, and one limit then guards the log and the frames.
+ * Records and unwinds consecutive simple frames. Logging every frame is cheaper than testing
+ * whether it saves a register, and one limit then protects both the log and the frame buffer.
  */
-static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_walk *walk,
-							     sp_u32 pc_number, sp_u32 sp_number,
-							     sp_u32 fp, sp_u32 word_size,
-							     sp_u64 tag_bits)
+static SP_ALWAYS_INLINE enum sp_unwind_end walk_simple_frames(struct sp_unwind_walk *walk,
+							      sp_u32 pc_number, sp_u32 sp_number,
+							      sp_u32 fp, sp_u32 word_size,
+							      sp_u64 tag_bits)
 {
 	const struct sp_unwind_mapping *mapping = &walk->mapping;
 	const sp_u64 to_offset = mapping->offset - mapping->start;
@@ -127,7 +131,7 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_wa
 
 		*frame = (struct sp_unwind_frame){ pc + to_offset, mapping->object, 0 };
 		*address = pc;
-		/* On a 32-bit machine a sum that wraps could be read, so it is checked. */
+		/* A 32-bit sp could wrap around, so it goes through step_by_slots(). */
 		if (sp_likely(stride && word_size == 8)) {
 			sp += stride;
 			note_saved_fp(walk, rule, fp, word_size, sp);
@@ -149,20 +153,20 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_plain_frames(struct sp_unwind_wa
 	return end;
 }
 
-/* Apart from its caller, so that the loop has all the registers. */
+/* Not inlined, so that the compiler can give the loop all the CPU's registers. */
 static __attribute__((__noinline__)) enum sp_unwind_end
-walk_plain_x86_64_frames(struct sp_unwind_walk *walk)
+walk_simple_x86_64_frames(struct sp_unwind_walk *walk)
 {
-	return walk_plain_frames(walk, SP_X86_64_IP, SP_X86_64_SP, SP_X86_64_BP, 8, 0);
+	return walk_simple_frames(walk, SP_X86_64_IP, SP_X86_64_SP, SP_X86_64_BP, 8, 0);
 }
 
 static __attribute__((__noinline__)) enum sp_unwind_end
-walk_other_plain_frames(struct sp_unwind_walk *walk)
+walk_other_simple_frames(struct sp_unwind_walk *walk)
 {
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 
-	return walk_plain_frames(walk, architecture->pc, architecture->sp, architecture->fp,
-				 architecture->word_size, walk->tag_bits);
+	return walk_simple_frames(walk, architecture->pc, architecture->sp, architecture->fp,
+				  architecture->word_size, walk->tag_bits);
 }
 
 static enum sp_unwind_end find_mapping(struct sp_unwind_walk *walk, sp_u64 address)
@@ -192,7 +196,7 @@ static enum sp_unwind_end find_mapping(struct sp_unwind_walk *walk, sp_u64 addre
 	return end;
 }
 
-/* Finds the pc's mapping, after putting back a return address that a return probe has taken. */
+/* Finds the pc's mapping, after restoring a return address that a return probe has replaced. */
 static enum sp_unwind_end locate(struct sp_unwind_walk *walk, bool interrupted)
 {
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
@@ -217,6 +221,13 @@ static enum sp_unwind_end locate(struct sp_unwind_walk *walk, bool interrupted)
 	return end;
 }
 
+/* Until a system call has a result, the kernel keeps -ENOSYS in ax, which is register 0. */
+static bool is_in_x86_system_call(const struct sp_unwind_walk *walk)
+{
+	return !walk->depth && !sp_unwind_architecture(walk)->link &&
+	       (int)walk->registers[SP_X86_64_AX] == -X86_ENOSYS;
+}
+
 /* NULL if the object has no table. */
 static const struct sp_unwind_rule *choose_rule(struct sp_unwind_walk *walk, sp_u64 offset,
 						bool interrupted)
@@ -231,8 +242,8 @@ static const struct sp_unwind_rule *choose_rule(struct sp_unwind_walk *walk, sp_
 	const struct sp_unwind_rule *rule = walk->cache->rules[cache_index(
 		walk, walk->cache, cache_key(mapping, offset - !interrupted))];
 
-	/* During rt_sigreturn the pc lies just past the end of the trampoline. */
-	if (interrupted && rule->kind == SP_RULE_NONE) {
+	/* During rt_sigreturn the pc is just past the trampoline, perhaps at another function. */
+	if (interrupted && (rule->kind == SP_RULE_NONE || is_in_x86_system_call(walk))) {
 		const struct sp_unwind_rule *before =
 			sp_unwind_table_find(mapping->table, offset - 1);
 
@@ -263,6 +274,7 @@ static enum sp_unwind_end step(struct sp_unwind_walk *walk, const struct sp_unwi
 	const struct sp_unwind_operation *operations;
 
 	walk->flags = 0;
+	walk->followed_generated_record = false;
 	switch (rule->kind) {
 	case SP_RULE_FROM_SP:
 	case SP_RULE_FROM_FP:
@@ -274,20 +286,20 @@ static enum sp_unwind_end step(struct sp_unwind_walk *walk, const struct sp_unwi
 	case SP_RULE_PROGRAM:
 		operations = SP_UNWIND_PART(walk->mapping.table, operations);
 		return sp_unwind_run_program(walk, operations + rule->offset);
-	case SP_RULE_ROOT:
-		return SP_UNWIND_ROOT;
+	case SP_RULE_OUTERMOST:
+		return SP_UNWIND_COMPLETE;
 	case SP_RULE_UNUSABLE:
 		return SP_UNWIND_BAD_FRAME;
 	case SP_RULE_CANNOT_UNWIND:
 		return SP_UNWIND_CANNOT_UNWIND;
 	default:
 		walk->flags = SP_FRAME_BY_FRAME_POINTER;
-		walk->doubt = SP_UNWIND_NO_RULE;
+		walk->unverified = SP_UNWIND_NO_RULE;
 		return sp_unwind_without_rule(walk, rule->kind, interrupted);
 	}
 }
 
-/* A step, on a machine whose calls leave the return address in a register. */
+/* step(), for a machine whose calls leave the return address in a link register. */
 static enum sp_unwind_end step_with_link(struct sp_unwind_walk *walk,
 					 const struct sp_unwind_rule *rule, bool interrupted)
 {
@@ -295,28 +307,37 @@ static enum sp_unwind_end step_with_link(struct sp_unwind_walk *walk,
 	sp_u64 *pc = &walk->registers[architecture->pc];
 	enum sp_unwind_end end;
 
-	if (walk->sp_is_rough && !sp_unwind_recover_sp(walk, rule))
+	if (walk->sp_is_lower_bound && !sp_unwind_recover_sp(walk, rule))
 		return SP_UNWIND_NO_RULE;
-	walk->sp_is_rough = false;
+	walk->sp_is_lower_bound = false;
 	if (rule->holds_at_calls_only && interrupted && !sp_unwind_is_in_system_call(walk, *pc)) {
 		walk->frames[walk->depth - 1].flags |= SP_FRAME_MAYBE_PROLOGUE;
-		walk->doubt = SP_UNWIND_IN_PROLOGUE;
+		walk->unverified = SP_UNWIND_IN_PROLOGUE;
 	}
 	end = step(walk, rule, interrupted);
 	*pc &= ~walk->tag_bits;
-	/* The caller's call has overwritten it. */
+	/* The call has overwritten the caller's own link register. */
 	if (rule->kind != SP_RULE_SIGNAL) {
 		walk->unknown |= 1ULL << architecture->link;
 		walk->in_memory &= ~(1ULL << architecture->link);
 	}
-	return end && walk->doubt ? walk->doubt : end;
+	return end && walk->unverified ? walk->unverified : end;
 }
 
-/* The kernel and language runtimes plant the return addresses of trampolines and roots. */
-static bool is_credible(struct sp_unwind_walk *walk, const struct sp_unwind_rule *rule, sp_u64 pc)
+/*
+ * Checks the pc that a heuristic step found. It must follow a call, with two exceptions. The kernel
+ * and language runtimes push the addresses of signal trampolines and outermost frames. And
+ * generated code, such as HotSpot's interpreter, may call other generated code with a push and a
+ * jump.
+ */
+static bool is_plausible_caller(struct sp_unwind_walk *walk, const struct sp_unwind_rule *rule,
+				sp_u64 pc)
 {
-	return (rule && (rule->kind == SP_RULE_SIGNAL || rule->kind == SP_RULE_ROOT)) ||
-	       sp_unwind_follows_call(walk, pc);
+	if (rule && (rule->kind == SP_RULE_SIGNAL || rule->kind == SP_RULE_OUTERMOST))
+		return true;
+	if (!walk->mapping.object && walk->followed_generated_record)
+		return true;
+	return sp_unwind_follows_call(walk, pc);
 }
 
 static enum sp_unwind_end walk_any_frame(struct sp_unwind_walk *walk)
@@ -324,23 +345,23 @@ static enum sp_unwind_end walk_any_frame(struct sp_unwind_walk *walk)
 	const sp_u64 *pc = &walk->registers[sp_unwind_architecture(walk)->pc];
 	const struct sp_unwind_mapping *mapping = &walk->mapping;
 	bool interrupted = !walk->depth || (walk->flags & SP_FRAME_EXACT);
-	enum sp_unwind_end doubt = walk->doubt;
+	enum sp_unwind_end unverified = walk->unverified;
 
-	/* Coroutine libraries end their stacks with a return address of 0. */
+	/* A return address of 0 may be meant to end the stack, or the stack may be overwritten. */
 	if (!*pc && !interrupted)
-		return doubt ? doubt : SP_UNWIND_ROOT;
-	walk->doubt = SP_UNWIND_CONTINUES;
+		return unverified ? unverified : SP_UNWIND_BAD_ADDRESS;
+	walk->unverified = SP_UNWIND_CONTINUES;
 
 	enum sp_unwind_end end = locate(walk, interrupted);
 
 	if (end == SP_UNWIND_BAD_ADDRESS && !interrupted)
-		return doubt ? doubt : end;
+		return unverified ? unverified : end;
 
 	sp_u64 offset = *pc - mapping->start + mapping->offset;
 	const struct sp_unwind_rule *rule = choose_rule(walk, offset, interrupted);
 
-	if (doubt && (end || !is_credible(walk, rule, *pc)))
-		return end ? end : doubt;
+	if (unverified && (end || !is_plausible_caller(walk, rule, *pc)))
+		return end ? end : unverified;
 	if (walk->depth == walk->capacity)
 		return SP_UNWIND_TOO_DEEP;
 	walk->frames[walk->depth] =
@@ -359,18 +380,18 @@ enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
 	enum sp_unwind_end end;
 
 	walk->depth = walk->unknown = walk->in_memory = walk->log_length = walk->descents = 0;
-	walk->window_start = walk->window_reach = walk->loads = 0;
-	walk->doubt = SP_UNWIND_CONTINUES;
-	walk->sp_is_rough = false;
+	walk->window_start = walk->window_limit = walk->loads = 0;
+	walk->unverified = SP_UNWIND_CONTINUES;
+	walk->sp_is_lower_bound = false;
 	walk->mapping = (struct sp_unwind_mapping){ 0 };
 	walk->previous_mapping.end = 0;
 	walk->flags = walk->first_flags;
 	do {
 		end = walk_any_frame(walk);
-		if (end || walk->flags || walk->doubt || !walk->mapping.table)
+		if (end || walk->flags || walk->unverified || !walk->mapping.table)
 			continue;
-		end = walk->machine == SP_UNWIND_X86_64 ? walk_plain_x86_64_frames(walk)
-							: walk_other_plain_frames(walk);
+		end = walk->machine == SP_UNWIND_X86_64 ? walk_simple_x86_64_frames(walk)
+							: walk_other_simple_frames(walk);
 	} while (!end);
 	walk->last_top = walk->registers[sp_unwind_architecture(walk)->sp];
 	return end;

@@ -1,34 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The stack walker. It allocates nothing, takes no lock, does not recurse and never searches the
- * stack, so it is as safe as the three sp_unwind_host_ functions that its host links in.
+ * The user stack walker. It allocates nothing, takes no lock, does not recurse and never scans the
+ * stack. It can therefore run in any context, NMI included, in which the three sp_unwind_host_
+ * functions can. Its user, the host, defines those.
  */
 #ifndef SPILE_CORE_UNWIND_WALK_H
 #define SPILE_CORE_UNWIND_WALK_H
 
-#include "architecture.h"
+#include "formats/machine.h"
 
-/* Why a walk ended. Only SP_UNWIND_ROOT means that the stack is whole. */
+/* Why a walk ended. Every result but SP_UNWIND_COMPLETE means a truncated stack. */
 enum sp_unwind_end {
-	SP_UNWIND_CONTINUES, /* it has not; never the result of a walk */
-	SP_UNWIND_ROOT,
+	SP_UNWIND_CONTINUES, /* internal: the walk has not ended */
+	SP_UNWIND_COMPLETE,
 	SP_UNWIND_TOO_DEEP,	 /* more frames than `capacity` */
 	SP_UNWIND_NO_TABLE,	 /* the last frame's object has no table loaded */
-	SP_UNWIND_NO_RULE,	 /* its code has neither unwind data nor a sound frame pointer */
+	SP_UNWIND_NO_RULE,	 /* its code has no unwind rule and no valid frame pointer */
 	SP_UNWIND_UNREADABLE,	 /* stack memory could not be read */
 	SP_UNWIND_BAD_ADDRESS,	 /* a return address lies outside all code */
 	SP_UNWIND_BAD_FRAME,	 /* a rule is unusable, lacks a register, or leads down the stack */
 	SP_UNWIND_MAPPINGS_BUSY, /* the host could not look at the task's mappings */
 	SP_UNWIND_CANNOT_UNWIND, /* the last frame's unwind data says so */
-	SP_UNWIND_IN_PROLOGUE,	 /* its rule holds at calls only, and led to no caller */
+	SP_UNWIND_IN_PROLOGUE,	 /* its rule is valid only at calls, and gave no caller */
 	SP_UNWIND_ENDS,
 };
 
 enum sp_unwind_frame_flag {
-	SP_FRAME_EXACT = 1,	       /* not a return address: name it as it is, not minus 1 */
+	SP_FRAME_EXACT = 1,	       /* not a return address, so symbolized without the minus 1 */
 	SP_FRAME_BY_FRAME_POINTER = 2, /* found through its callee's frame pointer */
 	SP_FRAME_SIGNAL = 4,	       /* a signal's return trampoline; also SP_FRAME_EXACT */
-	SP_FRAME_MAYBE_PROLOGUE = 8, /* its rule need not hold there, so its callers may be wrong */
+	SP_FRAME_MAYBE_PROLOGUE = 8,   /* its rule may be invalid there, and its callers wrong */
 };
 
 /* Has no padding, so that frames can be hashed and compared as words. */
@@ -42,19 +43,22 @@ struct sp_unwind_frame {
 struct sp_unwind_mapping {
 	sp_u64 start, end;
 	sp_u64 offset; /* of `start` in the file; `start` itself if `object` is 0 */
-	/* Checked, and alive until the walk ends. If NULL, an object's frame ends the walk. */
+	/* Validated, and kept until the walk ends. If NULL, the walk stops in this object. */
 	const struct sp_unwind_table *table;
 	sp_u32 table_id; /* for the rule cache: not 0, and never reused for another table */
-	sp_u32 object;	 /* the host's name for the file; 0 for generated code and trampolines */
+	sp_u32 object;	 /* the host's ID for the file; 0 for generated code and trampolines */
 };
 
 #define SP_UNWIND_CACHE_SIZE 1024
 
-/* Remembers rules, never stack contents. Zero-filled is empty. One walk at a time may use it. */
+/*
+ * Caches rule lookups, never stack contents. A zero-filled cache is empty. It has no lock, so the
+ * host must not share it between concurrent walks.
+ */
 struct sp_unwind_cache {
 	sp_u64 keys[SP_UNWIND_CACHE_SIZE];
 	const struct sp_unwind_rule *rules[SP_UNWIND_CACHE_SIZE];
-	/* The size of a usual frame, which is fixed and ends with its return address; else 0. */
+	/* The frame's size, if that is fixed and the return address is its top word; else 0. */
 	sp_u16 strides[SP_UNWIND_CACHE_SIZE];
 };
 
@@ -62,19 +66,19 @@ struct sp_unwind_cache {
 #define SP_UNWIND_LOG_SIZE 64
 #define SP_UNWIND_STACK_SIZE 16
 
-/* About 4 kB, so not for a kernel stack. Only the first group needs initialising. */
+/* About 4 kB, too large for a kernel stack. The host initialises only the first group. */
 struct sp_unwind_walk {
 	/* Set by the host before each walk, which overwrites `registers`. */
 	enum sp_unwind_machine machine;
 	sp_u32 first_flags; /* SP_FRAME_EXACT, or 0 to have the pc named as a return address */
 	sp_u64 registers[SP_UNWIND_REGISTERS];
-	sp_u64 tag_bits; /* of a return address, which are no part of it: a signature, or a mode */
+	sp_u64 tag_bits; /* masked out of return addresses: pointer authentication, Thumb bit */
 	struct sp_unwind_cache *cache;
 	struct sp_unwind_frame *frames; /* receives the frames, innermost first */
 	sp_u64 *addresses;		/* receives the address of each */
 	sp_u32 capacity;		/* of both */
 	void *host;
-	sp_u64 last_top; /* 0 at first; then left as it is: the sp at which the last walk ended */
+	sp_u64 last_top; /* initially 0; the walker stores the sp at which each walk ends */
 
 	/* The result. */
 	sp_u32 depth;
@@ -82,18 +86,20 @@ struct sp_unwind_walk {
 	/* Filled in by sp_unwind_host_mapping(). */
 	struct sp_unwind_mapping mapping;
 
-	/* The walker's own. */
-	sp_u32 flags;	   /* of the frame at hand */
-	sp_u64 unknown;	   /* bit N: registers[N] is lost, unless it is in memory */
+	/* Private to the walker. */
+	sp_u32 flags;	   /* of the current frame */
+	sp_u64 unknown;	   /* bit N: registers[N] is unknown, unless in_memory has the bit */
 	sp_u64 in_memory;  /* bit N: registers[N] holds the address of the value */
-	sp_u32 log_length; /* frames whose saved registers are not yet noted in `registers` */
-	sp_u32 descents;   /* steps that did not lead up the stack */
-	sp_u32 loads;	   /* by rules' programs */
+	sp_u32 log_length; /* frames whose saved registers are not yet applied to `registers` */
+	sp_u32 descents;   /* steps in which the sp did not increase */
+	sp_u32 loads;	   /* memory loads that rule programs have made */
 	struct sp_unwind_mapping previous_mapping;
-	enum sp_unwind_end doubt; /* if set, the end of the walk unless the pc follows a call */
-	bool sp_is_rough;	  /* the real sp may be higher */
+	/* Set after a heuristic step: the walk's result if the new pc does not follow a call. */
+	enum sp_unwind_end unverified;
+	bool followed_generated_record; /* that step read a frame record of generated code */
+	bool sp_is_lower_bound;		/* the real sp may be higher */
 	sp_u64 window_start;
-	sp_u64 window_reach; /* a word can be read at any lesser distance from window_start */
+	sp_u64 window_limit; /* the window holds each word that starts below this offset */
 	struct sp_unwind_log_entry {
 		sp_u64 cfa;
 		const struct sp_unwind_rule *rule;
@@ -105,7 +111,7 @@ struct sp_unwind_walk {
 
 enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk);
 
-/* Copies the task's memory: at most SP_UNWIND_WINDOW bytes, which seldom cross a page. */
+/* Copies at most SP_UNWIND_WINDOW bytes of the task's memory. The range may cross a page. */
 bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, sp_u32 size);
 
 /*
@@ -116,9 +122,9 @@ bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, 
 enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address);
 
 /*
- * Called for an `address` outside every object. If it is a return probe's trampoline that was
- * planted at the stack address `slot`, gives the return address that it replaced, else `address`.
- * `slot` is the word below the frame's sp, where a return instruction has taken the address from.
+ * Called for an `address` outside every object. If it is the trampoline of a return probe that
+ * replaced the return address at the stack address `slot`, returns the original address. Otherwise
+ * returns `address`. `slot` is the word just below the frame's sp.
  */
 sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk, sp_u64 address, sp_u64 slot);
 

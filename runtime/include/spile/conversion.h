@@ -11,7 +11,7 @@
 #define SP_FLAG_LEFT 0x8
 #define SP_FLAG_ALTERNATE 0x10
 
-/* A width or precision is one of these two, or a number that is cut to SP_FIELD_MAX. */
+/* A width or precision is one of these two, or a number that is capped at SP_FIELD_MAX. */
 #define SP_FIELD_ABSENT (-1)
 #define SP_FIELD_ARGUMENT (-2) /* "*": a long, passed before the value; the width's comes first */
 #define SP_FIELD_MAX 8192

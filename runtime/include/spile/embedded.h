@@ -61,7 +61,7 @@ static inline sp_string sp_embedded_string(const char *text)
 	return text ? SP_BYTES(text, strnlen(text, MAXSTRINGLEN - 1)) : SP_EMPTY;
 }
 
-/* Kernels are losing strlcpy(), which much embedded C relies on. */
+/* Newer kernels have no strlcpy(), which much embedded C relies on. */
 static inline size_t sp_strlcpy(char *to, const char *from, size_t size)
 {
 	size_t length = strlen(from);
@@ -96,7 +96,7 @@ static inline size_t sp_strlcpy(char *to, const char *from, size_t size)
 #define _stp_error(...) sp_fail(c, __VA_ARGS__)
 #define _stp_exit() sp_exit(c)
 
-/* A read that faults raises an error, and goes on from the function's CATCH_DEREF_FAULT(). */
+/* A read that faults raises an error, and jumps to the function's CATCH_DEREF_FAULT(). */
 #define CATCH_DEREF_FAULT()                                                                        \
 	do {                                                                                       \
 deref_fault:                                                                                       \
@@ -154,6 +154,7 @@ deref_fault:                                                                    
 /* STAP_RETURN is one of these, by the function's type. */
 #define SP_RETURN_NOTHING(...) SP_LEAVE_AFTER()
 #define SP_RETURN_LONG(value) SP_LEAVE_AFTER(STAP_RETVALUE = (int64_t)(value))
-#define SP_RETURN_STRING(value) SP_LEAVE_AFTER(strlcpy(STAP_RETVALUE, (value), MAXSTRINGLEN))
+#define SP_RETURN_STRING(value)                                                                    \
+	SP_LEAVE_AFTER(sp_embedded_return(STAP_RETVALUE, (value), MAXSTRINGLEN))
 
 #endif

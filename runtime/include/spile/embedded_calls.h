@@ -10,11 +10,14 @@ struct pt_regs;
 /* NULL if the event has none. */
 struct pt_regs *sp_embedded_registers(const struct sp_context *c);
 
-/* Copies a string, with a NUL, to MAXSTRINGLEN bytes at `to`. */
-void sp_embedded_copy(struct sp_context *c, char *to, sp_string string);
+/* Copies a string, with a NUL, to the `size` bytes at `to`. */
+void sp_embedded_copy(struct sp_context *c, char *to, sp_u32 size, sp_string string);
 
-/* A temporary copy with a NUL. It can fail, and then gives "". */
-const char *sp_embedded_text(struct sp_context *c, sp_string string);
+/* The same as a temporary. It can fail, and then gives "". */
+const char *sp_embedded_text(struct sp_context *c, sp_u32 size, sp_string string);
+
+/* Copies a function's result. */
+void sp_embedded_return(char *to, const char *text, sp_u32 size);
 
 /* Prints with the kernel's conversions. */
 void sp_embedded_printf(struct sp_context *c, const char *format, ...);
@@ -32,9 +35,5 @@ void sp_embedded_write(struct sp_context *c, bool is_user, sp_u64 address, sp_lo
 unsigned long sp_embedded_copy_from_user(struct sp_context *c, void *to, const void *from,
 					 sp_size size);
 long sp_embedded_string_from_user(struct sp_context *c, char *to, const char *from, long size);
-
-void sp_exit(struct sp_context *c);
-sp_long sp_target(struct sp_context *c);
-sp_long sp_gettimeofday_ns(struct sp_context *c);
 
 #endif

@@ -4,8 +4,9 @@
 #define SPILE_SCRIPT_H
 
 #include <spile/context.h>
+#include <spile/functions.h>
 
-/* The first member of every provider's point. */
+/* The first member of every provider's description of a probe site. */
 struct sp_probe {
 	void (*handler)(struct sp_context *c);
 	const char *point;    /* pp() */
@@ -44,10 +45,11 @@ struct sp_limits {
 struct sp_script {
 	struct sp_limits limits;
 	sp_u64 scratch_size; /* the most that one handler can use */
-	sp_u64 reserve_size; /* memory to keep at hand; 0 if nothing is ever stored */
+	sp_u64 reserve_size; /* memory to preallocate; 0 if nothing is ever stored */
 	sp_u32 probe_count;
 	bool guru;	      /* -g */
 	bool timing;	      /* -t */
+	bool json;	      /* --json */
 	bool suppress_errors; /* --suppress-handler-errors */
 	/* Creates arrays and gives globals their first values. It may sleep. Or NULL. */
 	void (*set_up)(struct sp_context *c);

@@ -19,7 +19,6 @@
 #define SP_HISTOGRAM_MARGIN 2 /* empty rows that are usually shown next to a filled one */
 /* A linear histogram has (high - low) / step + 3 buckets: from 3 to this many. */
 #define SP_LINEAR_BUCKETS_MAX 1024
-#define SP_VARIANCE_SHIFT_MAX 62
 
 enum sp_histogram {
 	SP_HISTOGRAM_NONE,
@@ -33,14 +32,14 @@ struct sp_statistic_shape {
 	sp_long low, high, step; /* of a linear histogram */
 	int extra_margin; /* added to the usual number of empty rows shown beside a filled one */
 	bool variance;
-	sp_u8 variance_shift; /* up to 62 */
 };
 
 struct sp_statistic;
 
 struct sp_samples {
 	sp_long count, sum, min, max;
-	sp_long more[]; /* the variance's terms and the buckets, as the shape asks */
+	sp_long sum_carries; /* the true sum is sum + sum_carries * 2^64 */
+	sp_long more[];	     /* the sum of squares and the buckets, as the shape asks */
 };
 
 /* All CPUs' samples together. It is valid until its statistic or array next changes. */
@@ -61,15 +60,13 @@ static inline sp_long sp_count(sp_aggregate aggregate)
 	return aggregate.samples->count;
 }
 
-static inline sp_long sp_sum(sp_aggregate aggregate)
-{
-	return aggregate.samples->sum;
-}
-
 /* foreach (i in @hist_log(s)) counts from 0 to below this. */
 sp_long sp_bucket_count(struct sp_context *c, sp_aggregate aggregate);
 
-/* All below can fail: with "empty aggregate" if there are no samples. */
+/* Fails if the sum does not fit in 64 bits. */
+sp_long sp_sum(struct sp_context *c, sp_aggregate aggregate);
+
+/* All below fail if there are no samples, and sp_variance() also if its result does not fit. */
 sp_long sp_min(struct sp_context *c, sp_aggregate aggregate);
 sp_long sp_max(struct sp_context *c, sp_aggregate aggregate);
 sp_long sp_avg(struct sp_context *c, sp_aggregate aggregate);
@@ -80,6 +77,7 @@ sp_long sp_bucket(struct sp_context *c, sp_aggregate aggregate, sp_long index);
 
 /* print(@hist_log(s)), and sprint() of it as a temporary. The "ln" forms add nothing to it. */
 void sp_print_histogram(struct sp_context *c, sp_aggregate aggregate);
+void sp_print_json_histogram(struct sp_context *c, sp_aggregate aggregate, sp_string name);
 sp_string sp_sprint_histogram(struct sp_context *c, sp_aggregate aggregate);
 
 #endif

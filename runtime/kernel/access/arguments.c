@@ -3,6 +3,8 @@
 #include <linux/bitops.h>
 #include <linux/sched/task_stack.h>
 
+#include <spile/argument_layout.h>
+
 #include "memory.h"
 #include "registers.h"
 #include "../arch/registers.h"
@@ -49,17 +51,28 @@ static unsigned int chosen_regparm(struct sp_context *c)
 /* May raise an error. */
 static struct slot find_slot(struct sp_context *c, struct pt_regs *regs, unsigned int index)
 {
-	unsigned int word_size = sp_word_size(regs),
+	const struct sp_event *event = sp_event_of(c);
+	unsigned int layout = event->argument_layout, word_size = sp_word_size(regs),
 		     in_registers = sp_register_arguments(word_size, chosen_regparm(c));
-	u64 stack = sp_stack_arguments(regs, sp_event_of(c)->flags & SP_EVENT_HAS_FRAME);
+	u64 stack = sp_stack_arguments(regs, event->flags & SP_EVENT_HAS_FRAME);
 
-	if (index < in_registers)
+	if (layout & SP_GO_REGISTERS && index < SP_GO_REGISTER_ARGUMENTS)
+		return (struct slot){ sp_saved_register(regs, sp_go_argument_register(index)) };
+	if (layout & SP_GO_REGISTERS)
+		sp_fail(c, "Go passes argument %u on the stack; use its $variable", index + 1);
+	else if (layout == SP_LOST_ARGUMENTS)
+		sp_fail(c,
+			"argument %u cannot be found: this probe is not at the entry of a function with a known calling convention; use its $variable",
+			index + 1);
+	else if (index < in_registers && !(layout & SP_LOST_REGISTER(index)))
 		return (struct slot){ sp_saved_register(regs,
 							sp_argument_register(word_size, index)) };
-	if (!stack)
+	else if (index < in_registers || !stack || layout & SP_LOST_STACK)
 		sp_fail(c, "argument %u cannot be found after the prologue; use its $variable",
 			index + 1);
-	return (struct slot){ NULL, stack + (u64)(index - in_registers) * word_size };
+	else
+		return (struct slot){ NULL, stack + (u64)(index - in_registers) * word_size };
+	return (struct slot){ NULL };
 }
 
 /* NULL with an error raised. */
@@ -83,6 +96,8 @@ static u64 read_word(struct sp_context *c, sp_long number, unsigned int word_siz
 	if (!regs)
 		return 0;
 	slot = find_slot(c, regs, number - 1);
+	if (sp_stopped(c))
+		return 0;
 	return slot.saved ? *slot.saved
 			  : sp_read_number(c, SP_EITHER_SPACE, slot.address, word_size);
 }

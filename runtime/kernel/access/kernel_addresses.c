@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Where the kernel's and its modules' variables are. */
+/* The run-time addresses of variables in the kernel and its modules. */
 #include <linux/module.h>
 #include <linux/percpu.h>
 #include <linux/rculist.h>
@@ -7,7 +7,7 @@
 
 #include "addresses.h"
 
-/* The translator measures every kernel address from this one. */
+/* The translator gives kernel addresses as offsets from this one, because of KASLR. */
 sp_long sp_kernel_anchor(struct sp_context *c)
 {
 	return (unsigned long)&init_task;
@@ -19,7 +19,10 @@ sp_long sp_this_cpu(struct sp_context *c, sp_long offset)
 }
 
 #ifdef CONFIG_KALLSYMS
-/* The list's head is in the kernel's own data. Unlike a module, it does not point at itself. */
+/*
+ * Called under RCU. The walk starts at this module, so it also meets the list's head, which is not
+ * inside a module. A real module is recognized by mkobj.mod, which points back to it.
+ */
 static struct module *module_named(sp_string name)
 {
 	struct module *module, *self;

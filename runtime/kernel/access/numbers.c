@@ -62,7 +62,7 @@ sp_long sp_peek_user(struct sp_context *c, sp_long address, sp_long size)
 	return number;
 }
 
-/* Only its ends are tried: an object is seldom larger than two pages. */
+/* Only the first and last bytes are tested, since an object seldom spans more than two pages. */
 sp_long sp_is_readable(struct sp_context *c, sp_long space, sp_long address, sp_long size)
 {
 	u8 byte;

@@ -69,7 +69,7 @@ sp_long sp_write_register(struct sp_context *c, sp_long number, sp_long shift, s
 		return 0;
 	}
 	saved = sp_saved_register(regs, number);
-	/* Compiled code may rely on what an instruction leaves above a narrower value. */
+	/* A 32-bit write zeroes the register's upper half, and compiled code may rely on that. */
 	if (!shift && width == 32)
 		*saved = (u32)value;
 	else

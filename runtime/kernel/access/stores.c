@@ -4,7 +4,7 @@
 
 #include "memory.h"
 
-/* The kernel's own function for this is not exported. Words are stored whole, never torn. */
+/* copy_to_kernel_nofault() is not exported. A word is written with one store, so it cannot tear. */
 static bool copy_to_kernel(u64 address, const void *from, size_t size)
 {
 	char *to = (char *)(unsigned long)address;
@@ -34,12 +34,14 @@ static bool copy_to_task(struct sp_context *c, u64 address, const void *from, si
 	unsigned long left;
 	u8 byte;
 
-	/* The read also tells that this CPU is not between two address spaces. */
+	/* The read also checks that this CPU is not in the middle of switching address spaces. */
 	if (!sp_read_user(c, &byte, address, 1))
 		return false;
 	if (c->may_sleep)
 		return !copy_to_user(to, from, size);
-	/* copy_to_user_nofault() takes a lock to check `from`, which an interrupt may not. */
+	/*
+	 * copy_to_user_nofault() takes a lock to check `from`, which is not safe in an interrupt.
+	 */
 	pagefault_disable();
 	left = access_ok(to, size) ? raw_copy_to_user(to, from, size) : size;
 	pagefault_enable();

@@ -3,7 +3,7 @@
 #include <linux/mm.h>
 
 #include "memory.h"
-#include "../../core/string_functions.h"
+#include "../../core/writer.h"
 
 #define STRING_PIECE 128 /* most strings end within one */
 
@@ -21,7 +21,7 @@ static sp_string fail_to_copy(struct sp_context *c, enum sp_space space, const c
 	return SP_EMPTY;
 }
 
-/* No piece crosses a page, since the one after the string's end may be unmapped. */
+/* No read crosses a page boundary, since the page after the string's end may be unmapped. */
 static ssize_t copy_string(struct sp_context *c, enum sp_space space, char *to, u64 address,
 			   size_t limit)
 {
@@ -45,16 +45,20 @@ static ssize_t copy_string(struct sp_context *c, enum sp_space space, char *to, 
 sp_string sp_read_string(struct sp_context *c, sp_long space, sp_long address, sp_long limit)
 {
 	struct sp_writer writer = sp_start_string(c);
-	ssize_t length = copy_string(c, space, writer.next, address,
-				     clamp_t(sp_long, limit, 0, writer.end - writer.next));
+	sp_long room = writer.end - writer.next;
+	ssize_t length =
+		copy_string(c, space, writer.next, address, clamp_t(sp_long, limit, 0, room));
 	sp_string text;
+	char next;
 
+	if (length == room && limit > room)
+		writer.truncated = copy_string(c, space, &next, address + length, 1) != 0;
 	writer.next += max_t(ssize_t, length, 0);
 	text = sp_finish_string(&writer);
 	return length < 0 ? fail_to_copy(c, space, "string", address) : text;
 }
 
-/* What is longer than a string holds is cut when it is quoted, so more need not be read. */
+/* Quoting only adds to the text, so reading more than a string holds would be wasted. */
 static sp_string quote(struct sp_context *c, enum sp_space space, u64 address, sp_long limit,
 		       sp_long shown, bool ends_at_nul)
 {
@@ -118,7 +122,7 @@ static u32 next_code_point(struct sp_context *c, enum sp_space space, u64 *addre
 	return point;
 }
 
-/* False if the whole of it does not fit. */
+/* Writes nothing and returns false unless the whole character fits. */
 static bool put_utf8(struct sp_writer *writer, u32 point)
 {
 	int following = (point >= 0x80) + (point >= 0x800) + (point >= FIRST_PAIRED);
@@ -142,5 +146,6 @@ sp_string sp_read_wide_string(struct sp_context *c, sp_long space, sp_long addre
 		point = next_code_point(c, space, &next,
 					unit_size == 2 ? sizeof(u16) : sizeof(u32));
 	while (point && !sp_stopped(c) && put_utf8(&writer, point));
+	writer.truncated = point && !sp_stopped(c);
 	return sp_finish_string(&writer);
 }

@@ -25,6 +25,7 @@
 
 static inline unsigned int sp_word_size(struct pt_regs *regs);
 static inline bool sp_task_is_32bit(void);
+static inline bool sp_had_interrupts_enabled(const struct pt_regs *regs);
 static inline bool sp_is_in_system_call(const struct pt_regs *regs);
 
 /* Takes no fault and no lock, in any context. Nonzero on failure. */
@@ -34,7 +35,7 @@ static inline unsigned long sp_copy_from_user_atomic(void *to, const void __user
 /* Whether a kernel address is mapped to a device. Any context. */
 static inline bool sp_is_device_memory(unsigned long address);
 
-/* A call is known by its slot: the word below the stack pointer that its caller gets back. */
+/* A call is identified by its slot: the word just below the caller's stack pointer. */
 static inline unsigned long sp_slot_at_entry(unsigned long stack_pointer);
 
 /* These apply at a function's entry or, with `has_frame`, at the end of its prologue. */

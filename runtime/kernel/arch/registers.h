@@ -37,6 +37,9 @@ static inline unsigned long *sp_saved_register(struct pt_regs *regs, unsigned in
 static inline unsigned int sp_register_arguments(unsigned int word_size, unsigned int regparm);
 static inline unsigned int sp_argument_register(unsigned int word_size, unsigned int index);
 
+/* The same for the first SP_GO_REGISTER_ARGUMENTS words of a 64-bit Go function. */
+static inline unsigned int sp_go_argument_register(unsigned int index);
+
 static inline bool sp_is_thread_pointer(u64 number);
 static inline unsigned long sp_thread_pointer(unsigned int number);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the descriptors may ask of the code that takes stacks. */
+/* What architecture code may call in stacks/. */
 #ifndef SPILE_KERNEL_ARCH_STACK_HOST_H
 #define SPILE_KERNEL_ARCH_STACK_HOST_H
 

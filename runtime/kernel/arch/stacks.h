@@ -9,23 +9,27 @@
 #include "cpu.h"
 
 /* Never used for a second address space, not even across exec. 0 if it has none yet. */
-static inline u64 sp_address_space_id(const struct mm_struct *mm);
+static inline u64 sp_address_space_id(const mm_context_t *context);
 
 static inline bool sp_is_vdso(struct vm_area_struct *vma);
-/* The kernel's own copy, which lasts for ever. */
+/* The kernel's own copy, which is never freed. */
 static inline const void *sp_vdso_image(const struct vm_area_struct *vma, loff_t *size);
 
 /* Sets the walk's machine and registers. */
 static inline void sp_load_registers(struct sp_unwind_walk *walk, struct pt_regs *regs);
-/* If the walk would start part of the way through a return probe's trampoline, moves it out. */
-static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk);
+/*
+ * If the walk would start inside code that the kernel adds for a uprobe, these move it out: of the
+ * uretprobe trampoline, and of the call that replaces a probed nop.
+ */
+static inline void sp_leave_return_trampoline(struct sp_context *c, struct sp_unwind_walk *walk);
+static inline void sp_leave_nop_trampoline(struct sp_context *c, struct sp_unwind_walk *walk);
 
 /* While the kernel handles a breakpoint, the saved pc and sp can disagree with one another. */
 struct sp_trap_correction {
 	int pc, sp;
 };
 
-/* What to add to them if they look so; else zeros. */
+/* What to add to them if they seem to; else zeros. */
 static inline struct sp_trap_correction sp_trap_correction(struct sp_context *c,
 							   struct pt_regs *regs);
 

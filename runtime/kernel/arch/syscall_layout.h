@@ -19,6 +19,7 @@
 #define PAIR(argument) BIT(argument) /* it takes two registers, the low half first */
 #define TIME64 BIT(6)
 #define TLS_FIRST BIT(7) /* the fourth and fifth change places */
+#define ID16 BIT(15)	 /* user and group IDs have 16 bits */
 
 /* `words` has room for every argument to be a pair. */
 static inline void sp_join_compat_arguments(struct sp_syscall *call, unsigned int layout,
@@ -34,10 +35,12 @@ static inline void sp_join_compat_arguments(struct sp_syscall *call, unsigned in
 			call->arguments[i] |= (u64)*words++ << 32;
 		else if (formats[i] == SP_FORMAT_LONG)
 			call->arguments[i] = (s32)call->arguments[i];
+		else if (formats[i] == SP_FORMAT_ID && (layout & ID16))
+			call->arguments[i] = (u16)words[-1] == U16_MAX ? U32_MAX : (u16)words[-1];
 	}
 	call->word_size = sizeof(u32);
 	call->time_size = layout & TIME64 ? sizeof(u64) : sizeof(u32);
-	call->is_rearranged = layout & ~TIME64;
+	call->is_rearranged = layout & ~(TIME64 | ID16);
 }
 
 #endif

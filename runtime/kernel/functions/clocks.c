@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Clocks. Only the "fast" ones will do: the others would spin if we had interrupted their writer.
+ * Clocks. Only the NMI-safe "fast" accessors are used: the others would spin forever if the handler
+ * had interrupted a timekeeping update.
  */
 #include <linux/jiffies.h>
 #include <linux/sched/clock.h>
 #include <linux/timekeeping.h>
 #include <linux/timex.h>
 
-#include "functions.h"
+#include "../provider.h"
 #include "../../core/base/bytes.h"
 
 #define RANDOM_BOUND_MAX (1 << 20)

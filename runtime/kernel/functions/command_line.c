@@ -2,13 +2,13 @@
 /* The arguments and environment of the current process, read from its own memory. */
 #include <linux/mm_types.h>
 
-#include "functions.h"
+#include "../provider.h"
 #include "../../core/writer.h"
 
 #define CHUNK_SIZE 128
 #define SEARCH_MAX (128 * 1024)
 
-/* A run of NUL-terminated strings. It seems to end at a page that cannot be read. */
+/* A sequence of NUL-terminated strings in user memory. An unreadable page is treated as its end. */
 struct string_area {
 	struct sp_context *c;
 	unsigned long next, end;
@@ -54,7 +54,7 @@ static char take_byte(struct string_area *area)
 	return has_more(area) ? area->chunk[area->taken++] : '\0';
 }
 
-/* Takes the rest of a string. Without a writer it is dropped. */
+/* Consumes the rest of a string, and copies it to `writer` unless that is NULL. */
 static void take_string(struct string_area *area, struct sp_writer *writer)
 {
 	char byte;
@@ -70,8 +70,7 @@ sp_string sp_cmdline_args(struct sp_context *c, sp_long first, sp_long last, sp_
 	struct string_area area;
 
 	open_area(&area, c, false);
-	for (sp_long index = 0; first >= 0 && writer.next < writer.end && has_more(&area);
-	     index++) {
+	for (sp_long index = 0; first >= 0 && !writer.truncated && has_more(&area); index++) {
 		if (index > first)
 			sp_put_string(&writer, delimiter);
 		take_string(&area, index >= first ? &writer : NULL);
@@ -81,7 +80,7 @@ sp_string sp_cmdline_args(struct sp_context *c, sp_long first, sp_long last, sp_
 	return sp_finish_string(&writer);
 }
 
-/* Takes "NAME=" if that comes next, and otherwise a whole string. */
+/* Consumes "NAME=" if that comes next, and otherwise the whole string. */
 static bool take_name(struct string_area *area, sp_string name)
 {
 	for (sp_u32 i = 0; i <= name.length; i++) {

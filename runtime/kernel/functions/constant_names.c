@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Lends the tapset the names by which system calls' arguments are shown. */
+/* Gives the tapset access to the names and formats that argstr uses. */
 #include "../providers/syscall_text.h"
-#include "functions.h"
+#include "../provider.h"
 
 #define VALUE_MAX 255
 

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Signals and kernel messages. Both take locks that the probed code may hold, so they wait for an
- * interrupt that this CPU sends itself. That comes before the task can return to user mode.
+ * raise() and printk(). Both take locks that the probed code may hold, so handlers only add a job
+ * to a per-CPU llist, which is safe in any context. An irq_work runs the jobs before the task can
+ * return to user mode.
  */
 #include <linux/llist.h>
 #include <linux/sched/signal.h>
 
 #include "../interrupt.h"
-#include "functions.h"
+#include "../provider.h"
 
-#define MESSAGE_MAX 1000 /* the kernel's log takes no longer lines */
+#define MESSAGE_MAX 1000 /* the longest line that the kernel's log accepts */
 
 struct job {
 	struct llist_node node;
@@ -112,7 +113,7 @@ static void release(const struct sp_probe_group *group)
 
 	for_each_possible_cpu(cpu) {
 		irq_work_sync(&per_cpu(queues, cpu).work);
-		/* Those that were left as the CPU went offline. */
+		/* Jobs that were still queued when a CPU went offline. */
 		run_jobs(&per_cpu(queues, cpu).work);
 	}
 }

@@ -2,7 +2,8 @@
 /* Carries strings and output between a script and its embedded C. */
 #include <linux/kernel.h>
 
-#include "../../core/logging.h"
+#include "../../core/context.h"
+#include "../../core/writer.h"
 #include "../access/memory.h"
 
 #include <spile/embedded_calls.h>
@@ -13,10 +14,10 @@ struct pt_regs *sp_embedded_registers(const struct sp_context *c)
 	return sp_event_of(c)->regs;
 }
 
-void sp_embedded_copy(struct sp_context *c, char *to, sp_string string)
+void sp_embedded_copy(struct sp_context *c, char *to, sp_u32 size, sp_string string)
 {
 	char *mark = c->scratch;
-	sp_string text = sp_text(c, string);
+	sp_string text = sp_truncate(sp_text(c, string), size - 1);
 
 	if (text.length)
 		memcpy(to, text.bytes, text.length);
@@ -24,14 +25,22 @@ void sp_embedded_copy(struct sp_context *c, char *to, sp_string string)
 	c->scratch = mark;
 }
 
-const char *sp_embedded_text(struct sp_context *c, sp_string string)
+const char *sp_embedded_text(struct sp_context *c, sp_u32 size, sp_string string)
 {
-	char *text = sp_scratch(c, (string.stack ? c->string_capacity : string.length) + 1);
+	char *text = sp_scratch(c, string.stack ? size : min(size, string.length + 1));
 
 	if (!text)
 		return "";
-	sp_embedded_copy(c, text, string);
+	sp_embedded_copy(c, text, size, string);
 	return text;
+}
+
+void sp_embedded_return(char *to, const char *text, sp_u32 size)
+{
+	sp_u32 length = sp_truncate(SP_BYTES(text, strnlen(text, size)), size - 1).length;
+
+	memmove(to, text, length);
+	to[length] = '\0';
 }
 
 /* The kernel's %p hides an address, and SystemTap's shows it. The result is a temporary. */
@@ -55,7 +64,7 @@ static const char *with_plain_pointers(struct sp_context *c, const char *format)
 	return copy;
 }
 
-/* What does not fit in the scratch that is left is an error, rather than cut short. */
+/* What does not fit in the scratch that is left is an error, and is not truncated. */
 void sp_embedded_printf(struct sp_context *c, const char *format, ...)
 {
 	char *mark = c->scratch;
@@ -95,7 +104,8 @@ void sp_embedded_read_string(struct sp_context *c, char *to, sp_u64 address, sp_
 	char *mark = c->scratch;
 
 	if (size > 0)
-		sp_embedded_copy(c, to, sp_read_string(c, SP_EITHER_SPACE, address, size - 1));
+		sp_embedded_copy(c, to, min_t(sp_long, size, U32_MAX),
+				 sp_read_string(c, SP_EITHER_SPACE, address, size - 1));
 	c->scratch = mark;
 }
 

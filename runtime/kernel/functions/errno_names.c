@@ -4,7 +4,8 @@
  */
 #include <linux/errno.h>
 
-#include "functions.h"
+#include "../provider.h"
+#include "../../core/writer.h"
 
 #define NAME(error) [error] = #error
 
@@ -48,5 +49,5 @@ sp_string sp_errno_str(struct sp_context *c, sp_long number)
 
 	if (error >= ARRAY_SIZE(names) || !names[error])
 		return SP_EMPTY;
-	return SP_BYTES(names[error], strnlen(names[error], c->string_capacity));
+	return sp_borrow_string(c, names[error]);
 }

@@ -2,7 +2,7 @@
 /* The memory that this module takes. */
 #include <linux/module.h>
 
-#include "functions.h"
+#include "../provider.h"
 #include "../memory.h"
 #include "../ring.h"
 

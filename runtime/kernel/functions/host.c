@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Which of the hosts of "stap --remote" this is. staprun says so before the begin probes. */
-#include "functions.h"
+/* This host's index and URL under "stap --remote". staprun sets them before any handler runs. */
+#include "../provider.h"
+#include "../../core/writer.h"
 
 static struct sp_host host = { .index = -1 };
 
@@ -23,7 +24,6 @@ sp_long sp_remote_id(struct sp_context *c)
 
 sp_string sp_remote_uri(struct sp_context *c)
 {
-	size_t longest = min_t(size_t, sizeof(host.url), c->string_capacity);
-
-	return SP_BYTES(host.url, strnlen(host.url, longest));
+	return sp_truncate(SP_BYTES(host.url, strnlen(host.url, sizeof(host.url))),
+			   c->string_capacity);
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Who the current task is, and tasks by number, as the initial namespaces see them. */
+/* The current task's IDs and credentials, and lookup by PID, in the initial namespaces. */
 #include <linux/cred.h>
 #include <linux/pid_namespace.h>
 #include <linux/rcupdate.h>
 #include <linux/user_namespace.h>
 
-#include "functions.h"
+#include "../provider.h"
 #include "tasks.h"
 #include "../../core/writer.h"
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Ways for a script to act on the kernel at once. */
+/* Functions that act on the kernel directly: delays, ftrace output and panic(). */
 #include <linux/delay.h>
 #include <linux/kernel.h>
 
-#include "functions.h"
+#include "../provider.h"
 
-/* Less than the time after which the kernel takes a CPU for locked up. */
+/* Below the threshold of the lockup detector. */
 #define DELAY_MAX (5 * USEC_PER_SEC)
 
 void sp_udelay(struct sp_context *c, sp_long microseconds)
@@ -28,9 +28,16 @@ void sp_mdelay(struct sp_context *c, sp_long milliseconds)
 void sp_ftrace(struct sp_context *c, sp_string text)
 {
 #ifdef CONFIG_TRACING
+	/* Newer kernels ignore the length, so the text needs a NUL. */
+	char *mark = c->scratch, *copy = text.length ? sp_scratch(c, text.length + 1) : NULL;
+
+	if (!copy)
+		return;
+	memcpy(copy, text.bytes, text.length);
+	copy[text.length] = '\0';
 	/* Unlike trace_printk(), this sets up no extra buffers and logs no warning about them. */
-	if (text.length)
-		__trace_puts(_THIS_IP_, text.bytes, text.length);
+	__trace_puts(_THIS_IP_, copy, text.length);
+	c->scratch = mark;
 #endif
 }
 

@@ -3,7 +3,7 @@
 #include <linux/mm.h>
 #include <linux/sched/loadavg.h>
 
-#include "functions.h"
+#include "../provider.h"
 
 sp_long sp_cpu(struct sp_context *c)
 {
@@ -14,7 +14,7 @@ sp_long sp_user_mode(struct sp_context *c)
 {
 	const struct sp_event *event = sp_event_of(c);
 
-	/* A system call comes with the user's registers too, but happens in the kernel. */
+	/* A system call event has the user's registers too, but fires in the kernel. */
 	return event->regs && user_mode(event->regs) && !event->arguments;
 }
 
@@ -33,7 +33,7 @@ sp_long sp_stack_size(struct sp_context *c)
 	return THREAD_SIZE;
 }
 
-/* Stacks are aligned to their size and grow down. In an interrupt this is of its own stack. */
+/* Stacks are aligned to their size and grow down. In an interrupt this measures the IRQ stack. */
 sp_long sp_stack_unused(struct sp_context *c)
 {
 	struct pt_regs *regs = sp_event_of(c)->regs;
@@ -61,7 +61,7 @@ sp_long sp_load_hundredths(struct sp_context *c, sp_long index)
 	return (READ_ONCE(avenrun[index]) + half_a_hundredth) * 100 >> FSHIFT;
 }
 
-/* Of a bitmap in the kernel, of whole words, that may be freed at any moment. */
+/* Counts the bits of a kernel bitmap. It may be freed at any moment, so reads must not fault. */
 sp_long sp_count_bits(struct sp_context *c, sp_long address, sp_long count)
 {
 	unsigned long words[32];

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The namespaces and the user of staprun, from whose side the ns_ functions see other tasks. */
+/* staprun's namespaces and user ID. The ns_ functions translate IDs into those namespaces. */
 #include <linux/cred.h>
 #include <linux/pid_namespace.h>
 #include <linux/user_namespace.h>
 
-#include "functions.h"
+#include "../provider.h"
 
 static const struct cred *owner;
-static struct pid *loader; /* keeps its namespace */
+static struct pid *loader; /* the reference keeps its PID namespace alive */
 
 static int prepare(const struct sp_probe_group *group)
 {

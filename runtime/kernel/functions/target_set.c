@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The -c or -x process and its descendants, for scripts. */
 #include "../targets.h"
-#include "functions.h"
+#include "../provider.h"
 #include "tasks.h"
 
 #include <spile/format.h>
@@ -12,14 +12,14 @@ sp_long sp_target_set_pid(struct sp_context *c, sp_long pid)
 	bool is_member;
 
 	rcu_read_lock();
-	/* A task that is ending may have given up its number already. */
+	/* An exiting task may already be unhashed from its PID. */
 	task = pid == task_tgid_nr(current) ? current : sp_find_task(pid);
 	is_member = task && sp_target_set_has(task);
 	rcu_read_unlock();
 	return is_member;
 }
 
-/* The process that follows `pid` by number, and its parent; or 0. */
+/* The member with the next higher PID, or 0. Sets *parent to its parent's. */
 static pid_t next_member(pid_t pid, pid_t *parent)
 {
 	struct pid *next;

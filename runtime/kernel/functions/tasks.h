@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finding a task by a number that a script gave. */
+/* Looks up a task by a thread ID from the script. */
 #ifndef SPILE_KERNEL_FUNCTIONS_TASKS_H
 #define SPILE_KERNEL_FUNCTIONS_TASKS_H
 

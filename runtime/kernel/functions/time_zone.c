@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The user's time zone, which staprun sends before the begin probes. */
-#include "functions.h"
+/* The user's time zone. staprun sets it before any handler runs. */
+#include "../provider.h"
+#include "../../core/writer.h"
 
 static struct sp_time_zone zone;
 
@@ -23,6 +24,6 @@ sp_long sp_tz_gmtoff(struct sp_context *c)
 
 sp_string sp_tz_name(struct sp_context *c)
 {
-	return SP_BYTES(zone.name,
-			strnlen(zone.name, min_t(size_t, sizeof(zone.name), c->string_capacity)));
+	return sp_truncate(SP_BYTES(zone.name, strnlen(zone.name, sizeof(zone.name))),
+			   c->string_capacity);
 }

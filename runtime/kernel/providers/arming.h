@@ -47,7 +47,7 @@ static inline void sp_refusals_add(struct sp_refusals *refusals, const struct sp
 	refusals->reason = reason;
 }
 
-/* Warns of them, and starts the count anew. */
+/* Warns about them, and resets the count. */
 static inline void sp_refusals_report(struct sp_refusals *refusals)
 {
 	if (refusals->count == 1)

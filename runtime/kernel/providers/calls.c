@@ -28,8 +28,16 @@ const struct sp_probe *sp_entry_probe(const struct sp_probe_group *group, const 
 	return NULL;
 }
 
+void sp_call_share(struct sp_call *call)
+{
+	if (call)
+		atomic_inc(&call->other_owners);
+}
+
 void sp_call_free(struct sp_call *call)
 {
+	if (call && atomic_dec_return(&call->other_owners) >= 0)
+		return;
 	while (call) {
 		struct sp_call *next = call->next_value;
 
@@ -74,7 +82,7 @@ void sp_entry_save_string(struct sp_context *c, sp_long slot, sp_string text)
 	if (!value)
 		return;
 	if (text.stack) {
-		sp_backtrace_hold(text.backtrace);
+		sp_backtrace_get(text.backtrace);
 		value->text = text;
 	} else if (length) {
 		value->text = SP_BYTES(memcpy(value->bytes, text.bytes, length), length);

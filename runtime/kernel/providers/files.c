@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Opening the files that points name, and refusing one that has changed since the build. */
+/* Opening the files that points name, and noticing when one is not what it was. */
 #include <linux/dcache.h>
+#include <linux/namei.h>
 #include <linux/slab.h>
 
 #include "files.h"
+#include "replaced_files.h"
+#include "../targets.h"
 
 static bool has_fingerprint(struct file *file, const struct sp_fingerprint *fingerprint, u8 *page)
 {
@@ -51,7 +54,30 @@ static struct file *open_regular(const char *path)
 	return ERR_PTR(-ENOEXEC);
 }
 
-static struct sp_file *add(struct sp_file **files, const char *path)
+/* The -x process is probed in the version that it runs, if the script fits that. */
+static struct file *choose_version(const char *path, struct file *opened,
+				   const struct sp_fingerprint *fingerprint)
+{
+	pid_t process;
+	struct file *earlier = sp_find_replaced_file(opened, &process);
+	u8 *page = earlier ? kmalloc(PAGE_SIZE, GFP_KERNEL) : NULL;
+	const bool fits = page && sp_target_process() && process == pid_vnr(sp_target_process()) &&
+			  (!fingerprint || has_fingerprint(earlier, fingerprint, page));
+
+	kfree(page);
+	if (fits)
+		return earlier;
+	if (earlier) {
+		fput(earlier);
+		sp_report_warning(
+			"%s has been replaced, and process %d still runs the earlier file, which is not probed; run stap with -x %d to probe that",
+			path, process, process);
+	}
+	return get_file(opened);
+}
+
+static struct sp_file *add(struct sp_file **files, const char *path,
+			   const struct sp_fingerprint *fingerprint)
 {
 	struct sp_file *file = kzalloc(sizeof(*file), GFP_KERNEL);
 	struct file *opened = file ? open_regular(path) : ERR_PTR(-ENOMEM);
@@ -64,8 +90,10 @@ static struct sp_file *add(struct sp_file **files, const char *path)
 		return ERR_CAST(opened);
 	}
 	file->path = path;
-	file->file = opened;
-	file->inode = d_real_inode(opened->f_path.dentry);
+	file->at_path = opened;
+	file->file = choose_version(path, opened, fingerprint);
+	file->inode = d_real_inode(file->file->f_path.dentry);
+	file->modified = sp_inode_mtime(file->inode);
 	file->next = *files;
 	*files = file;
 	return file;
@@ -80,11 +108,32 @@ struct sp_file *sp_file_open(struct sp_file **files, const char *path,
 	while (file && strcmp(file->path, path) != 0)
 		file = file->next;
 	if (!file)
-		file = add(files, path);
+		file = add(files, path, fingerprint);
 	if (IS_ERR(file) || !fingerprint || file->is_checked)
 		return file;
 	error = check(file, fingerprint);
 	return error ? ERR_PTR(error) : file;
+}
+
+static bool is_replaced(const struct sp_file *file)
+{
+	struct path path;
+	bool differs;
+
+	if (kern_path(file->path, LOOKUP_FOLLOW, &path))
+		return false;
+	differs = d_real_inode(path.dentry) != d_real_inode(file->at_path->f_path.dentry);
+	path_put(&path);
+	return differs;
+}
+
+void sp_files_report(const struct sp_file *files)
+{
+	for (const struct sp_file *file = files; file; file = file->next)
+		if ((file->is_checked && sp_file_is_rewritten(file)) || is_replaced(file))
+			sp_report_warning(
+				"%s changed during the run, and processes that loaded it after that were not probed; run stap again",
+				file->path);
 }
 
 void sp_files_close(struct sp_file **files)
@@ -93,7 +142,8 @@ void sp_files_close(struct sp_file **files)
 		struct sp_file *file = *files;
 
 		*files = file->next;
-		filp_close(file->file, NULL);
+		fput(file->file);
+		filp_close(file->at_path, NULL);
 		kfree(file);
 	}
 }

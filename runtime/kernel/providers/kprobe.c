@@ -18,7 +18,8 @@
 #define RETURN_BUDGET 65536
 #define MOST_RETURNS 1024
 #define FEWEST_RETURNS 16
-#define RETURN_RECORD_SIZE roundup_pow_of_two(sizeof(struct kretprobe_instance) + sizeof(void *))
+#define INSTANCE_SIZE (sizeof(struct kretprobe_instance) + sizeof(void *))
+#define VMALLOC_OVERHEAD 256 /* its records of one area */
 #define SMALLEST_BATCH 16
 
 struct kernel_probe {
@@ -29,10 +30,12 @@ struct kernel_probe {
 	bool is_armed;
 };
 
+/* Serialises arming with the module notifier. Handlers read only what is fixed while a probe is
+ * armed. */
 static DEFINE_MUTEX(probes_lock);
 static struct kernel_probe *probes;
 static u32 probe_count;
-static void **leaving;			/* room for a pointer to each probe */
+static void **removal_list;		/* room for a pointer to each probe */
 static struct sp_batched_kprobe *batch; /* likewise; or NULL, to arm them one by one */
 static struct sp_refusals refusals;
 
@@ -111,6 +114,10 @@ static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 
 	if (!probe)
 		return 0;
+#ifndef SP_HAVE_KRETPROBE_RETURN_IP
+	/* These kernels leave the trampoline's address there, and ignore it afterwards. */
+	instruction_pointer_set(regs, (unsigned long)instance->ret_addr);
+#endif
 	event.function = (unsigned long)probe->returns.kp.addr;
 	fire(&probe->point->probe, &event);
 	sp_call_free(*event.call);
@@ -129,6 +136,29 @@ static int max_active_of(const struct sp_kprobe_point *point)
 	int share = clamp_t(int, RETURN_BUDGET / probe_count, FEWEST_RETURNS, MOST_RETURNS);
 
 	return point->max_active ?: max_t(int, share, 2 * num_possible_cpus());
+}
+
+/* The handlers rely on an instance's data being zero at first, which old kernels do not ensure. */
+static int register_zeroed_kretprobe(struct kretprobe *returns)
+{
+#ifdef SP_HAVE_GET_KRETPROBE
+	return register_kretprobe(returns);
+#else
+	bool is_disabled = kprobe_disabled(&returns->kp);
+	struct kretprobe_instance *instance;
+	int error;
+
+	returns->kp.flags |= KPROBE_FLAG_DISABLED;
+	error = register_kretprobe(returns);
+	if (error)
+		return error;
+	hlist_for_each_entry(instance, &returns->free_instances, hlist)
+		memset(instance->data, 0, returns->data_size);
+	error = is_disabled ? 0 : enable_kretprobe(returns);
+	if (error)
+		sp_unregister_kretprobes(&returns, 1);
+	return error;
+#endif
 }
 
 static int register_probe(struct kernel_probe *probe, bool is_disabled)
@@ -150,7 +180,7 @@ static int register_probe(struct kernel_probe *probe, bool is_disabled)
 		returns->handler = on_return;
 		returns->data_size = sizeof(struct sp_call *);
 		returns->maxactive = max_active_of(point);
-		error = register_kretprobe(returns);
+		error = register_zeroed_kretprobe(returns);
 	} else {
 		returns->kp.pre_handler = on_hit;
 		error = register_kprobe(&returns->kp);
@@ -180,7 +210,7 @@ static const char *reason_for(int error)
 	}
 }
 
-/* By name, as a module that goes no longer knows where its init code was. */
+/* By name, because a module that is being unloaded no longer records its init code's address. */
 static bool is_in(const struct kernel_probe *probe, const struct module *module)
 {
 	return probe->point->module && !strcmp(probe->point->module, module->name);
@@ -215,7 +245,8 @@ static int arm_probes(const struct module *module)
 {
 	int error = 0;
 
-	/* Backwards, because the probe that was added last at a place runs first. */
+	/* Backwards, because of several kprobes at one address, the last to be registered runs
+	 * first. */
 	for (u32 i = probe_count; !error && i--;)
 		error = arm_probe(&probes[i], module);
 	return error;
@@ -244,7 +275,7 @@ static void arm_batch(void)
 	}
 }
 
-/* Takes out the plain or the return probes, all or a module's, with one wait for the lot. */
+/* Unregisters the kprobes or the kretprobes, all or one module's, with one grace period. */
 static void unregister_probes(const struct module *module, bool returns)
 {
 	int count = 0;
@@ -257,12 +288,12 @@ static void unregister_probes(const struct module *module, bool returns)
 		probe->is_armed = false;
 		probe->nested += probe->returns.kp.nmissed;
 		probe->unfollowed += probe->returns.nmissed;
-		leaving[count++] = returns ? (void *)&probe->returns : &probe->returns.kp;
+		removal_list[count++] = returns ? (void *)&probe->returns : &probe->returns.kp;
 	}
 	if (returns)
-		sp_unregister_kretprobes((struct kretprobe **)leaving, count);
+		sp_unregister_kretprobes((struct kretprobe **)removal_list, count);
 	else
-		sp_unregister_kprobes((struct kprobe **)leaving, count);
+		sp_unregister_kprobes((struct kprobe **)removal_list, count);
 }
 
 static void disarm_probes(const struct module *module)
@@ -286,23 +317,40 @@ static int on_module(struct notifier_block *block, unsigned long state, void *mo
 	return NOTIFY_DONE;
 }
 
-/* It runs after the kprobe core's notifier, which notes the module's forbidden places. */
+/* It runs after the kprobe core's notifier, which notes the module's blacklisted addresses. */
 static struct notifier_block module_watcher = { .notifier_call = on_module, .priority = -1 };
 
 static void release(const struct sp_probe_group *group)
 {
 	kvfree(batch);
-	kvfree(leaving);
+	kvfree(removal_list);
 	kvfree(probes);
 }
 
-/* The kernel allocates a record for each call that may be under way, at any cost. */
+/* What the kernel allocates for a kretprobe that follows up to `count` calls at once. */
+static u64 kretprobe_size(u64 count)
+{
+#ifdef SP_HAVE_OBJPOOL
+	/* Each possible CPU gets whole pages, with a slot for every instance and its share of them.
+	 */
+	u64 cpus = num_possible_cpus();
+	u64 share = DIV_ROUND_UP_ULL(count, cpus) * INSTANCE_SIZE;
+
+	return cpus *
+	       (PAGE_ALIGN(roundup_pow_of_two(count) * sizeof(void *) + share + L1_CACHE_BYTES) +
+		VMALLOC_OVERHEAD);
+#else
+	return count * roundup_pow_of_two(INSTANCE_SIZE);
+#endif
+}
+
+/* The kernel allocates that even if it must wake the OOM killer. */
 static bool returns_are_affordable(const struct sp_kprobe_point *points)
 {
 	u64 limit = sp_script.limits.memory, size = 0;
 
 	for (u32 i = 0; i < probe_count; i++) {
-		u64 records = (u64)max_active_of(&points[i]) * RETURN_RECORD_SIZE;
+		u64 records = kretprobe_size(max_active_of(&points[i]));
 
 		if (points[i].pairing.role != SP_ROLE_RETURN)
 			continue;
@@ -328,8 +376,8 @@ static int prepare(const struct sp_probe_group *group)
 	if (!returns_are_affordable(points))
 		return -ENOMEM;
 	probes = sp_probes_new(group, sizeof(*probes));
-	leaving = probes ? sp_probes_new(group, sizeof(*leaving)) : NULL;
-	if (!leaving) {
+	removal_list = probes ? sp_probes_new(group, sizeof(*removal_list)) : NULL;
+	if (!removal_list) {
 		release(group);
 		return -ENOMEM;
 	}
@@ -344,7 +392,7 @@ static int prepare(const struct sp_probe_group *group)
 
 static void disarm(const struct sp_probe_group *group)
 {
-	/* From here on the kprobe core deals with a module that goes. */
+	/* From here on, the kprobe core handles the probes of a module that is unloaded. */
 	unregister_module_notifier(&module_watcher);
 	disarm_probes(NULL);
 }

@@ -2,7 +2,7 @@
 /*
  * Each kprobe that is enabled or disabled on a function's entry makes ftrace go over every function
  * in the kernel. So these stay disabled, and one ftrace callback of our own runs their handlers.
- * Registering them has still had the kernel check each place.
+ * They are still registered, so that the kernel checks that each address is safe to probe.
  */
 #include <linux/ftrace.h>
 #include <linux/module.h>
@@ -23,7 +23,15 @@ void sp_batch_forget(const struct module *module)
 			WRITE_ONCE(batch[i].kprobe, NULL);
 }
 
-#if defined(CONFIG_KPROBES_ON_FTRACE) && defined(SP_HAVE_FTRACE_FILTER_IPS)
+#ifdef CONFIG_KPROBES_ON_FTRACE
+#ifndef SP_HAVE_FTRACE_FREE_FILTER
+#define ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, 1)
+#endif
+#ifndef SP_HAVE_FTRACE_REGS
+#define ftrace_regs pt_regs
+#define ftrace_get_regs(regs) (regs)
+#endif
+
 static notrace u32 first_at(unsigned long address)
 {
 	u32 low = 0, high = batch_count;
@@ -52,7 +60,8 @@ static notrace void on_call(unsigned long address, unsigned long caller __always
 
 		if (!kprobe)
 			continue;
-		/* A breakpoint counts as an NMI, and a return within it would upset its kprobe. */
+		/* An int3 handler counts as an NMI. A kretprobe inside one would corrupt that
+		 * kprobe's state. */
 		if (is_unsafe || (batch[i].hooks_return && in_nmi()))
 			kprobe->nmissed++;
 		else
@@ -78,14 +87,21 @@ static int set_filter(void)
 {
 	unsigned long *addresses = kvmalloc_array(batch_count, sizeof(*addresses), GFP_KERNEL);
 	u32 count = 0;
-	int error;
+	int error = 0;
 
 	if (!addresses)
 		return -ENOMEM;
 	for (u32 i = 0; i < batch_count; i++)
 		if (!count || addresses[count - 1] != batch[i].address)
 			addresses[count++] = batch[i].address;
+#ifdef SP_HAVE_FTRACE_FILTER_IPS
 	error = ftrace_set_filter_ips(&callback, addresses, count, 0, 1);
+#else
+	for (u32 i = 0; i < count && !error; i++) {
+		error = ftrace_set_filter_ip(&callback, addresses[i], 0, i == 0);
+		cond_resched();
+	}
+#endif
 	kvfree(addresses);
 	return error;
 }

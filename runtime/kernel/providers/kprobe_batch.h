@@ -12,11 +12,11 @@ struct sp_batched_kprobe {
 	unsigned long address; /* private */
 };
 
-/* How many kernel probes this CPU is in. A batched one that comes meanwhile counts as missed. */
+/* How many kprobe handlers this CPU is running. A batched probe that fires inside one is missed. */
 DECLARE_PER_CPU(unsigned int, sp_kprobe_depth);
 
 /*
- * Those at one address run in the order of their kprobes in memory. `members` must last until the
+ * Probes at one address run in the order of their kprobes in memory. `members` must last until the
  * batch is disarmed. False if the kernel cannot do it.
  */
 bool sp_batch_arm(struct sp_batched_kprobe *members, u32 count);

@@ -1,120 +1,265 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Calls that have been entered and have not returned, by task, newest first. */
+/*
+ * Pending calls are kept in red-black trees, ordered by process and frame. A hash of the two picks
+ * the tree, so that threads seldom share one. Each tree has a raw spinlock, which only tasks take.
+ * A list that has been taken out needs no lock, as one thread at a time runs in a frame.
+ *
+ * A call that an exception or longjmp() leaves stays until its frame is used again or its process
+ * ends. Nothing else proves that it is over: its stack may be a suspended coroutine's.
+ */
 #include <linux/hash.h>
-#include <linux/slab.h>
+#include <linux/sched/signal.h>
 #include <linux/spinlock.h>
+#include <trace/events/sched.h>
 
-#include "calls.h"
+#include "pending_calls.h"
+#include "../compat.h"
 #include "../hook.h"
+#include "../memory.h"
 
-#define BUCKET_BITS 10
+#define TREE_BITS 6
+/* Frames within this much of each other are likely to be one thread's. */
+#define STACK_SHIFT 16
 
-/* Tail calls share a frame, but so do calls that longjmp() left. Only these many can be live. */
-#define MOST_IN_ONE_FRAME 64
-
-struct bucket {
+static struct tree {
 	raw_spinlock_t lock;
-	struct hlist_head calls;
-};
+	struct rb_root root;
+} ____cacheline_aligned trees[1 << TREE_BITS];
 
-static struct bucket *buckets;
 static unsigned int users;
+static atomic64_t out_of_memory;
 
-static struct bucket *lock_bucket(void)
+static struct tree *tree_of(pid_t process, const struct sp_frame_key *key)
 {
-	struct bucket *bucket = &buckets[hash_ptr(current, BUCKET_BITS)];
-
-	raw_spin_lock(&bucket->lock);
-	return bucket;
+	return &trees[hash_long(process + key->stack + (key->place >> STACK_SHIFT), TREE_BITS)];
 }
 
-static void discard(struct sp_call *call)
+static struct sp_pending_call *call_of(struct rb_node *node)
 {
-	hlist_del(&call->node);
-	sp_call_free(call);
+	return rb_entry_safe(node, struct sp_pending_call, node);
 }
 
-void sp_pending_call_add(struct sp_call *call, const void *probe, unsigned long frame)
+static __always_inline int compare(pid_t process, const struct sp_frame_key *key,
+				   const struct sp_pending_call *call)
 {
-	struct bucket *bucket = lock_bucket();
-	unsigned int in_frame = 1;
-	struct hlist_node *next;
-	struct sp_call *other;
+	if (process != call->process)
+		return process < call->process ? -1 : 1;
+	if (key->stack != call->key.stack)
+		return key->stack < call->key.stack ? -1 : 1;
+	return key->place < call->key.place ? -1 : key->place > call->key.place;
+}
 
-	hlist_for_each_entry_safe(other, next, &bucket->calls, node) {
-		if (other->task != current || other->probe != probe)
-			continue;
-		if (other->frame > frame)
-			break;
-		if (other->frame < frame || ++in_frame > MOST_IN_ONE_FRAME)
-			discard(other);
+/* The link that leads to the frame's list, or where that belongs. The caller holds the lock. */
+static __always_inline struct rb_node **
+find(struct tree *tree, pid_t process, const struct sp_frame_key *key, struct rb_node **parent)
+{
+	struct rb_node **link = &tree->root.rb_node;
+	int order;
+
+	for (*parent = NULL; *link && (order = compare(process, key, call_of(*link)));) {
+		*parent = *link;
+		link = order < 0 ? &(*link)->rb_left : &(*link)->rb_right;
 	}
-	call->task = current;
-	call->probe = probe;
-	call->frame = frame;
-	hlist_add_head(&call->node, &bucket->calls);
-	raw_spin_unlock(&bucket->lock);
+	return link;
 }
 
-struct sp_call *sp_pending_call_take(const void *probe, unsigned long frame)
+struct sp_pending_call *sp_pending_call_new(const void *probe, bool may_sleep)
 {
-	struct bucket *bucket = lock_bucket();
-	struct sp_call *call, *found = NULL;
-	struct hlist_node *next;
+	struct sp_pending_call *call = sp_provider_alloc(sizeof(*call), may_sleep);
 
-	hlist_for_each_entry_safe(call, next, &bucket->calls, node) {
-		if (call->task != current || call->probe != probe)
-			continue;
-		if (call->frame >= frame || (found && call->frame == found->frame))
-			break;
-		if (found)
-			discard(found);
-		found = call;
+	if (call)
+		*call = (struct sp_pending_call){ .probe = probe };
+	else
+		atomic64_inc(&out_of_memory);
+	return call;
+}
+
+struct sp_pending_call *sp_pending_call_free(struct sp_pending_call *call)
+{
+	struct sp_pending_call *next = call->next;
+
+	sp_call_free(call->values);
+	sp_free(call, sizeof(*call));
+	return next;
+}
+
+static void free_list(struct sp_pending_call *calls)
+{
+	while (calls)
+		calls = sp_pending_call_free(calls);
+}
+
+struct sp_pending_call *sp_pending_calls_take(const struct sp_frame_key *key)
+{
+	struct tree *tree = tree_of(current->tgid, key);
+	struct rb_node *node, *parent;
+
+	raw_spin_lock(&tree->lock);
+	node = *find(tree, current->tgid, key, &parent);
+	if (node)
+		rb_erase(node, &tree->root);
+	raw_spin_unlock(&tree->lock);
+	return call_of(node);
+}
+
+static void insert(const struct task_struct *task, const struct sp_frame_key *key,
+		   struct sp_pending_call *calls)
+{
+	struct tree *tree = tree_of(task->tgid, key);
+	struct rb_node **link, *parent, *replaced;
+
+	calls->thread = task;
+	calls->process = task->tgid;
+	calls->key = *key;
+	raw_spin_lock(&tree->lock);
+	link = find(tree, task->tgid, key, &parent);
+	replaced = *link;
+	if (unlikely(replaced)) {
+		rb_replace_node(replaced, &calls->node, &tree->root);
+	} else {
+		rb_link_node(&calls->node, parent, link);
+		rb_insert_color(&calls->node, &tree->root);
 	}
-	if (found)
-		hlist_del(&found->node);
-	raw_spin_unlock(&bucket->lock);
-	return found;
+	raw_spin_unlock(&tree->lock);
+	free_list(call_of(replaced));
 }
 
-static void on_exit(void *hook, struct task_struct *task)
+void sp_pending_calls_put(const struct sp_frame_key *key, struct sp_pending_call *calls)
 {
-	struct bucket *bucket = lock_bucket();
-	struct hlist_node *next;
-	struct sp_call *call;
-
-	hlist_for_each_entry_safe(call, next, &bucket->calls, node)
-		if (call->task == current)
-			discard(call);
-	raw_spin_unlock(&bucket->lock);
+	if (calls)
+		insert(current, key, calls);
 }
 
-static struct sp_hook hooks[] = { { "sched_process_exit", on_exit }, {} };
+/* The current process's first list in the tree, or NULL. The caller holds the lock. */
+static struct sp_pending_call *first_of_process(struct tree *tree)
+{
+	struct sp_pending_call *first = NULL;
+
+	for (struct rb_node *node = tree->root.rb_node; node;) {
+		if (call_of(node)->process == current->tgid)
+			first = call_of(node);
+		node = call_of(node)->process >= current->tgid ? node->rb_left : node->rb_right;
+	}
+	return first;
+}
+
+static struct sp_pending_call *next_of_process(struct sp_pending_call *calls)
+{
+	struct sp_pending_call *next = call_of(rb_next(&calls->node));
+
+	return next && next->process == calls->process ? next : NULL;
+}
+
+static struct sp_pending_call *copy_list(const struct sp_pending_call *call)
+{
+	struct sp_pending_call *copies = NULL, **end = &copies;
+
+	for (; call && (*end = sp_pending_call_new(call->probe, false)); call = call->next) {
+		**end = *call;
+		sp_call_share(call->values);
+		end = &(*end)->next;
+		*end = NULL;
+	}
+	return copies;
+}
+
+/* The child returns from every function that the forking thread is in. It is not running yet. */
+static void on_fork(void *hook, struct task_struct *parent, struct task_struct *child)
+{
+	struct rb_node *copies = NULL; /* linked by rb_left, as they are in no tree yet */
+
+	if (!thread_group_leader(child))
+		return;
+	for (struct tree *tree = trees; tree < trees + ARRAY_SIZE(trees); tree++) {
+		struct sp_pending_call *calls, *copy;
+
+		if (RB_EMPTY_ROOT(&tree->root))
+			continue;
+		raw_spin_lock(&tree->lock);
+		for (calls = first_of_process(tree); calls; calls = next_of_process(calls)) {
+			if (calls->thread != current || calls->key.stack == SP_SYSTEM_CALL_STACK)
+				continue;
+			copy = copy_list(calls);
+			if (copy) {
+				copy->node.rb_left = copies;
+				copies = &copy->node;
+			}
+		}
+		raw_spin_unlock(&tree->lock);
+	}
+	while (copies) {
+		struct sp_pending_call *copy = call_of(copies);
+
+		copies = copies->rb_left;
+		insert(child, &copy->key, copy);
+	}
+}
+
+/* Frees what the process has pending, but for the system call that the current task is in. */
+static void forget_process(void)
+{
+	for (struct tree *tree = trees; tree < trees + ARRAY_SIZE(trees); tree++) {
+		struct sp_pending_call *calls, *next;
+
+		if (RB_EMPTY_ROOT(&tree->root))
+			continue;
+		raw_spin_lock(&tree->lock);
+		for (calls = first_of_process(tree); calls; calls = next) {
+			next = next_of_process(calls);
+			if (calls->key.stack == SP_SYSTEM_CALL_STACK && calls->thread == current)
+				continue;
+			rb_erase(&calls->node, &tree->root);
+			free_list(calls);
+		}
+		raw_spin_unlock(&tree->lock);
+	}
+}
+
+static void on_exec(void *hook, struct task_struct *task, pid_t old_id, struct linux_binprm *binary)
+{
+	forget_process();
+}
+
+static void on_exit(void *hook, struct task_struct *task SP_PROCESS_EXIT_EXTRA)
+{
+	free_list(sp_pending_calls_take(SP_SYSTEM_CALL_KEY));
+	if (!atomic_read(&current->signal->live))
+		forget_process();
+}
+
+static struct sp_hook hooks[] = {
+	SP_HOOK(sched_process_fork, on_fork),
+	SP_HOOK(sched_process_exec, on_exec),
+	SP_HOOK(sched_process_exit, on_exit),
+	{},
+};
 
 int sp_pending_calls_start(void)
 {
-	int error = -ENOMEM;
+	int error = 0;
 
-	if (users++)
-		return 0;
-	buckets = kvcalloc(1 << BUCKET_BITS, sizeof(*buckets), GFP_KERNEL);
-	if (buckets) {
-		for (unsigned int i = 0; i < 1 << BUCKET_BITS; i++)
-			raw_spin_lock_init(&buckets[i].lock);
+	if (!users) {
+		for (unsigned int i = 0; i < ARRAY_SIZE(trees); i++)
+			raw_spin_lock_init(&trees[i].lock);
 		error = sp_hooks_attach(hooks);
-	} else {
-		sp_report_error("there is not enough memory for the values of @entry");
 	}
-	if (error)
-		sp_pending_calls_stop();
+	users += !error;
 	return error;
 }
 
-/* Calls that are still pending go when the module's memory does. */
+/* Calls that are still pending go when the script's memory does. */
 void sp_pending_calls_stop(void)
 {
-	if (--users)
-		return;
-	sp_hooks_detach(hooks);
-	kvfree(buckets);
+	if (!--users)
+		sp_hooks_detach(hooks);
+}
+
+void sp_pending_calls_report(void)
+{
+	const s64 count = atomic64_xchg(&out_of_memory, 0);
+
+	if (count)
+		sp_report_warning(
+			"%lld calls were not followed to their returns, as the script's memory was spent; raise -DMAXMEMORY",
+			count);
 }

@@ -4,7 +4,7 @@
 #include <linux/uaccess.h>
 
 #include "arming.h"
-#include "procfs_folder.h"
+#include "procfs_dir.h"
 #include "../memory.h"
 #include <spile/providers/procfs.h>
 
@@ -211,14 +211,14 @@ static void disarm(const struct sp_probe_group *group)
 		kfree(nodes);
 		nodes = next;
 	}
-	sp_procfs_folder_remove(folder);
+	sp_procfs_dir_remove(folder);
 }
 
 static int arm(const struct sp_probe_group *group)
 {
 	points = group->points;
 	point_count = group->count;
-	folder = sp_procfs_folder_create();
+	folder = sp_procfs_dir_create();
 	if (!folder)
 		return -ENOENT;
 	for (const struct sp_procfs_point *point = points; point < points + point_count; point++) {

@@ -4,17 +4,15 @@
  * A return fires only if its entry came while the script was running.
  */
 #include <linux/ptrace.h>
+#include <linux/seccomp.h>
+#include <trace/events/syscalls.h>
 
 #include "arming.h"
-#include "calls.h"
 #include "../hook.h"
+#include "pending_calls.h"
 #include "processes.h"
 #include "syscall.h"
 #include <spile/providers/syscall.h>
-
-/* A task is in one system call at a time, so every call has the same frame. */
-#define ENTRY_FRAME 0
-#define RETURN_FRAME 1
 
 struct call_probe {
 	const struct call_probe *next[2]; /* by is_return, in the script's order */
@@ -26,7 +24,12 @@ struct call_probe {
 static struct call_probe *probes;
 /* By is_return and row. The probes on every call are in the list of SP_SYSCALL_UNKNOWN. */
 static const struct call_probe *lists[2][SP_SYSCALL_ROWS];
-static unsigned long *has_entered; /* by thread ID; NULL if there is no return probe */
+/*
+ * By thread ID; NULL if there is no return probe. A bit is set once the task has entered a call.
+ * Only a task under seccomp clears it again, so that CPUs do not fight over its cache line.
+ */
+static unsigned long *has_entered;
+static unsigned long *has_returned; /* the same, once a task under seccomp has left a call */
 static struct sp_file *files;
 static bool keeps_calls;
 
@@ -37,10 +40,23 @@ const struct sp_syscall *sp_syscall_of(const struct sp_context *c)
 	return event->owner == &sp_syscall_provider ? event->data : NULL;
 }
 
-static void fire(const struct call_probe *probe, struct sp_event *event)
+static void save_at_entry(const struct call_probe *probe, struct sp_event *event,
+			  struct sp_pending_call **pending)
+{
+	struct sp_pending_call *call = sp_pending_call_new(probe, false);
+
+	if (!call)
+		return;
+	call->next = *pending;
+	*pending = call;
+	event->call = &call->values;
+	sp_fire(probe->entry, event);
+}
+
+static void fire(const struct call_probe *probe, struct sp_event *event,
+		 struct sp_pending_call **pending)
 {
 	const struct sp_syscall_point *point = probe->point;
-	struct sp_call *saved = NULL;
 
 	if (point->is_filtered && !sp_process_filter_takes(&probe->filter, current, current->mm))
 		return;
@@ -48,17 +64,14 @@ static void fire(const struct call_probe *probe, struct sp_event *event)
 		sp_fire(&point->probe, event);
 		return;
 	}
-	event->call = &saved;
-	if (event->flags & SP_EVENT_RETURN) {
-		saved = sp_pending_call_take(probe, RETURN_FRAME);
-		if (saved)
-			sp_fire(&point->probe, event);
-		sp_call_free(saved);
-	} else {
-		sp_fire(probe->entry, event);
-		if (saved)
-			sp_pending_call_add(saved, probe, ENTRY_FRAME);
-	}
+	if (!(event->flags & SP_EVENT_RETURN))
+		save_at_entry(probe, event, pending);
+	else
+		for (struct sp_pending_call *call = *pending; call; call = call->next)
+			if (call->probe == probe && call->values) {
+				event->call = &call->values;
+				sp_fire(&point->probe, event);
+			}
 	event->call = NULL;
 }
 
@@ -68,11 +81,12 @@ static bool is_hidden(const struct sp_syscall *call, struct pt_regs *regs, bool 
 	if (is_return && sp_syscalls[call->row].result == SP_RESULT_CHILD &&
 	    !regs_return_value(regs))
 		return true;
-	return sp_is_held_target(current) && call->row != SP_SYSCALL_execve;
+	return sp_is_stopped_target(current) && call->row != SP_SYSCALL_execve;
 }
 
 static void dispatch(struct pt_regs *regs, bool is_return)
 {
+	struct sp_pending_call *pending = NULL;
 	const struct call_probe *named, *general = lists[is_return][SP_SYSCALL_UNKNOWN];
 	struct sp_syscall call;
 	struct sp_event event;
@@ -90,33 +104,57 @@ static void dispatch(struct pt_regs *regs, bool is_return)
 		.owner = &sp_syscall_provider,
 		.data = &call,
 	};
+	if (is_return && keeps_calls)
+		pending = sp_pending_calls_take(SP_SYSTEM_CALL_KEY);
 	while (named || general) {
 		const struct call_probe **first =
 			!general || (named && named < general) ? &named : &general;
 
-		fire(*first, &event);
+		fire(*first, &event, &pending);
 		*first = (*first)->next[is_return];
 	}
+	if (!is_return && pending)
+		sp_pending_calls_put(SP_SYSTEM_CALL_KEY, pending);
+	while (is_return && pending)
+		pending = sp_pending_call_free(pending);
 }
 
 static void on_enter(void *hook, struct pt_regs *regs, long number)
 {
 	if (!sp_session_is_running())
 		return;
-	/* The bit is never cleared, so that CPUs do not fight over its cache line. */
 	if (has_entered && !test_bit(current->pid, has_entered))
 		set_bit(current->pid, has_entered);
 	dispatch(regs, false);
 }
 
-static void on_exit(void *hook, struct pt_regs *regs, long result)
+/* The kernel skips sys_enter for a call that seccomp denies, so such a call is entered here. */
+static noinline void leave_under_seccomp(struct pt_regs *regs)
 {
-	if (test_bit(current->pid, has_entered))
+	const bool was_entered = test_and_clear_bit(current->pid, has_entered);
+	/* The first call that it leaves may have begun before the run, or be the fork that made it.
+	 */
+	const bool was_denied = test_and_set_bit(current->pid, has_returned) && !was_entered &&
+				regs_return_value(regs);
+
+	if (was_denied)
+		dispatch(regs, false);
+	if (was_entered || was_denied)
 		dispatch(regs, true);
 }
 
-static struct sp_hook entry_hooks[] = { { "sys_enter", on_enter }, {} };
-static struct sp_hook both_hooks[] = { { "sys_enter", on_enter }, { "sys_exit", on_exit }, {} };
+static void on_exit(void *hook, struct pt_regs *regs, long result)
+{
+	if (unlikely(seccomp_mode(&current->seccomp)) && sp_session_is_running())
+		leave_under_seccomp(regs);
+	else if (test_bit(current->pid, has_entered))
+		dispatch(regs, true);
+}
+
+static struct sp_hook entry_hooks[] = { SP_HOOK(sys_enter, on_enter), {} };
+static struct sp_hook both_hooks[] = { SP_HOOK(sys_enter, on_enter),
+				       SP_HOOK(sys_exit, on_exit),
+				       {} };
 
 static void prepend(struct call_probe *probe, bool is_return)
 {
@@ -130,7 +168,9 @@ static int set_up_return(struct call_probe *probe, const struct sp_probe_group *
 
 	if (!has_entered)
 		has_entered = sp_task_bitmap_new();
-	if (!has_entered)
+	if (!has_returned)
+		has_returned = sp_task_bitmap_new();
+	if (!has_entered || !has_returned)
 		return -ENOMEM;
 	prepend(probe, true);
 	probe->entry = sp_entry_probe(group, probe->point, sizeof(*probe->point));
@@ -151,6 +191,7 @@ static void release(const struct sp_probe_group *group)
 		sp_pending_calls_stop();
 	sp_files_close(&files);
 	vfree(has_entered);
+	vfree(has_returned);
 	kvfree(probes);
 }
 
@@ -187,10 +228,17 @@ static void disarm(const struct sp_probe_group *group)
 	sp_hooks_detach(has_entered ? both_hooks : entry_hooks);
 }
 
+static void report(const struct sp_probe_group *group)
+{
+	sp_pending_calls_report();
+	sp_files_report(files);
+}
+
 const struct sp_provider sp_syscall_provider = {
 	.fires = SP_FIRES_ATOMIC,
 	.prepare = prepare,
 	.arm = arm,
 	.disarm = disarm,
+	.report = report,
 	.release = release,
 };

@@ -1,309 +1,100 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The names of the constants and flags that system calls take. */
-#include <linux/fadvise.h>
+/* Prints the constants and flags that system calls take, by the names in syscall_constants.h. */
 #include <linux/fcntl.h>
-#include <linux/fs.h>
-#include <linux/in.h>
-#include <linux/in6.h>
-#include <linux/mman.h>
-#include <linux/net.h>
-#include <linux/random.h>
-#include <linux/resource.h>
-#include <linux/splice.h>
-#include <linux/wait.h>
-#include <uapi/linux/bpf.h>
-#include <uapi/linux/falloc.h>
-#include <uapi/linux/inotify.h>
-#include <uapi/linux/ioprio.h>
-#include <uapi/linux/kcmp.h>
-#include <uapi/linux/membarrier.h>
-#include <uapi/linux/memfd.h>
-#include <uapi/linux/mempolicy.h>
-#include <uapi/linux/msg.h>
-#include <uapi/linux/prctl.h>
 #include <uapi/linux/reboot.h>
-#include <uapi/linux/seccomp.h>
-#include <uapi/linux/sem.h>
-#include <uapi/linux/shm.h>
-#include <uapi/linux/xattr.h>
-#include <uapi/linux/eventpoll.h>
-#include <uapi/linux/futex.h>
-#include <uapi/linux/mount.h>
-#include <uapi/linux/wait.h>
 
 #include "syscall_text.h"
 
-/* The C library's names for what the kernel calls otherwise. */
-#define F_OK 0
-#define R_OK MAY_READ
-#define W_OK MAY_WRITE
-#define X_OK MAY_EXEC
-#define O_ASYNC FASYNC
-#define SCHED_OTHER SCHED_NORMAL
-
-/* The name applies if the bits of `mask` are `value`, and then accounts for those bits. */
-struct constant {
-	const char *name; /* NULL ends a list */
-	u32 mask, value;
+enum entry_kind {
+	ENTRY_END,
+	ENTRY_FIELD,  /* the words name successive values of the bits in `mask` */
+	ENTRY_FLAGS,  /* the words name successive bits */
+	ENTRY_REST,   /* prints the bits in `mask` that have no name so far, if any is set */
+	ENTRY_ALWAYS, /* the same, even if none is */
+	ENTRY_SIGNED, /* bits with no name are sign-extended to 64 */
+	ENTRY_DECIMAL,
 };
 
-#define VALUE(name)                                                                                \
-	{                                                                                          \
-#name, ~0U, name                                                                   \
-	}
-#define BITS(name)                                                                                 \
-	{                                                                                          \
-#name, name, name                                                                  \
-	}
-#define FIELD(mask, name)                                                                          \
-	{                                                                                          \
-#name, mask, name                                                                  \
-	}
-#define NAMES(format, ...)                                                                         \
-	[SP_FORMAT_##format] = (const struct constant[])                                           \
-	{                                                                                          \
-		__VA_ARGS__,                                                                       \
-		{                                                                                  \
-		}                                                                                  \
-	}
+struct entry {
+	const char *text; /* a prefix and words, or a conversion */
+	u32 mask, first;
+	u8 kind;
+} __packed;
 
-static const struct constant *const constants[SP_FORMAT_COUNT] = {
-	NAMES(ACCESS, VALUE(F_OK), BITS(R_OK), BITS(W_OK), BITS(X_OK)),
-	NAMES(ACCESS_FLAGS, BITS(AT_EACCESS), BITS(AT_SYMLINK_NOFOLLOW), BITS(AT_EMPTY_PATH)),
-	NAMES(ACTION_FLAGS, BITS(SA_NOCLDSTOP), BITS(SA_NOCLDWAIT), BITS(SA_SIGINFO),
-	      BITS(SA_ONSTACK), BITS(SA_RESTART), BITS(SA_NODEFER), BITS(SA_RESETHAND),
-	      BITS(SA_RESTORER)),
-	NAMES(ALLOCATION, BITS(FALLOC_FL_KEEP_SIZE), BITS(FALLOC_FL_PUNCH_HOLE),
-	      BITS(FALLOC_FL_COLLAPSE_RANGE), BITS(FALLOC_FL_ZERO_RANGE),
-	      BITS(FALLOC_FL_INSERT_RANGE), BITS(FALLOC_FL_UNSHARE_RANGE)),
-	NAMES(ATTACH_FLAGS, BITS(SHM_RDONLY), BITS(SHM_RND), BITS(SHM_REMAP), BITS(SHM_EXEC)),
-	NAMES(AT_FLAGS, BITS(AT_SYMLINK_NOFOLLOW), BITS(AT_REMOVEDIR), BITS(AT_SYMLINK_FOLLOW),
-	      BITS(AT_NO_AUTOMOUNT), BITS(AT_EMPTY_PATH), BITS(AT_STATX_FORCE_SYNC),
-	      BITS(AT_STATX_DONT_SYNC), BITS(AT_RECURSIVE)),
-	NAMES(BARRIER, VALUE(MEMBARRIER_CMD_QUERY), VALUE(MEMBARRIER_CMD_GLOBAL),
-	      VALUE(MEMBARRIER_CMD_GLOBAL_EXPEDITED),
-	      VALUE(MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED),
-	      VALUE(MEMBARRIER_CMD_PRIVATE_EXPEDITED),
-	      VALUE(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED)),
-	NAMES(BPF_COMMAND, VALUE(BPF_MAP_CREATE), VALUE(BPF_MAP_LOOKUP_ELEM),
-	      VALUE(BPF_MAP_UPDATE_ELEM), VALUE(BPF_MAP_DELETE_ELEM), VALUE(BPF_MAP_GET_NEXT_KEY),
-	      VALUE(BPF_PROG_LOAD), VALUE(BPF_OBJ_PIN), VALUE(BPF_OBJ_GET), VALUE(BPF_PROG_ATTACH),
-	      VALUE(BPF_PROG_DETACH), VALUE(BPF_PROG_TEST_RUN), VALUE(BPF_OBJ_GET_INFO_BY_FD),
-	      VALUE(BPF_RAW_TRACEPOINT_OPEN), VALUE(BPF_BTF_LOAD)),
-	NAMES(CLOCK, VALUE(CLOCK_REALTIME), VALUE(CLOCK_MONOTONIC), VALUE(CLOCK_PROCESS_CPUTIME_ID),
-	      VALUE(CLOCK_THREAD_CPUTIME_ID), VALUE(CLOCK_MONOTONIC_RAW),
-	      VALUE(CLOCK_REALTIME_COARSE), VALUE(CLOCK_MONOTONIC_COARSE), VALUE(CLOCK_BOOTTIME),
-	      VALUE(CLOCK_REALTIME_ALARM), VALUE(CLOCK_BOOTTIME_ALARM), VALUE(CLOCK_TAI)),
-	NAMES(CLONE_FLAGS, BITS(CLONE_VM), BITS(CLONE_FS), BITS(CLONE_FILES), BITS(CLONE_SIGHAND),
-	      BITS(CLONE_PIDFD), BITS(CLONE_PTRACE), BITS(CLONE_VFORK), BITS(CLONE_PARENT),
-	      BITS(CLONE_THREAD), BITS(CLONE_NEWNS), BITS(CLONE_SYSVSEM), BITS(CLONE_SETTLS),
-	      BITS(CLONE_PARENT_SETTID), BITS(CLONE_CHILD_CLEARTID), BITS(CLONE_UNTRACED),
-	      BITS(CLONE_CHILD_SETTID), BITS(CLONE_NEWCGROUP), BITS(CLONE_NEWUTS),
-	      BITS(CLONE_NEWIPC), BITS(CLONE_NEWUSER), BITS(CLONE_NEWPID), BITS(CLONE_NEWNET),
-	      BITS(CLONE_IO), FIELD(CSIGNAL, SIGCHLD)),
-	NAMES(COMPARISON, VALUE(KCMP_FILE), VALUE(KCMP_VM), VALUE(KCMP_FILES), VALUE(KCMP_FS),
-	      VALUE(KCMP_SIGHAND), VALUE(KCMP_IO), VALUE(KCMP_SYSVSEM)),
-	NAMES(DIRECTORY, VALUE(AT_FDCWD)),
-	NAMES(EPOLL_OPERATION, VALUE(EPOLL_CTL_ADD), VALUE(EPOLL_CTL_DEL), VALUE(EPOLL_CTL_MOD)),
-	NAMES(FAMILY, VALUE(PF_UNSPEC), VALUE(PF_UNIX), VALUE(PF_INET), VALUE(PF_INET6),
-	      VALUE(PF_NETLINK), VALUE(PF_PACKET), VALUE(PF_BRIDGE), VALUE(PF_KEY), VALUE(PF_CAN),
-	      VALUE(PF_TIPC), VALUE(PF_BLUETOOTH), VALUE(PF_ALG), VALUE(PF_VSOCK), VALUE(PF_XDP)),
-	NAMES(FCNTL_COMMAND, VALUE(F_DUPFD), VALUE(F_GETFD), VALUE(F_SETFD), VALUE(F_GETFL),
-	      VALUE(F_SETFL), VALUE(F_GETLK), VALUE(F_SETLK), VALUE(F_SETLKW), VALUE(F_SETOWN),
-	      VALUE(F_GETOWN), VALUE(F_SETSIG), VALUE(F_GETSIG), VALUE(F_SETOWN_EX),
-	      VALUE(F_GETOWN_EX), VALUE(F_OFD_GETLK), VALUE(F_OFD_SETLK), VALUE(F_OFD_SETLKW),
-	      VALUE(F_SETLEASE), VALUE(F_GETLEASE), VALUE(F_NOTIFY), VALUE(F_DUPFD_CLOEXEC),
-	      VALUE(F_SETPIPE_SZ), VALUE(F_GETPIPE_SZ), VALUE(F_ADD_SEALS), VALUE(F_GET_SEALS)),
-	NAMES(FD_FLAGS, BITS(O_NONBLOCK), BITS(O_DIRECT), BITS(O_CLOEXEC)),
-	NAMES(FILE_ADVICE, VALUE(POSIX_FADV_NORMAL), VALUE(POSIX_FADV_RANDOM),
-	      VALUE(POSIX_FADV_SEQUENTIAL), VALUE(POSIX_FADV_WILLNEED), VALUE(POSIX_FADV_DONTNEED),
-	      VALUE(POSIX_FADV_NOREUSE)),
-	NAMES(FILE_MODE, FIELD(S_IFMT, S_IFREG), FIELD(S_IFMT, S_IFCHR), FIELD(S_IFMT, S_IFBLK),
-	      FIELD(S_IFMT, S_IFIFO), FIELD(S_IFMT, S_IFSOCK), FIELD(S_IFMT, S_IFDIR),
-	      FIELD(S_IFMT, S_IFLNK)),
-	NAMES(FUTEX_OPERATION, FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAIT),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAKE), FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_REQUEUE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_CMP_REQUEUE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAKE_OP),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_LOCK_PI),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_UNLOCK_PI),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_TRYLOCK_PI),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAIT_BITSET),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAKE_BITSET),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAIT_PRIVATE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAKE_PRIVATE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_REQUEUE_PRIVATE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_CMP_REQUEUE_PRIVATE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAKE_OP_PRIVATE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_LOCK_PI_PRIVATE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_UNLOCK_PI_PRIVATE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_TRYLOCK_PI_PRIVATE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAIT_BITSET_PRIVATE),
-	      FIELD(~FUTEX_CLOCK_REALTIME, FUTEX_WAKE_BITSET_PRIVATE), BITS(FUTEX_CLOCK_REALTIME)),
-	NAMES(IO_FLAGS, BITS(RWF_HIPRI), BITS(RWF_DSYNC), BITS(RWF_SYNC), BITS(RWF_NOWAIT),
-	      BITS(RWF_APPEND)),
-	NAMES(IO_PRIORITY_OWNER, VALUE(IOPRIO_WHO_PROCESS), VALUE(IOPRIO_WHO_PGRP),
-	      VALUE(IOPRIO_WHO_USER)),
-	NAMES(IPC_FLAGS, BITS(IPC_CREAT), BITS(IPC_EXCL)),
-	NAMES(IPC_KEY, VALUE(IPC_PRIVATE)),
-	NAMES(ITIMER, VALUE(ITIMER_REAL), VALUE(ITIMER_VIRTUAL), VALUE(ITIMER_PROF)),
-	NAMES(LOCK_ALL_FLAGS, BITS(MCL_CURRENT), BITS(MCL_FUTURE), BITS(MCL_ONFAULT)),
-	NAMES(LOCK_OPERATION, BITS(LOCK_SH), BITS(LOCK_EX), BITS(LOCK_UN), BITS(LOCK_NB)),
-	NAMES(MAP_FLAGS, FIELD(MAP_TYPE, MAP_SHARED), FIELD(MAP_TYPE, MAP_PRIVATE),
-	      FIELD(MAP_TYPE, MAP_SHARED_VALIDATE), BITS(MAP_FIXED), BITS(MAP_ANONYMOUS),
-	      BITS(MAP_GROWSDOWN), BITS(MAP_DENYWRITE), BITS(MAP_EXECUTABLE), BITS(MAP_LOCKED),
-	      BITS(MAP_NORESERVE), BITS(MAP_POPULATE), BITS(MAP_NONBLOCK), BITS(MAP_STACK),
-	      BITS(MAP_HUGETLB), BITS(MAP_SYNC), BITS(MAP_FIXED_NOREPLACE)),
-	NAMES(MASK_CHANGE, VALUE(SIG_BLOCK), VALUE(SIG_UNBLOCK), VALUE(SIG_SETMASK)),
-	NAMES(MEMFD_FLAGS, BITS(MFD_CLOEXEC), BITS(MFD_ALLOW_SEALING), BITS(MFD_HUGETLB)),
-	NAMES(MEMORY_ADVICE, VALUE(MADV_NORMAL), VALUE(MADV_RANDOM), VALUE(MADV_SEQUENTIAL),
-	      VALUE(MADV_WILLNEED), VALUE(MADV_DONTNEED), VALUE(MADV_FREE), VALUE(MADV_REMOVE),
-	      VALUE(MADV_DONTFORK), VALUE(MADV_DOFORK), VALUE(MADV_MERGEABLE),
-	      VALUE(MADV_UNMERGEABLE), VALUE(MADV_HUGEPAGE), VALUE(MADV_NOHUGEPAGE),
-	      VALUE(MADV_DONTDUMP), VALUE(MADV_DODUMP), VALUE(MADV_WIPEONFORK),
-	      VALUE(MADV_KEEPONFORK), VALUE(MADV_COLD), VALUE(MADV_PAGEOUT)),
-	NAMES(MEMORY_COMMAND, FIELD(~IPC_64, IPC_RMID), FIELD(~IPC_64, IPC_SET),
-	      FIELD(~IPC_64, IPC_STAT), FIELD(~IPC_64, IPC_INFO), FIELD(~IPC_64, SHM_LOCK),
-	      FIELD(~IPC_64, SHM_UNLOCK), FIELD(~IPC_64, SHM_STAT), FIELD(~IPC_64, SHM_INFO)),
-	NAMES(MEMORY_POLICY, FIELD(~MPOL_MODE_FLAGS, MPOL_DEFAULT),
-	      FIELD(~MPOL_MODE_FLAGS, MPOL_PREFERRED), FIELD(~MPOL_MODE_FLAGS, MPOL_BIND),
-	      FIELD(~MPOL_MODE_FLAGS, MPOL_INTERLEAVE), FIELD(~MPOL_MODE_FLAGS, MPOL_LOCAL),
-	      BITS(MPOL_F_STATIC_NODES), BITS(MPOL_F_RELATIVE_NODES)),
-	NAMES(MESSAGE_FLAGS, BITS(MSG_OOB), BITS(MSG_PEEK), BITS(MSG_DONTROUTE), BITS(MSG_CTRUNC),
-	      BITS(MSG_TRUNC), BITS(MSG_DONTWAIT), BITS(MSG_EOR), BITS(MSG_WAITALL),
-	      BITS(MSG_CONFIRM), BITS(MSG_ERRQUEUE), BITS(MSG_NOSIGNAL), BITS(MSG_MORE),
-	      BITS(MSG_WAITFORONE), BITS(MSG_ZEROCOPY), BITS(MSG_FASTOPEN), BITS(MSG_CMSG_CLOEXEC)),
-	NAMES(MOUNT_FLAGS, BITS(MS_RDONLY), BITS(MS_NOSUID), BITS(MS_NODEV), BITS(MS_NOEXEC),
-	      BITS(MS_SYNCHRONOUS), BITS(MS_REMOUNT), BITS(MS_MANDLOCK), BITS(MS_DIRSYNC),
-	      BITS(MS_NOATIME), BITS(MS_NODIRATIME), BITS(MS_BIND), BITS(MS_MOVE), BITS(MS_REC),
-	      BITS(MS_SILENT), BITS(MS_UNBINDABLE), BITS(MS_PRIVATE), BITS(MS_SLAVE),
-	      BITS(MS_SHARED), BITS(MS_RELATIME), BITS(MS_STRICTATIME), BITS(MS_LAZYTIME)),
-	NAMES(OPEN_FLAGS, FIELD(O_ACCMODE, O_RDONLY), FIELD(O_ACCMODE, O_WRONLY),
-	      FIELD(O_ACCMODE, O_RDWR), BITS(O_CREAT), BITS(O_EXCL), BITS(O_NOCTTY), BITS(O_TRUNC),
-	      BITS(O_APPEND), BITS(O_NONBLOCK), BITS(O_SYNC), BITS(O_DSYNC), BITS(O_ASYNC),
-	      BITS(O_DIRECT), BITS(O_LARGEFILE), BITS(O_TMPFILE), BITS(O_DIRECTORY),
-	      BITS(O_NOFOLLOW), BITS(O_NOATIME), BITS(O_CLOEXEC), BITS(O_PATH)),
-	NAMES(POLICY, FIELD(~SCHED_RESET_ON_FORK, SCHED_OTHER),
-	      FIELD(~SCHED_RESET_ON_FORK, SCHED_FIFO), FIELD(~SCHED_RESET_ON_FORK, SCHED_RR),
-	      FIELD(~SCHED_RESET_ON_FORK, SCHED_BATCH), FIELD(~SCHED_RESET_ON_FORK, SCHED_IDLE),
-	      FIELD(~SCHED_RESET_ON_FORK, SCHED_DEADLINE), BITS(SCHED_RESET_ON_FORK)),
-	NAMES(PRIORITY_OWNER, VALUE(PRIO_PROCESS), VALUE(PRIO_PGRP), VALUE(PRIO_USER)),
-	NAMES(PROCESS_OPTION, VALUE(PR_SET_PDEATHSIG), VALUE(PR_GET_PDEATHSIG),
-	      VALUE(PR_GET_DUMPABLE), VALUE(PR_SET_DUMPABLE), VALUE(PR_GET_KEEPCAPS),
-	      VALUE(PR_SET_KEEPCAPS), VALUE(PR_SET_NAME), VALUE(PR_GET_NAME), VALUE(PR_GET_SECCOMP),
-	      VALUE(PR_SET_SECCOMP), VALUE(PR_CAPBSET_READ), VALUE(PR_CAPBSET_DROP),
-	      VALUE(PR_GET_SECUREBITS), VALUE(PR_SET_SECUREBITS), VALUE(PR_SET_TIMERSLACK),
-	      VALUE(PR_GET_TIMERSLACK), VALUE(PR_SET_MM), VALUE(PR_SET_PTRACER),
-	      VALUE(PR_SET_CHILD_SUBREAPER), VALUE(PR_GET_CHILD_SUBREAPER),
-	      VALUE(PR_SET_NO_NEW_PRIVS), VALUE(PR_GET_NO_NEW_PRIVS), VALUE(PR_SET_THP_DISABLE),
-	      VALUE(PR_GET_THP_DISABLE), VALUE(PR_CAP_AMBIENT)),
-	NAMES(PROTECTION, VALUE(PROT_NONE), BITS(PROT_READ), BITS(PROT_WRITE), BITS(PROT_EXEC),
-	      BITS(PROT_GROWSDOWN), BITS(PROT_GROWSUP)),
-	NAMES(PROTOCOL, VALUE(IPPROTO_IP), VALUE(IPPROTO_ICMP), VALUE(IPPROTO_TCP),
-	      VALUE(IPPROTO_UDP), VALUE(IPPROTO_IPV6), VALUE(IPPROTO_ICMPV6), VALUE(IPPROTO_SCTP),
-	      VALUE(IPPROTO_RAW)),
-	NAMES(PTRACE_REQUEST, VALUE(PTRACE_TRACEME), VALUE(PTRACE_PEEKTEXT), VALUE(PTRACE_PEEKDATA),
-	      VALUE(PTRACE_PEEKUSR), VALUE(PTRACE_POKETEXT), VALUE(PTRACE_POKEDATA),
-	      VALUE(PTRACE_POKEUSR), VALUE(PTRACE_CONT), VALUE(PTRACE_KILL),
-	      VALUE(PTRACE_SINGLESTEP), VALUE(PTRACE_ATTACH), VALUE(PTRACE_DETACH),
-	      VALUE(PTRACE_SYSCALL), VALUE(PTRACE_SETOPTIONS), VALUE(PTRACE_GETEVENTMSG),
-	      VALUE(PTRACE_GETSIGINFO), VALUE(PTRACE_SETSIGINFO), VALUE(PTRACE_GETREGSET),
-	      VALUE(PTRACE_SETREGSET), VALUE(PTRACE_SEIZE), VALUE(PTRACE_INTERRUPT),
-	      VALUE(PTRACE_LISTEN)),
-	NAMES(QUEUE_COMMAND, FIELD(~IPC_64, IPC_RMID), FIELD(~IPC_64, IPC_SET),
-	      FIELD(~IPC_64, IPC_STAT), FIELD(~IPC_64, IPC_INFO), FIELD(~IPC_64, MSG_STAT),
-	      FIELD(~IPC_64, MSG_INFO)),
-	NAMES(QUEUE_FLAGS, BITS(IPC_NOWAIT), BITS(MSG_NOERROR), BITS(MSG_EXCEPT), BITS(MSG_COPY)),
-	NAMES(RANDOM_FLAGS, BITS(GRND_NONBLOCK), BITS(GRND_RANDOM), BITS(GRND_INSECURE)),
-	NAMES(RANGE_FLAGS, BITS(SYNC_FILE_RANGE_WAIT_BEFORE), BITS(SYNC_FILE_RANGE_WRITE),
-	      BITS(SYNC_FILE_RANGE_WAIT_AFTER)),
-	NAMES(REBOOT, VALUE(LINUX_REBOOT_MAGIC1), VALUE(LINUX_REBOOT_MAGIC2),
-	      VALUE(LINUX_REBOOT_CMD_RESTART), VALUE(LINUX_REBOOT_CMD_HALT),
-	      VALUE(LINUX_REBOOT_CMD_CAD_ON), VALUE(LINUX_REBOOT_CMD_CAD_OFF),
-	      VALUE(LINUX_REBOOT_CMD_POWER_OFF), VALUE(LINUX_REBOOT_CMD_RESTART2),
-	      VALUE(LINUX_REBOOT_CMD_SW_SUSPEND), VALUE(LINUX_REBOOT_CMD_KEXEC)),
-	NAMES(REMAP_FLAGS, BITS(MREMAP_MAYMOVE), BITS(MREMAP_FIXED), BITS(MREMAP_DONTUNMAP)),
-	NAMES(RENAME_FLAGS, BITS(RENAME_NOREPLACE), BITS(RENAME_EXCHANGE), BITS(RENAME_WHITEOUT)),
-	NAMES(RESOURCE, VALUE(RLIMIT_CPU), VALUE(RLIMIT_FSIZE), VALUE(RLIMIT_DATA),
-	      VALUE(RLIMIT_STACK), VALUE(RLIMIT_CORE), VALUE(RLIMIT_RSS), VALUE(RLIMIT_NPROC),
-	      VALUE(RLIMIT_NOFILE), VALUE(RLIMIT_MEMLOCK), VALUE(RLIMIT_AS), VALUE(RLIMIT_LOCKS),
-	      VALUE(RLIMIT_SIGPENDING), VALUE(RLIMIT_MSGQUEUE), VALUE(RLIMIT_NICE),
-	      VALUE(RLIMIT_RTPRIO), VALUE(RLIMIT_RTTIME)),
-	NAMES(SECCOMP_OPERATION, VALUE(SECCOMP_SET_MODE_STRICT), VALUE(SECCOMP_SET_MODE_FILTER),
-	      VALUE(SECCOMP_GET_ACTION_AVAIL)),
-	NAMES(SEMAPHORE_COMMAND, FIELD(~IPC_64, IPC_RMID), FIELD(~IPC_64, IPC_SET),
-	      FIELD(~IPC_64, IPC_STAT), FIELD(~IPC_64, IPC_INFO), FIELD(~IPC_64, GETPID),
-	      FIELD(~IPC_64, GETVAL), FIELD(~IPC_64, GETALL), FIELD(~IPC_64, GETNCNT),
-	      FIELD(~IPC_64, GETZCNT), FIELD(~IPC_64, SETVAL), FIELD(~IPC_64, SETALL),
-	      FIELD(~IPC_64, SEM_STAT), FIELD(~IPC_64, SEM_INFO)),
-	NAMES(SHUTDOWN, VALUE(SHUT_RD), VALUE(SHUT_WR), VALUE(SHUT_RDWR)),
-	NAMES(SIGNAL, VALUE(SIGHUP), VALUE(SIGINT), VALUE(SIGQUIT), VALUE(SIGILL), VALUE(SIGTRAP),
-	      VALUE(SIGABRT), VALUE(SIGBUS), VALUE(SIGFPE), VALUE(SIGKILL), VALUE(SIGUSR1),
-	      VALUE(SIGSEGV), VALUE(SIGUSR2), VALUE(SIGPIPE), VALUE(SIGALRM), VALUE(SIGTERM),
-	      VALUE(SIGSTKFLT), VALUE(SIGCHLD), VALUE(SIGCONT), VALUE(SIGSTOP), VALUE(SIGTSTP),
-	      VALUE(SIGTTIN), VALUE(SIGTTOU), VALUE(SIGURG), VALUE(SIGXCPU), VALUE(SIGXFSZ),
-	      VALUE(SIGVTALRM), VALUE(SIGPROF), VALUE(SIGWINCH), VALUE(SIGIO), VALUE(SIGPWR),
-	      VALUE(SIGSYS)),
-	NAMES(SOCKET_LEVEL, VALUE(SOL_IP), VALUE(SOL_SOCKET), VALUE(SOL_TCP), VALUE(SOL_UDP),
-	      VALUE(SOL_IPV6), VALUE(SOL_RAW), VALUE(SOL_PACKET), VALUE(SOL_NETLINK)),
-	NAMES(SOCKET_OPTION, VALUE(SO_DEBUG), VALUE(SO_REUSEADDR), VALUE(SO_TYPE), VALUE(SO_ERROR),
-	      VALUE(SO_DONTROUTE), VALUE(SO_BROADCAST), VALUE(SO_SNDBUF), VALUE(SO_RCVBUF),
-	      VALUE(SO_KEEPALIVE), VALUE(SO_OOBINLINE), VALUE(SO_PRIORITY), VALUE(SO_LINGER),
-	      VALUE(SO_REUSEPORT), VALUE(SO_PASSCRED), VALUE(SO_PEERCRED), VALUE(SO_RCVLOWAT),
-	      VALUE(SO_SNDLOWAT), VALUE(SO_BINDTODEVICE), VALUE(SO_ATTACH_FILTER),
-	      VALUE(SO_ACCEPTCONN), VALUE(SO_SNDBUFFORCE), VALUE(SO_RCVBUFFORCE), VALUE(SO_MARK),
-	      VALUE(SO_PROTOCOL), VALUE(SO_DOMAIN)),
-	NAMES(SOCKET_TYPE, FIELD(SOCK_TYPE_MASK, SOCK_STREAM), FIELD(SOCK_TYPE_MASK, SOCK_DGRAM),
-	      FIELD(SOCK_TYPE_MASK, SOCK_RAW), FIELD(SOCK_TYPE_MASK, SOCK_RDM),
-	      FIELD(SOCK_TYPE_MASK, SOCK_SEQPACKET), FIELD(SOCK_TYPE_MASK, SOCK_PACKET),
-	      BITS(SOCK_CLOEXEC), BITS(SOCK_NONBLOCK)),
-	NAMES(SPLICE_FLAGS, BITS(SPLICE_F_MOVE), BITS(SPLICE_F_NONBLOCK), BITS(SPLICE_F_MORE),
-	      BITS(SPLICE_F_GIFT)),
-	NAMES(STATX_MASK, BITS(STATX_BASIC_STATS), BITS(STATX_TYPE), BITS(STATX_MODE),
-	      BITS(STATX_NLINK), BITS(STATX_UID), BITS(STATX_GID), BITS(STATX_ATIME),
-	      BITS(STATX_MTIME), BITS(STATX_CTIME), BITS(STATX_INO), BITS(STATX_SIZE),
-	      BITS(STATX_BLOCKS), BITS(STATX_BTIME)),
-	NAMES(SYNC_FLAGS, BITS(MS_ASYNC), BITS(MS_INVALIDATE), BITS(MS_SYNC)),
-	NAMES(TIMER_FLAGS, BITS(TIMER_ABSTIME)),
-	NAMES(UNMOUNT_FLAGS, BITS(MNT_FORCE), BITS(MNT_DETACH), BITS(MNT_EXPIRE),
-	      BITS(UMOUNT_NOFOLLOW)),
-	NAMES(USAGE_OWNER, VALUE(RUSAGE_SELF), VALUE(RUSAGE_CHILDREN), VALUE(RUSAGE_THREAD)),
-	NAMES(WAIT_OPTIONS, BITS(WNOHANG), BITS(WUNTRACED), BITS(WEXITED), BITS(WCONTINUED),
-	      BITS(WNOWAIT), BITS(__WNOTHREAD), BITS(__WALL), BITS(__WCLONE)),
-	NAMES(WAIT_TARGET, VALUE(P_ALL), VALUE(P_PID), VALUE(P_PGID), VALUE(P_PIDFD)),
-	NAMES(WATCH_MASK, BITS(IN_ACCESS), BITS(IN_MODIFY), BITS(IN_ATTRIB), BITS(IN_CLOSE_WRITE),
-	      BITS(IN_CLOSE_NOWRITE), BITS(IN_OPEN), BITS(IN_MOVED_FROM), BITS(IN_MOVED_TO),
-	      BITS(IN_CREATE), BITS(IN_DELETE), BITS(IN_DELETE_SELF), BITS(IN_MOVE_SELF),
-	      BITS(IN_ONLYDIR), BITS(IN_DONT_FOLLOW), BITS(IN_EXCL_UNLINK), BITS(IN_MASK_ADD),
-	      BITS(IN_ONESHOT)),
-	NAMES(WHENCE, VALUE(SEEK_SET), VALUE(SEEK_CUR), VALUE(SEEK_END), VALUE(SEEK_DATA),
-	      VALUE(SEEK_HOLE)),
-	NAMES(XATTR_FLAGS, BITS(XATTR_CREATE), BITS(XATTR_REPLACE)),
+/* clang-format off */
+#define FIELDS(mask, first, words) { words, mask, first, ENTRY_FIELD }
+#define VALUES(first, words) FIELDS(~0U, first, words)
+#define VALUE(name) VALUES(name, " " #name)
+#define FLAGS(first, words) { words, 0, first, ENTRY_FLAGS }
+#define NAMED(name, bits) FIELDS(bits, bits, " " name)
+#define FLAG(name) NAMED(#name, name)
+#define REST(mask, conversion) { conversion, mask, 0, ENTRY_REST }
+#define ALWAYS(mask, conversion) { conversion, mask, 0, ENTRY_ALWAYS }
+#define SIGNED { .kind = ENTRY_SIGNED }
+#define DECIMAL { .kind = ENTRY_DECIMAL }
+#define NAMES(format, ...) [SP_FORMAT_##format] = (const struct entry[]){ __VA_ARGS__, {} }
+/* clang-format on */
+
+static const struct entry *const entries[SP_FORMAT_COUNT] = {
+#include "syscall_constants.h"
 };
+
+struct naming {
+	struct sp_writer *writer;
+	u64 value;
+	u64 named; /* the bits that the text so far accounts for */
+};
+
+static void start_part(struct naming *naming, u64 mask)
+{
+	if (naming->named)
+		sp_put_byte(naming->writer, '|');
+	naming->named |= mask;
+}
+
+static void put_names(struct naming *naming, const struct entry *entry)
+{
+	const char *prefix_end = strchrnul(entry->text, ' '), *end;
+	u32 value = entry->first;
+
+	for (const char *word = prefix_end; *word++; word = end) {
+		u32 mask = entry->mask ?: value;
+
+		end = strchrnul(word, ' ');
+		if (*word != '-' && !(naming->named & mask) && (naming->value & mask) == value) {
+			start_part(naming, mask);
+			sp_put(naming->writer, entry->text, prefix_end - entry->text);
+			sp_put(naming->writer, word, end - word);
+		}
+		value += mask & -mask;
+	}
+}
+
+static void put_rest(struct naming *naming, u64 mask, const char *conversion, bool even_if_zero)
+{
+	u64 rest = naming->value & mask & ~naming->named;
+
+	if (!rest && !even_if_zero)
+		return;
+	start_part(naming, mask);
+	sp_put_number(naming->writer, conversion, rest);
+}
 
 void sp_put_constant(struct sp_writer *writer, enum sp_syscall_format format, sp_long value)
 {
-	const struct constant *constant = constants[format];
-	bool is_enumeration = false;
-	const char *separator = "";
-	u32 named = 0;
+	struct naming naming = { writer, sp_syscall_format_is_long(format) ? value : (u32)value };
+	const char *conversion = "%p";
 
-	for (; constant && constant->name; constant++) {
-		is_enumeration = constant->mask == ~0U;
-		if ((constant->mask & named) || (value & constant->mask) != constant->value)
-			continue;
-		sp_put_text(writer, separator);
-		sp_put_text(writer, constant->name);
-		named |= constant->mask;
-		separator = "|";
+	for (const struct entry *entry = entries[format]; entry && entry->kind; entry++) {
+		if (entry->kind <= ENTRY_FLAGS)
+			put_names(&naming, entry);
+		else if (entry->kind <= ENTRY_ALWAYS)
+			put_rest(&naming, (s32)entry->mask, entry->text,
+				 entry->kind == ENTRY_ALWAYS);
+		else if (naming.value & ~naming.named & BIT(31))
+			naming.value = (s32)value;
+		if (entry->kind == ENTRY_DECIMAL)
+			conversion = "%d";
 	}
-	if (named && !((u32)value & ~named))
-		return;
-	sp_put_text(writer, separator);
-	if (is_enumeration)
-		sp_put_number(writer, "%d", value);
-	else if (format == SP_FORMAT_IPC_FLAGS || format == SP_FORMAT_FILE_MODE)
-		sp_put_number(writer, "%#o", (u32)value & ~named);
-	else
-		sp_put_number(writer, "%p", (u32)value & ~named);
+	put_rest(&naming, U64_MAX, conversion, !naming.named);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The runtime's view of the table of system calls, and looking them up by name and by number. */
-#include "syscall.h"
+#include "syscall_text.h"
 
 const struct sp_syscall_description sp_syscalls[SP_SYSCALL_ROWS] = {
 	{ NULL, SP_RESULT_NUMBER, { [0 ... SP_SYSCALL_ARGUMENTS - 1] = SP_FORMAT_ADDRESS } },
@@ -25,21 +25,26 @@ long sp_syscall_number_of(enum sp_syscall_row row)
 	return -1;
 }
 
-sp_long sp_syscall_argument(const struct sp_syscall *call, unsigned int index)
+bool sp_syscall_format_is_long(enum sp_syscall_format format)
 {
-	enum sp_syscall_format format = sp_syscalls[call->row].formats[index];
-	u64 value = call->arguments[index];
+	return types[format].size != sizeof(u32);
+}
 
-	if (types[format].size != sizeof(u32))
+sp_long sp_syscall_cast(enum sp_syscall_format format, u64 value)
+{
+	if (sp_syscall_format_is_long(format))
 		return value;
 	return types[format].is_signed ? (sp_long)(s32)value : (sp_long)(u32)value;
 }
 
+sp_long sp_syscall_argument(const struct sp_syscall *call, unsigned int index)
+{
+	return sp_syscall_cast(sp_syscalls[call->row].formats[index], call->arguments[index]);
+}
+
 sp_string sp_syscall_name(struct sp_context *c, sp_long number)
 {
-	const char *name = sp_syscalls[sp_syscall_row_of(number)].name ?: "<unknown>";
-
-	return SP_BYTES(name, min_t(size_t, strlen(name), c->string_capacity));
+	return sp_borrow_string(c, sp_syscalls[sp_syscall_row_of(number)].name ?: "<unknown>");
 }
 
 sp_long sp_syscall_num(struct sp_context *c, sp_string name)

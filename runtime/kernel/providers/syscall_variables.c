@@ -4,6 +4,7 @@
 #include <asm/syscall.h>
 
 #include "syscall.h"
+#include "../../core/writer.h"
 
 static bool is_argument(sp_long index)
 {
@@ -37,7 +38,7 @@ sp_string sp_syscall_current_name(struct sp_context *c)
 	const struct sp_syscall *call = sp_syscall_of(c);
 	const char *name = call && call->row ? sp_syscalls[call->row].name : "<unknown>";
 
-	return SP_BYTES(name, min_t(size_t, strlen(name), c->string_capacity));
+	return sp_borrow_string(c, name);
 }
 
 sp_long sp_syscall_value(struct sp_context *c, sp_long index)

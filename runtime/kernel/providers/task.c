@@ -2,14 +2,16 @@
 /*
  * The beginning and end of processes and threads, each seen from inside the task and while it has
  * its memory. A task begins when it first leaves a system call: fork or clone in a new one, execve
- * in a new program. One that was there before is interrupted, as when a debugger attaches, and
- * begins on its way back to user mode. A task ends when it exits or execs.
+ * in a new program. present_tasks.c finds a moment in each task that was there before. A task ends
+ * when it exits or execs.
  */
 #include <linux/kprobes.h>
 #include <linux/sched/task_stack.h>
+#include <trace/events/syscalls.h>
 
 #include "arming.h"
 #include "../hook.h"
+#include "present_tasks.h"
 #include "processes.h"
 #include "../removal.h"
 #include <spile/providers/task.h>
@@ -22,7 +24,8 @@ static unsigned long *has_begun; /* by thread ID; NULL if there is no probe on b
 
 static bool has_user_mode(struct task_struct *task)
 {
-	return task->mm && !(task->flags & (PF_KTHREAD | PF_IO_WORKER)) && !sp_is_held_target(task);
+	return task->mm && !(task->flags & (PF_KTHREAD | PF_IO_WORKER)) &&
+	       !sp_is_stopped_target(task);
 }
 
 static bool applies(u32 index, struct task_struct *task, bool is_end)
@@ -52,32 +55,27 @@ static void begin_once(void)
 
 static void on_system_call_exit(void *hook, struct pt_regs *regs, long result)
 {
+	sp_present_task_leaves_call(regs, result);
 	begin_once();
-}
-
-static int on_interruption(struct kprobe *kprobe, struct pt_regs *regs)
-{
-	if (has_begun)
-		begin_once();
-	return 0;
 }
 
 static int on_end(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	if (has_begun)
+	if (has_begun) {
+		sp_present_task_ends();
 		clear_bit(current->pid, has_begun);
+	}
 	if (has_user_mode(current))
 		fire(true);
 	return 0;
 }
 
-static struct sp_hook hooks[] = { { "sys_exit", on_system_call_exit }, {} };
+static struct sp_hook hooks[] = { SP_HOOK(sys_exit, on_system_call_exit), {} };
 
 /* The tracepoints for exit and exec come after the task's memory is gone. */
 static struct kprobe at_exit = { .symbol_name = "do_exit", .pre_handler = on_end };
 static struct kprobe at_exec = { .symbol_name = "begin_new_exec", .pre_handler = on_end };
-static struct kprobe at_signal = { .symbol_name = "get_signal", .pre_handler = on_interruption };
-static struct kprobe *kprobes[] = { &at_exit, &at_exec, &at_signal };
+static struct kprobe *kprobes[] = { &at_exit, &at_exec };
 
 static bool awaits_beginning(struct task_struct *task)
 {
@@ -87,31 +85,21 @@ static bool awaits_beginning(struct task_struct *task)
 	for (u32 i = 0; !awaits && i < point_count; i++)
 		awaits = has_user_mode(task) && applies(i, task, false);
 	task_unlock(task);
-	return awaits && !test_bit(task->pid, has_begun);
+	/* One that is in exec begins as it leaves that. */
+	return awaits && !task->in_execve && !(task->flags & PF_EXITING) &&
+	       !test_bit(task->pid, has_begun);
 }
 
-/* No signal is delivered, and a system call restarts if it would after SIGSTOP and SIGCONT. */
-static void interrupt_present_tasks(const struct sp_probe_group *group)
+static void start(const struct sp_probe_group *group)
 {
-#ifdef TIF_NOTIFY_SIGNAL
-	struct task_struct *process, *task;
-
-	if (!has_begun)
-		return;
-	rcu_read_lock();
-	for_each_process_thread(process, task) {
-		if (task == current || !awaits_beginning(task) ||
-		    test_and_set_tsk_thread_flag(task, TIF_NOTIFY_SIGNAL))
-			continue;
-		if (task_state_to_char(task) != 'S' || !wake_up_process(task))
-			kick_process(task);
-	}
-	rcu_read_unlock();
-#endif
+	if (has_begun)
+		sp_present_tasks_visit(awaits_beginning);
 }
 
 static void disarm(const struct sp_probe_group *group)
 {
+	if (has_begun)
+		sp_present_tasks_disarm();
 	sp_hooks_detach(hooks);
 	sp_unregister_kprobes(kprobes, ARRAY_SIZE(kprobes));
 }
@@ -120,6 +108,10 @@ static int arm(const struct sp_probe_group *group)
 {
 	int error;
 
+	/* The kprobe on exit uses its bitmaps from the moment that it is registered. */
+	error = has_begun ? sp_present_tasks_prepare(begin_once) : 0;
+	if (error)
+		return error;
 	for (int i = 0; i < ARRAY_SIZE(kprobes); i++) {
 		error = register_kprobe(kprobes[i]);
 		if (error) {
@@ -128,7 +120,7 @@ static int arm(const struct sp_probe_group *group)
 			return error;
 		}
 	}
-	error = has_begun ? sp_hooks_attach(hooks) : 0;
+	error = has_begun ? sp_present_tasks_arm() ?: sp_hooks_attach(hooks) : 0;
 	if (error)
 		disarm(group);
 	return error;
@@ -139,6 +131,7 @@ static void release(const struct sp_probe_group *group)
 	for (u32 i = 0; i < point_count; i++)
 		sp_process_filter_close(&filters[i]);
 	sp_files_close(&files);
+	sp_present_tasks_release();
 	vfree(has_begun);
 	kvfree(filters);
 }
@@ -169,11 +162,17 @@ static int prepare(const struct sp_probe_group *group)
 	return error;
 }
 
+static void report(const struct sp_probe_group *group)
+{
+	sp_files_report(files);
+}
+
 const struct sp_provider sp_task_provider = {
 	.fires = SP_FIRES_ATOMIC,
 	.prepare = prepare,
 	.arm = arm,
-	.start = interrupt_present_tasks,
+	.start = start,
 	.disarm = disarm,
+	.report = report,
 	.release = release,
 };

@@ -99,13 +99,13 @@ static void cancel_timers(int cpu, bool on_every_cpu)
 }
 
 /* These two run on `cpu`. The kernel moves the other timers off a CPU that goes down. */
-static int cpu_arrives(unsigned int cpu)
+static int cpu_online_callback(unsigned int cpu)
 {
 	start_timers(cpu, true);
 	return 0;
 }
 
-static int cpu_leaves(unsigned int cpu)
+static int cpu_offline_callback(unsigned int cpu)
 {
 	cancel_timers(cpu, true);
 	return 0;
@@ -162,8 +162,8 @@ static int arm(const struct sp_probe_group *group)
 		needs_every_cpu |= points[i].on_every_cpu;
 	if (!needs_every_cpu)
 		return 0;
-	hotplug_state = sp_check_hotplug(
-		cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "spile/timer", cpu_arrives, cpu_leaves));
+	hotplug_state = sp_check_hotplug(cpuhp_setup_state(
+		CPUHP_AP_ONLINE_DYN, "spile/timer", cpu_online_callback, cpu_offline_callback));
 	return min(hotplug_state, 0);
 }
 

@@ -4,10 +4,10 @@
 #include <linux/tracepoint.h>
 
 #include "arming.h"
-#include <spile/providers/tracepoint.h>
+#include "tracepoint_callback.h"
 
 struct trace_probe {
-	const struct sp_tracepoint_point *point;
+	struct sp_tracepoint_callback callback;
 	struct tracepoint *tracepoint; /* while it is armed */
 	const struct module *module;
 	int error;
@@ -15,55 +15,6 @@ struct trace_probe {
 
 static struct trace_probe *probes;
 static u32 probe_count;
-
-static void fire(const struct trace_probe *probe, const u64 *arguments)
-{
-	struct sp_event event = {
-		.arguments = arguments,
-		.argument_count = probe->point->argument_count,
-	};
-
-	sp_fire(&probe->point->probe, &event);
-}
-
-/*
- * A callback may declare more register parameters than it is passed, but no more stack ones, and
- * so there is one for each count from there on. A narrow argument has junk in its upper bits.
- */
-#define PARAMETERS_5 u64 a1, u64 a2, u64 a3, u64 a4, u64 a5
-#define PARAMETERS_6 PARAMETERS_5, u64 a6
-#define PARAMETERS_7 PARAMETERS_6, u64 a7
-#define PARAMETERS_8 PARAMETERS_7, u64 a8
-#define PARAMETERS_9 PARAMETERS_8, u64 a9
-#define PARAMETERS_10 PARAMETERS_9, u64 a10
-#define PARAMETERS_11 PARAMETERS_10, u64 a11
-#define PARAMETERS_12 PARAMETERS_11, u64 a12
-
-#define CALLBACK(count, ...)                                                                       \
-	static void take_##count(void *probe, PARAMETERS_##count)                                  \
-	{                                                                                          \
-		fire(probe, (const u64[]){ a1, a2, a3, a4, __VA_ARGS__ });                         \
-	}
-
-/* NOLINTBEGIN(readability-function-size): the kernel chooses the parameters */
-CALLBACK(5, a5)
-CALLBACK(6, a5, a6)
-CALLBACK(7, a5, a6, a7)
-CALLBACK(8, a5, a6, a7, a8)
-CALLBACK(9, a5, a6, a7, a8, a9)
-CALLBACK(10, a5, a6, a7, a8, a9, a10)
-CALLBACK(11, a5, a6, a7, a8, a9, a10, a11)
-CALLBACK(12, a5, a6, a7, a8, a9, a10, a11, a12)
-/* NOLINTEND(readability-function-size) */
-
-static void *callback_of(const struct trace_probe *probe)
-{
-	static void *const callbacks[SP_TRACEPOINT_ARGUMENTS + 1] = {
-		[0 ... 5] = take_5, take_6, take_7, take_8, take_9, take_10, take_11, take_12,
-	};
-
-	return callbacks[probe->point->argument_count];
-}
 
 static bool belongs_to(const struct sp_tracepoint_point *point, const struct module *module)
 {
@@ -75,10 +26,10 @@ static bool belongs_to(const struct sp_tracepoint_point *point, const struct mod
 static void attach(struct tracepoint *tracepoint, void *module)
 {
 	for (struct trace_probe *probe = probes; probe < probes + probe_count; probe++) {
-		if (strcmp(probe->point->name, tracepoint->name) != 0 ||
-		    !belongs_to(probe->point, module))
+		if (strcmp(probe->callback.point->name, tracepoint->name) != 0 ||
+		    !belongs_to(probe->callback.point, module))
 			continue;
-		probe->error = tracepoint_probe_register(tracepoint, callback_of(probe), probe);
+		probe->error = sp_tracepoint_attach(tracepoint, &probe->callback);
 		probe->tracepoint = probe->error ? NULL : tracepoint;
 		probe->module = module;
 	}
@@ -89,7 +40,7 @@ static void detach(const struct module *module)
 	for (struct trace_probe *probe = probes; probe < probes + probe_count; probe++) {
 		if (!probe->tracepoint || probe->module != module)
 			continue;
-		tracepoint_probe_unregister(probe->tracepoint, callback_of(probe), probe);
+		sp_tracepoint_detach(probe->tracepoint, &probe->callback);
 		probe->tracepoint = NULL;
 	}
 }
@@ -118,12 +69,14 @@ static int prepare(const struct sp_probe_group *group)
 		return -ENOMEM;
 	probe_count = group->count;
 	for (u32 i = 0; i < probe_count; i++)
-		probes[i].point = &points[i];
+		probes[i].callback.point = &points[i];
 	return 0;
 }
 
 static const char *reason_for(const struct trace_probe *probe)
 {
+	if (probe->error == -EOPNOTSUPP)
+		return "with CFI, tracepoints need Linux 6.5 and kprobes";
 	return probe->error ? "it could not enable the tracepoint" : "it has no such tracepoint";
 }
 
@@ -134,12 +87,13 @@ static int arm(const struct sp_probe_group *group)
 
 	for_each_kernel_tracepoint(attach, NULL);
 	for (struct trace_probe *probe = probes; !error && probe < probes + probe_count; probe++) {
-		if (probe->tracepoint || probe->point->module)
+		if (probe->tracepoint || probe->callback.point->module)
 			continue;
-		if (probe->point->from_wildcard) {
-			sp_refusals_add(&refusals, &probe->point->probe, reason_for(probe));
+		if (probe->callback.point->from_wildcard) {
+			sp_refusals_add(&refusals, &probe->callback.point->probe,
+					reason_for(probe));
 		} else {
-			sp_report_refusal(&probe->point->probe, reason_for(probe));
+			sp_report_refusal(&probe->callback.point->probe, reason_for(probe));
 			error = -ENOENT;
 		}
 	}
@@ -169,7 +123,8 @@ static void report(const struct sp_probe_group *group)
 
 	for (struct trace_probe *probe = probes; probe < probes + probe_count; probe++)
 		if (probe->module && probe->error)
-			sp_refusals_add(&refusals, &probe->point->probe, reason_for(probe));
+			sp_refusals_add(&refusals, &probe->callback.point->probe,
+					reason_for(probe));
 	sp_refusals_report(&refusals);
 }
 

@@ -4,164 +4,214 @@
  * fork or another tracer can still put one there, so each hit is checked again.
  */
 #include <linux/slab.h>
-#include <linux/uaccess.h>
+#include <linux/sort.h>
 #include <linux/uprobes.h>
 
 #include "arming.h"
-#include "calls.h"
-#include "processes.h"
-#include "../removal.h"
-#include "../arch/cpu.h"
+#include "pending_calls.h"
+#include "user_probe.h"
+#include "../arch/user_calls.h"
 #include "../compat.h"
-#include "../stacks/returns.h"
-#include <spile/providers/uprobe.h>
+#include "../removal.h"
 
-/* Only a script that takes backtraces has it. */
-#pragma weak sp_note_return_probe
-
-struct user_probe {
+/* An instruction has one consumer, so that the order of its uses is ours to choose. */
+struct breakpoint {
 	struct uprobe_consumer consumer;
-	const struct sp_uprobe_point *point;
-	const struct sp_probe *entry;
-	struct sp_process_filter filter;
-	u32 event_flags;
-	struct inode *inode;
-	void *handle; /* while it is armed */
+	/* First the probes whose site it is, in the script's order, and then those that exit here.
+	 */
+	const struct sp_breakpoint_use *uses;
+	unsigned int site_count, use_count;
+	u64 semaphore;
+	bool follows_calls; /* at a function's entry */
+	void *handle;	    /* while it is armed */
 };
 
-static struct user_probe *probes;
+static struct sp_user_probe *probes;
+static struct sp_breakpoint_use *uses;
+static struct breakpoint *breakpoints;
+static size_t use_count, breakpoint_count;
 static struct sp_file *files;
-static bool keeps_calls;
-static atomic64_t too_deep;
+static bool keeps_calls, skips_entries;
 
-static struct user_probe *probe_of(struct uprobe_consumer *consumer)
+static struct breakpoint *breakpoint_of(struct uprobe_consumer *consumer)
 {
-	return container_of(consumer, struct user_probe, consumer);
+	return container_of(consumer, struct breakpoint, consumer);
 }
 
-static bool wants_memory(const struct user_probe *probe, struct mm_struct *mm)
+static bool wants_memory(const struct breakpoint *breakpoint, struct mm_struct *mm)
 {
-	struct task_struct *owner;
-	bool wanted;
+	for (unsigned int i = 0; i < breakpoint->use_count; i++)
+		if (sp_probe_wants_memory(breakpoint->uses[i].probe, mm))
+			return true;
+	return false;
+}
 
-	rcu_read_lock();
-	owner = sp_mm_owner(mm);
-	wanted = !owner || sp_process_filter_takes(&probe->filter, owner, mm);
-	rcu_read_unlock();
-	return wanted;
+/* How many of the current process's breakpoints share the probe's semaphore. */
+static unsigned int semaphore_users(const struct sp_user_probe *probe)
+{
+	unsigned int count = 0;
+
+	for (struct breakpoint *each = breakpoints; each < breakpoints + breakpoint_count; each++)
+		count += each->semaphore == probe->point->semaphore && each->handle &&
+			 each->uses->inode == probe->file->inode && wants_memory(each, current->mm);
+	return count;
 }
 
 static bool filter(struct uprobe_consumer *consumer SP_UPROBE_FILTER_EXTRA, struct mm_struct *mm)
 {
-	return wants_memory(probe_of(consumer), mm);
-}
-
-static __always_inline bool wants_current(const struct user_probe *probe)
-{
-	return sp_process_filter_takes(&probe->filter, current, current->mm) &&
-	       !sp_is_held_target(current);
+	return wants_memory(breakpoint_of(consumer), mm);
 }
 
 /* What a hit in a process that is not chosen returns. */
-static noinline int pass_over(const struct user_probe *probe)
+static noinline int pass_over(const struct breakpoint *breakpoint)
 {
-	return wants_memory(probe, current->mm) ? 0 : UPROBE_HANDLER_REMOVE;
+	return wants_memory(breakpoint, current->mm) ? 0 : UPROBE_HANDLER_REMOVE;
 }
 
-static noinline bool is_called_as_asked(const struct sp_uprobe_point *point, struct pt_regs *regs)
+/* The common case: one probe, which needs no record of calls. */
+static int on_simple_hit(struct uprobe_consumer *consumer,
+			 struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
 {
-	return !point->caller || sp_user_return_address(regs, point->has_frame) ==
-					 instruction_pointer(regs) + point->caller;
-}
+	const struct breakpoint *breakpoint = breakpoint_of(consumer);
+	const struct sp_user_probe *probe = breakpoint->uses->probe;
 
-static __always_inline bool has_right_caller(const struct sp_uprobe_point *point,
-					     struct pt_regs *regs)
-{
-	return likely(!point->caller) || is_called_as_asked(point, regs);
+	if (!sp_probe_wants_current(probe))
+		return pass_over(breakpoint);
+	sp_fire_user_probe(probe, regs);
+	return 0;
 }
 
 static int on_hit(struct uprobe_consumer *consumer, struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
 {
-	const struct user_probe *probe = probe_of(consumer);
-	struct sp_event event = { .regs = regs, .flags = probe->event_flags };
+	const struct breakpoint *breakpoint = breakpoint_of(consumer);
+	const struct sp_breakpoint_use *use = breakpoint->uses;
+	const struct sp_breakpoint_use *exits = use + breakpoint->site_count;
+	const struct sp_breakpoint_use *end = use + breakpoint->use_count;
 
-	if (!wants_current(probe))
-		return pass_over(probe);
-	if (has_right_caller(probe->point, regs))
-		sp_fire_sleepable(&probe->point->probe, &event);
+	while (!sp_probe_wants_current(use->probe))
+		if (++use == end)
+			return pass_over(breakpoint);
+	if (breakpoint->follows_calls)
+		sp_pass_entry(breakpoint->uses, breakpoint->site_count, regs);
+	else
+		for (; use < exits; use++)
+			if (sp_probe_wants_current(use->probe))
+				sp_fire_user_probe(use->probe, regs);
+	if (skips_entries)
+		for (; exits < end; exits++)
+			sp_fire_at_return(exits, regs);
+	else if (exits < end)
+		sp_pass_exit(exits->exit, exits->probe->point->is_go, regs);
 	return 0;
 }
 
-static int on_entry(struct uprobe_consumer *consumer, struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
+static bool follows_calls(const struct sp_uprobe_point *point)
 {
-	const struct user_probe *probe = probe_of(consumer);
-	struct sp_call *call = NULL;
-	struct sp_event event = { .regs = regs, .call = &call };
-
-	if (!wants_current(probe))
-		return pass_over(probe);
-	if (current->utask && current->utask->depth >= MAX_URETPROBE_DEPTH) {
-		atomic64_add(sp_session_is_running(), &too_deep);
-		return 0;
-	}
-	if (probe->entry && has_right_caller(probe->point, regs))
-		sp_fire_sleepable(probe->entry, &event);
-	if (call)
-		sp_pending_call_add(call, probe, sp_slot_at_entry(user_stack_pointer(regs)));
-	if (SP_IS_LINKED(sp_note_return_probe))
-		sp_note_return_probe(regs, false);
-	return 0;
+	return point->pairing.role == SP_ROLE_RETURN || point->exit_count;
 }
 
-static int on_return(struct uprobe_consumer *consumer, unsigned long function,
-		     struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
-{
-	const struct user_probe *probe = probe_of(consumer);
-	const struct sp_uprobe_point *point = probe->point;
-	struct sp_call *call = NULL;
-	struct sp_event event = {
-		.regs = regs,
-		.flags = SP_EVENT_RETURN,
-		.function = function,
-		.call = &call,
-	};
-
-	if (SP_IS_LINKED(sp_note_return_probe))
-		sp_note_return_probe(regs, true);
-	if (!wants_current(probe) ||
-	    (point->caller && instruction_pointer(regs) != function + point->caller))
-		return 0;
-	if (probe->entry)
-		call = sp_pending_call_take(probe, user_stack_pointer(regs));
-	if (call || !probe->entry)
-		sp_fire_sleepable(&point->probe, &event);
-	sp_call_free(call);
-	return 0;
-}
-
-static int set_up(struct user_probe *probe, const struct sp_probe_group *group,
+static int set_up(struct sp_user_probe *probe, const struct sp_probe_group *group,
 		  const struct sp_uprobe_point *point)
 {
-	struct sp_file *file = sp_file_open(&files, point->path, &point->fingerprint);
-	bool is_return = point->pairing.role == SP_ROLE_RETURN;
+	int error = sp_process_filter_open(&probe->filter, &point->processes, &files);
 
-	if (IS_ERR(file))
-		return PTR_ERR(file);
+	if (error)
+		return error;
 	probe->point = point;
+	probe->file = sp_file_open(&files, point->path, &point->fingerprint);
+	if (IS_ERR(probe->file))
+		return PTR_ERR(probe->file);
 	probe->event_flags = point->has_frame ? SP_EVENT_HAS_FRAME : 0;
-	probe->inode = file->inode;
+	probe->has_other_exits = point->has_other_exits;
 	probe->entry = sp_entry_probe(group, point, sizeof(*point));
-	probe->consumer.handler = is_return ? on_entry : on_hit;
-	probe->consumer.ret_handler = is_return ? on_return : NULL;
-	probe->consumer.filter = filter;
-	if (probe->entry && !keeps_calls) {
-		int error = sp_pending_calls_start();
-
-		if (error)
-			return error;
-		keeps_calls = true;
+	if (follows_calls(point) && !keeps_calls) {
+		error = sp_pending_calls_start();
+		keeps_calls = !error;
 	}
-	return sp_process_filter_open(&probe->filter, &point->processes, &files);
+	return error;
+}
+
+static void add_use(struct sp_user_probe *probe, const struct sp_exit *exit, u64 offset)
+{
+	if (uses)
+		uses[use_count] =
+			(struct sp_breakpoint_use){ probe, exit, probe->file->inode, offset };
+	use_count++;
+}
+
+/* Counts the uses, and lists them too once there is room. */
+static void list_uses(const struct sp_probe_group *group)
+{
+	use_count = 0;
+	for (struct sp_user_probe *probe = probes; probe < probes + group->count; probe++) {
+		const struct sp_uprobe_point *point = probe->point;
+
+		if (point->pairing.role == SP_ROLE_ENTRY)
+			continue;
+		if (!skips_entries || point->pairing.role != SP_ROLE_RETURN)
+			add_use(probe, NULL, point->offset);
+		for (u32 i = 0; i < point->exit_count; i++)
+			if (point->exits[i].kind != SP_EXIT_CALLEE)
+				add_use(probe, &point->exits[i], point->exits[i].offset);
+	}
+}
+
+static int compare_uses(const void *left_use, const void *right_use)
+{
+	const struct sp_breakpoint_use *left = left_use, *right = right_use;
+
+	if (left->inode != right->inode)
+		return left->inode < right->inode ? -1 : 1;
+	if (left->offset != right->offset)
+		return left->offset < right->offset ? -1 : 1;
+	if (!left->exit != !right->exit)
+		return left->exit ? 1 : -1;
+	return left->probe < right->probe ? -1 : left->probe > right->probe;
+}
+
+/*
+ * Whether return probes can do without a trap at each entry. Every call of the -c command begins
+ * during the run, so only a probe that pairs a return with its call needs one.
+ */
+static bool can_skip_entries(const struct sp_probe_group *group)
+{
+	for (const struct sp_user_probe *probe = probes; probe < probes + group->count; probe++)
+		if (follows_calls(probe->point) && (!probe->point->owns_its_exits || probe->entry ||
+						    probe->point->caller || probe->filter.pid))
+			return false;
+	return sp_target_is_stopped();
+}
+
+static int plan_breakpoints(const struct sp_probe_group *group)
+{
+	struct breakpoint *breakpoint = NULL;
+
+	skips_entries = can_skip_entries(group);
+	list_uses(group);
+	uses = kvcalloc(use_count, sizeof(*uses), GFP_KERNEL);
+	breakpoints = kvcalloc(use_count, sizeof(*breakpoints), GFP_KERNEL);
+	if (!uses || !breakpoints) {
+		sp_report_error("there is not enough memory for %zu breakpoints", use_count);
+		return -ENOMEM;
+	}
+	list_uses(group);
+	sort(uses, use_count, sizeof(*uses), compare_uses, NULL);
+	for (const struct sp_breakpoint_use *use = uses; use < uses + use_count; use++) {
+		if (!breakpoint || use->inode != use[-1].inode || use->offset != use[-1].offset) {
+			breakpoint = &breakpoints[breakpoint_count++];
+			breakpoint->uses = use;
+			breakpoint->consumer.filter = filter;
+		}
+		breakpoint->use_count++;
+		breakpoint->site_count += !use->exit;
+		breakpoint->semaphore = breakpoint->semaphore ?: use->probe->point->semaphore;
+		breakpoint->follows_calls |= !use->exit && follows_calls(use->probe->point);
+		breakpoint->consumer.handler =
+			breakpoint->use_count > 1 || follows_calls(use->probe->point)
+				? on_hit
+				: on_simple_hit;
+	}
+	return 0;
 }
 
 static void release(const struct sp_probe_group *group)
@@ -171,6 +221,8 @@ static void release(const struct sp_probe_group *group)
 	if (keeps_calls)
 		sp_pending_calls_stop();
 	sp_files_close(&files);
+	kvfree(breakpoints);
+	kvfree(uses);
 	kvfree(probes);
 }
 
@@ -184,26 +236,32 @@ static int prepare(const struct sp_probe_group *group)
 		return -ENOMEM;
 	for (u32 i = 0; !error && i < group->count; i++)
 		error = set_up(&probes[i], group, &points[i]);
+	if (!error)
+		error = plan_breakpoints(group);
 	if (error)
 		release(group);
 	return error;
 }
 
-static void remove_probes(const void *argument)
+static void remove_breakpoints(const void *argument)
 {
 	const struct sp_probe_group *group = argument;
 
-	for (struct user_probe *probe = probes; probe < probes + group->count; probe++) {
-		if (probe->handle)
-			sp_uprobe_remove(probe->handle, probe->point->offset, &probe->consumer);
+	/* First, so that none raises a semaphore that the kernel has lowered. */
+	for (u32 i = 0; i < group->count; i++)
+		sp_semaphore_check_disarm(&probes[i]);
+	for (struct breakpoint *each = breakpoints; each < breakpoints + breakpoint_count; each++) {
+		if (each->handle)
+			sp_uprobe_remove(each->handle, each->uses->offset, &each->consumer);
 		cond_resched();
 	}
 	sp_uprobes_wait();
+	sp_unwatch_return_addresses();
 }
 
 static void disarm(const struct sp_probe_group *group)
 {
-	sp_remove_in_worker(remove_probes, group);
+	sp_remove_in_worker(remove_breakpoints, group);
 }
 
 static const char *reason_for(long error)
@@ -215,7 +273,7 @@ static const char *reason_for(long error)
 	case -EIO:
 		return "the file is on a file system that does not support uprobes";
 	case -EINVAL:
-		return "another tracer uses that place with a different semaphore";
+		return "another tracer probes that instruction with a different semaphore";
 	case -ENOMEM:
 		return "there is not enough memory";
 	default:
@@ -223,45 +281,70 @@ static const char *reason_for(long error)
 	}
 }
 
+static long register_breakpoint(struct breakpoint *breakpoint)
+{
+	const struct sp_breakpoint_use *first = breakpoint->uses;
+	u8 code[SP_BREAKPOINT_SAMPLE] = {};
+	loff_t position = first->offset;
+	void *handle;
+
+	if (kernel_read(first->probe->file->file, code, sizeof(code), &position) > 0 &&
+	    !sp_takes_uprobe(code))
+		return -ENOTSUPP;
+	handle = sp_uprobe_add(first->inode, first->offset, breakpoint->semaphore,
+			       &breakpoint->consumer);
+	if (IS_ERR(handle))
+		return PTR_ERR(handle);
+	breakpoint->handle = handle;
+	return 0;
+}
+
+/* False if the run cannot go on without the breakpoint. */
+static bool do_without(const struct breakpoint *breakpoint, long error,
+		       struct sp_refusals *refusals)
+{
+	for (unsigned int i = 0; i < breakpoint->use_count; i++) {
+		const struct sp_breakpoint_use *use = &breakpoint->uses[i];
+		const struct sp_uprobe_point *point = use->probe->point;
+
+		if (use->exit && use->exit->kind != SP_EXIT_LOOP && !skips_entries) {
+			use->probe->has_other_exits = true;
+		} else if (point->from_wildcard) {
+			sp_refusals_add(refusals, &point->probe, reason_for(error));
+		} else {
+			sp_report_refusal(&point->probe, reason_for(error));
+			return false;
+		}
+	}
+	return true;
+}
+
 static int arm(const struct sp_probe_group *group)
 {
 	struct sp_refusals refusals = {};
 
-	/* Backwards, because the probe that was added last at a place runs first. */
-	for (u32 i = group->count; i--;) {
-		struct user_probe *probe = &probes[i];
-		const struct sp_uprobe_point *point = probe->point;
-		void *handle;
+	for (struct breakpoint *each = breakpoints; each < breakpoints + breakpoint_count; each++) {
+		const bool is_killed = fatal_signal_pending(current);
+		const long error = is_killed ? 0 : register_breakpoint(each);
 
-		if (point->pairing.role == SP_ROLE_ENTRY)
-			continue;
-		if (fatal_signal_pending(current)) {
+		if (is_killed || (error && !do_without(each, error, &refusals))) {
 			disarm(group);
-			return -EINTR;
+			return is_killed ? -EINTR : -EINVAL;
 		}
 		cond_resched();
-		handle = sp_uprobe_add(probe->inode, point->offset, point->semaphore,
-				       &probe->consumer);
-		if (!IS_ERR(handle)) {
-			probe->handle = handle;
-		} else if (point->from_wildcard) {
-			sp_refusals_add(&refusals, &point->probe, reason_for(PTR_ERR(handle)));
-		} else {
-			sp_report_refusal(&point->probe, reason_for(PTR_ERR(handle)));
-			disarm(group);
-			return -EINVAL;
-		}
 	}
+	for (u32 i = 0; i < group->count; i++)
+		if (sp_semaphore_check_arm(&probes[i], semaphore_users))
+			sp_refusals_add(&refusals, &probes[i].point->probe,
+					"its semaphore cannot be raised in new processes");
 	sp_refusals_report(&refusals);
 	return 0;
 }
 
 static void report(const struct sp_probe_group *group)
 {
-	if (atomic64_read(&too_deep))
-		sp_report_warning(
-			"%lld returns were missed, as the kernel follows at most %d nested calls in a thread; probe fewer functions with .return",
-			atomic64_read(&too_deep), MAX_URETPROBE_DEPTH);
+	sp_report_missed_returns();
+	sp_files_report(files);
 }
 
 const struct sp_provider sp_uprobe_provider = {

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Each context's room for stacks, and the functions that take one. */
+/* Each context's stack buffers, and the tapset functions that capture the current task's stacks. */
 #include <linux/slab.h>
 
 #include "capture.h"
-#include "cuts.h"
-#include "functions.h"
-#include "../memory.h"
+#include "truncation.h"
+#include "../kvalloc.h"
 
-#define MOST_KERNEL_FRAMES 256
+#define MAX_KERNEL_FRAMES 256
 
 enum side {
 	KERNEL,
@@ -15,14 +14,13 @@ enum side {
 	SIDES,
 };
 
-/* The kernel's frames end where the user's begin, so that together they are one stack. */
 struct workspace {
 	struct sp_user_walk user;
-	struct sp_frame_buffer buffers[SIDES], spare;
+	struct sp_frame_buffer buffers[SIDES];
 	struct sp_stack stacks[SIDES];
 };
 
-/* Lasts for one invocation. */
+/* Reset for each run of a handler. */
 struct progress {
 	bool walked[SIDES], counted[SIDES];
 };
@@ -32,25 +30,21 @@ static u32 workspace_count;
 
 static struct workspace *create_workspace(u32 kernel_depth, u32 user_depth)
 {
-	const u32 depths[] = { kernel_depth, user_depth, kernel_depth };
-	const u32 total = 2 * kernel_depth + user_depth;
+	const u32 total = kernel_depth + user_depth;
 	struct workspace *workspace = sp_allocate_gently(
 		sizeof(*workspace) + total * (sizeof(struct sp_unwind_frame) + sizeof(u64)));
-	struct sp_frame_buffer next;
-	u32 i;
+	struct sp_unwind_frame *frames;
+	u64 *addresses;
 
 	if (!workspace)
 		return NULL;
 	memset(workspace, 0, sizeof(*workspace));
 	workspace->user.walk.cache = &workspace->user.cache;
-	next.frames = (struct sp_unwind_frame *)(workspace + 1);
-	next.addresses = (u64 *)(next.frames + total);
-	for (i = 0; i < ARRAY_SIZE(depths); i++) {
-		next.capacity = depths[i];
-		*(i < SIDES ? &workspace->buffers[i] : &workspace->spare) = next;
-		next.frames += depths[i];
-		next.addresses += depths[i];
-	}
+	frames = (struct sp_unwind_frame *)(workspace + 1);
+	addresses = (u64 *)(frames + total);
+	workspace->buffers[KERNEL] = (struct sp_frame_buffer){ frames, addresses, kernel_depth };
+	workspace->buffers[USER] = (struct sp_frame_buffer){ frames + kernel_depth,
+							     addresses + kernel_depth, user_depth };
 	return workspace;
 }
 
@@ -63,7 +57,7 @@ int sp_capture_open(void)
 		return -ENOMEM;
 	for (; workspace_count < sp_context_count(); workspace_count++) {
 		workspaces[workspace_count] =
-			create_workspace(min_t(u32, depth, MOST_KERNEL_FRAMES), depth);
+			create_workspace(min_t(u32, depth, MAX_KERNEL_FRAMES), depth);
 		if (!workspaces[workspace_count])
 			return -ENOMEM;
 	}
@@ -88,18 +82,21 @@ static inline struct progress *progress_of(struct sp_context *c)
 	return progress;
 }
 
-static void walk_kernel(struct sp_context *c, struct workspace *workspace)
+/* Moves the frames to the end of the buffer, where those of the user stack will follow them. */
+static void align_to_end(const struct sp_frame_buffer *buffer, struct sp_stack *stack)
 {
-	const struct sp_frame_buffer *buffer = &workspace->buffers[KERNEL];
-	struct sp_stack *stack = &workspace->stacks[KERNEL];
-	u32 first;
+	const u32 first = buffer->capacity - stack->depth;
 
-	sp_walk_kernel_stack(c, buffer, stack);
-	first = buffer->capacity - stack->depth;
 	stack->frames = memmove(buffer->frames + first, buffer->frames,
 				stack->depth * sizeof(*buffer->frames));
 	stack->addresses = memmove(buffer->addresses + first, buffer->addresses,
 				   stack->depth * sizeof(*buffer->addresses));
+}
+
+static void walk_kernel(struct sp_context *c, struct workspace *workspace)
+{
+	sp_walk_kernel_stack(c, &workspace->buffers[KERNEL], &workspace->stacks[KERNEL]);
+	align_to_end(&workspace->buffers[KERNEL], &workspace->stacks[KERNEL]);
 }
 
 static inline void walk_once(struct sp_context *c, struct progress *progress, enum side side)
@@ -118,59 +115,86 @@ static inline void walk_once(struct sp_context *c, struct progress *progress, en
 				   &workspace->stacks[USER]);
 }
 
-static void count_if_cut(const struct sp_stack *stack)
+static void count_if_truncated(const struct sp_stack *stack)
 {
-	if (sp_is_cut(stack->end))
-		sp_count_cut(stack->end, stack->depth ? stack->frames[stack->depth - 1].object : 0);
+	if (sp_is_truncated(stack->end))
+		sp_count_truncation(stack->end,
+				    stack->depth ? stack->frames[stack->depth - 1].object : 0);
 }
 
-/* A cut counts only if it took away some of the `wanted` frames. */
-static inline struct sp_stack take(struct sp_context *c, enum side side, u64 wanted)
+/* A truncation is counted once, and only if it lost some of the first `wanted` frames. */
+static inline struct sp_stack capture(struct sp_context *c, enum side side, u64 wanted)
 {
 	const struct sp_stack *stack = &workspaces[c->index]->stacks[side];
 	struct progress *progress = progress_of(c);
 
 	if (!progress)
-		return (struct sp_stack){ .end = SP_UNWIND_ROOT };
+		return (struct sp_stack){ .end = SP_UNWIND_COMPLETE };
 	walk_once(c, progress, side);
-	if (unlikely(stack->end != SP_UNWIND_ROOT) && stack->depth < wanted &&
+	if (unlikely(stack->end != SP_UNWIND_COMPLETE) && stack->depth < wanted &&
 	    !progress->counted[side]) {
 		progress->counted[side] = true;
-		count_if_cut(stack);
+		count_if_truncated(stack);
 	}
 	return *stack;
 }
 
 struct sp_stack sp_user_stack(struct sp_context *c)
 {
-	return take(c, USER, U64_MAX);
+	return capture(c, USER, U64_MAX);
 }
 
 struct sp_stack sp_kernel_stack(struct sp_context *c)
 {
-	return take(c, KERNEL, U64_MAX);
+	return capture(c, KERNEL, U64_MAX);
 }
 
 struct sp_stack sp_probed_stack(struct sp_context *c, u32 wanted)
 {
-	return take(c, sp_event_is_in_user_mode(sp_event_of(c)) ? USER : KERNEL, wanted);
+	return capture(c, sp_event_is_in_user_mode(sp_event_of(c)) ? USER : KERNEL, wanted);
+}
+
+/* Takes a buffer for another stack. If the current task's is wanted later, it is walked again. */
+static const struct sp_frame_buffer *borrow_buffer(struct sp_context *c, enum side side)
+{
+	struct progress *progress = progress_of(c);
+
+	if (progress)
+		progress->walked[side] = false;
+	return &workspaces[c->index]->buffers[side];
 }
 
 struct sp_stack sp_user_stack_from(struct sp_context *c, const struct sp_start_override *override)
 {
-	struct workspace *workspace = workspaces[c->index];
-	struct progress *progress = progress_of(c);
-	struct sp_stack stack = { .end = SP_UNWIND_ROOT };
+	struct sp_stack stack;
 
-	if (!progress)
-		return stack;
-	progress->walked[USER] = false;
-	sp_walk_user_stack(c, &workspace->user, override, &workspace->buffers[USER], &stack);
+	sp_walk_user_stack(c, &workspaces[c->index]->user, override, borrow_buffer(c, USER),
+			   &stack);
 	sp_pace(c, SP_WORK_SLICE);
-	count_if_cut(&stack);
+	count_if_truncated(&stack);
 	return stack;
 }
 
+struct sp_stack sp_user_stack_of(struct sp_context *c, struct sp_other_task *other)
+{
+	struct sp_stack stack;
+
+	sp_walk_other_user_stack(c, &workspaces[c->index]->user, other, borrow_buffer(c, USER),
+				 &stack);
+	return stack;
+}
+
+struct sp_stack sp_kernel_stack_of(struct sp_context *c, struct task_struct *task)
+{
+	const struct sp_frame_buffer *buffer = borrow_buffer(c, KERNEL);
+	struct sp_stack stack;
+
+	sp_walk_other_kernel_stack(task, buffer, &stack);
+	align_to_end(buffer, &stack);
+	return stack;
+}
+
+/* These two run before the handler takes its locks, while it may still wait for tables. */
 void sp_prepare_user_stack(struct sp_context *c)
 {
 	struct progress *progress = progress_of(c);
@@ -188,11 +212,11 @@ void sp_prepare_probed_stack(struct sp_context *c)
 static inline sp_string intern(struct sp_context *c, struct sp_stack *stack,
 			       const struct sp_origin *origin)
 {
-	if (!stack->depth && stack->end == SP_UNWIND_ROOT)
+	if (!stack->depth && stack->end == SP_UNWIND_COMPLETE)
 		return SP_EMPTY;
 	if (unlikely(stack->depth > SP_MAX_STACK_DEPTH)) {
-		if (!sp_is_cut(stack->end))
-			sp_count_cut(SP_UNWIND_TOO_DEEP, 0);
+		if (!sp_is_truncated(stack->end))
+			sp_count_truncation(SP_UNWIND_TOO_DEEP, 0);
 		stack->depth = SP_MAX_STACK_DEPTH;
 		stack->end = SP_UNWIND_TOO_DEEP;
 	}
@@ -209,7 +233,7 @@ static inline sp_string intern_current(struct sp_context *c, struct sp_stack sta
 
 sp_string sp_ubacktrace(struct sp_context *c)
 {
-	return intern_current(c, take(c, USER, U64_MAX));
+	return intern_current(c, capture(c, USER, U64_MAX));
 }
 
 sp_string sp_backtrace(struct sp_context *c)
@@ -219,41 +243,29 @@ sp_string sp_backtrace(struct sp_context *c)
 
 sp_string sp_full_backtrace(struct sp_context *c)
 {
-	struct sp_stack stack = sp_kernel_stack(c), user;
+	struct sp_stack stack = sp_kernel_stack(c);
 
-	if (stack.end == SP_STACK_IN_GUEST)
-		return intern_current(c, stack);
-	user = sp_user_stack(c);
-	stack.depth += user.depth;
-	if (sp_is_cut(user.end))
-		stack.end = user.end;
+	if (stack.end != SP_STACK_IN_GUEST)
+		stack = sp_join_stacks(stack, sp_user_stack(c));
 	return intern_current(c, stack);
 }
 
-sp_string sp_task_backtrace(struct sp_context *c, sp_long task)
+sp_string sp_intern_task_stack(struct sp_context *c, struct sp_stack stack,
+			       const struct sp_origin *origin)
 {
-	struct sp_origin origin;
-	struct sp_stack stack;
-
-	if (task == (unsigned long)current && !sp_event_is_in_user_mode(sp_event_of(c)))
-		return sp_backtrace(c);
-	if (!sp_walk_task_stack(task, &workspaces[c->index]->spare, &stack, &origin)) {
-		sp_fail(c, "task_backtrace: 0x%llx is not the address of a task", task);
-		return SP_EMPTY;
-	}
 	sp_pace(c, SP_WORK_SLICE);
-	count_if_cut(&stack);
-	return intern(c, &stack, &origin);
+	count_if_truncated(&stack);
+	return intern(c, &stack, origin);
 }
 
 static sp_string callers(struct sp_context *c, enum side side, sp_long levels)
 {
 	u64 wanted = levels < 0 ? U64_MAX : levels + 1ULL;
-	struct sp_stack stack = take(c, side, wanted);
+	struct sp_stack stack = capture(c, side, wanted);
 
-	if (stack.depth > wanted || (stack.depth == wanted && sp_is_cut(stack.end))) {
+	if (stack.depth > wanted || (stack.depth == wanted && sp_is_truncated(stack.end))) {
 		stack.depth = wanted;
-		stack.end = SP_STACK_SLICED;
+		stack.end = SP_STACK_LIMITED;
 	}
 	return intern_current(c, stack);
 }
@@ -270,7 +282,7 @@ sp_string sp_ucallers(struct sp_context *c, sp_long levels)
 
 static sp_long address_at(struct sp_context *c, enum side side, sp_long level)
 {
-	struct sp_stack stack = take(c, side, level + 1ULL);
+	struct sp_stack stack = capture(c, side, level + 1ULL);
 
 	if (level >= 0 && level < stack.depth)
 		return stack.addresses[level];

@@ -1,25 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Frames from strings and from bare addresses, and what a script may ask of a backtrace. */
+/* Frames from strings and from bare addresses, and the accessors of a backtrace. */
 #include <linux/ctype.h>
 #include <linux/kernel.h>
 
-#include "cuts.h"
-#include "departures.h"
-#include "functions.h"
+#include "truncation.h"
+#include "unloaded_modules.h"
 #include "mappings.h"
-#include "place.h"
+#include "task_regs.h"
 
 /* What finding and naming a frame may cost, for sp_pace(). */
 #define FRAME_STEPS 128
 
-static bool find_anywhere(struct sp_context *c, u64 address, struct sp_mapping *mapping,
-			  bool *is_current)
+static bool find_mapping_of_any_process(struct sp_context *c, u64 address,
+					struct sp_mapping *mapping, bool *is_current)
 {
-	const pid_t likely_pids[] = { READ_ONCE(sp_last_spelled_pid), pid_nr(sp_target_process()) };
+	const pid_t likely_pids[] = { READ_ONCE(sp_last_formatted_pid),
+				      pid_nr(sp_target_process()) };
 
 	*is_current =
 		sp_user_registers(c) && sp_find_mapping(c, address, mapping) == SP_UNWIND_CONTINUES;
-	return *is_current || sp_spaces_recall(address, likely_pids, mapping);
+	return *is_current || sp_vma_cache_find_in_any(address, likely_pids, mapping);
 }
 
 struct sp_frame sp_frame_of_address(struct sp_context *c, u64 address)
@@ -30,14 +30,17 @@ struct sp_frame sp_frame_of_address(struct sp_context *c, u64 address)
 
 	sp_pace(c, FRAME_STEPS);
 	if (address >= TASK_SIZE_MAX) {
-		frame.place.flags |= SP_FRAME_KERNEL | sp_earlier_occupants(address)
-							       << SP_FRAME_OCCUPANT_SHIFT;
-	} else if (find_anywhere(c, address, &mapping, &is_current)) {
+		frame.location.flags |= SP_FRAME_KERNEL | sp_address_generation(address)
+								  << SP_FRAME_GENERATION_SHIFT;
+	} else if (find_mapping_of_any_process(c, address, &mapping, &is_current)) {
 		if (mapping.object) {
-			frame.place.object = mapping.object->number;
-			frame.place.offset = address - mapping.start + mapping.offset;
+			frame.location.object = mapping.object->number;
+			frame.location.offset = address - mapping.start + mapping.offset;
 		} else if (is_current) {
-			frame.place.object = sp_object_of_generated_code()->number;
+			frame.location.object = sp_object_of_generated_code(
+							sp_address_space_id(&current->mm->context),
+							task_tgid(current))
+							->number;
 		}
 	}
 	return frame;
@@ -47,7 +50,7 @@ struct sp_frame_reader sp_read_frames(sp_string string)
 {
 	if (string.stack)
 		return (struct sp_frame_reader){ .stack = sp_backtrace_stack(string.backtrace) };
-	return (struct sp_frame_reader){ .stack.end = SP_UNWIND_ROOT, .text = string };
+	return (struct sp_frame_reader){ .stack.end = SP_UNWIND_COMPLETE, .text = string };
 }
 
 static bool parse_address(const char *word, u32 length, u64 *address)
@@ -64,7 +67,7 @@ static bool parse_address(const char *word, u32 length, u64 *address)
 	return true;
 }
 
-/* Words that are not hexadecimal numbers are passed over. */
+/* Words that are not hexadecimal numbers are skipped. */
 static bool next_address(sp_string *text, u64 *address)
 {
 	while (text->length) {

@@ -1,133 +1,129 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The functions that return names, from the symbol and line tables that staprun has uploaded. */
 #include "capture.h"
-#include "cuts.h"
-#include "departures.h"
-#include "functions.h"
-#include "mappings.h"
-#include "../../core/line_table.h"
-#include "../../core/unwind/symbols.h"
+#include "text.h"
+#include "truncation.h"
+#include "unloaded_modules.h"
+#include "formats/line_table.h"
 
-static bool look_up(const struct sp_symbol_table *table, u64 offset, const struct sp_frame *frame,
-		    struct sp_name *name)
+static void name_generated_frame(const struct sp_object *object, struct sp_named_frame *named)
 {
-	const struct sp_symbol *symbol = table ? sp_symbol_table_find(table, offset) : NULL;
-
-	if (!symbol)
-		return false;
-	name->function = sp_symbol_name(table, symbol);
-	name->offset =
-		offset - symbol->start + (frame->place.offset - sp_frame_lookup_offset(frame));
-	name->size = symbol->size;
-	return true;
-}
-
-static void name_generated_frame(const struct sp_object *object, const struct sp_frame *frame,
-				 struct sp_name *name)
-{
-	/* Pairs with bind_generated_code(). */
+	/* Pairs with bind_generated_code() in tables.c. */
 	const struct sp_generated_names *names = smp_load_acquire(&object->names);
 
-	if (names && look_up(names->table,
-			     sp_offset_in_windows(&names->windows, sp_frame_lookup_offset(frame)),
-			     frame, name))
-		name->object = sp_object_path(object);
+	if (names && sp_name_from_symbols(named, names->table,
+					  sp_offset_in_windows(&names->windows, named->address)))
+		named->object = sp_object_path(object);
 	else
-		sp_object_lacks_name(object);
+		sp_object_note_missing_name(object);
 }
 
-static void name_user_frame(const struct sp_frame *frame, struct sp_name *name)
+/* A kernel frame's names point into `buffer`. */
+static void name_frame(const struct sp_frame *frame, char buffer[KSYM_SYMBOL_LEN],
+		       struct sp_named_frame *named)
 {
-	const struct sp_object *object = sp_object(frame->place.object);
+	const struct sp_object *object = sp_object(frame->location.object);
 
-	*name = (struct sp_name){ .address = frame->address, .offset = frame->place.offset };
-	if (object->identity.kind == SP_OBJECT_GENERATED) {
-		name_generated_frame(object, frame, name);
-	} else if (frame->place.object) {
-		name->object = sp_object_path(object);
-		look_up(sp_object_table(object, SP_TABLE_SYMBOLS), sp_frame_lookup_offset(frame),
-			frame, name);
+	*named = (struct sp_named_frame){
+		.kind = sp_frame_kind(frame),
+		.address = frame->address,
+		.offset = frame->location.offset,
+		.is_exact = sp_frame_is_exact(frame),
+		.is_guessed = sp_frame_is_guessed(frame),
+	};
+	switch (named->kind) {
+	case SP_KIND_KERNEL:
+		sp_name_kernel_frame(frame, buffer, named);
+		break;
+	case SP_KIND_NATIVE:
+		named->object = sp_object_path(object);
+		sp_name_from_symbols(named, sp_object_table(object, SP_TABLE_SYMBOLS),
+				     named->offset);
+		break;
+	case SP_KIND_GENERATED:
+		name_generated_frame(object, named);
+		break;
+	case SP_KIND_UNKNOWN:
+		break;
 	}
 }
 
-static void name_frame(const struct sp_frame *frame, char buffer[KSYM_SYMBOL_LEN],
-		       struct sp_name *name)
-{
-	if (frame->place.flags & SP_FRAME_KERNEL)
-		sp_name_kernel_frame(frame, buffer, name);
-	else
-		name_user_frame(frame, name);
-}
-
-static sp_string function_of(struct sp_context *c, const struct sp_frame *frame)
+static sp_string frame_string(struct sp_context *c, struct sp_frame frame,
+			      enum sp_frame_style style)
 {
 	char buffer[KSYM_SYMBOL_LEN];
-	struct sp_name name;
+	struct sp_named_frame named;
 
-	name_frame(frame, buffer, &name);
-	return sp_name_as_function(c, &name);
+	name_frame(&frame, buffer, &named);
+	return sp_frame_string(c, &named, style);
 }
 
-/* Adds whole lines to the text. False if one does not fit; *kept is where a marker would. */
-static bool add_lines(struct sp_context *c, struct sp_frame_reader *reader, char *text, u32 *length,
-		      u32 *kept)
+/* False if a line does not fit. *kept is the end of the last line that leaves room for a marker. */
+static bool write_lines(struct sp_writer *writer, struct sp_frame_reader *reader,
+			enum sp_frame_style style, char **kept)
 {
+	const struct sp_text_sink sink = sp_writer_sink(writer);
 	char buffer[KSYM_SYMBOL_LEN];
+	struct sp_named_frame named;
 	struct sp_frame frame;
-	struct sp_name name;
 
-	while (sp_next_frame(c, reader, &frame)) {
-		u32 room = c->string_capacity - *length;
-		size_t size;
-
-		name_frame(&frame, buffer, &name);
-		size = sp_name_as_line(&name, text + *length, room + 1);
-		if (size > room)
+	while (sp_next_frame(writer->c, reader, &frame)) {
+		name_frame(&frame, buffer, &named);
+		sp_format_frame(&sink, &named, style);
+		if (writer->truncated)
 			return false;
-		*length += size;
-		if (*length + SP_CUT_MARKER_SIZE <= c->string_capacity)
-			*kept = *length;
+		if (writer->end - writer->next >= SP_TRUNCATION_LINE_MAX)
+			*kept = writer->next;
 	}
 	return true;
 }
 
-static sp_string spell_frames(struct sp_context *c, struct sp_frame_reader reader)
+static sp_string stack_string(struct sp_context *c, struct sp_frame_reader reader,
+			      enum sp_frame_style style)
 {
-	char *text = sp_scratch(c, c->string_capacity + 1);
-	u32 end = reader.stack.end, length = 0, kept = 0;
+	struct sp_writer writer = sp_start_string(c);
+	const struct sp_text_sink sink = sp_writer_sink(&writer);
+	char *kept = writer.start;
+	u32 end = reader.stack.end;
 
-	if (!text)
+	if (!writer.start)
 		return SP_EMPTY;
-	if (!add_lines(c, &reader, text, &length, &kept) || (sp_is_cut(end) && kept != length)) {
+	if (!write_lines(&writer, &reader, style, &kept) ||
+	    (sp_is_truncated(end) && kept != writer.next)) {
 		end = SP_STACK_TOO_LONG;
-		sp_count_cut(end, 0);
+		sp_count_truncation(end, 0);
 	}
-	if (sp_is_cut(end))
-		length = kept + scnprintf(text + kept, c->string_capacity + 1 - kept, SP_CUT_MARKER,
-					  sp_end_name(end));
-	return SP_BYTES(text, length);
+	if (sp_is_truncated(end)) {
+		/* This is reported as a truncated stack, and not as a truncated string too. */
+		writer.truncated = false;
+		writer.next = kept;
+		sp_format_truncation(&sink, sp_end_name(end), style);
+	}
+	return sp_finish_string(&writer);
 }
 
 sp_string sp_sprint_stack(struct sp_context *c, sp_string backtrace)
 {
-	return spell_frames(c, sp_read_frames(backtrace));
+	return stack_string(c, sp_read_frames(backtrace), SP_STYLE_FULL);
 }
 
 sp_string sp_sprint_backtrace(struct sp_context *c)
 {
-	return spell_frames(c, (struct sp_frame_reader){ .stack = sp_kernel_stack(c) });
+	return stack_string(c, (struct sp_frame_reader){ sp_kernel_stack(c) }, SP_STYLE_SHORT);
 }
 
 sp_string sp_sprint_ubacktrace(struct sp_context *c)
 {
-	return spell_frames(c, (struct sp_frame_reader){ .stack = sp_user_stack(c) });
+	return stack_string(c, (struct sp_frame_reader){ sp_user_stack(c) }, SP_STYLE_SHORT);
 }
 
 sp_string sp_backtrace_symname(struct sp_context *c, sp_string backtrace, sp_long level)
 {
 	struct sp_frame frame;
 
-	return sp_frame_at(c, backtrace, level, &frame) ? function_of(c, &frame) : SP_EMPTY;
+	if (!sp_frame_at(c, backtrace, level, &frame))
+		return SP_EMPTY;
+	return frame_string(c, frame, SP_STYLE_SYMNAME);
 }
 
 void sp_prepare_user_names(struct sp_context *c)
@@ -139,31 +135,31 @@ void sp_prepare_user_names(struct sp_context *c)
 		sp_find_mapping(c, address, &mapping);
 }
 
+/* A pointer that was read from a 32-bit task as a signed word is negative if it is above 2 GB. */
+static u64 user_address(sp_long address)
+{
+	return address == (s32)address && sp_task_is_32bit() ? (u32)address : address;
+}
+
 sp_string sp_usymname(struct sp_context *c, sp_long address)
 {
-	struct sp_frame frame = sp_frame_of_address(c, address);
-
-	return function_of(c, &frame);
+	return frame_string(c, sp_frame_of_address(c, user_address(address)), SP_STYLE_SYMNAME);
 }
 
 sp_string sp_usymdata(struct sp_context *c, sp_long address)
 {
-	struct sp_frame frame = sp_frame_of_address(c, address);
-	char buffer[KSYM_SYMBOL_LEN];
-	struct sp_name name;
-
-	name_frame(&frame, buffer, &name);
-	return sp_name_as_data(c, &name);
+	return frame_string(c, sp_frame_of_address(c, user_address(address)), SP_STYLE_SYMDATA);
 }
 
 sp_string sp_umodname(struct sp_context *c, sp_long address)
 {
-	struct sp_frame frame = sp_frame_of_address(c, address);
-	struct sp_name name;
+	struct sp_frame frame = sp_frame_of_address(c, user_address(address));
+	char buffer[KSYM_SYMBOL_LEN];
+	struct sp_named_frame named;
 
-	name_user_frame(&frame, &name);
-	if (name.object)
-		return sp_name_printf(c, "%s", name.object);
+	name_frame(&frame, buffer, &named);
+	if (named.object && named.kind != SP_KIND_KERNEL)
+		return sp_string_printf(c, "%s", named.object);
 	sp_fail(c, "umodname: 0x%llx is in no program or library", address);
 	return SP_EMPTY;
 }
@@ -171,44 +167,39 @@ sp_string sp_umodname(struct sp_context *c, sp_long address)
 sp_string sp_probefunc(struct sp_context *c)
 {
 	const struct sp_event *event = sp_event_of(c);
-	bool has_place =
-		event->regs && (!user_mode(event->regs) || sp_event_is_in_user_mode(event));
-	struct sp_frame frame;
 
-	if (!has_place)
-		return sp_name_printf(c, "%s", c->probe->function ?: "");
-	frame = sp_frame_of_address(c, sp_addr(c));
-	return function_of(c, &frame);
+	/* A system call probe has user registers, but is not at the instruction that they show. */
+	if (!event->regs || (user_mode(event->regs) && !sp_event_is_in_user_mode(event)))
+		return sp_string_printf(c, "%s", c->probe->function ?: "");
+	return frame_string(c, sp_frame_of_address(c, sp_addr(c)), SP_STYLE_SYMNAME);
 }
 
 sp_string sp_caller(struct sp_context *c)
 {
 	struct sp_stack stack = sp_probed_stack(c, 2);
 	char buffer[KSYM_SYMBOL_LEN];
-	struct sp_frame frame;
-	struct sp_name name;
+	struct sp_named_frame named;
 
 	if (stack.depth < 2)
-		return sp_name_printf(c, "unknown 0x0");
-	frame = (struct sp_frame){ stack.addresses[1], stack.frames[1] };
-	name_frame(&frame, buffer, &name);
-	if (!name.function)
-		return sp_name_printf(c, "0x%llx 0x%llx", frame.address, frame.address);
-	return sp_name_printf(c, "%s 0x%llx", name.function, frame.address);
+		return sp_string_printf(c, "unknown 0x0");
+	name_frame(&(struct sp_frame){ stack.addresses[1], stack.frames[1] }, buffer, &named);
+	if (!named.function)
+		return sp_string_printf(c, "0x%llx 0x%llx", named.address, named.address);
+	return sp_string_printf(c, "%s 0x%llx", named.function, named.address);
 }
 
 static const struct sp_line *find_line(struct sp_context *c, u64 address, const char **file)
 {
 	struct sp_frame frame = sp_frame_of_address(c, address);
 	const struct sp_line_table *table =
-		sp_object_table(sp_object(frame.place.object), SP_TABLE_LINES);
+		sp_object_table(sp_object(frame.location.object), SP_TABLE_LINES);
 	const struct sp_line *row;
 
-	if (frame.place.flags & SP_FRAME_KERNEL)
-		frame.place.offset += SP_KERNEL_ANCHOR_OFFSET - (unsigned long)SP_KERNEL_ANCHOR;
-	else if (!frame.place.object)
+	if (frame.location.flags & SP_FRAME_KERNEL)
+		frame.location.offset += SP_KERNEL_ANCHOR_OFFSET - (unsigned long)SP_KERNEL_ANCHOR;
+	else if (!frame.location.object)
 		return NULL;
-	row = table ? sp_line_table_find(table, frame.place.offset) : NULL;
+	row = table ? sp_line_table_find(table, frame.location.offset) : NULL;
 	if (row)
 		*file = (const char *)table + row->file;
 	return row;
@@ -218,8 +209,8 @@ sp_string sp_symfile(struct sp_context *c, sp_long address)
 {
 	const char *file;
 
-	return find_line(c, address, &file) ? sp_name_printf(c, "%s", file)
-					    : sp_name_printf(c, "0x%llx", address);
+	return find_line(c, address, &file) ? sp_string_printf(c, "%s", file)
+					    : sp_string_printf(c, "0x%llx", address);
 }
 
 sp_string sp_symline(struct sp_context *c, sp_long address)
@@ -227,7 +218,7 @@ sp_string sp_symline(struct sp_context *c, sp_long address)
 	const char *file;
 	const struct sp_line *row = find_line(c, address, &file);
 
-	return row ? sp_name_printf(c, "%u", row->line) : sp_name_printf(c, "0x%llx", address);
+	return row ? sp_string_printf(c, "%u", row->line) : sp_string_printf(c, "0x%llx", address);
 }
 
 sp_string sp_symfileline(struct sp_context *c, sp_long address)
@@ -235,6 +226,21 @@ sp_string sp_symfileline(struct sp_context *c, sp_long address)
 	const char *file;
 	const struct sp_line *row = find_line(c, address, &file);
 
-	return row ? sp_name_printf(c, "%s:%u", file, row->line)
-		   : sp_name_printf(c, "0x%llx", address);
+	return row ? sp_string_printf(c, "%s:%u", file, row->line)
+		   : sp_string_printf(c, "0x%llx", address);
+}
+
+sp_string sp_usymfile(struct sp_context *c, sp_long address)
+{
+	return sp_symfile(c, user_address(address));
+}
+
+sp_string sp_usymline(struct sp_context *c, sp_long address)
+{
+	return sp_symline(c, user_address(address));
+}
+
+sp_string sp_usymfileline(struct sp_context *c, sp_long address)
+{
+	return sp_symfileline(c, user_address(address));
 }

@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The register of objects. Lookups take no lock, and its memory stays until the end. */
+/*
+ * The hash table of objects. add_lock serializes changes, and may be taken in any context. Lookups
+ * take no lock: they run under RCU, and an object's number is reused only after a grace period.
+ */
 #include <linux/file.h>
 #include <linux/hash.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
-#include <linux/wait.h>
 
-#include "../compat.h"
 #include "objects.h"
 #include "../arch/stacks.h"
 #include "../targets.h"
 
 #define CHUNK_SIZE 256
 #define SPARE_OBJECTS 512
-#define BUCKET_BITS 10
+#define BUCKET_BITS 12
 
 static struct sp_object *chunks[SP_MAX_OBJECTS / CHUNK_SIZE];
 static struct sp_object *buckets[1 << BUCKET_BITS];
@@ -23,15 +24,11 @@ static LLIST_HEAD(free_objects);
 static struct sp_spinlock add_lock;
 static DEFINE_MUTEX(chunks_mutex);
 static atomic_t announced;
-static u32 lacking_names;
-
-static DECLARE_WAIT_QUEUE_HEAD(binding_queue);
-static bool may_wait, service_is_stuck;
-static struct pid *core_process, *service_process;
+static u32 object_missing_names;
 
 u32 sp_object_count(void)
 {
-	/* Pairs with add(). */
+	/* Pairs with take_free_object(). */
 	return smp_load_acquire(&count);
 }
 
@@ -40,7 +37,7 @@ struct sp_object *sp_object(u32 number)
 	return &chunks[number / CHUNK_SIZE][number % CHUNK_SIZE];
 }
 
-void sp_objects_top_up(void)
+void sp_objects_reserve(void)
 {
 	mutex_lock(&chunks_mutex);
 	while (capacity < SP_MAX_OBJECTS && capacity < READ_ONCE(count) + SPARE_OBJECTS) {
@@ -49,7 +46,7 @@ void sp_objects_top_up(void)
 		if (!chunk)
 			break;
 		chunks[capacity / CHUNK_SIZE] = chunk;
-		/* Pairs with add(). */
+		/* Pairs with take_free_object(). */
 		smp_store_release(&capacity, capacity + CHUNK_SIZE);
 	}
 	mutex_unlock(&chunks_mutex);
@@ -59,17 +56,16 @@ int sp_objects_open(void)
 {
 	struct sp_object *unknown;
 
-	sp_objects_top_up();
+	sp_objects_reserve();
 	if (!capacity)
 		return -ENOMEM;
 	sp_object(SP_KERNEL_OBJECT)->end = SP_UNWIND_NO_TABLE;
 	unknown = sp_object(SP_UNKNOWN_OBJECT);
 	unknown->number = SP_UNKNOWN_OBJECT;
-	unknown->state = SP_OBJECT_USED;
+	unknown->state = SP_OBJECT_MARKED;
 	unknown->end = SP_STACK_UNUSABLE_FILE;
 	strscpy(unknown->name, "unknown", sizeof(unknown->name));
 	count = SP_FIRST_OBJECT;
-	core_process = get_pid(task_tgid(current));
 	return 0;
 }
 
@@ -85,8 +81,6 @@ void sp_objects_close(void)
 	}
 	for (; capacity; capacity -= CHUNK_SIZE)
 		kvfree(chunks[capacity / CHUNK_SIZE - 1]);
-	put_pid(core_process);
-	put_pid(service_process);
 }
 
 void sp_objects_announce(void)
@@ -97,14 +91,14 @@ void sp_objects_announce(void)
 		atomic_set(&announced, 0);
 }
 
-void sp_object_lacks_name(const struct sp_object *object)
+void sp_object_note_missing_name(const struct sp_object *object)
 {
-	WRITE_ONCE(lacking_names, object->number);
+	WRITE_ONCE(object_missing_names, object->number);
 }
 
-void sp_objects_ask_for_names(void)
+void sp_objects_request_names(void)
 {
-	u32 number = xchg(&lacking_names, 0);
+	u32 number = xchg(&object_missing_names, 0);
 
 	if (number)
 		sp_send_record(SP_RECORD_NAMES_WANTED, &number, sizeof(number));
@@ -115,7 +109,7 @@ struct sp_object *sp_objects_next_new(void)
 	static struct llist_node *taken; /* oldest first */
 	struct llist_node *next;
 
-	/* A full barrier: an object that is added after the test below is announced anew. */
+	/* A full barrier, so that an object that is added after the test below is announced. */
 	atomic_xchg(&announced, 0);
 	next = taken ?: llist_reverse_order(llist_del_all(&new_objects));
 	if (!next)
@@ -124,31 +118,32 @@ struct sp_object *sp_objects_next_new(void)
 	return llist_entry(next, struct sp_object, link);
 }
 
-/* Deleting or linking a file touches its ctime too, and leaves its contents as they were. */
-static inline bool same_identity(const struct sp_identity *known, const struct sp_identity *seen)
+/* Linking or unlinking a file changes its ctime but not its contents. */
+static inline bool same_key(const struct sp_object_key *known, const struct sp_object_key *seen)
 {
 	return known->number == seen->number && known->device == seen->device &&
 	       known->kind == seen->kind && known->generation == seen->generation &&
-	       known->size == seen->size && timespec64_equal(&known->modified, &seen->modified) &&
+	       known->size == seen->size && known->range.start == seen->range.start &&
+	       timespec64_equal(&known->modified, &seen->modified) &&
 	       (timespec64_equal(&known->changed, &seen->changed) || known->links != seen->links);
 }
 
-static inline struct sp_object **bucket_of(const struct sp_identity *identity)
+static inline struct sp_object **bucket_of(const struct sp_object_key *key)
 {
-	return &buckets[hash_64(identity->number + identity->modified.tv_nsec, BUCKET_BITS)];
+	return &buckets[hash_64(key->number + key->modified.tv_nsec, BUCKET_BITS)];
 }
 
-static inline struct sp_object *find(const struct sp_identity *identity)
+static inline struct sp_object *find(const struct sp_object_key *key)
 {
-	/* Pairs with add(). */
-	struct sp_object *object = smp_load_acquire(bucket_of(identity));
+	/* Pairs with insert(). */
+	struct sp_object *object = smp_load_acquire(bucket_of(key));
 
-	while (object && !(same_identity(&object->identity, identity) && sp_object_use(object)))
+	while (object && !(same_key(&object->key, key) && sp_object_mark(object)))
 		object = READ_ONCE(object->next);
 	return object;
 }
 
-/* The name that serves until the object is described. A rename may free it meanwhile. */
+/* This name serves until the object is described. A rename may free the dentry's at any time. */
 static void copy_file_name(char *name, const struct file *file)
 {
 	const char *from = (const char *)READ_ONCE(file->f_path.dentry->d_name.name);
@@ -167,7 +162,7 @@ static struct sp_object *take_free_object(void)
 
 	if (link)
 		return llist_entry(link, struct sp_object, link);
-	/* Pairs with sp_objects_top_up(). */
+	/* Pairs with sp_objects_reserve(). */
 	if (count == smp_load_acquire(&capacity))
 		return NULL;
 	object = sp_object(count);
@@ -177,55 +172,55 @@ static struct sp_object *take_free_object(void)
 	return object;
 }
 
-static struct sp_object *append(const struct sp_identity *identity, struct file *file,
+static struct sp_object *insert(const struct sp_object_key *key, struct file *file,
 				struct pid *process)
 {
 	struct sp_object *object = take_free_object();
 
 	if (!object)
 		return NULL;
-	object->identity = *identity;
+	object->key = *key;
 	object->end = SP_UNWIND_NO_TABLE;
-	object->met_at = jiffies;
+	object->registered_at = jiffies;
 	object->process = get_pid(process);
-	object->is_targets = process && (process == sp_target_process() ||
-					 sp_target_set_has_id(pid_nr(process)));
+	object->is_from_target = process && (process == sp_target_process() ||
+					     sp_target_set_has_id(pid_nr(process)));
 	if (file) {
 		object->file = get_file(file);
 		copy_file_name(object->name, file);
-	} else if (identity->kind == SP_OBJECT_VDSO) {
+	} else if (key->kind == SP_OBJECT_VDSO) {
 		strscpy(object->name, "vdso", sizeof(object->name));
 	}
-	object->next = *bucket_of(identity);
-	/* These pair with the collection and with find(). */
-	smp_store_release(&object->state, SP_OBJECT_USED);
-	smp_store_release(bucket_of(identity), object);
+	object->next = *bucket_of(key);
+	/* These pair with sweep() in object_gc.c, and with find(). */
+	smp_store_release(&object->state, SP_OBJECT_MARKED);
+	smp_store_release(bucket_of(key), object);
 	llist_add(&object->link, &new_objects);
 	WRITE_ONCE(added, added + 1);
 	return object;
 }
 
-static noinline struct sp_object *add(const struct sp_identity *identity, struct file *file,
+static noinline struct sp_object *add(const struct sp_object_key *key, struct file *file,
 				      struct pid *process)
 {
 	struct sp_object *object;
 
 	if (!sp_spin_lock(&add_lock))
 		return sp_object(SP_UNKNOWN_OBJECT);
-	object = find(identity) ?: append(identity, file, process);
+	object = find(key) ?: insert(key, file, process);
 	sp_spin_unlock(&add_lock);
 	sp_objects_announce();
 	return object ?: sp_object(SP_UNKNOWN_OBJECT);
 }
 
-u32 sp_objects_added(void)
+u32 sp_objects_registered(void)
 {
 	return READ_ONCE(added);
 }
 
-void sp_object_unlist(struct sp_object *object)
+void sp_object_unhash(struct sp_object *object)
 {
-	struct sp_object **link = bucket_of(&object->identity);
+	struct sp_object **link = bucket_of(&object->key);
 
 	while (!sp_spin_lock(&add_lock))
 		cond_resched();
@@ -235,7 +230,7 @@ void sp_object_unlist(struct sp_object *object)
 	sp_spin_unlock(&add_lock);
 }
 
-void sp_object_recycle(struct sp_object *object)
+void sp_object_free(struct sp_object *object)
 {
 	put_pid(object->process);
 	kfree(object->path);
@@ -243,95 +238,60 @@ void sp_object_recycle(struct sp_object *object)
 	llist_add(&object->link, &free_objects);
 }
 
-struct sp_object *sp_object_of_file(struct file *file, const struct inode *inode,
-				    struct pid *process)
+static struct sp_object *find_or_add(const struct sp_object_key *key, struct file *file,
+				     struct pid *process)
 {
-	struct sp_identity identity = {
+	struct sp_object *object;
+
+	rcu_read_lock();
+	object = find(key) ?: add(key, file, process);
+	rcu_read_unlock();
+	return object;
+}
+
+static struct sp_object_key key_of_file(const struct inode *inode, struct sp_file_range range)
+{
+	return (struct sp_object_key){
 		.kind = SP_OBJECT_FILE,
 		.device = inode->i_sb->s_dev,
 		.number = inode->i_ino,
 		.size = i_size_read(inode),
+		.range = range,
 		.generation = inode->i_generation,
 		.links = inode->i_nlink,
 		.modified = sp_inode_mtime(inode),
 		.changed = sp_inode_ctime(inode),
 	};
+}
 
-	return find(&identity) ?: add(&identity, file, process);
+struct sp_object *sp_object_of_file(struct file *file, const struct inode *inode,
+				    struct sp_file_range range, struct pid *process)
+{
+	const struct sp_object_key key = key_of_file(inode, range);
+
+	return find_or_add(&key, file, process);
+}
+
+void sp_object_mark_file(const struct inode *inode, struct sp_file_range range)
+{
+	const struct sp_object_key key = key_of_file(inode, range);
+
+	rcu_read_lock();
+	find(&key);
+	rcu_read_unlock();
 }
 
 struct sp_object *sp_object_of_vdso(const struct vm_area_struct *vma)
 {
-	struct sp_identity identity = { .kind = SP_OBJECT_VDSO };
-	struct sp_object *object;
+	struct sp_object_key key = { .kind = SP_OBJECT_VDSO };
 
-	identity.number = (unsigned long)sp_vdso_image(vma, &identity.size);
-	/* The caller may be no handler, and must not pass through an object that is recycled. */
-	preempt_disable();
-	object = find(&identity) ?: add(&identity, NULL, NULL);
-	preempt_enable();
-	return object;
+	key.number = (unsigned long)sp_vdso_image(vma, &key.size);
+	return find_or_add(&key, NULL, NULL);
 }
 
-struct sp_object *sp_object_of_generated_code(void)
+struct sp_object *sp_object_of_generated_code(u64 mm_id, struct pid *process)
 {
-	struct sp_identity identity = {
-		.kind = SP_OBJECT_GENERATED,
-		.number = sp_address_space_id(current->mm),
-	};
+	const struct sp_object_key key = { .kind = SP_OBJECT_GENERATED, .number = mm_id };
 
-	return find(&identity) ?: add(&identity, NULL, task_tgid(current));
-}
-
-void sp_object_settle(struct sp_object *object, u32 end)
-{
-	/* Pairs with sp_object_end(). */
-	smp_store_release(&object->end, end);
-	WRITE_ONCE(service_is_stuck, false);
-	wake_up_all(&binding_queue);
-}
-
-bool sp_process_is_staprun(const struct pid *process)
-{
-	return process == core_process || process == READ_ONCE(service_process);
-}
-
-bool sp_current_is_staprun(void)
-{
-	const struct pid *parent;
-
-	rcu_read_lock();
-	parent = task_tgid(rcu_dereference(current->real_parent));
-	rcu_read_unlock();
-	return sp_process_is_staprun(task_tgid(current)) ||
-	       (parent && parent == READ_ONCE(service_process));
-}
-
-static bool wait_is_over(const struct sp_object *object)
-{
-	return !sp_object_is_pending(object) || !READ_ONCE(may_wait) || READ_ONCE(service_is_stuck);
-}
-
-void sp_object_wait(const struct sp_object *object, unsigned long patience)
-{
-	long left = object->met_at + patience - jiffies;
-
-	if (left <= 0 || wait_is_over(object) || sp_current_is_staprun())
-		return;
-	/* A staprun that is stopped, or blocked on its output, costs one delay and not many. */
-	if (!wait_event_killable_timeout(binding_queue, wait_is_over(object), left) &&
-	    patience == SP_PATIENCE)
-		WRITE_ONCE(service_is_stuck, true);
-}
-
-void sp_objects_allow_waiting(struct pid *service)
-{
-	WRITE_ONCE(service_process, service);
-	WRITE_ONCE(may_wait, true);
-}
-
-void sp_objects_end_waiting(void)
-{
-	WRITE_ONCE(may_wait, false);
-	wake_up_all(&binding_queue);
+	return find_or_add(&key, NULL, process);
 }

@@ -1,97 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Printing stacks. Kernel frames are named here; user frames go to staprun as object and offset. */
+/*
+ * Printing stacks. Kernel frames are named here. User frames go to staprun as object and offset,
+ * and it names them, so that printing needs no symbol tables in the kernel.
+ */
 #include "capture.h"
-#include "cuts.h"
-#include "departures.h"
-#include "functions.h"
-
-/* The longest piece of a line that holds no name. */
-#define PIECE_SIZE 64
-
-static __printf(2, 3) void write_piece(struct sp_context *c, const char *format, ...)
-{
-	char piece[PIECE_SIZE];
-	va_list arguments;
-
-	va_start(arguments, format);
-	sp_write(c, piece, vscnprintf(piece, sizeof(piece), format, arguments));
-	va_end(arguments);
-}
-
-static void write_text(struct sp_context *c, const char *text)
-{
-	sp_write(c, text, strlen(text));
-}
+#include "text.h"
+#include "truncation.h"
+#include "unloaded_modules.h"
 
 static u32 printed_flags(const struct sp_frame *frame)
 {
-	return (frame->place.flags & SP_FRAME_EXACT ? SP_PRINTED_EXACT : 0) |
-	       (frame->place.flags & (SP_FRAME_BY_FRAME_POINTER | SP_FRAME_MAYBE_PROLOGUE)
-			? SP_PRINTED_GUESSED
-			: 0);
+	return sp_printed_flags(frame) | (sp_script.json ? SP_PRINTED_JSON : 0);
 }
 
-static void send_kernel_frame(struct sp_context *c, const struct sp_name *name, u32 flags)
+static void send_stack_end(struct sp_context *c, const char *truncation)
 {
-	size_t function_size = strlen(name->function) + 1, module_size = strlen(name->object) + 1;
+	size_t size = strlen(truncation);
+
+	memcpy(sp_stage_record(c, SP_RECORD_STACK_END, size), truncation, size);
+}
+
+/* staprun has the kernel's debug information, and adds the file and line. */
+static void send_kernel_frame(struct sp_context *c, const struct sp_named_frame *named, u32 flags)
+{
+	const char *function = named->function ?: "", *module = named->object ?: "";
+	size_t function_size = strlen(function) + 1, module_size = strlen(module) + 1;
 	struct sp_kernel_frame *record = sp_stage_record(
 		c, SP_RECORD_KERNEL_FRAME, sizeof(*record) + function_size + module_size);
 
-	*record = (struct sp_kernel_frame){ .address = name->address,
+	*record = (struct sp_kernel_frame){ .address = named->address,
 					    .anchor = (unsigned long)SP_KERNEL_ANCHOR,
-					    .offset = name->offset,
-					    .size = name->size,
+					    .offset = named->offset,
+					    .size = named->size,
 					    .flags = flags };
-	memcpy(record->names, name->function, function_size);
-	memcpy(record->names + function_size, name->object, module_size);
+	memcpy(record->names, function, function_size);
+	memcpy(record->names + function_size, module, module_size);
 }
 
-static void print_kernel_frame(struct sp_context *c, const struct sp_frame *frame, u32 style)
+static void print_kernel_frame(struct sp_writer *writer, const struct sp_frame *frame, u32 style)
 {
+	const struct sp_text_sink sink = sp_writer_sink(writer);
 	char buffer[KSYM_SYMBOL_LEN];
-	struct sp_name name;
+	struct sp_named_frame named;
 
-	sp_name_kernel_frame(frame, buffer, &name);
-	if (name.function && style == SP_STYLE_FILELINE) {
-		send_kernel_frame(c, &name, printed_flags(frame));
-		return;
-	}
-	write_piece(c, style == SP_STYLE_BRIEF ? " " : " 0x%llx : ", frame->address);
-	if (!name.function) {
-		write_piece(c, "0x%llx\n", frame->address);
-		return;
-	}
-	write_text(c, name.function);
-	if (style == SP_STYLE_BRIEF) {
-		write_piece(c, "+0x%llx\n", name.offset);
-		return;
-	}
-	write_piece(c, "+0x%llx/0x%llx [", name.offset, name.size);
-	write_text(c, name.object);
-	write_text(c, "]\n");
+	sp_name_kernel_frame(frame, buffer, &named);
+	if (named.function && style == SP_STYLE_FILELINE)
+		send_kernel_frame(writer->c, &named, printed_flags(frame));
+	else if (sp_script.json)
+		send_kernel_frame(writer->c, &named, printed_flags(frame) | SP_PRINTED_NO_LINES);
+	else
+		sp_format_frame(&sink, &named, style);
+	sp_finish_print(writer);
+}
+
+static void send_user_frame(struct sp_context *c, const struct sp_frame *frame, u32 style)
+{
+	struct sp_user_frame *record = sp_stage_record(c, SP_RECORD_USER_FRAME, sizeof(*record));
+
+	*record = (struct sp_user_frame){ frame->address, frame->location.offset,
+					  frame->location.object, printed_flags(frame), style };
 }
 
 static void print_frames(struct sp_context *c, struct sp_frame_reader reader, u32 style)
 {
+	char line[SP_PRINT_BUFFER_SIZE];
+	struct sp_writer writer = sp_start_print(c, line);
+	const struct sp_text_sink sink = sp_writer_sink(&writer);
 	struct sp_frame frame;
 
 	while (!sp_stopped(c) && sp_next_frame(c, &reader, &frame)) {
-		struct sp_user_frame *record;
-
-		if (frame.place.flags & SP_FRAME_KERNEL) {
-			print_kernel_frame(c, &frame, style);
-			continue;
-		}
-		record = sp_stage_record(c, SP_RECORD_USER_FRAME, sizeof(*record));
-		*record =
-			(struct sp_user_frame){ frame.address, frame.place.offset,
-						frame.place.object, printed_flags(&frame), style };
+		if (sp_frame_kind(&frame) == SP_KIND_KERNEL)
+			print_kernel_frame(&writer, &frame, style);
+		else
+			send_user_frame(c, &frame, style);
 	}
-	if (sp_is_cut(reader.stack.end))
-		write_piece(c, " " SP_CUT_MARKER, sp_end_name(reader.stack.end));
+	if (sp_script.json)
+		send_stack_end(c, sp_is_truncated(reader.stack.end) ? sp_end_name(reader.stack.end)
+								    : "");
+	else if (sp_is_truncated(reader.stack.end))
+		sp_format_truncation(&sink, sp_end_name(reader.stack.end), style);
+	sp_finish_print(&writer);
 }
 
-/* The call matters for its traits alone, which tell staprun to keep objects open. */
+/* A script calls this only for its traits, which tell staprun to keep objects' files open. */
 void sp_keep_source_files(struct sp_context *c)
 {
 }

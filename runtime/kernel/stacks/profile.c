@@ -3,14 +3,13 @@
 #include <linux/hash.h>
 #include <linux/log2.h>
 
-#include "cuts.h"
-#include "departures.h"
-#include "functions.h"
-#include <spile/profile_protocol.h>
+#include "truncation.h"
+#include "unloaded_modules.h"
+#include "formats/profile_protocol.h"
 
 #define BATCH_SIZE 128
 
-/* What staprun has been told is in each slot. */
+/* A frame is described once, and then sent as its slot number. staprun mirrors this cache. */
 static struct sp_unwind_frame slots[SP_PROFILE_SLOTS];
 
 static void send(struct sp_context *c, u32 type, const void *bytes, size_t size)
@@ -21,10 +20,9 @@ static void send(struct sp_context *c, u32 type, const void *bytes, size_t size)
 
 static noinline void describe(struct sp_context *c, u32 slot, const struct sp_frame *frame)
 {
-	bool is_exact = frame->place.flags & SP_FRAME_EXACT;
-	bool is_kernel = frame->place.flags & SP_FRAME_KERNEL;
+	bool is_kernel = sp_frame_kind(frame) == SP_KIND_KERNEL;
 	char buffer[KSYM_SYMBOL_LEN];
-	struct sp_name name = { 0 };
+	struct sp_named_frame name = { 0 };
 	struct sp_profile_slot *record;
 	size_t function_size, module_size;
 
@@ -37,37 +35,38 @@ static noinline void describe(struct sp_context *c, u32 slot, const struct sp_fr
 	record = sp_stage_record(c, SP_RECORD_PROFILE_SLOT,
 				 sizeof(*record) + function_size + module_size);
 	*record = (struct sp_profile_slot){
-		.frame = { frame->address, frame->place.offset, frame->place.object,
-			   is_exact ? SP_PRINTED_EXACT : 0 },
+		.frame = { frame->address, frame->location.offset, frame->location.object,
+			   sp_printed_flags(frame) },
 		.slot = slot,
 		.is_kernel = is_kernel,
 	};
 	memcpy(record->names, name.function, function_size);
 	memcpy(record->names + function_size, name.object, module_size);
-	slots[slot] = frame->place;
+	slots[slot] = frame->location;
 }
 
 static void send_stack(struct sp_context *c, struct sp_stack stack)
 {
-	const char *reason = sp_is_cut(stack.end) ? sp_end_name(stack.end) : "";
+	const char *reason = sp_is_truncated(stack.end) ? sp_end_name(stack.end) : "";
 	u16 batch[BATCH_SIZE];
 	u32 count = 0, i;
 
 	for (i = 0; i < stack.depth; i++) {
-		const struct sp_unwind_frame *place = &stack.frames[i];
-		u32 slot =
-			hash_64(place->offset ^ (u64)place->object << 40, ilog2(SP_PROFILE_SLOTS));
-		bool is_new = slots[slot].offset != place->offset ||
-			      slots[slot].object != place->object ||
-			      slots[slot].flags != place->flags;
+		const struct sp_unwind_frame *location = &stack.frames[i];
+		u32 slot = hash_64(location->offset ^ (u64)location->object << 40,
+				   ilog2(SP_PROFILE_SLOTS));
+		bool is_new = slots[slot].offset != location->offset ||
+			      slots[slot].object != location->object ||
+			      slots[slot].flags != location->flags;
 
-		/* The batch may name this slot for the frame that is about to lose it. */
+		/* Send the batch before reusing a slot, since the batch may refer to its old frame.
+		 */
 		if (count == BATCH_SIZE || (is_new && count)) {
 			send(c, SP_RECORD_PROFILE_FRAMES, batch, count * sizeof(*batch));
 			count = 0;
 		}
 		if (is_new)
-			describe(c, slot, &(struct sp_frame){ stack.addresses[i], *place });
+			describe(c, slot, &(struct sp_frame){ stack.addresses[i], *location });
 		batch[count++] = slot;
 	}
 	send(c, SP_RECORD_PROFILE_FRAMES, batch, count * sizeof(*batch));

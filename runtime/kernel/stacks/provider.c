@@ -1,31 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The provider behind backtraces: it has no probes, but memory, commands and a collector. */
+/* The provider of backtraces has no probes. It serves staprun's commands and frees memory. */
 #include <linux/random.h>
 #include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
 #include "capture.h"
-#include "collection.h"
-#include "cuts.h"
-#include "departures.h"
-#include "folder.h"
-#include "functions.h"
-#include "mappings.h"
+#include "object_gc.h"
+#include "truncation.h"
+#include "unloaded_modules.h"
+#include "object_dir.h"
+#include "preload.h"
+#include "table_wait.h"
 #include "../memory.h"
 #include "tables.h"
-#include "watch.h"
+#include "mmap_watch.h"
+
+#pragma weak sp_task_ubacktrace
 
 #define UPKEEP_INTERVAL (HZ / 10)
 
 static struct sp_store_entry **buckets;
 static bool is_configured;
 
-static void keep_up(struct work_struct *work)
+static void do_upkeep(struct work_struct *work)
 {
-	sp_objects_top_up();
-	/* In case the output buffer was full when an object was met. */
+	sp_objects_reserve();
+	/* The output buffer may have been full when an object was registered. */
 	sp_objects_announce();
-	sp_objects_ask_for_names();
+	sp_objects_request_names();
 	if (sp_backtraces_need_collecting()) {
 		sp_backtraces_collect();
 		sp_memory_note_collection();
@@ -35,21 +37,21 @@ static void keep_up(struct work_struct *work)
 	queue_delayed_work(system_unbound_wq, to_delayed_work(work), UPKEEP_INTERVAL);
 }
 
-static DECLARE_DELAYED_WORK(upkeep, keep_up);
+static DECLARE_DELAYED_WORK(upkeep, do_upkeep);
 
 static void stop(const struct sp_probe_group *group)
 {
-	sp_objects_end_waiting();
+	sp_table_waits_disable();
 }
 
 static void release(const struct sp_probe_group *group)
 {
-	sp_objects_end_waiting();
-	sp_watch_stop();
+	sp_table_waits_disable();
+	sp_mmap_watch_stop();
 	cancel_delayed_work_sync(&upkeep);
-	sp_departures_close();
-	sp_folder_close();
-	sp_spaces_close();
+	sp_unloaded_modules_close();
+	sp_object_dir_close();
+	sp_vma_cache_close();
 	sp_objects_close();
 	sp_tables_free();
 	sp_capture_close();
@@ -59,8 +61,8 @@ static void release(const struct sp_probe_group *group)
 static int prepare(const struct sp_probe_group *group)
 {
 	buckets = vzalloc(SP_BACKTRACE_BUCKETS * sizeof(void *));
-	if (!buckets || sp_capture_open() || sp_objects_open() || sp_folder_open() ||
-	    sp_departures_open()) {
+	if (!buckets || sp_capture_open() || sp_objects_open() || sp_object_dir_open() ||
+	    sp_unloaded_modules_open()) {
 		release(group);
 		sp_report_error("the kernel has too little free memory for backtraces\n"
 				"  hint: lower -DMAXBACKTRACE");
@@ -81,42 +83,68 @@ static unsigned int handler_contexts(void)
 	return fires;
 }
 
-/* Handlers that may sleep wait for what they meet, unless they name addresses from elsewhere. */
-static bool must_anticipate(u32 flags)
+/* Whether the script takes the user stacks of tasks other than the current one. */
+static bool walks_other_tasks(void)
 {
-	return (handler_contexts() & SP_FIRES_ATOMIC) || (flags & SP_STACKS_NAMES);
+	return SP_IS_LINKED(sp_task_ubacktrace);
+}
+
+/*
+ * A probe on user code waits for the tables of its own task, so a script that has no other kind
+ * needs no preloading, unless it names addresses of processes that may be gone.
+ */
+static enum sp_preload_scope preload_scope(u32 flags)
+{
+	if (walks_other_tasks())
+		return SP_PRELOAD_ALL;
+	if ((handler_contexts() & SP_FIRES_ATOMIC) || (flags & SP_STACKS_NAMES))
+		return SP_PRELOAD_LIKELY;
+	return SP_PRELOAD_TARGET;
 }
 
 static int configure(const struct sp_stack_configuration *configuration)
 {
+	const enum sp_preload_scope scope = preload_scope(configuration->flags);
 	int error;
 
 	if (is_configured)
 		return -EINVAL;
 	is_configured = true;
 	sp_tables_set_budget(configuration->table_memory);
-	sp_objects_allow_waiting(find_get_pid(configuration->service_pid));
-	if (!(configuration->flags & SP_STACKS_USER) || !handler_contexts())
+	if (configuration->frontend_pid)
+		sp_note_local_frontend();
+	sp_table_waits_enable();
+	if (!(configuration->flags & SP_STACKS_USER) ||
+	    (!handler_contexts() && !walks_other_tasks()))
 		return 0;
-	error = sp_watch_start(must_anticipate(configuration->flags));
+	error = sp_mmap_watch_start(scope != SP_PRELOAD_TARGET);
 	if (!error)
-		sp_meet_running_processes();
+		sp_preload_processes(scope);
 	return error;
 }
 
-static int command(u32 type, const void *payload, size_t size)
+static int register_file(const char *path, size_t size)
+{
+	const size_t length = strnlen(path, size);
+	const bool is_hint = length + 1 < size && path[length + 1] == SP_PRELOAD_HINT;
+
+	if (length == size)
+		return -EINVAL;
+	if (!is_hint || (sp_mmap_watch_preloads() && !sp_target_process()))
+		sp_preload_file(path);
+	return 0;
+}
+
+static int run_command(u32 type, const void *payload, size_t size)
 {
 	switch (type) {
 	case SP_COMMAND_CONFIGURE_STACKS:
 		return size < sizeof(struct sp_stack_configuration) ? -EINVAL : configure(payload);
-	case SP_COMMAND_MEET_FILE:
-		if (!memchr(payload, '\0', size))
-			return -EINVAL;
-		sp_meet_file(payload);
-		return 0;
+	case SP_COMMAND_REGISTER_FILE:
+		return register_file(payload, size);
 	case SP_COMMAND_TABLE_PART:
 		return size < sizeof(struct sp_table_part) ? -EINVAL
-							   : sp_tables_take_part(payload, size);
+							   : sp_tables_receive_part(payload, size);
 	case SP_COMMAND_BIND_OBJECT:
 		return size < sizeof(struct sp_object_binding) ? -EINVAL : sp_tables_bind(payload);
 	case SP_COMMAND_RELEASE_OBJECT:
@@ -126,9 +154,17 @@ static int command(u32 type, const void *payload, size_t size)
 	}
 }
 
+static int command(u32 type, const void *payload, size_t size)
+{
+	int error = run_command(type, payload, size);
+
+	sp_table_waits_wake();
+	return error;
+}
+
 static void report(const struct sp_probe_group *group)
 {
-	sp_cuts_report();
+	sp_truncation_report();
 	sp_tables_report();
 }
 

@@ -3,11 +3,11 @@
 #include <linux/slab.h>
 #include <linux/xarray.h>
 
-#include "folder.h"
+#include "object_dir.h"
 #include "tables.h"
-#include "../memory.h"
-#include "../../core/line_table.h"
-#include "../../core/unwind/symbols.h"
+#include "../kvalloc.h"
+#include "formats/line_table.h"
+#include "formats/symbol_table.h"
 
 struct table {
 	u32 number, kind, size, received;
@@ -18,10 +18,10 @@ struct table {
 	struct sp_generated_names names;
 };
 
-/* Commands come one at a time, so none of this needs a lock. */
+/* Commands from staprun are serialized, so none of this needs a lock. */
 static DEFINE_XARRAY(tables);
 static struct table *arriving;
-static u32 last_number; /* walks cache rules by it, so none may come twice */
+static u32 last_number; /* the walker caches rules by number, so none may be reused */
 static u64 budget, used;
 static u32 refused_name_tables;
 static LLIST_HEAD(retired_tables);
@@ -31,7 +31,7 @@ void sp_tables_set_budget(u64 bytes)
 	budget = bytes;
 }
 
-bool sp_table_memory_is_tight(void)
+bool sp_table_memory_is_low(void)
 {
 	return data_race(used > budget - budget / 4);
 }
@@ -89,7 +89,7 @@ static void finish_table(struct table *table)
 	used -= table->size;
 }
 
-int sp_tables_take_part(const struct sp_table_part *part, size_t size)
+int sp_tables_receive_part(const struct sp_table_part *part, size_t size)
 {
 	struct table *table;
 	int error = arriving ? 0 : begin_table(part);
@@ -116,7 +116,7 @@ static struct table *find(const struct sp_object_binding *binding, enum sp_table
 	return table && table != arriving && table->kind == kind ? table : NULL;
 }
 
-static u32 end_of_walks(const struct sp_object_binding *binding)
+static u32 walk_end_for(const struct sp_object_binding *binding)
 {
 	const struct table *table = find(binding, SP_TABLE_UNWIND);
 
@@ -127,7 +127,7 @@ static u32 end_of_walks(const struct sp_object_binding *binding)
 	return table->bytes ? SP_UNWIND_CONTINUES : SP_STACK_OVER_BUDGET;
 }
 
-/* Handlers may still be in it. */
+/* Handlers may still be reading it, so sp_tables_free_retired() frees it later. */
 static void retire(struct table *table)
 {
 	xa_erase(&tables, table->number);
@@ -174,7 +174,7 @@ void sp_tables_free_retired(void)
 		free_table(table);
 }
 
-/* A perf map grows, so generated code is bound again and again. */
+/* A perf map grows, so generated code is bound repeatedly. */
 static void bind_generated_code(struct sp_object *object, const struct sp_object_binding *binding)
 {
 	struct table *table = find(binding, SP_TABLE_SYMBOLS);
@@ -187,7 +187,7 @@ static void bind_generated_code(struct sp_object *object, const struct sp_object
 	} else if (table && !table->users) {
 		retire(table);
 	}
-	sp_object_settle(object, SP_UNWIND_CONTINUES);
+	sp_object_publish(object, SP_UNWIND_CONTINUES);
 }
 
 int sp_tables_bind(const struct sp_object_binding *binding)
@@ -200,7 +200,7 @@ int sp_tables_bind(const struct sp_object_binding *binding)
 	object = sp_object(binding->object);
 	if (binding->object != SP_KERNEL_OBJECT && !READ_ONCE(object->is_described))
 		return -EINVAL;
-	if (object->identity.kind == SP_OBJECT_GENERATED) {
+	if (object->key.kind == SP_OBJECT_GENERATED) {
 		bind_generated_code(object, binding);
 		return 0;
 	}
@@ -212,10 +212,9 @@ int sp_tables_bind(const struct sp_object_binding *binding)
 		set_table(object, kind, table);
 		object->tables[kind] = table ? table->bytes : NULL;
 	}
-	object->table_id = binding->tables[SP_TABLE_UNWIND];
 	object->is_not_elf = binding->verdict == SP_VERDICT_NOT_ELF;
-	sp_object_settle(object, end_of_walks(binding));
-	sp_folder_withdraw(object);
+	sp_object_publish(object, walk_end_for(binding));
+	sp_object_dir_remove(object);
 	return 0;
 }
 

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Runs the walker over the current task, and undoes what uprobes have done to it. */
+/* Gives the walker a task's registers, memory and mappings, and hides the effects of uprobes. */
 #include <linux/uaccess.h>
 #include <linux/uprobes.h>
 
 #include "capture.h"
-#include "mappings.h"
-#include "returns.h"
+#include "table_wait.h"
 #include "../arch/stacks.h"
 #include "../targets.h"
 
@@ -16,7 +15,11 @@ static struct sp_user_walk *user_walk_of(struct sp_unwind_walk *walk)
 
 bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, sp_u32 size)
 {
-	return sp_read_user(user_walk_of(walk)->c, to, address, size);
+	const struct sp_user_walk *user = user_walk_of(walk);
+
+	if (unlikely(user->other))
+		return user->other->read(user->other->page_table, to, address, size);
+	return sp_read_user(user->c, to, address, size);
 }
 
 static void describe_mapping(struct sp_user_walk *user, struct sp_unwind_mapping *mapping)
@@ -26,21 +29,21 @@ static void describe_mapping(struct sp_user_walk *user, struct sp_unwind_mapping
 
 	if (unlikely(!object)) {
 		*mapping = (struct sp_unwind_mapping){ found->start, found->end, found->start };
-		user->met_generated_code = true;
+		user->has_generated_code = true;
 		return;
 	}
 	mapping->start = found->start;
 	mapping->end = found->end;
 	mapping->offset = found->offset;
 	mapping->table = sp_object_table(object, SP_TABLE_UNWIND);
-	mapping->table_id = object->table_id;
+	mapping->table_id = object->table_numbers[SP_TABLE_UNWIND];
 	mapping->object = object->number;
 }
 
 enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address)
 {
 	struct sp_user_walk *user = user_walk_of(walk);
-	enum sp_unwind_end end = sp_find_mapping(user->c, address, &user->found);
+	enum sp_unwind_end end = sp_find_mapping_in(user->c, &user->space, address, &user->found);
 
 	if (end != SP_UNWIND_CONTINUES)
 		return end;
@@ -48,7 +51,7 @@ enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 ad
 	return SP_UNWIND_CONTINUES;
 }
 
-/* An instruction under a breakpoint runs from a copy. Gives the place that `address` stands for. */
+/* A probed instruction is single-stepped out of line. Maps an address there to the original. */
 static u64 undo_step_out_of_line(u64 address)
 {
 	const struct uprobe_task *task = current->utask;
@@ -61,9 +64,9 @@ static u64 undo_step_out_of_line(u64 address)
 
 sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk, sp_u64 address, sp_u64 slot)
 {
-	if (!current->utask)
+	if (user_walk_of(walk)->other || !current->utask)
 		return address;
-	/* The trampoline opens a page of its own. */
+	/* The uretprobe trampoline is at the start of a page. */
 	if (PAGE_ALIGNED(address))
 		return sp_replaced_return_address(slot) ?: address;
 	return undo_step_out_of_line(address);
@@ -85,13 +88,20 @@ static void set_start(struct sp_user_walk *user, struct pt_regs *regs,
 		registers[architecture->sp] = override->sp;
 		registers[architecture->fp] = override->fp;
 		walk->first_flags = SP_FRAME_EXACT;
-	} else if (current->utask && !(event->regs == regs && in_task())) {
+		return;
+	}
+	/* In a uprobe's own handler, the kernel presents the registers of the probed instruction.
+	 */
+	if (event->regs == regs && in_task() && !sp_is_in_system_call(regs))
+		return;
+	sp_leave_nop_trampoline(user->c, walk);
+	if (current->utask) {
 		registers[architecture->pc] = undo_step_out_of_line(registers[architecture->pc]);
-		sp_leave_trampoline(user->c, walk);
+		sp_leave_return_trampoline(user->c, walk);
 	}
 }
 
-/* The correction is a guess, so its walk stands only if it gets further than the first did. */
+/* The correction is a guess, so its walk is kept only if it gets further than the first did. */
 static noinline enum sp_unwind_end retry_within_trap(struct sp_user_walk *user,
 						     struct pt_regs *regs, enum sp_unwind_end end)
 {
@@ -105,7 +115,7 @@ static noinline enum sp_unwind_end retry_within_trap(struct sp_user_walk *user,
 	walk->registers[sp_unwind_architectures[walk->machine].pc] += correction.pc;
 	walk->registers[sp_unwind_architectures[walk->machine].sp] += correction.sp;
 	end = sp_unwind(walk);
-	if (end == SP_UNWIND_ROOT || walk->depth > first_depth)
+	if (end == SP_UNWIND_COMPLETE || walk->depth > first_depth)
 		return end;
 	set_start(user, regs, NULL);
 	return sp_unwind(walk);
@@ -126,20 +136,65 @@ static u32 add_returning_function(struct sp_user_walk *user, u64 function,
 	return 1;
 }
 
-/* The same address in two processes' generated code is not the same frame. */
-static void claim_generated_frames(struct sp_context *c, struct sp_unwind_frame *frames, u32 depth)
+/* The same address in two processes' generated code is not the same frame, so each is an object. */
+static noinline void assign_generated_frames(const struct sp_user_walk *user,
+					     struct sp_unwind_frame *frames, u32 depth)
 {
 	const struct sp_object *object = NULL;
-	u32 i;
 
-	for (i = 0; i < depth; i++) {
+	for (u32 i = 0; i < depth; i++) {
 		if (frames[i].object)
 			continue;
-		object = object ?: sp_object_of_generated_code();
+		object = object ?: sp_object_of_generated_code(user->space.id, user->space.process);
 		frames[i].object = object->number;
 	}
-	if (object && c->may_sleep)
-		sp_object_wait(object, SP_PATIENCE);
+	if (object && user->c->may_sleep)
+		sp_wait_for_tables(object);
+}
+
+static inline void begin_walk(struct sp_context *c, struct sp_user_walk *user,
+			      struct sp_other_task *other)
+{
+	user->c = c;
+	user->other = other;
+	user->space = other ? other->space : sp_current_address_space();
+	user->has_generated_code = false;
+}
+
+/* The walker fills the buffer from index `first` on. */
+static inline void set_buffer(struct sp_unwind_walk *walk, const struct sp_frame_buffer *buffer,
+			      u32 first)
+{
+	walk->frames = buffer->frames + first;
+	walk->addresses = buffer->addresses + first;
+	walk->capacity = buffer->capacity - first;
+}
+
+static inline void finish_walk(struct sp_user_walk *user, const struct sp_frame_buffer *buffer,
+			       struct sp_stack *stack)
+{
+	/* The walker knows only that there was no table. The object knows why. */
+	if (stack->end == SP_UNWIND_NO_TABLE && stack->depth)
+		stack->end = sp_object_end(sp_object(stack->frames[stack->depth - 1].object))
+				     ?: SP_UNWIND_NO_TABLE;
+	if (user->has_generated_code)
+		assign_generated_frames(user, buffer->frames, stack->depth);
+}
+
+void sp_walk_other_user_stack(struct sp_context *c, struct sp_user_walk *user,
+			      struct sp_other_task *other, const struct sp_frame_buffer *buffer,
+			      struct sp_stack *stack)
+{
+	struct sp_unwind_walk *walk = &user->walk;
+	enum sp_unwind_end end;
+
+	begin_walk(c, user, other);
+	set_buffer(walk, buffer, 0);
+	sp_load_registers(walk, &other->regs);
+	walk->first_flags = SP_FRAME_EXACT;
+	end = sp_unwind(walk);
+	*stack = (struct sp_stack){ buffer->frames, buffer->addresses, walk->depth, end };
+	finish_walk(user, buffer, stack);
 }
 
 void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
@@ -151,25 +206,18 @@ void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
 	struct sp_unwind_walk *walk = &user->walk;
 	u32 first = 0;
 
-	*stack = (struct sp_stack){ buffer->frames, buffer->addresses, 0, SP_UNWIND_ROOT };
+	*stack = (struct sp_stack){ buffer->frames, buffer->addresses, 0, SP_UNWIND_COMPLETE };
 	/* Until its exec, the -c child runs staprun's code, which is no part of the command. */
-	if (!regs || sp_is_held_target(current))
+	if (!regs || sp_is_stopped_target(current))
 		return;
-	user->c = c;
-	user->met_generated_code = false;
+	begin_walk(c, user, NULL);
 	if (event->function && event->regs == regs && !override)
 		first = add_returning_function(user, event->function, buffer);
-	walk->frames = buffer->frames + first;
-	walk->addresses = buffer->addresses + first;
-	walk->capacity = buffer->capacity - first;
+	set_buffer(walk, buffer, first);
 	set_start(user, regs, override);
 	stack->end = sp_unwind(walk);
-	if (unlikely(stack->end != SP_UNWIND_ROOT) && !override)
+	if (unlikely(stack->end != SP_UNWIND_COMPLETE) && !override)
 		stack->end = retry_within_trap(user, regs, stack->end);
 	stack->depth = first + walk->depth;
-	if (stack->end == SP_UNWIND_NO_TABLE && stack->depth)
-		stack->end = sp_object_end(sp_object(stack->frames[stack->depth - 1].object))
-				     ?: SP_UNWIND_NO_TABLE;
-	if (user->met_generated_code)
-		claim_generated_frames(c, buffer->frames, stack->depth);
+	finish_walk(user, buffer, stack);
 }

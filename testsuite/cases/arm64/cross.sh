@@ -25,7 +25,7 @@ has err 'needs absent-gcc'
 run 1 stap -a arm64 -r "$RELEASE" -p2 -e "$script"
 has err 'is for x86_64, not for arm64'
 run 1 stap -a s390 -p2 -e "$script"
-has err 'give x86_64 or arm64'
+has err 'the architectures are x86_64 and arm64'
 run 1 "${arm[@]}" --sysroot=absent -p2 -e "$script"
 has err "cannot use 'absent' as the sysroot"
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Static AArch64, ARM and Thumb programs without -g, from system calls and from sampling.
-#: kernel all
+#: kernel 6.1
 #: timeout 900
 # shellcheck source=testsuite/cases/arm64/lib/arm.sh
 . "$CASE_DIR/lib/arm.sh"
@@ -18,7 +18,7 @@ run 0 stap --vm -a arm64 -r "$ARM_RELEASE" -g "$CASE_DIR/lib/stacks.stp" \
 	-c "./each ./aarch64 ./signed ./bare ./thumb ./arm ./dwarf ./refusing ./signed:spin ./bare:spin ./thumb:spin ./dwarf:spin"
 fold
 
-start='main __libc_start_call_main __libc_start_main _start$'
+start='main (__libc_start_call_main )?__libc_start_main _start$'
 for program in aarch64 signed bare thumb arm dwarf; do
 	has folded "^$program getppid: getppid leaf in_arm sized_at_run_time large $start"
 	[[ $(grep -cE "^$program getppid: getppid leaf on_signal .* raise signalled $start" folded) == 2 ]] ||

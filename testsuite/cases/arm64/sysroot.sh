@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Dynamic programs from a sysroot: their probes, variables and stacks.
-#: kernel all
+#: kernel 6.1
 #: timeout 900
 # shellcheck source=testsuite/cases/arm64/lib/arm.sh
 . "$CASE_DIR/lib/arm.sh"

@@ -47,9 +47,9 @@ has fresh.log 'using the cached module'
 lacks fresh.log '^Running'
 cmp fresh.ko original.ko || fail "the cached module differs"
 
-units=("$entries"/unit-*)
+mapfile -t units < <(grep -l sp_ring_size "$entries"/unit-*; grep -l 'events were skipped' "$entries"/unit-*)
 truncate -s 100 "${units[0]}"
-for entry in "${units[1]}" "$entries"/module-* "$entries"/features-*; do
+for entry in "${units[1]}" "$entries"/module-* "$entries"/{archive,feature-macros}-*; do
 	printf damage | dd of="$entry" bs=1 seek=64 conv=notrunc status=none
 done
 build fresh 4 || fail "$(cat fresh.log)"

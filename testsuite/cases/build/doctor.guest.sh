@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
+# The module only has the host compile the runtime, which the guest would take minutes over.
+#: module warm -e 'probe timer.profile { print_backtrace() }'
 . "$TESTLIB"
 
 run 0 stap --doctor
-for topic in modules privilege lockdown headers compiler BTF; do
+for topic in modules privilege lockdown headers compiler BTF runtime; do
 	has out "^  ok +$topic "
 done
 has out '^Scripts can run here'

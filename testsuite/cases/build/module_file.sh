@@ -16,8 +16,10 @@ lacks out 'uprobe|kprobe|__fentry__| U sp_'
 run 0 stap -r "$RELEASE" -p4 -m probing -e "probe process(\"$SAMPLES/app\").function(\"leaf\") { exit() }"
 nm --undefined-only probing.ko | awk '$1 == "U" { print $2 }' | sort >needed
 has needed '^uprobe_register'
-modprobe --dump-modversions probing.ko | cut -f 2 | sort | comm -23 needed - >unversioned
-is unversioned ''
+if [[ $(modinfo -F vermagic ./probing.ko) == *modversions* ]]; then
+	modprobe --dump-modversions probing.ko | cut -f 2 | sort | comm -23 needed - >unversioned
+	is unversioned ''
+fi
 
 run 0 stap -r "$RELEASE" -p4 -e 'probe begin { exit() }'
 mv out first

@@ -7,7 +7,7 @@ build() {
 	local expected=$1 found=fresh
 	shift
 	run 0 stap -r "$RELEASE" -p4 -v -m kept "$@"
-	! grep -q 'Pass 2: using the cached translation' err || found=cached
+	! grep -q 'Pass 3: using cached translation' err || found=cached
 	[[ $found == "$expected" ]] || fail "the translation is $found: $*"
 }
 

@@ -51,3 +51,12 @@ sed 's/\\-/-/g' "$TOP/docs/stap.1" >manual
 while read -r flag _; do
 	has manual "^\.B[IR]? (.* )?\"?$flag\b"
 done < <(grep '^  -' out)
+
+refused "'1234' is not valid for -p" -p 1234
+has err 'use -x PID'
+run 0 stap --example latency --help
+has out '^  stap --example latency '
+run 1 stap -r "$RELEASE" -p2 --example latency vfs_read
+has err "^  stap --example latency 'kernel.function"
+run 0 stap -r "$RELEASE" -p2 --example cpu-profile "$SAMPLES/app"
+has err "write -c $SAMPLES/app"

@@ -1,4 +1,4 @@
-# Each example is listed with its question, is documented, and is run by a case here.
+# Each example is listed with its question, is documented, and is run by a case.
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"
 
@@ -8,7 +8,7 @@ for path in "$TOP"/examples/*.stp; do
 	has out "^$name +[A-Z].*\?$"
 	has "$path" "^//   stap --example $name\b"
 	has "$TOP/docs/examples.md" "^\| \[$name\]"
-	grep -qE -- "^#: module .* --example $name( |$)" "$CASE_DIR"/*.guest.sh || fail "no case runs $name"
+	grep -qE -- "^#: module .* --example $name( |$)" "$CASE_DIR"/../*/*.guest.sh || fail "no case runs $name"
 done
 
 run 0 stap -r "$RELEASE" -p1 --example exec-log.stp

@@ -59,8 +59,7 @@ lost=$(sed -n 's/^WARNING: \([0-9]*\) lines .* of older output were overwritten$
 run 0 staprun -L counts.ko
 attach counts
 await grep -q begin out
-kill -KILL "$client"
-wait "$client"
+{ kill -KILL "$client" && wait "$client"; } 2>/dev/null
 print_lines 1
 echo >/proc/systemtap/counts/fail
 await test ! -e /sys/module/counts

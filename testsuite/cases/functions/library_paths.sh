@@ -4,7 +4,7 @@
 
 for path in /lib64/libc.so.6 '/usr/lib*/libc.so*'; do
 	run 0 stap -r "$RELEASE" -l "process(\"$path\").function(\"malloc\")"
-	has out '^process\("/usr/lib/[a-z0-9_]+-linux-gnu/libc.so.6"\)'
+	has out '^process\("(/usr)?/lib/[a-z0-9_]+-linux-gnu/libc(\.so\.6|-2\.31\.so)"\)'
 done
 run 1 stap -r "$RELEASE" -p2 -e 'probe process("/lib64/libnone.so").function("f") {}'
 has err "no program or library matches '/lib64/libnone.so'"

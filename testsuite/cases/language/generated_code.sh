@@ -1,42 +1,46 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Handlers are shared, and locks are taken late and only where they are needed.
+# Handlers are shared, and locks are taken late and only where they are needed. The generated C is
+# compiled without kernel headers and run by tools/calls.c.
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"
 
-translate() {
-	run 0 stap -r "$RELEASE" -p3 "$@"
-}
+make -s -C "$BUILD" testsuite/sanitized/{core,helpers}.a || fail "cannot build the runtime's core"
+compile=(gcc -fsanitize="address,undefined" -I"$TOP" -I"$TOP/runtime/include")
+run 0 "${compile[@]}" -c "$CASE_DIR/tools/calls.c"
 
-# in_order REGEX...: the generated C has these, in this order.
-in_order() {
-	tr -d '\n' <out >joined
-	has joined "$(printf '%s.*' "$@")"
+fire() {
+	run 0 stap -r "$RELEASE" -p3 "$@"
+	mv out script.c
+	run 0 "${compile[@]}" -o script script.c calls.o -Wl,--wrap=sp_take_locks \
+		-Wl,--start-group "$BUILD"/testsuite/sanitized/{core,helpers}.a -Wl,--end-group
+	run 0 ./script
 }
 
 for ((i = 1; i <= 300; i++)); do
 	echo "probe many.a$i = timer.ms($i) { name = \"a$i\"; number = $i; unused = sprintf(\"$i %d\", pid()) }"
 done >many.stp
-echo 'global calls probe many.* { calls[name] += number }' >>many.stp
-translate -w many.stp
-[[ $(grep -c '^/\* probe many' out) == 1 ]] || fail "the aliases do not share one handler"
-has out '"a300".* 300,'
-lacks out 'sp_pid'
+echo 'probe many.* { print(name, "=", number) }' >>many.stp
+fire -w many.stp
+[[ $(grep -cxE '\[a([0-9]+)=\1\]' <(sort -u out)) == 300 ]] || fail "not 300 names with their numbers"
+has out '^1 timer handlers, no reserve$'
 
-translate -e 'global g probe begin { g = 1 } probe timer.s(1) { println(g) }'
-lacks out 'sp_lock'
+# Only begin writes g, but sorting changes the order of a. A lock is shared if it is only for <<<.
+fire -e 'global g, a, s, n
+	probe begin { g = 1; a[1] = 1 }
+	probe timer.s(1) { print(g) }
+	probe timer.s(2) { foreach (k- in a) print(k) }
+	probe timer.s(3) { n++; s <<< 1 }
+	probe timer.s(4) { s <<< 1; print(n, @count(s)) }
+	probe timer.s(5) { if (pid() == 1) n++ }
+	probe timer.s(6) { if (pid() == 2) n++; else print("no") }'
+is out '[0]
+lock []
+shared-lock lock []
+lock lock [12]
+pid lock []
+pid [no]
+6 timer handlers, a reserve'
 
-translate -e 'global a probe begin { a[1] = 1 } probe timer.s(1) { foreach (k- in a) println(k) }'
-has out 'sp_lock\('
-
-translate -e 'global s, n probe timer.s(1) { n++; s <<< 1 } probe timer.s(2) { s <<< 1; println(n, @count(s)) }'
-in_order 'g_s_lock, .accumulates = 1 },\s*\{ &g_n_lock }' 'g_s_lock },\s*\{ &g_n_lock }'
-
-translate -e 'global n probe timer.s(1) { if (pid() == 1) n++ }'
-in_order 'handler_1\(' 'sp_pid\(c\)' 'sp_lock\(' 'g_n\+\+'
-
-translate -e "global s, n probe process(\"$SAMPLES/app\").function(\"leaf\") { s[n++] = ubacktrace() }"
-in_order 'handler_1\(' 'ubacktrace\(c\)' 'sp_lock\(' 'g_n\+\+'
-
-translate -e 'global n probe timer.s(1) { n++ }'
-has out 'reserve_size = 0,'
-lacks out '#include <linux'
+# Unwinding may sleep, so it comes before the locks.
+fire -e "global s, n probe process(\"$SAMPLES/app\").function(\"leaf\") { s[n++] = ubacktrace() }"
+has out '^ubacktrace lock lock \[\]$'

@@ -45,3 +45,18 @@ for tag in unknown-function type-mismatch unknown-variable inconsistent-arity un
 done
 lacks err 'unresolved-type|no-value|WARNING'
 [[ $(grep -c "^  hint: " err) == $(grep -c "^semantic error: " err) ]] || fail "a hint is missing: $(<err)"
+
+refused 'probe begin { println(pid, comm) }'
+has err 'did you mean the function pid\(\)'
+has err 'did you mean the function execname\(\)'
+
+# shellcheck disable=SC2016
+refused 'probe syscall.openat { printf("%s", $filename) }'
+has err 'user_string\([$]filename\)'
+lacks err '__'
+
+refused 'probe syscall.openat.return { println(filename) }'
+has err '@entry\(user_string\([$]filename\)\)'
+
+refused 'tracepoint:raw_syscalls:sys_enter { @[comm] = count(); }'
+has err "looks like bpftrace's language"

@@ -20,7 +20,7 @@ misses() {
 	has err "$2"
 }
 
-build_id() { readelf -n "$1" | sed -n 's/.*Build ID: //p'; }
+build_id() { eu-readelf -n "$1" | sed -n 's/.*Build ID: //p'; }
 
 # serve FILE: puts it where a debuginfod client asks for it.
 serve() { install -D "$1" "served/buildid/$(build_id "$1")/debuginfo"; }

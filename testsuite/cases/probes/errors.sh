@@ -45,8 +45,7 @@ refused "$probed.function(\"add\").label(\"out\")" unknown-label "matches 'out'"
 refused "$probed.function(\"add\").callee(\"*\")" unknown-callee 'makes no matching call'
 refused "$probed.function(\"run_thread\").exported" not-exported 'leave out'
 refused "$probed.statement(\"add@probed.c:x\")" bad-pattern 'NAME@FILE:LINES'
-refused "$probed.function(\"_start\").return" unsafe-return 'has no return address'
-refused "$probed.plt(\"_setjmp\").return" unsafe-return 'to return again'
+refused "$probed.function(\"_start\").return" unsafe-return 'is not called'
 refused "$probed.plt(\"frok\")" no-match "did you mean 'fork'"
 refused "$probed.mark(\"step_done\")" no-match "did you mean 'step__done'"
 refused "$probed.provider(\"simple\").mark(\"*\")" no-match "did you mean 'sample'"

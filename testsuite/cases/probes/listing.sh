@@ -21,7 +21,7 @@ has out '^process\(".*/my bin/re\\"al"\).function\("add@.*probed.c:[0-9]+"\)$'
 list "process(\"/proc/$$/root$(pwd -P)/my bin/link\").begin"
 is out "${real/\"/\"/proc/$$/root}"
 list "process($$).library(\"libc\").function(\"getppid\")"
-has out "^process\($$\).library\(\".*/libc.so.6\"\).function"
+has out "^process\($$\).library\(\".*/libc[-.][^/]*\"\).function"
 
 list 'tim*.pro*'
 is out timer.profile
@@ -33,18 +33,21 @@ has out 'function\("(first_caller|call_each)@.*"\).callee\("(add|first_caller)@'
 list 'kernel.trace("sched:sched_process_f*")'
 is out 'kernel.trace("sched:sched_process_fork")
 kernel.trace("sched:sched_process_free")'
-list 'kernel.trace("nbd_send_request")'
-is out 'kernel.trace("nbd:nbd_send_request")'
-list 'kernel.trace("rpc_task_begin")'
-is out 'kernel.trace("sunrpc:rpc_task_begin")'
+# These are in modules, which have no BTF before 5.11.
+if [[ $RELEASE != 5.10.* ]]; then
+	list 'kernel.trace("nbd_send_request")'
+	is out 'kernel.trace("nbd:nbd_send_request")'
+	list 'kernel.trace("rpc_task_begin")'
+	is out 'kernel.trace("sunrpc:rpc_task_begin")'
+fi
 SPILE_NO_KERNEL_DWARF=1 list 'kernel.function("vfs_read@fs/read_write.c")'
 is out 'kernel.function("vfs_read")'
 has err unchecked-file
 list 'kprobe.function("dummy_xmit")'
 has out dummy_xmit
-list 'kernel.function("*_work_queue*").call'
+list 'kernel.function("*q_work_*").call'
 lacks out irq_work
-has out work_queue
+has out q_work_
 
 list 'syscall.*read*'
 has out '^syscall.pread$'

@@ -1,6 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Probes in a module work whether it was loaded before or during the run, and again after a reload.
+# Modules have BTF since 5.11.
+#: kernel 5.11+
 #: module watcher $CASE_DIR/scripts/module.stp
 . "$TESTLIB"
 

@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Without its image in /boot, the running kernel's own BTF and symbols give the same module.
+# Newer packages have no image in /boot.
+#: kernel 5.10 6.1 6.12
+# The module only has the host compile the header that gives the variable its type.
+#: module warm -e 'probe begin { println(@var("nr_threads")) }'
 # shellcheck disable=SC2016
 . "$TESTLIB"
 

@@ -19,11 +19,11 @@ is edges '0: begin 0 ssh://admin@one
 7: end 7'
 [[ $(grep -cE '^[027]: line [0-9]+ of a host, .* a pipe$' out) == 900 && $(wc -l <out) == 906 ]] ||
 	fail "lines were lost or mixed"
-[[ $(grep -c '^Pass 3: ' err) == 2 ]] || fail "not one translation for each kernel: $(cat err)"
+[[ $(grep -c '^Pass 3: ' err) == 1 ]] || fail "not one translation for the hosts of one kernel: $(cat err)"
 has err '^2: WARNING: third$'
 has err '^ERROR: ssh://admin@closed:2223: cannot connect'
 has err '^  \| .*Connection refused'
-has err '^ERROR: the headers of kernel 2\.6\..* are missing'
+has err '^ERROR: kernel 2\.6\..* is too old'
 has err '^ERROR: ancient@old: left out'
 has err "hint: log in as root, or set SPILE_REMOTE_STAPRUN='sudo -n staprun'"
 has err 'hint: install spile-runtime there'

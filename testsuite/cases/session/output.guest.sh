@@ -43,7 +43,10 @@ has err '^ERROR: cannot write .*No space left on device; 30000 lines of output'
 
 staprun "$here/report.ko" 2>err | head -1 >out
 ((PIPESTATUS[0] == 1)) || fail "a closed pipe did not give status 1"
-has err '^ERROR: cannot write .*Broken pipe; [0-9]+ lines of output'
+is err ''
+
+run 1 sh -c "exec staprun '$here/report.ko' >&-"
+has err '^ERROR: cannot write .*Bad file descriptor; 30000 lines of output'
 
 run 0 staprun -o part -S 1,2 "$here/report.ko"
 [[ $(echo part*) == "part.2 part.3" ]] || fail "-S left $(echo part*)"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# A cut stack is marked with its cause, and each cause is counted once at exit.
+# A truncated stack is marked with its cause, and each cause is counted once at exit.
 #: module sleeping $CASE_DIR/lib/at_leaf.stp
 #: module atomic $CASE_DIR/lib/stored.stp
 #: module frugal -DMAXTABLEMEMORY=1 $CASE_DIR/lib/at_leaf.stp

@@ -17,7 +17,7 @@ has err 'embedded /.*/app:'
 
 translate 0 -d 'a link' --ldd -e "$script"
 has err 'embedded /.*/libapp\.so:'
-has err 'embedded /.*/libc\.so\.6:'
+has err 'embedded /.*/libc(\.so\.6|-2\.31\.so):'
 
 translate 0 -c "$SAMPLES/app" -e "$script"
 has err 'embedded /.*/libapp\.so:'

@@ -22,8 +22,10 @@ cp $SAMPLES/frames frames-deleted; ./frames-deleted removed=frames-deleted chain
 # On an overlay that only one mount namespace sees, where the host has another file.
 unshare -m sh -c 'mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work,xino=off none merged &&
 	$SAMPLES/frames plugin=merged/plugin.so'
-# With a perf map in a /tmp and a PID namespace of its own.
-unshare -mpf sh -c 'mount -t tmpfs none /tmp && exec $SAMPLES/frames generated'
+# With a perf map in a /tmp and a PID namespace of its own. staprun must see the process alive to
+# find that, so it ends with the exec of a new file, which stalls it until staprun has caught up.
+for i in 1 2 3; do cp /bin/true new\$i; done
+unshare -mpf sh -c 'mount -t tmpfs none /tmp && exec $SAMPLES/frames generated replaced=new1'
 rm rebuilt.so
 # Stripped, with a debug file that only its mount namespace has.
 unshare -m sh -c 'mount -t tmpfs none upper && cp stripped.so plugin.debug upper &&
@@ -32,16 +34,18 @@ unshare -m sh -c 'mount -t tmpfs none upper && cp stripped.so plugin.debug upper
 cp $SAMPLES/frames-static frames-large; ./frames-large chain; cp /bin/true frames-large
 # Code that is generated in a file, and in a device.
 echo blank >code; unshare -m sh -c 'mount -t tmpfs none /tmp &&
-	$SAMPLES/frames generated=code && $SAMPLES/frames generated=/dev/zero'
+	$SAMPLES/frames generated=code replaced=new2 &&
+	$SAMPLES/frames generated=/dev/zero replaced=new3'
 END
 run 0 staprun stored.ko -c "sh job"
+sed -i '/ : __libc_start_call_main+/d' out
 stacks_are "libc leaf first_step plugin_run plugin main libc _start
 libc leaf second_step plugin_run plugin main libc _start
 libc leaf c b a chain main libc _start
 libc leaf second_step plugin_run plugin main libc _start
 libc leaf made at run time generated (inexact) main libc _start
 libc leaf first_step plugin_run plugin main libc _start
-getppid leaf c b a chain main __libc_start_call_main __libc_start_main _start
+getppid leaf c b a chain main __libc_start_main _start
 libc leaf made at run time generated (inexact) main libc _start
 libc leaf made at run time generated (inexact) main libc _start"
 has out "second_step\+.* \[$place/merged/plugin\.so\]"
@@ -53,6 +57,7 @@ cp "$SAMPLES/libplugin-no-id.so" "$place/moved-no-id.so"
 run 0 staprun embedded.ko --no-on-demand -c "$SAMPLES/frames plugin=$place/moved.so \
 	plugin=$place/moved-no-id.so plugin=$SAMPLES/libplugin-second.so \
 	plugin=$SAMPLES/libplugin-second-no-id.so"
+sed -i '/ : __libc_start_call_main+/d' out
 stacks_are "libc leaf first_step plugin_run plugin main libc _start
 libc leaf first_step plugin_run plugin main libc _start
 libc leaf second_step [truncated: tables-not-embedded]

@@ -22,5 +22,5 @@ read -r fileline file_and_line <out
 has out " : __do_sys_unlink \(inlined\) at .*fs/namei\.c:${fileline##*:} \[kernel\]\$"
 has out ' : __x64_sys_unlink\+.* at .*fs/namei\.c:[0-9]+ \[kernel\]$'
 has out ' : main\+.* at .*/frames\.c:[0-9]+ \[/.*/frames\]$'
-has out '^ main\+0x[0-9a-f]+$'
+has out '^main\+0x[0-9a-f]+$'
 is err ""

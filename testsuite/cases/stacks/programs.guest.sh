@@ -7,8 +7,8 @@
 
 "$SAMPLES/frames" chain_loop=50000 &
 target=$!
-await grep -q libc.so "/proc/$target/maps"
-await grep -q nanosleep "/proc/$target/wchan"
+await grep -q '/libc[-.]' "/proc/$target/maps"
+await grep -qE '^(230|115) ' "/proc/$target/syscall" # clock_nanosleep
 run 0 staprun running.ko -x "$target"
 kill "$target"
 wait "$target"
@@ -16,7 +16,7 @@ stacks_are "libc leaf c b a chain_loop main libc _start"
 
 script=
 for program in frames-fixed frames-static frames-clang-lld frames-32; do
-	[[ -x $SAMPLES/$program ]] || skip "$program was not built"
+	[[ -x $SAMPLES/$program ]] || fail "$program was not built"
 	script+="$SAMPLES/$program chain signalled; "
 done
 run 0 staprun stored.ko -c "$script"

@@ -1,8 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Samples reach the root from the first instruction of a process on, and through the vDSO.
+# Samples are complete from the first instruction of a process on, through the vDSO, and in a child
+# that never calls exec.
 #: module profile $CASE_DIR/lib/share.stp
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"
+
+samples_are_complete() {
+	local complete all
+	run 0 staprun profile.ko -c "$1"
+	read -r _ complete _ all < <(grep '^complete ' out)
+	((all > $2 && complete * 100 >= all * 97)) || fail "too few are complete: $(cat out err)"
+}
 
 cat >job <<END
 for i in 1 2 3 4 5 6 7 8 9 10; do
@@ -10,6 +18,5 @@ for i in 1 2 3 4 5 6 7 8 9 10; do
 done
 timeout 1 $SAMPLES/frames clock_loop || true
 END
-run 0 staprun profile.ko -c "sh job"
-read -r _ whole _ all < <(grep '^whole ' out)
-((all > 100 && whole * 100 >= all * 97)) || fail "too few are whole: $(cat out err)"
+samples_are_complete "sh job" 100
+samples_are_complete "$SAMPLES/mappings worker" 10

@@ -3,9 +3,9 @@
 . "$TESTLIB"
 
 {
-	printf '#include <spile/%s.h>\n' protocol stack_protocol profile_protocol
-	printf '#include "runtime/core/%s.h"\n' unwind/table unwind/symbols line_table
+	printf '#include "formats/%s.h"\n' protocol stack_protocol profile_protocol unwind_table \
+		symbol_table line_table
 	sed 's/.*/_Static_assert(&, "&");/' "$CASE_DIR"/formats/version-*.txt
 } >pinned.c
 has pinned.c '^_Static_assert\(SP_RECORD_TEXT == 2,'
-run 0 gcc -fsyntax-only -I"$TOP" -I"$TOP/runtime/include" pinned.c
+run 0 gcc -fsyntax-only -I"$TOP" pinned.c

@@ -13,8 +13,8 @@ refused() {
 	is out ""
 }
 
-sed 's/kernel_release=6/kernel_release=5/' hello.ko >other.ko
-refused "module hello was built for kernel 5.*, but this machine runs $(uname -r | sed 's/+/./')" \
+sed 's/kernel_release=./kernel_release=4/' hello.ko >other.ko
+refused "module hello was built for kernel 4.*, but this machine runs $(uname -r | sed 's/+/./')" \
 	staprun other.ko
 sed -E 's/kernel_build_id=[0-9a-f]{8}/kernel_build_id=00000000/' hello.ko >rebuilt.ko
 refused 'module hello was built for another build of kernel' staprun rebuilt.ko

@@ -23,7 +23,7 @@ profile_beside() {
 	"$SAMPLES/hostile" $1 >out &
 	bystander=$!
 	await test -s out
-	timeout -s KILL $((40 * ${SPILE_TEST_PATIENCE:-1})) staprun profiler.ko "${@:2}" >profiled 2>err &
+	timeout -s KILL $((40 * ${SPILE_TEST_TIMEOUT_FACTOR:-1})) staprun profiler.ko "${@:2}" >profiled 2>err &
 	profiler=$!
 	await grep -q begin profiled
 	sleep 1

@@ -22,9 +22,9 @@ for ((round = 0; round < 3 + SCALE / 2; round++)); do
 	setsid staprun victim.ko -c "$(storm 3)" >out 2>err &
 	sleep "$((RANDOM % milliseconds))e-3"
 	case $((round % 3)) in
-	0) kill -KILL $! ;;
-	1) kill -KILL -- -$! ;;
-	2) pkill -KILL -nx staprun ;;
+	0) kill -KILL $! 2>/dev/null ;;
+	1) kill -KILL -- -$! 2>/dev/null ;;
+	2) pkill -KILL -nx staprun 2>/dev/null ;;
 	esac
 	wait $! 2>/dev/null
 	wait "$bystander" || fail "a traced program failed"

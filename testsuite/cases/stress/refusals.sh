@@ -14,6 +14,7 @@ refuse needs-guru 'probe syscall.kill { __syscall_set_0(-1) }'
 refuse needs-guru 'probe begin { dump_stack() }'
 
 refuse unsafe-function 'probe kernel.function("cr4_init") { exit() }'
+refuse unsafe-function 'probe kernel.function("acpi_enter_sleep_state").return { exit() }'
 run 0 stap -r "$RELEASE" -g -p2 -e 'probe kernel.function("cr4_init") { exit() }'
 run 0 stap -r "$RELEASE" -g -l 'kernel.function("cpu_init*")'
 has out '"cpu_init[@"]'

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # The kernel's arguments, types and variables: by DWARF where that is installed, else by BTF.
+# 5.10's BTF has no per-CPU variables.
+#: kernel 5.11+
 #: module kernel_values $CASE_DIR/scripts/kernel.stp
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"

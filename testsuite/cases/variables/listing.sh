@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # -L shows the variables that can be read, with their types, from DWARF and from BTF alone.
-#: kernel all
+# Modules have BTF since 5.11.
+#: kernel 5.11+
 # shellcheck source=testsuite/lib/case.sh disable=SC2016
 . "$TESTLIB"
 

@@ -19,7 +19,7 @@ start() {
 	await grep -q started out
 	mapfile -t children < <(pgrep -P "$stap")
 	((${#children[@]} == 5)) ||
-		fail "stap has ${#children[@]} children, not its janitor, staprun, QEMU and two daemons"
+		fail "stap has ${#children[@]} children, not its cleanup process, staprun, QEMU and two daemons"
 }
 
 start -e "$script"

@@ -23,6 +23,4 @@ struct sp_netfilter_point {
 
 extern const struct sp_provider sp_netfilter_provider;
 
-void sp_netfilter_set_verdict(struct sp_context *c, sp_long verdict);
-
 #endif

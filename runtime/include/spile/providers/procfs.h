@@ -15,9 +15,4 @@ struct sp_procfs_point {
 
 extern const struct sp_provider sp_procfs_provider;
 
-/* $value. */
-sp_string sp_procfs_value(struct sp_context *c);
-void sp_procfs_set(struct sp_context *c, sp_string text);
-void sp_procfs_append(struct sp_context *c, sp_string text);
-
 #endif

@@ -10,6 +10,9 @@
  * The script names are the variables that the alias sets, as SystemTap calls them. Without any,
  * they follow from the declaration and the format's view; "none" sets none. A name that ends in
  * _uaddr is the number, and one that ends in str or _name is the text.
+ *
+ * Where one argument decides what the others mean, the runtime's syscall_operations.h refines
+ * the row for argstr.
  */
 #define CALL(...) CALL_GIVING(NUMBER, __VA_ARGS__)
 

@@ -23,6 +23,11 @@ static inline bool sp_task_is_32bit(void)
 	return is_compat_task();
 }
 
+static inline bool sp_had_interrupts_enabled(const struct pt_regs *regs)
+{
+	return interrupts_enabled(regs);
+}
+
 static inline bool sp_is_in_system_call(const struct pt_regs *regs)
 {
 	return in_syscall(regs);
@@ -68,7 +73,7 @@ static inline unsigned long sp_user_return_address(struct pt_regs *regs, bool ha
 		current->utask ? current->utask->return_instances : NULL;
 	unsigned long address = regs->regs[SP_LINK_REGISTER] & ~SP_SIGNATURE_BITS;
 
-	/* A return probe's trampoline opens a page. */
+	/* The uretprobe trampoline is at the start of a page. */
 	return has_frame && newest && PAGE_ALIGNED(address) ? newest->orig_ret_vaddr : address;
 }
 

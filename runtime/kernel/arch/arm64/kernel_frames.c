@@ -30,13 +30,15 @@ static bool fetch(void *source, sp_u64 address, void *instruction, sp_size size)
 }
 
 /*
- * A return probe notes the caller's record beside the address that it replaces. Of several notes,
- * as after a tail call, the oldest has the real one. The list may be changing, or another task's.
+ * A kretprobe instance has the caller's frame record and the return address that it replaced. If
+ * several match, as after a tail call, the oldest has the real address. The list may be changing,
+ * or another task's.
  */
 static unsigned long real_return_address(const struct sp_kernel_cursor *cursor,
 					 unsigned long address)
 {
-#if defined(CONFIG_KRETPROBES) && !defined(CONFIG_KRETPROBE_ON_RETHOOK)
+#if defined(CONFIG_KRETPROBES) && !defined(CONFIG_KRETPROBE_ON_RETHOOK) &&                         \
+	defined(SP_HAVE_GET_KRETPROBE)
 	const struct llist_node *node = READ_ONCE(cursor->task->kretprobe_instances.first);
 	struct kretprobe_instance instance;
 

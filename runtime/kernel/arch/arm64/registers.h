@@ -59,6 +59,13 @@ static inline unsigned int sp_argument_register(unsigned int word_size, unsigned
 	return index;
 }
 
+#define SP_GO_REGISTER_ARGUMENTS 16
+
+static inline unsigned int sp_go_argument_register(unsigned int index)
+{
+	return index;
+}
+
 static inline bool sp_is_thread_pointer(u64 number)
 {
 	return number == SP_TPIDR_EL0;
@@ -74,6 +81,10 @@ static inline bool sp_is_vector(u64 number)
 	return number >= SP_FIRST_VECTOR && number <= SP_LAST_VECTOR;
 }
 
+#ifndef SP_HAVE_THREAD_GET_CUR_VL
+#define thread_get_cur_vl(thread) ((thread)->sve_vl)
+#endif
+
 static inline u64 sp_saved_vector(unsigned int index)
 {
 	struct thread_struct *thread = &current->thread;
@@ -84,7 +95,7 @@ static inline u64 sp_saved_vector(unsigned int index)
 #endif
 
 	if (is_scalable && thread->sve_state)
-		return *(u64 *)(thread->sve_state + index * thread_get_cur_vl(thread));
+		return *(u64 *)((char *)thread->sve_state + index * thread_get_cur_vl(thread));
 	return thread->uw.fpsimd_state.vregs[index];
 }
 

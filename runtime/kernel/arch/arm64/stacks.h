@@ -3,10 +3,10 @@
 #ifndef SPILE_KERNEL_ARCH_ARM64_STACKS_H
 #define SPILE_KERNEL_ARCH_ARM64_STACKS_H
 
-/* The ASID and its generation. When ASIDs run out, the space comes back under a new number. */
-static inline u64 sp_address_space_id(const struct mm_struct *mm)
+/* The ASID and its generation. When ASIDs run out, an address space gets a new number. */
+static inline u64 sp_address_space_id(const mm_context_t *context)
 {
-	return atomic64_read(&mm->context.id);
+	return atomic64_read(&context->id);
 }
 
 /* The process may have moved something else to that address. */
@@ -21,7 +21,7 @@ static inline bool sp_is_vdso(struct vm_area_struct *vma)
 	return name && !strcmp(name, "[vdso]");
 }
 
-/* Its pages are part of the kernel's image, and so adjacent. The area cannot grow. */
+/* Its pages are part of the kernel's image, and so adjacent. The VMA cannot grow. */
 static inline const void *sp_vdso_image(const struct vm_area_struct *vma, loff_t *size)
 {
 	const struct vm_special_mapping *mapping = vma->vm_private_data;
@@ -48,7 +48,11 @@ static inline void sp_load_registers(struct sp_unwind_walk *walk, struct pt_regs
 }
 
 /* The trampoline is one breakpoint, and a breakpoint leaves the pc on itself. */
-static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk)
+static inline void sp_leave_return_trampoline(struct sp_context *c, struct sp_unwind_walk *walk)
+{
+}
+
+static inline void sp_leave_nop_trampoline(struct sp_context *c, struct sp_unwind_walk *walk)
 {
 }
 

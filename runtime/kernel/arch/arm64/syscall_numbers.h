@@ -73,6 +73,7 @@ static const u16 native_calls[] = {
 	[460] = N(lsm_set_self_attr), N(lsm_list_modules), N(mseal), N(setxattrat), N(getxattrat),
 	[465] = N(listxattrat), N(removexattrat), N(open_tree_attr), N(file_getattr),
 	[469] = N(file_setattr),
+	[470] = N(listns), N(rseq_slice_yield), N(fchroot),
 };
 
 static const u16 compat_calls[] = {
@@ -171,13 +172,25 @@ static const u16 compat_calls[] = {
 	[457] = N(statmount), N(listmount), N(lsm_get_self_attr), N(lsm_set_self_attr),
 	[461] = N(lsm_list_modules), N(mseal), N(setxattrat), N(getxattrat), N(listxattrat),
 	[466] = N(removexattrat), N(open_tree_attr), N(file_getattr), N(file_setattr),
+	[470] = N(listns), N(rseq_slice_yield), N(fchroot),
 };
 /* clang-format on */
 
 static const u16 compat_layouts[ARRAY_SIZE(compat_calls)] = {
+	[16] = ID16,					      /* lchown */
+	[23] = ID16,					      /* setuid */
+	[46] = ID16,					      /* setgid */
+	[70] = ID16,					      /* setreuid */
+	[71] = ID16,					      /* setregid */
+	[95] = ID16,					      /* fchown */
 	[120] = TLS_FIRST,				      /* clone */
+	[138] = ID16,					      /* setfsuid */
+	[139] = ID16,					      /* setfsgid */
+	[164] = ID16,					      /* setresuid */
+	[170] = ID16,					      /* setresgid */
 	[180] = SKIP(3) | PAIR(3),			      /* pread64 */
 	[181] = SKIP(3) | PAIR(3),			      /* pwrite64 */
+	[182] = ID16,					      /* chown */
 	[193] = SKIP(1) | PAIR(1),			      /* truncate64 */
 	[194] = SKIP(1) | PAIR(1),			      /* ftruncate64 */
 	[225] = SKIP(1) | PAIR(1),			      /* readahead */

@@ -20,6 +20,11 @@ static inline bool sp_task_is_32bit(void)
 	       !user_64bit_mode(task_pt_regs(current));
 }
 
+static inline bool sp_had_interrupts_enabled(const struct pt_regs *regs)
+{
+	return regs->flags & X86_EFLAGS_IF;
+}
+
 static inline bool sp_is_in_system_call(const struct pt_regs *regs)
 {
 	return (long)regs->orig_ax >= 0;

@@ -12,14 +12,45 @@ struct sp_kernel_cursor {
 
 #define SP_FRAME_IS_MADE (-1)
 
+#define SP_ENDBR_SIZE 4
+#define SP_JUMP_SIZE 5
+
+/* At boot the kernel seals an ENDBR that nothing needs, with one of two no-ops by its age. */
+static inline bool sp_is_endbr(const u8 *code)
+{
+	return !memcmp(code, "\xf3\x0f\x1e\xfa", SP_ENDBR_SIZE) ||
+	       !memcmp(code, "\x66\x0f\x1f\x00", SP_ENDBR_SIZE) ||
+	       !memcmp(code, "\x0f\x1f\x40\xd6", SP_ENDBR_SIZE);
+}
+
+/* For code whose address the kernel does not export. */
+static inline bool sp_is_in_function(unsigned long address, const char *part_of_name)
+{
+	char name[32];
+
+	snprintf(name, sizeof(name), "%ps", (void *)address);
+	return strstr(name, part_of_name);
+}
+
+/* With mitigations a return is a jump to one of several thunks, which is chosen at boot. */
+static inline bool sp_is_return_instruction(const u8 *code, unsigned long address)
+{
+	const u8 ret = 0xc3, jump = 0xe9;
+	s32 distance;
+
+	memcpy(&distance, code + 1, sizeof(distance));
+	return code[0] == ret ||
+	       (code[0] == jump &&
+		sp_is_in_function(address + SP_JUMP_SIZE + distance, "_return_thunk"));
+}
+
 /* In code with frame pointers: the words above sp before the return address, if that is known. */
 static inline int sp_words_before_frame(const struct pt_regs *regs, const u8 *displaced)
 {
-	static const u8 end_branch[] = { 0xf3, 0x0f, 0x1e, 0xfa };
 	static const u8 ftrace_nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
 	static const u8 move_sp_to_bp[] = { 0x48, 0x89, 0xe5 };
-	const u8 push_bp = 0x55, call = 0xe8, ret = 0xc3;
-	u8 code[sizeof(end_branch) + sizeof(ftrace_nop) + 1], *next = code;
+	const u8 push_bp = 0x55, call = 0xe8;
+	u8 code[SP_ENDBR_SIZE + sizeof(ftrace_nop) + 1], *next = code;
 
 	if (!sp_read_kernel(code, regs->ip, sizeof(code)))
 		return SP_FRAME_IS_MADE;
@@ -27,11 +58,11 @@ static inline int sp_words_before_frame(const struct pt_regs *regs, const u8 *di
 		code[0] = *displaced;
 	if (!memcmp(code, move_sp_to_bp, sizeof(move_sp_to_bp)))
 		return 1;
-	if (!memcmp(next, end_branch, sizeof(end_branch)))
-		next += sizeof(end_branch);
+	if (sp_is_endbr(next))
+		next += SP_ENDBR_SIZE;
 	if (*next == call || !memcmp(next, ftrace_nop, sizeof(ftrace_nop)))
 		next += sizeof(ftrace_nop);
-	return *next == push_bp || code[0] == ret ? 0 : SP_FRAME_IS_MADE;
+	return *next == push_bp || sp_is_return_instruction(code, regs->ip) ? 0 : SP_FRAME_IS_MADE;
 }
 
 /*
@@ -83,6 +114,9 @@ static inline enum sp_kernel_step sp_kernel_cursor_next(struct sp_kernel_cursor 
 									: SP_KERNEL_LOST;
 	if (!interrupted || !sp_start_before_frame(cursor, state->task, interrupted, NULL))
 		unwind_next_frame(state);
+	/* Before 5.16 the unwinder stops at a return address that a kretprobe has replaced. */
+	if (unwind_error(state) && sp_is_in_function(*address, "kretprobe_trampoline"))
+		return SP_KERNEL_LOST;
 	return interrupted ? SP_KERNEL_INTERRUPTED : SP_KERNEL_RETURN_ADDRESS;
 }
 

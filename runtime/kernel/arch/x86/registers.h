@@ -17,6 +17,8 @@ enum sp_register_number {
 	SP_SP,
 	SP_R8,
 	SP_R9,
+	SP_R10,
+	SP_R11,
 	SP_IP = 16,
 	SP_FIRST_VECTOR,
 	SP_LAST_VECTOR = 32,
@@ -71,17 +73,31 @@ static inline unsigned int sp_argument_register(unsigned int word_size, unsigned
 	return word_size == 8 ? wide[index] : narrow[index];
 }
 
+#define SP_GO_REGISTER_ARGUMENTS 9
+
+static inline unsigned int sp_go_argument_register(unsigned int index)
+{
+	static const u8 registers[SP_GO_REGISTER_ARGUMENTS] = { SP_AX, SP_BX, SP_CX,  SP_DI, SP_SI,
+								SP_R8, SP_R9, SP_R10, SP_R11 };
+
+	return registers[index];
+}
+
 static inline bool sp_is_thread_pointer(u64 number)
 {
 	return number == SP_FS_BASE || number == SP_GS_BASE;
 }
+
+#ifndef SP_HAVE_RDMSRQ
+#define rdmsrq_safe rdmsrl_safe
+#endif
 
 /* A program may change its thread pointer without the kernel's knowledge. */
 static inline unsigned long sp_thread_pointer(unsigned int number)
 {
 	u64 base = 0;
 
-	rdmsrl_safe(number == SP_FS_BASE ? MSR_FS_BASE : MSR_KERNEL_GS_BASE, &base);
+	rdmsrq_safe(number == SP_FS_BASE ? MSR_FS_BASE : MSR_KERNEL_GS_BASE, &base);
 	return base;
 }
 
@@ -95,14 +111,35 @@ static inline bool sp_is_vector(u64 number)
 		asm volatile("movq %%xmm" #n ", %0" : "=r"(bits));                                 \
 		break
 
-static inline u64 sp_user_vector(unsigned int number)
+static inline const union fpregs_state *sp_saved_fpu_state(void)
 {
-	unsigned long flags;
+#ifdef SP_HAVE_THREAD_FPU
+	const struct fpu *fpu = &current->thread.fpu;
+#else
+	/* As x86_task_fpu(), which is not exported under CONFIG_X86_DEBUG_FPU. */
+	const struct fpu *fpu = (const struct fpu *)(current + 1);
+#endif
+#ifdef SP_HAVE_FPSTATE
+	return &fpu->fpstate->regs;
+#else
+	return &fpu->state;
+#endif
+}
+
+static inline u64 sp_saved_vector(unsigned int index)
+{
+	const union fpregs_state *state = sp_saved_fpu_state();
+
+	/* XSAVE does not write registers that are all zero; it clears their bit instead. */
+	if (boot_cpu_has(X86_FEATURE_XSAVE) && !(state->xsave.header.xfeatures & XFEATURE_MASK_SSE))
+		return 0;
+	return ((const u64 *)state->fxsave.xmm_space)[2 * index];
+}
+
+static inline u64 sp_live_vector(unsigned int number)
+{
 	u64 bits = 0;
 
-	local_irq_save(flags);
-	if (test_thread_flag(TIF_NEED_FPU_LOAD))
-		switch_fpu_return();
 	switch (number) {
 		SP_VECTOR_CASE(0);
 		SP_VECTOR_CASE(1);
@@ -121,6 +158,19 @@ static inline u64 sp_user_vector(unsigned int number)
 		SP_VECTOR_CASE(14);
 		SP_VECTOR_CASE(15);
 	}
+	return bits;
+}
+
+/* With TIF_NEED_FPU_LOAD the CPU may hold another task's registers, and this one's are in memory.
+ */
+static inline u64 sp_user_vector(unsigned int number)
+{
+	unsigned long flags;
+	u64 bits;
+
+	local_irq_save(flags);
+	bits = test_thread_flag(TIF_NEED_FPU_LOAD) ? sp_saved_vector(number - SP_FIRST_VECTOR)
+						   : sp_live_vector(number);
 	local_irq_restore(flags);
 	return bits;
 }

@@ -10,9 +10,9 @@
 #define SP_BREAKPOINT 0xcc
 #define SP_BREAKPOINT_SIZE 1
 
-static inline u64 sp_address_space_id(const struct mm_struct *mm)
+static inline u64 sp_address_space_id(const mm_context_t *context)
 {
-	return mm->context.ctx_id;
+	return context->ctx_id;
 }
 
 static inline bool sp_is_vdso(struct vm_area_struct *vma)
@@ -77,7 +77,7 @@ static inline void sp_load_registers(struct sp_unwind_walk *walk, struct pt_regs
 
 /*
  * Newer kernels' return trampoline saves rax, rcx and r11, makes a system call, restores two and
- * returns through the place of the first. This is how many bytes it has pushed at `offset`.
+ * returns through the slot of the first. This is how many bytes it has pushed at `offset`.
  */
 static inline unsigned int sp_trampoline_pushed(unsigned int offset)
 {
@@ -107,7 +107,7 @@ static inline bool sp_is_in_system_call_trampoline(struct sp_context *c, u64 pc)
 }
 
 /* The function has returned, so the stack starts in its caller. */
-static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_walk *walk)
+static inline void sp_leave_return_trampoline(struct sp_context *c, struct sp_unwind_walk *walk)
 {
 	const struct sp_unwind_architecture *architecture = &sp_unwind_architectures[walk->machine];
 	u64 *pc = &walk->registers[architecture->pc], *sp = &walk->registers[architecture->sp];
@@ -131,7 +131,79 @@ static inline void sp_leave_trampoline(struct sp_context *c, struct sp_unwind_wa
 	walk->first_flags = 0;
 }
 
-/* The kernel emulates a probed push or call, and moves the sp before the pc is where it belongs. */
+/*
+ * Newer kernels turn a probed nop into a call to a trampoline, which saves three registers and
+ * makes a system call. A 5-byte nop becomes the call. A 10-byte one first steps over the red zone.
+ */
+#define SP_CALL_SIZE 5
+#define SP_RED_ZONE 128
+#define SP_SKIP_RED_ZONE "\x48\x8d\x64\x24\x80" /* lea -128(%rsp), %rsp */
+#define SP_SKIP_RED_ZONE_SIZE 5
+#define SP_NOP_TRAMPOLINE                                                                          \
+	"\x51\x41\x53\x50"		       /* push %rcx; push %r11; push %rax */               \
+	"\x48\xc7\xc0\x50\x01\x00\x00\x0f\x05" /* mov $__NR_uprobe, %rax; syscall */               \
+	"\x58\x41\x5b\x59"		       /* pop %rax; pop %r11; pop %rcx */
+#define SP_NOP_TRAMPOLINE_RET 17	       /* the offset of its return instruction */
+#define SP_RET_AND_POP 0xc2
+#define SP_CALL 0xe8
+
+static inline bool sp_is_nop_trampoline(struct sp_context *c, u64 address, bool *skips_red_zone)
+{
+	u8 code[SP_NOP_TRAMPOLINE_RET + 1];
+
+	if (!PAGE_ALIGNED(address) || !sp_read_user(c, code, address, sizeof(code)))
+		return false;
+	*skips_red_zone = code[SP_NOP_TRAMPOLINE_RET] == SP_RET_AND_POP;
+	return !memcmp(code, SP_NOP_TRAMPOLINE, SP_NOP_TRAMPOLINE_RET);
+}
+
+static inline bool sp_is_about_to_call_nop_trampoline(struct sp_context *c, u64 pc)
+{
+	struct {
+		u8 skip[SP_SKIP_RED_ZONE_SIZE], opcode;
+		s32 distance;
+	} __packed code;
+	bool skips_red_zone;
+
+	return sp_read_user(c, &code, pc - sizeof(code.skip), sizeof(code)) &&
+	       !memcmp(code.skip, SP_SKIP_RED_ZONE, sizeof(code.skip)) && code.opcode == SP_CALL &&
+	       sp_is_nop_trampoline(c, pc + SP_CALL_SIZE + code.distance, &skips_red_zone);
+}
+
+/* The stack starts at the probed nop. */
+static inline void sp_leave_nop_trampoline(struct sp_context *c, struct sp_unwind_walk *walk)
+{
+	static const u8 saved[] = { SP_X86_64_CX, SP_X86_64_R11, SP_X86_64_AX };
+	/* How many of those are on the stack, by offset. */
+	static const u8 counts[SP_NOP_TRAMPOLINE_RET + 1] = {
+		[1] = 1, [3] = 2, [4] = 3, [11] = 3, [13] = 3, [14] = 2, [16] = 1
+	};
+	u64 *pc = &walk->registers[SP_X86_64_IP], *sp = &walk->registers[SP_X86_64_SP];
+	u64 words[ARRAY_SIZE(saved) + 1];
+	bool skips_red_zone;
+
+	if (walk->machine != SP_UNWIND_X86_64)
+		return;
+	if (offset_in_page(*pc) < ARRAY_SIZE(counts) &&
+	    sp_is_nop_trampoline(c, *pc & PAGE_MASK, &skips_red_zone)) {
+		const u32 count = counts[offset_in_page(*pc)];
+
+		if (!sp_read_user(c, words, *sp, (count + 1) * sizeof(u64)))
+			return;
+		for (u32 i = 0; i < count; i++)
+			walk->registers[saved[i]] = words[count - 1 - i];
+		*pc = words[count] - SP_CALL_SIZE;
+		*sp += (count + 1) * sizeof(u64);
+	} else {
+		skips_red_zone = current->utask && sp_is_about_to_call_nop_trampoline(c, *pc);
+	}
+	if (skips_red_zone) {
+		*pc -= SP_SKIP_RED_ZONE_SIZE;
+		*sp += SP_RED_ZONE;
+	}
+}
+
+/* The kernel emulates a probed push or call, and updates the sp before the pc. */
 static inline bool sp_is_half_pushed(struct sp_context *c, struct pt_regs *regs)
 {
 	unsigned long top = 0;

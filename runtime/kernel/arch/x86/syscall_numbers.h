@@ -71,7 +71,7 @@ static const u16 native_calls[] = {
 	[319] = N(memfd_create), N(kexec_file_load), N(bpf), N(execveat), N(userfaultfd),
 	[324] = N(membarrier), N(mlock2), N(copy_file_range), N(preadv2), N(pwritev2),
 	[329] = N(pkey_mprotect), N(pkey_alloc), N(pkey_free), N(statx), N(io_pgetevents), N(rseq),
-	[335] = N(uretprobe),
+	[335] = N(uretprobe), N(uprobe),
 	[424] = N(pidfd_send_signal), N(io_uring_setup), N(io_uring_enter), N(io_uring_register),
 	[428] = N(open_tree), N(move_mount), N(fsopen), N(fsconfig), N(fsmount), N(fspick),
 	[434] = N(pidfd_open), N(clone3), N(close_range), N(openat2), N(pidfd_getfd), N(faccessat2),
@@ -83,6 +83,7 @@ static const u16 native_calls[] = {
 	[460] = N(lsm_set_self_attr), N(lsm_list_modules), N(mseal), N(setxattrat), N(getxattrat),
 	[465] = N(listxattrat), N(removexattrat), N(open_tree_attr), N(file_getattr),
 	[469] = N(file_setattr),
+	[470] = N(listns), N(rseq_slice_yield), N(fchroot),
 };
 
 /* Variants such as stat64 and getuid32 count as the call that they stand for. */
@@ -178,18 +179,30 @@ static const u16 compat_calls[] = {
 	[460] = N(lsm_set_self_attr), N(lsm_list_modules), N(mseal), N(setxattrat), N(getxattrat),
 	[465] = N(listxattrat), N(removexattrat), N(open_tree_attr), N(file_getattr),
 	[469] = N(file_setattr),
+	[470] = N(listns), N(rseq_slice_yield), N(fchroot),
 };
 /* clang-format on */
 
 static const u16 compat_layouts[ARRAY_SIZE(compat_calls)] = {
+	[16] = ID16,		   /* lchown */
 	[22] = NO_FLAGS,	   /* umount */
+	[23] = ID16,		   /* setuid */
+	[46] = ID16,		   /* setgid */
+	[70] = ID16,		   /* setreuid */
+	[71] = ID16,		   /* setregid */
 	[82] = IN_MEMORY,	   /* select */
 	[90] = IN_MEMORY,	   /* mmap */
+	[95] = ID16,		   /* fchown */
 	[102] = SOCKETCALL,	   /* socketcall */
 	[117] = IPC,		   /* ipc */
 	[120] = TLS_FIRST,	   /* clone */
+	[138] = ID16,		   /* setfsuid */
+	[139] = ID16,		   /* setfsgid */
+	[164] = ID16,		   /* setresuid */
+	[170] = ID16,		   /* setresgid */
 	[180] = PAIR(3),	   /* pread64 */
 	[181] = PAIR(3),	   /* pwrite64 */
+	[182] = ID16,		   /* chown */
 	[193] = PAIR(1),	   /* truncate64 */
 	[194] = PAIR(1),	   /* ftruncate64 */
 	[225] = PAIR(1),	   /* readahead */

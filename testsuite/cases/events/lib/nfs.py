@@ -39,7 +39,8 @@ def answer_calls(connection):
             text = tell(TOP + "/control/filehandle", f"local {EXPORT} 64")
             handle = bytes.fromhex(text.decode().strip()[2:])
             result = struct.pack("!II", 0, len(handle)) + handle + struct.pack("!II", 1, 1)
-        connection.sendall(struct.pack("!7I", 1 << 31 | 24 + len(result), xid, 1, 0, 0, 0, 0) + result)
+        header = struct.pack("!7I", 1 << 31 | 24 + len(result), xid, 1, 0, 0, 0, 0)
+        connection.sendall(header + result)
 
 
 def accept_calls(listener):

@@ -72,7 +72,8 @@ def ipv4(destination, protocol=17, fragment=0, size=8):
 
 def ipv6(destination):
     ends = b"".join(socket.inet_pton(socket.AF_INET6, end) for end in ("fd00::9", destination))
-    return OURS + THEIRS + b"\x86\xdd" + struct.pack("!IHBB", 6 << 28, 16, 17, 64) + ends + datagram(8)
+    header = struct.pack("!IHBB", 6 << 28, 16, 17, 64)
+    return OURS + THEIRS + b"\x86\xdd" + header + ends + datagram(8)
 
 
 def route():

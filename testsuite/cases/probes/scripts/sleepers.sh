@@ -5,7 +5,8 @@ sleepers=
 for _ in 1 2 3; do
 	sleep 1000 &
 	sleepers="$sleepers $!"
-	until grep -q nanosleep "/proc/$!/wchan"; do :; done
+	# clock_nanosleep, on x86-64 and on arm64.
+	until grep -qE '^(230|115) ' "/proc/$!/syscall"; do :; done
 done
 # shellcheck disable=SC2086 # it is a list
 kill $sleepers

@@ -1,4 +1,5 @@
 // Uses the graph as a person would, and leaves what it saw in the document.
+/* global byId, fullWidth, picture */
 {
 	const seen = [];
 	const frame = (name) => frames.find((each) => each.name === name);

@@ -18,7 +18,7 @@ fold_stacks() {
 			sub(/^ (0x[0-9a-f]+ : )?/, "", name)
 			sub(/\+0x[0-9a-f]+(\/0x[0-9a-f]+)? \[.*\]/, "", name)
 			whole = 1
-			if ($0 ~ /\/libc\.so\.6\]|\[vdso\]/)
+			if ($0 ~ /\/(libc\.so\.6|lib(c|pthread)-2\.31\.so)\]|\[vdso\]/)
 				name = "libc"
 			else if ($0 ~ /\[kernel\]$/)
 				name = "kernel"

@@ -15,7 +15,8 @@ assert {"set_kernel_int", "raise"} <= guarded
 dangerous, count = set(guarded), 0
 while count != len(dangerous):
     count = len(dangerous)
-    dangerous |= {name for _, name, body in functions if dangerous & set(re.findall(r"(\w+)\(", body))}
+    dangerous |= {name for _, name, body in functions
+                  if dangerous & set(re.findall(r"(\w+)\(", body))}
 for private, name, _ in functions:
     if not private and name in dangerous - guarded:
         print(name)

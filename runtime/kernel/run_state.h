@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Facts about the run that every layer may read. It is the lowest layer, and calls no other. */
+#ifndef SPILE_KERNEL_RUN_STATE_H
+#define SPILE_KERNEL_RUN_STATE_H
+
+#include "provider.h"
+
+/* True from the end of the begin probes until something asks to exit. Use READ_ONCE(). */
+extern bool sp_events_enabled;
+
+/*
+ * Records staprun's processes and the -c or -x target. It runs in the agent's worker before any
+ * probe is armed, so readers need no lock. False if there is no such target.
+ */
+bool sp_run_state_init(const struct sp_configuration *configuration);
+void sp_run_state_release(void);
+
+#endif

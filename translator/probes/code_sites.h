@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What .function and .statement, with all that may follow them, mean in any object. */
+#ifndef SPILE_PROBES_CODE_SITES_H
+#define SPILE_PROBES_CODE_SITES_H
+
+#include "translator/debuginfo/code.h"
+#include "translator/probes/kind.h"
+
+/* The endings of forms that find_code_sites() understands. `returns` spells the return probes. */
+#define CODE_SITE_FORMS(returns)                                                                   \
+	"{function({string,number}){,.call,.inline,.exported," returns ",.exported" returns "},"   \
+	"function(string).{label(string),callees,callees(number),callee(string){,.call," returns   \
+	"}},statement({string,number}){,.nearest}}"
+
+struct code_site {
+	struct request request; /* it names this site alone */
+	struct code_place *place;
+	int64_t caller;	     /* where a callee must return to, less the site's address; or 0 */
+	bool has_frame;	     /* the site is past the function's prologue */
+	bool is_one_of_many; /* a wildcard found it */
+};
+
+typedef VECTOR(struct code_site) code_site_list;
+
+/* Appends at least one site, or returns why not. */
+struct diagnostic *find_code_sites(const struct request *request, struct debuginfo *info,
+				   code_site_list *code_sites);
+
+/* Gives the site its function and variables and, in a return probe, its entry site. */
+void describe_site(struct site *site, const struct code_site *code_site);
+
+#endif
