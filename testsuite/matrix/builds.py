@@ -23,8 +23,8 @@ DWARF: Axis = {
     "zlib": "-g -gz",
 }
 
-# Fortran has no noinline attribute, and optimisation may leave array descriptors unfilled.
-FORTRAN = "gfortran -finit-local-zero -fno-inline -fno-ipa-cp -fno-tree-dse -fno-dse"
+# Fortran has no noinline attribute, and a clone does not read its array descriptors.
+FORTRAN = "gfortran -finit-local-zero -fno-inline -fno-ipa-cp"
 
 
 @dataclass

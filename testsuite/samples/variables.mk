@@ -36,6 +36,11 @@ SAMPLES += bounds
 bounds: $(SOURCE_DIR)variables/bounds.adb ; gnatmake -q -g -o $@ $<
 endif
 
+ifneq ($(call has_program,gfortran),)
+SAMPLES += descriptors
+descriptors: $(SOURCE_DIR)variables/descriptors.f90 ; gfortran -g -O2 -fno-inline -o $@ $<
+endif
+
 ifneq ($(call has_program,rustc),)
 SAMPLES += enums-default enums-v0
 enums-default: $(SOURCE_DIR)variables/enums.rs ; MAKEFLAGS= rustc -g -o $@ $<

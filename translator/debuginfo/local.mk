@@ -13,6 +13,8 @@ libtranslator_a_SOURCES += \
 	translator/debuginfo/dwarf_index_build.c \
 	translator/debuginfo/dwarf_types.c translator/debuginfo/dwarf_types.h \
 	translator/debuginfo/functions.c \
+	translator/debuginfo/gfortran.c \
+	translator/debuginfo/gfortran.h \
 	translator/debuginfo/go_functions.c \
 	translator/debuginfo/headers.c translator/debuginfo/headers.h \
 	translator/debuginfo/indirect.c \

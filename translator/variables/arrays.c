@@ -4,6 +4,7 @@
  * stride, as constants or as expressions over the frame or over the array's descriptor.
  */
 #include "translator/debuginfo/dwarf_types.h"
+#include "translator/debuginfo/gfortran.h"
 #include "translator/variables/location.h"
 
 /* Folds constants, and passes NULL on. */
@@ -95,6 +96,36 @@ static bool states_stride(Dwarf_Die *die)
 	return dwarf_hasattr(die, DW_AT_bit_stride) || dwarf_hasattr(die, DW_AT_byte_stride);
 }
 
+static struct node *descriptor_field(const struct value *array, struct debuginfo *info,
+				     uint64_t offset)
+{
+	const struct ctype *word = ctype_integer(info->abi->word_size, true);
+
+	return value_read(
+		value_in_memory(*array, word, tree_offset(node_clone(array->descriptor), offset)));
+}
+
+/* gfortran's code reads the span only where elements may lie further apart than their size. */
+static bool code_reads_span(const struct ctype *type)
+{
+	return dwarf_hasattr(type->origin, DW_AT_associated) ||
+	       (dwarf_hasattr(type->origin, DW_AT_allocated) &&
+		ctype_resolve(ctype_of_die(type->info, type->origin))->kind == CTYPE_STRUCT);
+}
+
+/* In bits, from the fields that gfortran's code reads. NULL if DWARF's expression must do. */
+static struct node *gfortran_stride(struct value *array, const struct ctype *type, size_t dimension)
+{
+	const uint64_t size = ctype_size(ctype_resolve(ctype_of_die(type->info, type->origin)));
+	uint64_t field;
+
+	if (!size || !array->descriptor || code_reads_span(type) ||
+	    !gfortran_stride_field(&type->shape->dimensions.items[dimension], &field))
+		return NULL;
+	return combine(descriptor_field(array, type->info, field), OP_MULTIPLY,
+		       node_number(array->span, (int64_t)(8 * size)));
+}
+
 /* In bits. Unless it is stated, one step spans all of the dimension that varies next fastest. */
 static struct node *stride(struct value *array, const struct ctype *type, size_t dimension)
 {
@@ -103,7 +134,8 @@ static struct node *stride(struct value *array, const struct ctype *type, size_t
 	size_t faster = shape->is_column_major ? dimension - 1 : dimension + 1;
 
 	if (states_stride(range))
-		return stated_stride(array, type->info, range);
+		return gfortran_stride(array, type, dimension)
+			       ?: stated_stride(array, type->info, range);
 	if (faster < shape->dimensions.count)
 		return combine(stride(array, type, faster), OP_MULTIPLY,
 			       length(array, type, faster));
@@ -130,6 +162,45 @@ static struct value fail_as_shapeless(struct value value)
 			  "the bounds of %s are not known at this probe site", value.name);
 }
 
+/*
+ * An assumed-shape argument is refused if its strides may be unfilled. Any other array has bounds
+ * of its own, and those are checked against the offset, which is what the code indexes by.
+ */
+static struct value check_gfortran_descriptor(struct value array, const struct ctype *type)
+{
+	const bool is_assumed_shape = !dwarf_hasattr(type->origin, DW_AT_associated) &&
+				      !dwarf_hasattr(type->origin, DW_AT_allocated);
+	struct node *origin = NULL;
+	uint64_t field;
+
+	for (size_t i = 0; i < type->shape->dimensions.count; i++) {
+		if (!gfortran_stride_field(&type->shape->dimensions.items[i], &field))
+			return array;
+		if (is_assumed_shape && array.place && gfortran_may_omit_field(array.place, field))
+			return value_fail(
+				array, "unfilled-descriptor",
+				"%s has a descriptor that the optimised function does not read, "
+				"so its caller may not have filled it",
+				array.name);
+		if (!i)
+			origin = descriptor_field(&array, type->info,
+						  GFORTRAN_OFFSET_FIELD *
+							  type->info->abi->word_size);
+		origin = combine(origin, OP_ADD,
+				 combine(descriptor_field(&array, type->info, field), OP_MULTIPLY,
+					 lower_bound(&array, type, i)));
+	}
+	if (!is_assumed_shape && origin)
+		value_add_guard(
+			&array,
+			(struct guard){
+				node_binary(array.span, OP_EQUAL, origin,
+					    node_number(array.span, 0)),
+				.complaint =
+					"has bounds that disagree; the compiler has not filled its descriptor" });
+	return array;
+}
+
 struct value value_array_data(struct value value)
 {
 	const struct ctype *type =
@@ -143,7 +214,10 @@ struct value value_array_data(struct value value)
 	data = descriptor ? property(&value, type->info, type->origin, DW_AT_data_location) : NULL;
 	if (!data)
 		return fail_as_shapeless(value);
-	value = value_in_memory(value, value.type, data);
+	value = check_gfortran_descriptor(value, type);
+	if (value.problem)
+		return value;
+	value = value_in_memory(value, value.type, value_guarded(&value, data));
 	value.descriptor = descriptor;
 	return value;
 }
