@@ -148,6 +148,7 @@ static void put_uprobe(struct text *text, const struct sp_uprobe_point *point)
 	}
 	PUT(exit_count);
 	PUT(has_other_exits);
+	PUT(moves_return_address);
 	PUT(is_compiled);
 	PUT(is_go);
 	PUT(owns_its_exits);

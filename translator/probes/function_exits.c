@@ -14,6 +14,7 @@
 #include "formats/breakpoints.h"
 #include "translator/abi.h"
 #include "translator/probes/jumps.h"
+#include "translator/probes/stack_depth.h"
 
 #define MOST_REGIONS 32
 
@@ -35,6 +36,7 @@ struct path {
 	uint64_t address;
 	bool is_reached;
 	bool follows_call; /* which may never return */
+	struct stack_depth depth;
 };
 
 struct candidate {
@@ -52,7 +54,8 @@ struct analysis {
 	size_t region_count;
 	VECTOR(struct path) paths;
 	VECTOR(struct candidate) candidates;
-	bool is_incomplete;
+	struct stack_depth depth; /* on the path that is being followed */
+	bool is_incomplete, moves_return_address;
 	bool has_switch, has_unreached_code;
 };
 
@@ -90,7 +93,7 @@ static struct region *known_region(struct analysis *analysis, uint64_t address)
 
 static void add_path(struct analysis *analysis, uint64_t address, bool is_reached)
 {
-	array_push(&analysis->paths, { address, is_reached, false });
+	array_push(&analysis->paths, { address, is_reached, false, analysis->depth });
 }
 
 static void add_candidate(struct analysis *analysis, const struct region *region,
@@ -187,6 +190,8 @@ static void follow_call(struct analysis *analysis, const struct region *region,
 {
 	const uint64_t next = call->address + call->length;
 
+	/* It may never return, and then what follows has the frame of some other path. */
+	analysis->depth = NO_DEPTH;
 	/* Such as a retpoline, or a call over data whose address is wanted. */
 	if (!call->is_indirect && call->target != next && call->target != analysis->entry &&
 	    call->target > region->range.start && call->target < region->range.end) {
@@ -199,7 +204,7 @@ static void follow_call(struct analysis *analysis, const struct region *region,
 	    (region->is_compiled || call->target == next ||
 	     is_pc_thunk(analysis->map, call->target) ||
 	     frame_state_at(analysis->map, call->address, NULL) == FRAME_PRESENT))
-		array_push(&analysis->paths, { next, true, true });
+		array_push(&analysis->paths, { next, true, true, NO_DEPTH });
 }
 
 static void follow_branch(struct analysis *analysis, const struct region *region,
@@ -237,6 +242,7 @@ static void follow_run(struct analysis *analysis, struct path path)
 	bool is_padding = true, has_pushed = false;
 	struct instruction instruction;
 
+	analysis->depth = path.depth;
 	for (uint64_t at = path.address; at < region->range.end; at += instruction.length) {
 		const uint64_t offset = at - region->range.start;
 
@@ -255,6 +261,10 @@ static void follow_run(struct analysis *analysis, struct path path)
 		/* A return to an address that was just pushed is a jump. */
 		analysis->is_incomplete |= has_pushed && instruction.flow == FLOW_RETURN;
 		has_pushed = instruction.detail && instruction.detail->id == X86_INS_PUSH;
+		if (path.is_reached && !region->is_compiled)
+			analysis->moves_return_address |=
+				moves_return_address(analysis->map, &instruction,
+						     region->code + offset, &analysis->depth);
 		if (instruction.flow == FLOW_NEXT)
 			continue;
 
@@ -271,6 +281,7 @@ static void follow_run(struct analysis *analysis, struct path path)
 
 static void follow_paths(struct analysis *analysis, uint64_t address, bool is_reached)
 {
+	analysis->depth = is_reached ? ENTRY_DEPTH : NO_DEPTH;
 	add_path(analysis, address, is_reached);
 	while (analysis->paths.count)
 		follow_run(analysis, analysis->paths.items[--analysis->paths.count]);
@@ -406,9 +417,10 @@ void find_exits(const struct code_map *map, const struct code_place *function,
 	/* A jump table may be all that leads to a cold part, which must then be known otherwise. */
 	if (analysis.has_switch && !function->die && !map->has_local_symbols)
 		analysis.is_incomplete = true;
-	analysis.is_incomplete |= only_calls_plt(&analysis);
+	analysis.is_incomplete |= only_calls_plt(&analysis) || analysis.moves_return_address;
 	finish(&analysis, point);
 	point->has_other_exits = analysis.is_incomplete;
+	point->moves_return_address = analysis.moves_return_address;
 	/* Assembly functions, Go's too, may jump into the middle of each other. */
 	point->owns_its_exits = !analysis.is_incomplete && !point->is_go && is_compiled(function);
 	for (size_t i = 0; i < point->exit_count; i++)

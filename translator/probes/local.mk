@@ -16,6 +16,7 @@ libtranslator_a_SOURCES += \
 	translator/probes/procfs.c \
 	translator/probes/programs.c translator/probes/programs.h \
 	translator/probes/registry.c \
+	translator/probes/stack_depth.c translator/probes/stack_depth.h \
 	translator/probes/code_sites.c translator/probes/code_sites.h \
 	translator/probes/syscall.c \
 	translator/probes/syscall_aliases.c \

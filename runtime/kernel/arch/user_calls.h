@@ -6,6 +6,8 @@
 #ifndef SPILE_KERNEL_ARCH_USER_CALLS_H
 #define SPILE_KERNEL_ARCH_USER_CALLS_H
 
+#include <linux/hash.h>
+
 #include "event.h"
 #include "registers.h"
 #include "formats/breakpoints.h"
@@ -57,6 +59,14 @@ static inline void sp_set_position(struct pt_regs *regs, unsigned long pc,
 	regs->sp = stack_pointer;
 }
 
+/* A hash of the callee-saved registers, which the ABI makes equal at a call's entry and exit. */
+static inline unsigned long sp_callee_saved_hash(struct pt_regs *regs);
+
+static inline unsigned long sp_hash_register(unsigned long hash, unsigned long value)
+{
+	return hash * GOLDEN_RATIO_64 + value;
+}
+
 /* `opcode` is the condition of a struct sp_exit, and not 0. */
 static inline bool sp_jump_is_taken(struct pt_regs *regs, u32 opcode);
 
@@ -65,10 +75,11 @@ static inline bool sp_jump_is_taken(struct pt_regs *regs, u32 opcode);
 #define SP_GOROUTINE_PLACES 2
 static inline unsigned long sp_goroutine(struct pt_regs *regs, unsigned int place);
 
-/* `code` has SP_BREAKPOINT_SAMPLE bytes, and for the last SP_CODE_SAMPLE. */
+/* `code` has SP_BREAKPOINT_SAMPLE bytes, and for the last two SP_CODE_SAMPLE. */
 static inline bool sp_takes_uprobe(const u8 *code);
 static inline bool sp_starts_with_uprobe(const u8 *code);
 static inline bool sp_ends_with_call(const u8 *code);
+static inline bool sp_ends_with_direct_call(const u8 *code);
 
 #ifdef CONFIG_ARM64
 #include "arm64/user_calls.h"

@@ -5,10 +5,12 @@
  * A list that has been taken out needs no lock, as one thread at a time runs in a frame.
  *
  * A call that an exception or longjmp() leaves stays until its frame is used again or its process
- * ends. Nothing else proves that it is over: its stack may be a suspended coroutine's.
+ * ends, because its stack may be a suspended coroutine's. After its frame is reused it is kept
+ * under a key made from its registers, until newer such calls evict it.
  */
 #include <linux/hash.h>
 #include <linux/sched/signal.h>
+#include <linux/sizes.h>
 #include <linux/spinlock.h>
 #include <trace/events/sched.h>
 
@@ -20,13 +22,18 @@
 #define TREE_BITS 6
 /* Frames within this much of each other are likely to be one thread's. */
 #define STACK_SHIFT 16
+/* Each tree keeps one displaced list for this much of MAXMEMORY: 16,384 in all by default. */
+#define MEMORY_PER_DISPLACED SZ_1M
 
 static struct tree {
 	raw_spinlock_t lock;
 	struct rb_root root;
+	struct list_head displaced; /* the oldest first */
+	unsigned int displaced_count;
 } ____cacheline_aligned trees[1 << TREE_BITS];
 
 static unsigned int users;
+static bool has_displaced __read_mostly; /* spares most programs a second search */
 static atomic64_t out_of_memory;
 
 static struct tree *tree_of(pid_t process, const struct sp_frame_key *key)
@@ -89,6 +96,27 @@ static void free_list(struct sp_pending_call *calls)
 		calls = sp_pending_call_free(calls);
 }
 
+/* Odd, unlike the address of a goroutine, and never SP_SYSTEM_CALL_STACK. */
+static struct sp_frame_key displaced_key(const struct sp_frame_key *key, unsigned long registers)
+{
+	return (struct sp_frame_key){ registers << 2 | 1, key->place };
+}
+
+static bool is_displaced(const struct sp_pending_call *calls)
+{
+	return (calls->key.stack & 3) == 1;
+}
+
+/* The caller holds the lock. */
+static __always_inline void erase(struct tree *tree, struct sp_pending_call *calls)
+{
+	rb_erase(&calls->node, &tree->root);
+	if (unlikely(is_displaced(calls))) {
+		list_del(&calls->lru);
+		tree->displaced_count--;
+	}
+}
+
 struct sp_pending_call *sp_pending_calls_take(const struct sp_frame_key *key)
 {
 	struct tree *tree = tree_of(current->tgid, key);
@@ -97,7 +125,7 @@ struct sp_pending_call *sp_pending_calls_take(const struct sp_frame_key *key)
 	raw_spin_lock(&tree->lock);
 	node = *find(tree, current->tgid, key, &parent);
 	if (node)
-		rb_erase(node, &tree->root);
+		erase(tree, call_of(node));
 	raw_spin_unlock(&tree->lock);
 	return call_of(node);
 }
@@ -106,28 +134,54 @@ static void insert(const struct task_struct *task, const struct sp_frame_key *ke
 		   struct sp_pending_call *calls)
 {
 	struct tree *tree = tree_of(task->tgid, key);
-	struct rb_node **link, *parent, *replaced;
+	struct sp_pending_call *replaced;
+	struct rb_node **link, *parent;
 
 	calls->thread = task;
 	calls->process = task->tgid;
 	calls->key = *key;
 	raw_spin_lock(&tree->lock);
 	link = find(tree, task->tgid, key, &parent);
-	replaced = *link;
+	replaced = call_of(*link);
 	if (unlikely(replaced)) {
-		rb_replace_node(replaced, &calls->node, &tree->root);
-	} else {
-		rb_link_node(&calls->node, parent, link);
-		rb_insert_color(&calls->node, &tree->root);
+		erase(tree, replaced);
+		link = find(tree, task->tgid, key, &parent);
+	}
+	rb_link_node(&calls->node, parent, link);
+	rb_insert_color(&calls->node, &tree->root);
+	if (unlikely(is_displaced(calls))) {
+		list_add_tail(&calls->lru, &tree->displaced);
+		if (tree->displaced_count++ > sp_script.limits.memory / MEMORY_PER_DISPLACED &&
+		    !replaced) {
+			replaced = list_first_entry(&tree->displaced, struct sp_pending_call, lru);
+			erase(tree, replaced);
+		}
 	}
 	raw_spin_unlock(&tree->lock);
-	free_list(call_of(replaced));
+	free_list(replaced);
 }
 
 void sp_pending_calls_put(const struct sp_frame_key *key, struct sp_pending_call *calls)
 {
 	if (calls)
 		insert(current, key, calls);
+}
+
+void sp_pending_calls_displace(const struct sp_frame_key *key, struct sp_pending_call *calls)
+{
+	const struct sp_frame_key displaced = displaced_key(key, calls->registers);
+
+	if (!READ_ONCE(has_displaced))
+		WRITE_ONCE(has_displaced, true);
+	insert(current, &displaced, calls);
+}
+
+struct sp_pending_call *sp_pending_calls_take_displaced(const struct sp_frame_key *key,
+							unsigned long registers)
+{
+	const struct sp_frame_key displaced = displaced_key(key, registers);
+
+	return READ_ONCE(has_displaced) ? sp_pending_calls_take(&displaced) : NULL;
 }
 
 /* The current process's first list in the tree, or NULL. The caller holds the lock. */
@@ -177,7 +231,8 @@ static void on_fork(void *hook, struct task_struct *parent, struct task_struct *
 			continue;
 		raw_spin_lock(&tree->lock);
 		for (calls = first_of_process(tree); calls; calls = next_of_process(calls)) {
-			if (calls->thread != current || calls->key.stack == SP_SYSTEM_CALL_STACK)
+			if (calls->thread != current || calls->key.stack == SP_SYSTEM_CALL_STACK ||
+			    is_displaced(calls))
 				continue;
 			copy = copy_list(calls);
 			if (copy) {
@@ -208,7 +263,7 @@ static void forget_process(void)
 			next = next_of_process(calls);
 			if (calls->key.stack == SP_SYSTEM_CALL_STACK && calls->thread == current)
 				continue;
-			rb_erase(&calls->node, &tree->root);
+			erase(tree, calls);
 			free_list(calls);
 		}
 		raw_spin_unlock(&tree->lock);
@@ -239,8 +294,10 @@ int sp_pending_calls_start(void)
 	int error = 0;
 
 	if (!users) {
-		for (unsigned int i = 0; i < ARRAY_SIZE(trees); i++)
+		for (unsigned int i = 0; i < ARRAY_SIZE(trees); i++) {
 			raw_spin_lock_init(&trees[i].lock);
+			INIT_LIST_HEAD(&trees[i].displaced);
+		}
 		error = sp_hooks_attach(hooks);
 	}
 	users += !error;

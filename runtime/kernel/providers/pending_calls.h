@@ -28,12 +28,14 @@ struct sp_pending_call {
 	const void *probe;
 	struct sp_call *values; /* of @entry, or NULL */
 	unsigned long function, return_address;
-	u32 tail_depth; /* how many older calls share its frame, at most */
-	u32 flags;	/* the provider's */
+	unsigned long registers; /* a hash of the callee-saved ones at entry */
+	u32 tail_depth;		 /* how many older calls share its frame, at most */
+	u32 flags;		 /* the provider's */
 
 	/* Private. */
 	const struct task_struct *thread;
 	struct rb_node node;
+	struct list_head lru; /* only if it has been displaced */
 	struct sp_frame_key key;
 	pid_t process;
 };
@@ -53,6 +55,14 @@ struct sp_pending_call *sp_pending_call_free(struct sp_pending_call *call);
 struct sp_pending_call *sp_pending_calls_take(const struct sp_frame_key *key);
 /* Stores a list, which may be NULL. It goes at exit or exec, and a forked child gets a copy. */
 void sp_pending_calls_put(const struct sp_frame_key *key, struct sp_pending_call *calls);
+
+/*
+ * Stores a list whose frame another call has reused. Either an exception has abandoned it, or a
+ * coroutine library has copied its stack away and will copy it back. Only the newest are kept.
+ */
+void sp_pending_calls_displace(const struct sp_frame_key *key, struct sp_pending_call *calls);
+struct sp_pending_call *sp_pending_calls_take_displaced(const struct sp_frame_key *key,
+							unsigned long registers);
 
 /* Warns of the calls that there was no memory for. */
 void sp_pending_calls_report(void);

@@ -230,7 +230,8 @@ enum sp_watch_result sp_watch_return_address(const struct sp_user_probe *probe,
 {
 	enum sp_watch_result result = SP_WATCH_FAILED;
 	loff_t offset;
-	struct file *file = code_file_at(address, &offset);
+	struct file *file =
+		probe->point->moves_return_address ? NULL : code_file_at(address, &offset);
 	struct watch *watch;
 
 	if (!file)

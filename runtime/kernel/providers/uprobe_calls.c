@@ -3,6 +3,10 @@
  * Return probes, without changing a return address. The breakpoint at a function's entry records
  * the call under its frame. A breakpoint on a return instruction, or at the return address, finds
  * the record by the same stack pointer. A call that an exception leaves just never reaches either.
+ *
+ * Two calls can have the same stack pointer: one that an exception left and the next, or those of
+ * coroutines that take turns on one stack. Their callee-saved registers tell them apart. Some
+ * languages do not preserve those registers, so they are consulted only where there is doubt.
  */
 #include <linux/bsearch.h>
 
@@ -17,8 +21,9 @@
 #define IS_WATCHED 0x1 /* its return address has a breakpoint */
 #define IS_MISSED 0x2  /* it needs one and has none, so it is counted until it returns otherwise */
 #define IS_LOOP 0x4    /* the jump is no call */
+#define IS_SHARED 0x8  /* it has displaced another call from the same place */
 
-static atomic64_t missed, too_deep;
+static atomic64_t missed, too_deep, doubtful;
 
 /* Go moves a goroutine's stack to grow it, but keeps each frame's distance from the top. */
 static noinline struct sp_frame_key go_frame(struct pt_regs *regs, unsigned long stack_pointer)
@@ -39,6 +44,21 @@ static noinline struct sp_frame_key go_frame(struct pt_regs *regs, unsigned long
 static struct sp_frame_key frame_of(struct pt_regs *regs, unsigned long stack_pointer, bool is_go)
 {
 	return is_go ? go_frame(regs, stack_pointer) : (struct sp_frame_key){ 0, stack_pointer };
+}
+
+/* Goroutines have stacks of their own, and no callee-saved registers. */
+static unsigned long registers_of(const struct sp_frame_key *frame, struct pt_regs *regs)
+{
+	return frame->stack ? 0 : sp_callee_saved_hash(regs);
+}
+
+static void displace(const struct sp_frame_key *frame, struct sp_pending_call *calls)
+{
+	if (!frame->stack)
+		sp_pending_calls_displace(frame, calls);
+	else
+		while (calls)
+			calls = sp_pending_call_free(calls);
 }
 
 static unsigned long return_address_of(struct pt_regs *regs)
@@ -81,22 +101,23 @@ static const struct sp_exit *exit_of(const struct sp_pending_call *call, struct 
 }
 
 /*
- * At a function's entry, drops the frame's calls that an exception or longjmp() has left. The
- * others have led here by tail calls.
+ * At a function's entry, unlinks and returns the frame's calls that have been abandoned or
+ * suspended. The others have led here by tail calls.
  */
-static struct sp_pending_call *drop_abandoned(struct sp_pending_call *calls, struct pt_regs *regs,
-					      unsigned long return_address)
+static struct sp_pending_call *split_off_stale(struct sp_pending_call **link, struct pt_regs *regs,
+					       unsigned long return_address)
 {
-	struct sp_pending_call **link = &calls;
+	const struct sp_pending_call *calls = *link;
+	struct sp_pending_call *stale;
 
 	/* A cycle of tail calls would have been announced, so an earlier call of it is over. */
 	if (calls && calls->return_address == return_address &&
 	    ((calls->flags & (IS_WATCHED | IS_MISSED)) || exit_of(calls, regs)))
 		while (*link && (*link)->function != instruction_pointer(regs))
 			link = &(*link)->next;
-	while (*link)
-		*link = sp_pending_call_free(*link);
-	return calls;
+	stale = *link;
+	*link = NULL;
+	return stale;
 }
 
 static struct sp_pending_call *record_call(const struct sp_user_probe *probe, struct pt_regs *regs,
@@ -137,7 +158,9 @@ void sp_pass_entry(const struct sp_breakpoint_use *uses, unsigned int count, str
 	const struct sp_frame_key frame =
 		frame_of(regs, user_stack_pointer(regs), uses->probe->point->is_go);
 	struct sp_pending_call *older = sp_pending_calls_take(&frame), *calls, **end = &calls;
+	struct sp_pending_call *stale = NULL;
 	bool has_jumped = false, is_loop = false;
+	u32 flags = 0;
 
 	if (older && !older->probe) {
 		has_jumped = older->function == function;
@@ -145,7 +168,11 @@ void sp_pass_entry(const struct sp_breakpoint_use *uses, unsigned int count, str
 		older = sp_pending_call_free(older);
 	}
 	if (!has_jumped)
-		older = drop_abandoned(older, regs, return_address);
+		stale = split_off_stale(&older, regs, return_address);
+	if (unlikely(stale)) {
+		flags = stale->return_address == return_address ? IS_SHARED : 0;
+		displace(&frame, stale);
+	}
 	for (; count--; uses++) {
 		const struct sp_user_probe *probe = uses->probe;
 		const bool is_return = probe->point->pairing.role == SP_ROLE_RETURN;
@@ -159,8 +186,11 @@ void sp_pass_entry(const struct sp_breakpoint_use *uses, unsigned int count, str
 		} else if (sp_session_is_running()) {
 			*end = record_call(probe, regs, return_address,
 					   older ? older->tail_depth + 1 : 0);
-			if (*end)
-				end = &(*end)->next;
+			if (!*end)
+				continue;
+			(*end)->registers = registers_of(&frame, regs);
+			(*end)->flags |= flags;
+			end = &(*end)->next;
 		}
 	}
 	*end = older;
@@ -183,6 +213,25 @@ static void fire_return(struct sp_pending_call *call, struct pt_regs *regs)
 	/* With no values, the entry handler failed or was skipped, and that has been counted. */
 	if ((call->values || !probe->entry) && sp_probe_wants_current(probe))
 		sp_fire_sleepable(&probe->point->probe, &event);
+}
+
+/*
+ * Whether the return is the call's own. Outside the function's code it may be that of the next
+ * function that was called through the same pointer, after an exception left this one.
+ */
+static bool ends_call(const struct sp_pending_call *call, unsigned long registers, bool is_own_code)
+{
+	u8 code[SP_CODE_SAMPLE];
+
+	if (likely(call->registers == registers))
+		return true;
+	if (!(call->flags & IS_SHARED) &&
+	    (is_own_code ||
+	     (sp_read_task(code, call->return_address - sizeof(code), sizeof(code)) &&
+	      sp_ends_with_direct_call(code))))
+		return true;
+	atomic64_inc(&doubtful);
+	return false;
 }
 
 /* Makes a copy, because an interrupt may walk the task's stack from the real registers. */
@@ -217,7 +266,8 @@ void sp_fire_at_return(const struct sp_breakpoint_use *use, struct pt_regs *regs
 
 /* Fires the calls that end here, and returns those that end at their return address. */
 static struct sp_pending_call *pass_return(struct sp_pending_call *calls,
-					   const struct sp_exit *exit, struct pt_regs *regs)
+					   const struct sp_exit *exit, struct pt_regs *regs,
+					   unsigned long registers)
 {
 	struct pt_regs after;
 
@@ -232,7 +282,8 @@ static struct sp_pending_call *pass_return(struct sp_pending_call *calls,
 		}
 		/* Other callers share a tail-called function. Its own code may change the address.
 		 */
-		if (known && (is_same_call || known->is_own))
+		if (known && (is_same_call || known->is_own) &&
+		    ends_call(call, registers, known->is_own))
 			fire_return(call, &after);
 		*link = sp_pending_call_free(call);
 	}
@@ -282,28 +333,37 @@ static struct sp_pending_call *announce_jump(struct sp_pending_call *calls,
 	return jump;
 }
 
-static struct sp_pending_call *take_calls(const struct sp_frame_key *frame)
+static struct sp_pending_call *take_calls(const struct sp_frame_key *frame, unsigned long registers)
 {
-	struct sp_pending_call *calls = sp_pending_calls_take(frame);
+	struct sp_pending_call *calls = sp_pending_calls_take(frame), *resumed;
 
-	return calls && !calls->probe ? sp_pending_call_free(calls) : calls;
+	if (calls && !calls->probe)
+		calls = sp_pending_call_free(calls);
+	if (likely(calls && calls->registers == registers) || frame->stack)
+		return calls;
+	resumed = sp_pending_calls_take_displaced(frame, registers);
+	if (resumed && calls)
+		displace(frame, calls);
+	return resumed ?: calls;
 }
 
 void sp_pass_exit(const struct sp_exit *exit, bool is_go, struct pt_regs *regs)
 {
 	struct sp_pending_call *calls;
 	struct sp_frame_key frame;
+	unsigned long registers;
 
 	if (exit->condition && !sp_jump_is_taken(regs, exit->condition))
 		return;
 	frame = frame_of(regs, user_stack_pointer(regs), is_go);
-	calls = take_calls(&frame);
+	registers = registers_of(&frame, regs);
+	calls = take_calls(&frame, registers);
 	if (!calls && exit->kind != SP_EXIT_LOOP)
 		return;
 	if (exit->kind == SP_EXIT_TAIL_CALL)
 		watch_tail_call(calls, regs);
 	if (exit->kind == SP_EXIT_RETURN)
-		calls = pass_return(calls, exit, regs);
+		calls = pass_return(calls, exit, regs, registers);
 	else
 		calls = announce_jump(calls, exit, regs);
 	sp_pending_calls_put(&frame, calls);
@@ -314,13 +374,16 @@ static void reach_return_address(bool is_go, struct pt_regs *regs)
 	const unsigned long address = instruction_pointer(regs);
 	const unsigned long stack_pointer = sp_returned_from(regs);
 	struct sp_frame_key frame;
+	unsigned long registers;
 
 	if (!stack_pointer)
 		return;
 	frame = frame_of(regs, stack_pointer, is_go);
-	for (struct sp_pending_call *call = take_calls(&frame); call;
+	registers = registers_of(&frame, regs);
+	for (struct sp_pending_call *call = take_calls(&frame, registers); call;
 	     call = sp_pending_call_free(call))
-		if ((call->flags & IS_WATCHED) && call->return_address == address)
+		if ((call->flags & IS_WATCHED) && call->return_address == address &&
+		    ends_call(call, registers, false))
 			fire_return(call, regs);
 }
 
@@ -328,11 +391,15 @@ void sp_report_missed_returns(void)
 {
 	if (atomic64_read(&missed) > 0)
 		sp_report_warning(
-			"%lld returns were missed: the functions left by a tail call or through unknown code, and their callers' code cannot take a breakpoint; probe the function that is called last",
+			"%lld returns were missed: the functions left by a tail call or through unknown code, and no breakpoint could safely be put at their return addresses; probe the function that is called last",
 			atomic64_read(&missed));
 	if (atomic64_read(&too_deep))
 		sp_report_warning(
 			"%lld returns were missed, as at most %d tail calls in a row are followed",
 			atomic64_read(&too_deep), LONGEST_CHAIN);
+	if (atomic64_read(&doubtful))
+		sp_report_warning(
+			"%lld calls were taken as abandoned, because their frames returned with other callee-saved registers; if no exception or longjmp() left them, their returns were missed",
+			atomic64_read(&doubtful));
 	sp_pending_calls_report();
 }

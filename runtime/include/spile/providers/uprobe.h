@@ -58,7 +58,8 @@ struct sp_uprobe_point {
 	/* In order of offset. A probe that is no return probe has only those of SP_EXIT_LOOP. */
 	const struct sp_exit *exits;
 	sp_u32 exit_count;
-	bool has_other_exits; /* so each call needs a breakpoint at its return address */
+	bool has_other_exits;	   /* so each call needs a breakpoint at its return address */
+	bool moves_return_address; /* so data may lie there, and must get no breakpoint */
 	bool is_compiled;    /* what follows a call of the function is code, as compilers have it */
 	bool is_go;	     /* its stack may move during a call */
 	bool owns_its_exits; /* it leaves only by its own returns, and no other function does */

@@ -3,6 +3,7 @@
 #ifndef SPILE_KERNEL_ARCH_ARM64_USER_CALLS_H
 #define SPILE_KERNEL_ARCH_ARM64_USER_CALLS_H
 
+#define SP_FIRST_CALLEE_SAVED 19
 #define SP_GOROUTINE_REGISTER 28
 
 static inline unsigned long sp_raw_return_address(struct pt_regs *regs)
@@ -21,6 +22,15 @@ static inline unsigned long sp_returned_from(struct pt_regs *regs)
 	const unsigned long link = sp_raw_return_address(regs);
 
 	return link == regs->pc || PAGE_ALIGNED(link) ? regs->sp : 0;
+}
+
+static inline unsigned long sp_callee_saved_hash(struct pt_regs *regs)
+{
+	unsigned long hash = 0;
+
+	for (unsigned int i = SP_FIRST_CALLEE_SAVED; i < SP_LINK_REGISTER; i++)
+		hash = sp_hash_register(hash, regs->regs[i]);
+	return hash;
 }
 
 static inline bool sp_condition_holds(u64 state, unsigned int condition)
@@ -74,6 +84,11 @@ static inline bool sp_starts_with_uprobe(const u8 *code)
 static inline bool sp_ends_with_call(const u8 *code)
 {
 	return sp_aarch64_ends_with_call(code);
+}
+
+static inline bool sp_ends_with_direct_call(const u8 *code)
+{
+	return (code[SP_CODE_SAMPLE - 1] & 0xfc) == 0x94; /* bl */
 }
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef SPILE_KERNEL_ARCH_X86_USER_CALLS_H
 #define SPILE_KERNEL_ARCH_X86_USER_CALLS_H
 
+#include <asm/text-patching.h>
+
 /* The most arguments that an i386 function is expected to remove as it returns, in bytes. */
 #define SP_MOST_POPPED 128
 
@@ -30,6 +32,16 @@ static inline unsigned long sp_returned_from(struct pt_regs *regs)
 			return slot;
 	}
 	return 0;
+}
+
+static inline unsigned long sp_callee_saved_hash(struct pt_regs *regs)
+{
+	unsigned long hash = sp_hash_register(regs->bx, regs->bp);
+
+	if (sp_word_size(regs) == 4)
+		return (u32)sp_hash_register(sp_hash_register(hash, regs->si), regs->di);
+	hash = sp_hash_register(sp_hash_register(hash, regs->r12), regs->r13);
+	return sp_hash_register(sp_hash_register(hash, regs->r14), regs->r15);
 }
 
 static inline bool sp_jump_is_taken(struct pt_regs *regs, u32 opcode)
@@ -79,6 +91,11 @@ static inline bool sp_starts_with_uprobe(const u8 *code)
 static inline bool sp_ends_with_call(const u8 *code)
 {
 	return sp_x86_ends_with_call(code);
+}
+
+static inline bool sp_ends_with_direct_call(const u8 *code)
+{
+	return code[SP_CODE_SAMPLE - CALL_INSN_SIZE] == CALL_INSN_OPCODE;
 }
 
 #endif
