@@ -125,9 +125,50 @@ static void put_profile_name(const struct sp_text_sink *sink, const struct sp_na
 	}
 }
 
+static void put_script_location(const struct sp_text_sink *sink, const struct sp_named_frame *frame,
+				bool is_short)
+{
+	put_name(sink, frame->function);
+	if (!frame->file)
+		return;
+	put(sink, " at ");
+	put_name(sink, is_short ? base_name(frame->file) : frame->file);
+	if (frame->line)
+		put_number(sink, ":", frame->line, 10);
+}
+
+/* It has no offset, so stackcollapse-stap.pl keeps all that follows the address. */
+static void put_script_line(const struct sp_text_sink *sink, const struct sp_named_frame *frame,
+			    enum sp_frame_style style)
+{
+	const bool is_short = style == SP_STYLE_BRIEF || style == SP_STYLE_SHORT;
+
+	if (!is_short) {
+		put_number(sink, " 0x", frame->address, 16);
+		put(sink, " : ");
+	}
+	put_script_location(sink, frame, is_short);
+	if (style != SP_STYLE_BRIEF)
+		put_object(sink, frame->object);
+	put(sink, "\n");
+}
+
+void sp_format_numbered_frame(const struct sp_text_sink *sink, const struct sp_named_frame *frame,
+			      sp_u32 number)
+{
+	put_number(sink, "#", number, 10);
+	put(sink, "    ");
+	put_script_location(sink, frame, false);
+	put(sink, "\n");
+}
+
 void sp_format_frame(const struct sp_text_sink *sink, const struct sp_named_frame *frame,
 		     enum sp_frame_style style)
 {
+	if (frame->kind == SP_KIND_SCRIPT && style <= SP_STYLE_SHORT) {
+		put_script_line(sink, frame, style);
+		return;
+	}
 	switch (style) {
 	case SP_STYLE_FULL:
 	case SP_STYLE_FILELINE:
@@ -153,6 +194,9 @@ void sp_format_frame(const struct sp_text_sink *sink, const struct sp_named_fram
 		break;
 	case SP_STYLE_PROFILE:
 		put_profile_name(sink, frame);
+		break;
+	case SP_STYLE_FILE:
+		put_name(sink, frame->file ? frame->file : "");
 		break;
 	}
 }

@@ -13,6 +13,7 @@ enum sp_frame_kind {
 	SP_KIND_KERNEL,	   /* named by kallsyms */
 	SP_KIND_NATIVE,	   /* in an ELF file or a vDSO; named by its symbol table */
 	SP_KIND_GENERATED, /* named by the process's perf map */
+	SP_KIND_SCRIPT,	   /* an interpreted function; its object is its language */
 };
 
 struct sp_named_frame {
@@ -40,6 +41,7 @@ enum sp_frame_style {
 	SP_STYLE_SYMNAME, /* "name", or the address */
 	SP_STYLE_SYMDATA, /* "name+0xOFFSET/0xSIZE [/path]" */
 	SP_STYLE_PROFILE, /* "name", or "[file]", so that the samples of unnamed code add up */
+	SP_STYLE_FILE,	  /* the source file, or nothing */
 };
 
 struct sp_text_sink {
@@ -49,6 +51,10 @@ struct sp_text_sink {
 
 void sp_format_frame(const struct sp_text_sink *sink, const struct sp_named_frame *frame,
 		     enum sp_frame_style style);
+
+/* A script frame as a line of python3_print_backtrace(): "#N    name at file:line". */
+void sp_format_numbered_frame(const struct sp_text_sink *sink, const struct sp_named_frame *frame,
+			      sp_u32 number);
 
 /* The last line of a truncated stack. It avoids "+", ";" and " : ", where flame graphs split. */
 void sp_format_truncation(const struct sp_text_sink *sink, const char *cause,

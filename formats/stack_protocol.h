@@ -55,6 +55,7 @@ enum sp_stack_record_type {
 	SP_RECORD_KERNEL_FRAME, /* struct sp_kernel_frame */
 	SP_RECORD_NAMES_WANTED, /* the sp_u32 number of generated code that lacked a name */
 	SP_RECORD_OBJECTS_GONE, /* their sp_u32 numbers */
+	SP_RECORD_SCRIPT_FRAME, /* struct sp_script_frame_record; only for --json */
 };
 
 #define SP_PRINTED_EXACT 0x1	/* an instruction's own address, not a return address */
@@ -78,6 +79,13 @@ struct sp_kernel_frame {
 	sp_u32 flags;
 	sp_u32 reserved;
 	char names[]; /* the function's and the module's, each NUL-terminated */
+};
+
+struct sp_script_frame_record {
+	sp_u64 address;
+	sp_u32 line;
+	sp_u32 slot;  /* in a profile; else 0 */
+	char names[]; /* the language's, the function's and the file's, each NUL-terminated */
 };
 
 /* The function by which staprun learns how far the kernel was moved at boot. */
@@ -107,9 +115,10 @@ struct sp_stack_configuration {
 };
 
 enum sp_table_kind {
-	SP_TABLE_UNWIND,  /* formats/unwind_table.h */
-	SP_TABLE_SYMBOLS, /* formats/symbol_table.h */
-	SP_TABLE_LINES,	  /* formats/line_table.h */
+	SP_TABLE_UNWIND,      /* formats/unwind_table.h */
+	SP_TABLE_SYMBOLS,     /* formats/symbol_table.h */
+	SP_TABLE_LINES,	      /* formats/line_table.h */
+	SP_TABLE_INTERPRETER, /* formats/interpreter_table.h; only with SP_CAP_SCRIPT_FRAMES */
 	SP_TABLE_KINDS,
 };
 
@@ -156,8 +165,7 @@ static inline sp_u64 sp_offset_in_windows(const struct sp_code_windows *windows,
 struct sp_object_binding {
 	sp_u32 object;
 	sp_u32 verdict;
-	sp_u32 tables[SP_TABLE_KINDS]; /* 0 for none */
-	sp_u32 reserved;
+	sp_u32 tables[SP_TABLE_KINDS];	/* 0 for none */
 	struct sp_code_windows windows; /* for generated code */
 };
 

@@ -117,6 +117,7 @@ static struct error *open_stacks(struct frontend *frontend, int target_pid)
 		.no_warnings = options->no_warnings,
 		.no_on_demand = options->no_on_demand,
 		.no_demangle = options->no_demangle,
+		.no_script_frames = options->no_script_frames,
 		.profile_files = options->profile_files,
 	};
 	return stack_frontend_open(frontend->transport, frontend->module, &stack_options,

@@ -23,6 +23,7 @@ enum {
 	OPTION_SERVE,
 	OPTION_NO_ON_DEMAND,
 	OPTION_NO_DEMANGLE,
+	OPTION_NO_SCRIPT_FRAMES,
 	OPTION_PROFILE, /* plus an enum profile_format */
 };
 
@@ -46,6 +47,8 @@ static const char usage[] =
 	"  -w              print no warnings\n"
 	"  --no-on-demand  unwind with the tables in the module only\n"
 	"  --no-demangle   print C++ and Rust names as the linker has them\n"
+	"  --no-script-frames\n"
+	"                  leave the frames of Python and other interpreters out of stacks\n"
 	"  --flamegraph=FILE, --folded=FILE, --pprof=FILE, --save-profile=FILE\n"
 	"                  write a profile, if the module was built with one of these\n"
 	"  -h, -V          print this help, or the version\n";
@@ -57,6 +60,7 @@ static const struct option long_options[] = {
 	{ "serve", no_argument, NULL, OPTION_SERVE },
 	{ "no-on-demand", no_argument, NULL, OPTION_NO_ON_DEMAND },
 	{ "no-demangle", no_argument, NULL, OPTION_NO_DEMANGLE },
+	{ "no-script-frames", no_argument, NULL, OPTION_NO_SCRIPT_FRAMES },
 	{ "flamegraph", required_argument, NULL, OPTION_PROFILE + PROFILE_FLAME_GRAPH },
 	{ "folded", required_argument, NULL, OPTION_PROFILE + PROFILE_FOLDED },
 	{ "pprof", required_argument, NULL, OPTION_PROFILE + PROFILE_PPROF },
@@ -188,6 +192,9 @@ static struct error *take_option(struct run_options *options, int option, const 
 		return NULL;
 	case OPTION_NO_ON_DEMAND:
 		options->no_on_demand = true;
+		return NULL;
+	case OPTION_NO_SCRIPT_FRAMES:
+		options->no_script_frames = true;
 		return NULL;
 	case OPTION_NO_DEMANGLE:
 		options->no_demangle = true;

@@ -42,6 +42,7 @@ struct run_options {
 	bool no_warnings;
 	bool no_on_demand;
 	bool no_demangle;
+	bool no_script_frames;
 	const char *profile_paths[PROFILE_FORMATS]; /* or NULL */
 	bool writes_profile;
 	struct profile_files *profile_files; /* those, once they are open */

@@ -16,6 +16,11 @@ libspile_a_SOURCES += \
 	lib/object/internal.h \
 	lib/object/identity.c \
 	lib/object/identity.h \
+	lib/object/interpreters/interpreters.c \
+	lib/object/interpreters/interpreters.h \
+	lib/object/interpreters/python.c \
+	lib/object/interpreters/recognizer.c \
+	lib/object/interpreters/recognizer.h \
 	lib/object/layout.c \
 	lib/object/libraries.c \
 	lib/object/libraries.h \

@@ -109,8 +109,9 @@ void json_append_frame(struct buffer *frames, const struct sp_named_frame *frame
 	buffer_printf(frames, "%s{\"address\":\"0x%llx\"", frames->length ? "," : "",
 		      frame->address);
 	put_member(frames, "function", frame->function);
-	put_member(frames, "object", frame->object);
-	if (!frame->is_inlined && (frame->function || frame->object))
+	put_member(frames, frame->kind == SP_KIND_SCRIPT ? "language" : "object", frame->object);
+	if (frame->kind != SP_KIND_SCRIPT && !frame->is_inlined &&
+	    (frame->function || frame->object))
 		buffer_printf(frames, ",\"offset\":%llu", frame->offset);
 	put_member(frames, "file", frame->file);
 	if (frame->file)

@@ -12,6 +12,7 @@
 #include "lib/object/libraries.h"
 #include "lib/object/lines.h"
 #include "lib/util/command_line.h"
+#include "loader/module/json.h"
 #include "loader/stacks/generated_code.h"
 #include "loader/stacks/names.h"
 #include "loader/stacks/profile.h"
@@ -143,6 +144,8 @@ struct error *stack_frontend_open(struct transport *transport, const struct modu
 	reader->parsers.demangles = !options->no_demangle;
 	reader->uploads_names = module_needs(module, SP_CAP_NAMES);
 	reader->uploads_lines = module_needs(module, SP_CAP_LINES);
+	reader->uploads_interpreters =
+		module_needs(module, SP_CAP_SCRIPT_FRAMES) && !options->no_script_frames;
 	reader->keeps_files = reader->uploads_lines || module_needs(module, SP_CAP_SOURCE);
 	allow_many_files();
 	configure(transport, module);
@@ -167,6 +170,7 @@ struct error *stack_frontend_record(struct stack_frontend *frontend, const struc
 				    struct buffer *output)
 {
 	const void *payload = record->payload;
+	struct sp_named_frame named;
 
 	if (record->type == SP_RECORD_NEW_OBJECTS) {
 		catalog_update(&frontend->catalog);
@@ -184,6 +188,8 @@ struct error *stack_frontend_record(struct stack_frontend *frontend, const struc
 			catalog_release(&frontend->catalog, ((const sp_u32 *)payload)[i]);
 	} else if (record->type == SP_RECORD_KERNEL_FRAME && module_of(record)) {
 		print_kernel_frame(&frontend->kernel, payload, module_of(record), output);
+	} else if (record->type == SP_RECORD_SCRIPT_FRAME && name_script_frame(record, &named)) {
+		json_append_frame(output, &named);
 	} else if (!profile_export_record(frontend->profile, record)) {
 		return error_new("the module sent an unknown record, %#x", record->type);
 	}

@@ -15,6 +15,7 @@ struct stack_options {
 	bool no_warnings;
 	bool no_on_demand;
 	bool no_demangle;
+	bool no_script_frames;
 	struct profile_files *profile_files; /* NULL if no profile is wanted */
 };
 

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/object/interpreters/interpreters.h"
+
 void explain_if_verbose(const struct stack_options *options, struct error *error)
 {
 	if (error && options->verbosity)
@@ -53,6 +55,13 @@ size_t image_source_lines(struct image_reader *reader, struct image *image, uint
 	return count;
 }
 
+/* An interpreter's table is never embedded, so that a later staprun can know later releases. */
+static bool seeks_interpreter(const struct image_reader *reader, const struct image *image)
+{
+	return reader->uploads_interpreters &&
+	       (!image->embedded || may_have_interpreter(image->embedded->symbols));
+}
+
 struct image *image_open(const struct image_reader *reader, const struct object_dir *directory,
 			 const struct sp_object_description *description)
 {
@@ -60,7 +69,7 @@ struct image *image_open(const struct image_reader *reader, const struct object_
 
 	image->size = description->size;
 	image->embedded = embedded_find_by_head(reader->embedded, description);
-	if (!image->embedded || reader->keeps_files)
+	if (!image->embedded || reader->keeps_files || seeks_interpreter(reader, image))
 		explain_if_verbose(reader->options,
 				   mapped_file_open(&image->mapped, directory, description));
 	return image;
@@ -99,6 +108,8 @@ void image_load(struct image_reader *reader, struct image *image)
 		image->binding.verdict = SP_VERDICT_UNUSABLE;
 		return;
 	}
+	if (image->mapped.file.name && seeks_interpreter(reader, image))
+		parse(reader, image, PARSE_INTERPRETER, &image->interpreter);
 	if (reader->uploads_names)
 		image_symbols(reader, image);
 	if (reader->uploads_lines && mapped_file_is_intact(&image->mapped))
@@ -121,6 +132,11 @@ void image_upload(struct image_reader *reader, struct image *image, struct uploa
 	if (image->lines.length)
 		tables[SP_TABLE_LINES] = upload_table(uploader, SP_TABLE_LINES, image->lines.bytes,
 						      image->lines.length);
+	if (image->interpreter.length)
+		tables[SP_TABLE_INTERPRETER] =
+			upload_table(uploader, SP_TABLE_INTERPRETER, image->interpreter.bytes,
+				     image->interpreter.length);
+	buffer_free(&image->interpreter);
 	buffer_free(&image->unwind);
 	buffer_free(&image->lines);
 }
@@ -131,6 +147,7 @@ void image_free(struct image *image)
 	buffer_free(&image->identity);
 	buffer_free(&image->unwind);
 	buffer_free(&image->lines);
+	buffer_free(&image->interpreter);
 	buffer_free(&image->symbols);
 	free(image);
 }

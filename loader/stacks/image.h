@@ -13,7 +13,7 @@ struct image_reader {
 	const struct stack_options *options;
 	struct parsers parsers;
 	struct embedded_object *embedded;
-	bool uploads_names, uploads_lines, keeps_files;
+	bool uploads_names, uploads_lines, uploads_interpreters, keeps_files;
 };
 
 struct image {
@@ -23,8 +23,8 @@ struct image {
 	unsigned users;
 	const struct embedded_object *embedded; /* or NULL */
 	struct mapped_file mapped;
-	struct buffer unwind, lines; /* from image_load() until image_upload() */
-	struct buffer symbols;	     /* unless it is embedded; read on first use */
+	struct buffer unwind, lines, interpreter; /* from image_load() until image_upload() */
+	struct buffer symbols;			  /* unless it is embedded; read on first use */
 	bool has_read_symbols, lacks_lines;
 	struct sp_object_binding binding;
 };

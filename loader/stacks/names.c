@@ -2,6 +2,8 @@
 /* User frames are named here, at print time, so that the module needs no symbol tables for that. */
 #include "loader/stacks/names.h"
 
+#include <string.h>
+
 #include "lib/object/demangle.h"
 #include "lib/object/source_lines.h"
 #include "lib/util/cleanup.h"
@@ -69,6 +71,28 @@ struct sp_named_frame name_user_frame(struct catalog *catalog, const struct sp_u
 			name_in_image(catalog, entry->image, &named);
 	}
 	return named;
+}
+
+bool name_script_frame(const struct sp_record *record, struct sp_named_frame *named)
+{
+	const struct sp_script_frame_record *frame = (const void *)record->payload;
+	const char *end = record->payload + record->size, *names[3], *next;
+
+	if (record->size <= sizeof(*frame) || end[-1])
+		return false;
+	next = frame->names;
+	for (size_t i = 0; i < COUNT_OF(names); next += strlen(next) + 1) {
+		if (next == end)
+			return false;
+		names[i++] = next;
+	}
+	*named = (struct sp_named_frame){ .kind = SP_KIND_SCRIPT,
+					  .address = frame->address,
+					  .object = names[0],
+					  .function = names[1],
+					  .file = *names[2] ? names[2] : NULL,
+					  .line = frame->line };
+	return true;
 }
 
 static void print_frame(struct buffer *output, const struct sp_named_frame *frame,

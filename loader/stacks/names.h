@@ -18,4 +18,7 @@ struct sp_named_frame name_user_frame(struct catalog *catalog, const struct sp_u
 void append_frame(struct buffer *output, const struct sp_named_frame *frame,
 		  enum sp_frame_style style);
 
+/* From a struct sp_script_frame_record, into which the names point. False if it is damaged. */
+bool name_script_frame(const struct sp_record *record, struct sp_named_frame *named);
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "lib/object/demangle.h"
 #include "lib/object/identity.h"
+#include "lib/object/interpreters/interpreters.h"
 #include "lib/object/lines.h"
 #include "lib/object/source_lines.h"
 #include "lib/object/tables.h"
@@ -109,6 +110,8 @@ static struct error *run_job(const struct message *job, struct buffer *answer)
 		error = compile_symbol_table(object, request->demangles, &symbols);
 	else if (job->type == PARSE_LINES)
 		object_line_table(object, 0, answer);
+	else if (job->type == PARSE_INTERPRETER)
+		object_interpreter_table(object, answer);
 	else
 		put_source_lines(object, request, answer);
 	if (unwind)

@@ -13,9 +13,10 @@
 /* A job's type is what it wants back. */
 enum parser_job {
 	PARSE_IDENTITY, /* as object_identity() */
-	PARSE_UNWIND,	/* the three tables */
+	PARSE_UNWIND,	/* the four tables */
 	PARSE_SYMBOLS,
-	PARSE_LINES,  /* empty without debug information */
+	PARSE_LINES,	   /* empty without debug information */
+	PARSE_INTERPRETER, /* empty if it holds none */
 	PARSE_SOURCE, /* function, file and line at an offset, each with a NUL; innermost first */
 };
 

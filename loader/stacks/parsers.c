@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include "formats/interpreter_table.h"
 #include "lib/object/lines.h"
 #include "lib/object/tables.h"
 #include "lib/util/cache.h"
@@ -40,12 +41,14 @@ struct parser {
 static pthread_mutex_t list_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static const struct product {
-	const char *cache_kind;
+	const char *cache_kind; /* NULL if it is quick to make */
 	const char *(*check)(const void *bytes, sp_size size);
+	bool may_be_empty;
 } products[] = {
-	[PARSE_UNWIND] = { "mapped-unwind", sp_unwind_table_check },
-	[PARSE_SYMBOLS] = { "mapped-symbols", sp_symbol_table_check },
-	[PARSE_LINES] = { "mapped-lines", sp_line_table_check },
+	[PARSE_UNWIND] = { "mapped-unwind", sp_unwind_table_check, false },
+	[PARSE_SYMBOLS] = { "mapped-symbols", sp_symbol_table_check, false },
+	[PARSE_LINES] = { "mapped-lines", sp_line_table_check, true },
+	[PARSE_INTERPRETER] = { NULL, sp_interpreter_table_check, true },
 };
 
 static void stop(struct parser *parser)
@@ -263,7 +266,7 @@ static struct error *read_table(struct parsers *parsers, struct untrusted_file *
 				enum parser_job job, struct buffer *table)
 {
 	const struct product *product = &products[job];
-	bool is_cached = file->size > UNCACHED_SIZE;
+	bool is_cached = product->cache_kind && file->size > UNCACHED_SIZE;
 	struct cache_key key = { 0 };
 	struct error *error = is_cached ? find_key(parsers, file, job, &key) : NULL;
 	const char *fault;
@@ -273,7 +276,7 @@ static struct error *read_table(struct parsers *parsers, struct untrusted_file *
 		return error;
 	buffer_free(table);
 	error = ask(parsers, file, job, (struct parser_request){ 0 }, table);
-	if (error || (job == PARSE_LINES && !table->length))
+	if (error || (product->may_be_empty && !table->length))
 		return error;
 	fault = product->check(table->bytes, table->length);
 	if (fault)

@@ -49,6 +49,18 @@ sp_u32 sp_addresses_text(const sp_u64 *addresses, sp_u32 count, char *text, sp_u
 
 sp_u32 sp_backtrace_text(const struct sp_backtrace *backtrace, char *text, sp_u32 capacity)
 {
+	const struct sp_frames *frames = backtrace->frames;
+	sp_u32 length = 0, added;
+
 	__atomic_store_n(&sp_last_formatted_pid, backtrace->origin.pid, __ATOMIC_RELAXED);
-	return sp_addresses_text(backtrace->addresses, backtrace->frames->depth, text, capacity);
+	for (sp_u32 i = 0; i < frames->depth; i++) {
+		if (frames->frames[i].flags & SP_FRAME_SCRIPT)
+			continue;
+		added = sp_addresses_text(&backtrace->addresses[i], 1, text + length,
+					  capacity - length);
+		if (!added)
+			break;
+		length += added;
+	}
+	return length;
 }

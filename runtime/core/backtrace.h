@@ -11,7 +11,7 @@
 void sp_backtrace_get(struct sp_backtrace *backtrace);
 void sp_backtrace_drop(struct sp_backtrace *backtrace);
 
-/* Writes SystemTap's text, as many whole addresses as fit, and returns its length. */
+/* Writes SystemTap's text, as many native frames as fit, and returns its length. */
 sp_u32 sp_backtrace_text(const struct sp_backtrace *backtrace, char *text, sp_u32 capacity);
 
 #endif

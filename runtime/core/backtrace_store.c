@@ -11,12 +11,19 @@
 #define SERIAL_MASK ((1U << SERIAL_BITS) - 1)
 #define COLLECTION_THRESHOLD (64 * 1024) /* bytes */
 
+enum kind {
+	FRAMES,
+	BACKTRACE,
+	SCRIPT_FRAME,
+	KIND_MASK = 3,
+};
+
 #define load(pointer) __atomic_load_n(pointer, __ATOMIC_ACQUIRE)
 
 static struct sp_store_entry **buckets;
 static sp_u64 multiplier;
 static sp_u64 bytes_added, bytes_kept;
-static bool memory_is_short;
+static bool memory_is_short, has_script_frames;
 
 void sp_backtraces_open(struct sp_store_entry **empty_buckets, sp_u64 secret)
 {
@@ -31,9 +38,14 @@ static struct sp_store_entry **bucket_of(sp_u32 hash)
 	return &buckets[hash >> SERIAL_BITS];
 }
 
-static bool is_backtrace(const struct sp_store_entry *entry)
+static enum kind kind_of(const struct sp_store_entry *entry)
 {
-	return entry->hash & 1;
+	return entry->hash & KIND_MASK;
+}
+
+static inline sp_u32 hash_of_kind(sp_u64 hash, enum kind kind)
+{
+	return ((hash >> 32) & ~KIND_MASK) | kind;
 }
 
 static sp_size frames_size(sp_u32 depth)
@@ -48,7 +60,10 @@ static sp_size backtrace_size(sp_u32 depth)
 
 static sp_size entry_size(const struct sp_store_entry *entry)
 {
-	if (is_backtrace(entry))
+	if (kind_of(entry) == SCRIPT_FRAME)
+		return sizeof(struct sp_script_frame) +
+		       ((const struct sp_script_frame *)entry)->size;
+	if (kind_of(entry) == BACKTRACE)
 		return backtrace_size(((const struct sp_backtrace *)entry)->frames->depth);
 	return frames_size(((const struct sp_frames *)entry)->depth);
 }
@@ -86,7 +101,7 @@ static sp_u32 hash_frames(const struct sp_stack *stack)
 	for (i = 0; i < stack->depth; i++)
 		hash = sp_hash_word(hash, stack->frames[i].offset ^ (sp_u64)stack->frames[i].object
 									    << 32);
-	return (hash >> 32) & ~1U;
+	return hash_of_kind(hash, FRAMES);
 }
 
 static sp_u32 hash_backtrace(const struct sp_stack *stack, const struct sp_origin *origin)
@@ -94,10 +109,16 @@ static sp_u32 hash_backtrace(const struct sp_stack *stack, const struct sp_origi
 	sp_u64 hash = origin->pid * multiplier;
 	sp_u32 i;
 
+	/* Script frames differ where their addresses do not. */
+	if (sp_unlikely(stack->has_script_frames)) {
+#pragma GCC unroll 4
+		for (i = 0; i < stack->depth; i++)
+			hash = (hash ^ stack->frames[i].offset) * multiplier;
+	}
 #pragma GCC unroll 4
 	for (i = 0; i < stack->depth; i++)
 		hash = (hash ^ stack->addresses[i]) * multiplier;
-	return (hash >> 32) | 1;
+	return hash_of_kind(hash, BACKTRACE);
 }
 
 /* The kernel's memcmp() is a call, and goes byte by byte on some machines. */
@@ -150,7 +171,7 @@ static inline struct sp_backtrace *find_backtrace(struct sp_store_entry *entry, 
 static bool id_is_taken(const struct sp_store_entry *entry, sp_u32 id)
 {
 	for (; entry; entry = load(&entry->next))
-		if (!is_backtrace(entry) && ((const struct sp_frames *)entry)->id == id)
+		if (kind_of(entry) == FRAMES && ((const struct sp_frames *)entry)->id == id)
 			return true;
 	return false;
 }
@@ -169,6 +190,18 @@ static sp_u32 free_id(const struct sp_store_entry *head, sp_u32 hash)
 	return 0;
 }
 
+static void hold_script_frames(const struct sp_frames *frames, bool holds)
+{
+	for (sp_u32 i = 0; i < frames->depth; i++) {
+		struct sp_script_frame *frame = sp_script_frame_of(&frames->frames[i]);
+
+		if (frame && holds)
+			sp_store_entry_get(&frame->entry);
+		else if (frame)
+			sp_store_entry_drop(&frame->entry);
+	}
+}
+
 static struct sp_frames *intern_frames(struct sp_context *c, const struct sp_stack *stack)
 {
 	sp_u32 hash = hash_frames(stack);
@@ -185,8 +218,10 @@ static struct sp_frames *intern_frames(struct sp_context *c, const struct sp_sta
 	frames->end = stack->end;
 	memcpy(frames->frames, stack->frames, stack->depth * sizeof(*stack->frames));
 	while (!found && (frames->id = free_id(head, hash))) {
-		if (push(&frames->entry, &head))
+		if (push(&frames->entry, &head)) {
+			hold_script_frames(frames, true);
 			return frames;
+		}
 		found = find_frames(head, hash, stack);
 	}
 	sp_free(frames, frames_size(stack->depth));
@@ -229,6 +264,74 @@ sp_string sp_backtrace_intern(struct sp_context *c, const struct sp_stack *stack
 		return SP_EMPTY;
 	}
 	return (sp_string){ .backtrace = backtrace, .stack = backtrace->frames->id };
+}
+
+/* The names are NUL-terminated, and `size` counts those bytes. */
+struct script_key {
+	const char *function, *file;
+	sp_u32 function_size, size;
+	sp_u32 interpreter, line, hash;
+};
+
+static struct sp_script_frame *find_script_frame(struct sp_store_entry *entry,
+						 const struct script_key *key)
+{
+	for (; entry; entry = load(&entry->next)) {
+		struct sp_script_frame *frame = (struct sp_script_frame *)entry;
+
+		if (entry->hash == key->hash && frame->line == key->line &&
+		    frame->interpreter == key->interpreter && frame->size == key->size &&
+		    sp_same_bytes(frame->names, key->function, key->function_size) &&
+		    sp_same_bytes(frame->names + key->function_size, key->file,
+				  key->size - key->function_size) &&
+		    revive(entry))
+			return frame;
+	}
+	return NULL;
+}
+
+static struct sp_script_frame *add_script_frame(struct sp_context *c, const struct script_key *key,
+						struct sp_store_entry *head)
+{
+	struct sp_script_frame *frame = sp_try_alloc(c, sizeof(*frame) + key->size), *found = NULL;
+
+	if (!frame) {
+		__atomic_store_n(&memory_is_short, true, __ATOMIC_RELAXED);
+		return NULL;
+	}
+	*frame = (struct sp_script_frame){ .entry.hash = key->hash,
+					   .line = key->line,
+					   .interpreter = key->interpreter,
+					   .size = key->size };
+	memcpy(frame->names, key->function, key->function_size);
+	memcpy(frame->names + key->function_size, key->file, key->size - key->function_size);
+	__atomic_store_n(&has_script_frames, true, __ATOMIC_RELAXED);
+	while (!found) {
+		if (push(&frame->entry, &head))
+			return frame;
+		found = find_script_frame(head, key);
+	}
+	sp_free(frame, sizeof(*frame) + key->size);
+	return found;
+}
+
+struct sp_script_frame *sp_script_frame_intern(struct sp_context *c, sp_u32 interpreter,
+					       const char *function, const char *file, sp_u32 line)
+{
+	const sp_u32 function_size = strlen(function) + 1, file_size = strlen(file) + 1;
+	const sp_u64 hash = sp_hash_bytes(sp_hash_word(multiplier, line), function, function_size);
+	const struct script_key key = {
+		.function = function,
+		.file = file,
+		.function_size = function_size,
+		.size = function_size + file_size,
+		.interpreter = interpreter,
+		.line = line,
+		.hash = hash_of_kind(sp_hash_bytes(hash, file, file_size), SCRIPT_FRAME),
+	};
+	struct sp_store_entry *head = load(bucket_of(key.hash));
+
+	return find_script_frame(head, &key) ?: add_script_frame(c, &key, head);
 }
 
 bool sp_backtraces_need_collecting(void)
@@ -300,8 +403,10 @@ static void collect_once(void)
 		sp_size size = entry_size(entry);
 
 		next = entry->next_dead;
-		if (is_backtrace(entry))
+		if (kind_of(entry) == BACKTRACE)
 			sp_store_entry_drop(&((struct sp_backtrace *)entry)->frames->entry);
+		else if (kind_of(entry) == FRAMES)
+			hold_script_frames((struct sp_frames *)entry, false);
 		sp_free(entry, size);
 	}
 }
@@ -311,8 +416,10 @@ void sp_backtraces_collect(void)
 	__atomic_store_n(&bytes_added, 0, __ATOMIC_RELAXED);
 	__atomic_store_n(&memory_is_short, false, __ATOMIC_RELAXED);
 	collect_once();
-	/* A second round frees the frames that only those backtraces referred to. */
+	/* Further rounds free the frames of those backtraces, and then their script frames. */
 	collect_once();
+	if (__atomic_load_n(&has_script_frames, __ATOMIC_RELAXED))
+		collect_once();
 }
 
 void sp_backtraces_visit_objects(void (*note)(sp_u32 object))
@@ -324,7 +431,7 @@ void sp_backtraces_visit_objects(void (*note)(sp_u32 object))
 		for (entry = load(&buckets[i]); entry; entry = load(&entry->next)) {
 			const struct sp_frames *frames = (const struct sp_frames *)entry;
 
-			for (level = 0; !is_backtrace(entry) && level < frames->depth; level++)
+			for (level = 0; kind_of(entry) == FRAMES && level < frames->depth; level++)
 				note(frames->frames[level].object);
 		}
 	}

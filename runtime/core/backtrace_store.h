@@ -18,6 +18,10 @@
 
 /* Beside enum sp_unwind_frame_flag. Such a frame's object is 0 and its offset is its address. */
 #define SP_FRAME_KERNEL 0x100
+/* Its object is 0, and its offset points to a struct sp_script_frame. */
+#define SP_FRAME_SCRIPT 0x200
+/* With SP_FRAME_SCRIPT, it is a marker instead; see sp_interp_marker(). */
+#define SP_FRAME_MISSING 0x400
 
 /* The ends that the walker does not know of; they follow enum sp_unwind_end. */
 enum sp_stack_end {
@@ -37,7 +41,9 @@ struct sp_stack {
 	const struct sp_unwind_frame *frames;
 	const sp_u64 *addresses;
 	sp_u32 depth;
-	sp_u32 end; /* enum sp_unwind_end or enum sp_stack_end */
+	sp_u8 end;		/* enum sp_unwind_end or enum sp_stack_end */
+	bool has_script_frames; /* it may have some */
+	sp_u16 missing;		/* of a stack that was just walked, as sp_interp_walk.missing */
 };
 
 struct sp_origin {
@@ -49,7 +55,7 @@ struct sp_store_entry {
 	struct sp_store_entry *next;
 	struct sp_store_entry *next_dead;
 	int references; /* or one of the states below */
-	sp_u32 hash;	/* odd in a backtrace and even in frames, which share the buckets */
+	sp_u32 hash;	/* its low bits give the kind of entry, since all share the buckets */
 };
 
 #define SP_ENTRY_DYING (-1) /* unreferenced; any use before the collector returns revives it */
@@ -60,6 +66,15 @@ struct sp_frames {
 	sp_u32 id; /* sp_string.stack */
 	sp_u16 depth, end;
 	struct sp_unwind_frame frames[];
+};
+
+/* A copy of a script frame's names. Equal ones are one entry, which frames hold references to. */
+struct sp_script_frame {
+	struct sp_store_entry entry;
+	sp_u32 line;
+	sp_u16 interpreter;
+	sp_u16 size;  /* of `names` */
+	char names[]; /* the function's and the file's, each NUL-terminated */
 };
 
 struct sp_backtrace {
@@ -76,6 +91,10 @@ void sp_backtraces_open(struct sp_store_entry **buckets, sp_u64 secret);
 /* The backtrace as a string, or the empty string after sp_skip(). */
 sp_string sp_backtrace_intern(struct sp_context *c, const struct sp_stack *stack,
 			      const struct sp_origin *origin);
+
+/* NULL if memory is short, which has no other effect. The names take less than 64 kB. */
+struct sp_script_frame *sp_script_frame_intern(struct sp_context *c, sp_u32 interpreter,
+					       const char *function, const char *file, sp_u32 line);
 
 /* Whether enough was added since the last collection to pay for another. */
 bool sp_backtraces_need_collecting(void);
@@ -94,12 +113,34 @@ sp_u32 sp_addresses_text(const sp_u64 *addresses, sp_u32 count, char *text, sp_u
 /* The process whose backtrace last became text, and so the likely source of a bare address. */
 extern sp_u32 sp_last_formatted_pid;
 
+/* NULL for a native frame or a marker. */
+static inline struct sp_script_frame *sp_script_frame_of(const struct sp_unwind_frame *frame)
+{
+	return (frame->flags & (SP_FRAME_SCRIPT | SP_FRAME_MISSING)) == SP_FRAME_SCRIPT
+		       ? (struct sp_script_frame *)(unsigned long)frame->offset
+		       : NULL;
+}
+
+/* The index of the native frame that has `count` others before it, or the stack's depth. */
+static inline sp_u32 sp_native_index(const struct sp_stack *stack, sp_u64 count)
+{
+	sp_u32 index = 0;
+
+	if (sp_likely(!stack->has_script_frames) || count >= stack->depth)
+		return count < stack->depth ? count : stack->depth;
+	for (; index < stack->depth; index++)
+		if (!(stack->frames[index].flags & SP_FRAME_SCRIPT) && !count--)
+			break;
+	return index;
+}
+
 static inline struct sp_stack sp_backtrace_stack(const struct sp_backtrace *backtrace)
 {
 	const struct sp_frames *frames = backtrace->frames;
 
-	return (struct sp_stack){ frames->frames, backtrace->addresses, frames->depth,
-				  frames->end };
+	return (struct sp_stack){ frames->frames, backtrace->addresses,
+				  frames->depth,  frames->end,
+				  true,		  0 };
 }
 
 #endif

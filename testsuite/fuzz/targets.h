@@ -14,9 +14,11 @@ struct fuzz_target {
 };
 
 extern const struct fuzz_target script_target, object_target, table_target, walk_target,
-	records_target;
+	records_target, interpreter_target;
 
-#define FUZZ_TARGETS &script_target, &object_target, &table_target, &walk_target, &records_target
+#define FUZZ_TARGETS                                                                               \
+	&script_target, &object_target, &table_target, &walk_target, &records_target,              \
+		&interpreter_target
 
 /*
  * Calls `take` with each file that matches a pattern below the folder in an environment variable.

@@ -29,8 +29,8 @@ static sp_string intern(struct sp_context *c, struct sample sample)
 		frames[i] = (struct sp_unwind_frame){ sample.offset + i, sample.object, 0 };
 		addresses[i] = sample.base + frames[i].offset;
 	}
-	return sp_backtrace_intern(c, &(struct sp_stack){ frames, addresses, DEPTH, sample.end },
-				   &origin);
+	return sp_backtrace_intern(
+		c, &(struct sp_stack){ frames, addresses, DEPTH, .end = sample.end }, &origin);
 }
 
 static struct sp_context *start(void)

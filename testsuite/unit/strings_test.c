@@ -10,7 +10,7 @@ static sp_string make_backtrace(struct sp_context *c, sp_u64 base, sp_u64 offset
 	static struct sp_store_entry *buckets[SP_BACKTRACE_BUCKETS];
 	struct sp_unwind_frame frames[2] = { { .offset = offset } };
 	sp_u64 addresses[] = { base + offset, base };
-	struct sp_stack stack = { frames, addresses, COUNT_OF(frames), 0 };
+	struct sp_stack stack = { frames, addresses, .depth = COUNT_OF(frames) };
 
 	sp_backtraces_open(buckets, 0x2545f4914f6cdd1d);
 	return sp_backtrace_intern(c, &stack, &(struct sp_origin){ .pid = base });

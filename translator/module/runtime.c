@@ -71,7 +71,7 @@ static enum runtime_part part_of(const char *unit)
 	if (strcmp(folder, "runtime/core") == 0 || strcmp(folder, "runtime/kernel") == 0)
 		return RUNTIME_LANGUAGE;
 	if (strcmp(folder, "formats") == 0 || strstr(folder, "/unwind") ||
-	    strstr(folder, "/stacks"))
+	    strstr(folder, "/stacks") || strstr(folder, "/interpreters"))
 		return RUNTIME_STACKS;
 	return RUNTIME_PROBES;
 }

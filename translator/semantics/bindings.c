@@ -17,6 +17,7 @@ enum trait_flag {
 };
 
 #define NEEDS(name) SP_CAPABILITY_BIT(SP_CAP_##name)
+#define NEEDS_USER_TABLES (NEEDS(STACK) | NEEDS(USTACK) | NEEDS(SCRIPT_FRAMES))
 
 static const struct trait {
 	const char *name;
@@ -35,10 +36,10 @@ static const struct trait {
 	{ "frames", BACKTRACES, NEEDS(STACK), "stack", NULL },
 	/* Captures a stack: the kernel's, the user's, or the one that the probe is in. */
 	{ "kernel_stack", STORES, NEEDS(STACK), "stack", NULL },
-	{ "user_stack", STORES, NEEDS(STACK) | NEEDS(USTACK), "stack", "sp_prepare_user_stack" },
+	{ "user_stack", STORES, NEEDS_USER_TABLES, "stack", "sp_prepare_user_stack" },
 	{ "probed_stack", STORES, NEEDS(STACK), "stack", "sp_prepare_probed_stack" },
 	/* Has staprun load the programs that user addresses belong to. */
-	{ "user_objects", 0, NEEDS(STACK) | NEEDS(USTACK), "stack", NULL },
+	{ "user_objects", 0, NEEDS_USER_TABLES, "stack", NULL },
 	/* Looks symbols up in the module: those of a backtrace, or of the current process. */
 	{ "names", 0, NEEDS(STACK) | NEEDS(NAMES), "stack", NULL },
 	{ "current_names", 0, NEEDS(STACK) | NEEDS(NAMES), "stack", "sp_prepare_user_names" },

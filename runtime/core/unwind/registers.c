@@ -60,3 +60,35 @@ enum sp_unwind_end sp_unwind_register(struct sp_unwind_walk *walk, sp_u32 number
 					   value);
 	return walk->unknown & 1ULL << number ? SP_UNWIND_BAD_FRAME : SP_UNWIND_CONTINUES;
 }
+
+static bool is_preserved(const struct sp_unwind_architecture *architecture, sp_u32 number)
+{
+	for (sp_u32 i = 0; i < architecture->preserved_count; i++)
+		if (architecture->preserved[i] == number)
+			return true;
+	return number == architecture->pc || number == architecture->sp ||
+	       number == architecture->fp;
+}
+
+bool sp_unwind_frame_register(struct sp_unwind_walk *walk, sp_u32 number, bool is_interrupted,
+			      sp_u64 *value)
+{
+	sp_unwind_apply_log(walk);
+	return (is_interrupted || is_preserved(sp_unwind_architecture(walk), number)) &&
+	       sp_unwind_register(walk, number, value) == SP_UNWIND_CONTINUES;
+}
+
+bool sp_unwind_set_caller(struct sp_unwind_walk *walk, sp_u64 pc, sp_u64 sp, sp_u64 fp)
+{
+	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
+
+	if (sp < walk->registers[architecture->sp])
+		return false;
+	walk->log_length = walk->in_memory = 0;
+	walk->unknown = ~(1ULL << architecture->pc | 1ULL << architecture->sp |
+			  (sp_u64)(fp != 0) << architecture->fp);
+	walk->registers[architecture->pc] = pc;
+	walk->registers[architecture->sp] = sp;
+	walk->registers[architecture->fp] = fp;
+	return true;
+}

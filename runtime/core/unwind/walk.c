@@ -293,6 +293,9 @@ static enum sp_unwind_end step(struct sp_unwind_walk *walk, const struct sp_unwi
 	case SP_RULE_CANNOT_UNWIND:
 		return SP_UNWIND_CANNOT_UNWIND;
 	default:
+		if (walk->step_generated_code && rule == &frame_pointer_rule &&
+		    walk->step_generated_code(walk, interrupted))
+			return SP_UNWIND_CONTINUES;
 		walk->flags = SP_FRAME_BY_FRAME_POINTER;
 		walk->unverified = SP_UNWIND_NO_RULE;
 		return sp_unwind_without_rule(walk, rule->kind, interrupted);
@@ -375,10 +378,50 @@ static enum sp_unwind_end walk_any_frame(struct sp_unwind_walk *walk)
 						  : step(walk, rule, interrupted);
 }
 
-enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
+static inline bool may_be_simple(const struct sp_unwind_walk *walk)
+{
+	return !walk->flags && !walk->unverified && walk->mapping.table;
+}
+
+static inline enum sp_unwind_end walk_simple_frames_of_machine(struct sp_unwind_walk *walk)
+{
+	return walk->machine == SP_UNWIND_X86_64 ? walk_simple_x86_64_frames(walk)
+						 : walk_other_simple_frames(walk);
+}
+
+/* The log has the CFA of each simple frame, so their fast path need not know of this. */
+static __attribute__((__noinline__)) enum sp_unwind_end walk_and_record(struct sp_unwind_walk *walk,
+									enum sp_unwind_end end)
+{
+	const struct sp_unwind_log_entry *entry = walk->log + walk->log_length;
+	sp_u64 *next = walk->stack_pointers + walk->depth;
+
+	*next++ = walk->registers[sp_unwind_architecture(walk)->sp];
+	if (end || !may_be_simple(walk))
+		return end;
+	end = walk_simple_frames_of_machine(walk);
+	for (const struct sp_unwind_log_entry *last = walk->log + walk->log_length; entry < last;)
+		*next++ = entry++->cfa;
+	return end;
+}
+
+enum sp_unwind_end sp_unwind_resume(struct sp_unwind_walk *walk)
 {
 	enum sp_unwind_end end;
 
+	do {
+		end = walk_any_frame(walk);
+		if (sp_unlikely(walk->stack_pointers))
+			end = walk_and_record(walk, end);
+		else if (!end && may_be_simple(walk))
+			end = walk_simple_frames_of_machine(walk);
+	} while (!end);
+	walk->last_top = walk->registers[sp_unwind_architecture(walk)->sp];
+	return end;
+}
+
+enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
+{
 	walk->depth = walk->unknown = walk->in_memory = walk->log_length = walk->descents = 0;
 	walk->window_start = walk->window_limit = walk->loads = 0;
 	walk->unverified = SP_UNWIND_CONTINUES;
@@ -386,13 +429,5 @@ enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
 	walk->mapping = (struct sp_unwind_mapping){ 0 };
 	walk->previous_mapping.end = 0;
 	walk->flags = walk->first_flags;
-	do {
-		end = walk_any_frame(walk);
-		if (end || walk->flags || walk->unverified || !walk->mapping.table)
-			continue;
-		end = walk->machine == SP_UNWIND_X86_64 ? walk_simple_x86_64_frames(walk)
-							: walk_other_simple_frames(walk);
-	} while (!end);
-	walk->last_top = walk->registers[sp_unwind_architecture(walk)->sp];
-	return end;
+	return sp_unwind_resume(walk);
 }

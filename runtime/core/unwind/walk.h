@@ -80,6 +80,11 @@ struct sp_unwind_walk {
 	void *host;
 	sp_u64 last_top; /* initially 0; the walker stores the sp at which each walk ends */
 
+	/* Both are NULL unless the host sets them, which it may do during a walk. */
+	sp_u64 *stack_pointers; /* see sp_unwind_record_stack_pointers() */
+	/* Called first for a frame outside all objects. True after sp_unwind_set_caller(). */
+	bool (*step_generated_code)(struct sp_unwind_walk *walk, bool is_interrupted);
+
 	/* The result. */
 	sp_u32 depth;
 
@@ -110,6 +115,27 @@ struct sp_unwind_walk {
 };
 
 enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk);
+/* Goes on after SP_UNWIND_TOO_DEEP, when `capacity` may have been raised. */
+enum sp_unwind_end sp_unwind_resume(struct sp_unwind_walk *walk);
+
+/*
+ * From the next frame on, stores each one's sp at its index, and after the last the sp at which the
+ * walk ended. The array has `capacity` + 1 entries.
+ */
+static inline void sp_unwind_record_stack_pointers(struct sp_unwind_walk *walk, sp_u64 *array)
+{
+	walk->stack_pointers = array;
+	array[walk->depth] = walk->registers[sp_unwind_architectures[walk->machine].sp];
+}
+
+/*
+ * A register of the frame that is being stepped, or that did not fit. Unless that was interrupted,
+ * only those that a call preserves are known.
+ */
+bool sp_unwind_frame_register(struct sp_unwind_walk *walk, sp_u32 number, bool is_interrupted,
+			      sp_u64 *value);
+/* Leaves the other registers unknown, and `fp` too if it is 0. False if the sp would decrease. */
+bool sp_unwind_set_caller(struct sp_unwind_walk *walk, sp_u64 pc, sp_u64 sp, sp_u64 fp);
 
 /* Copies at most SP_UNWIND_WINDOW bytes of the task's memory. The range may cross a page. */
 bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, sp_u32 size);

@@ -15,6 +15,9 @@ static inline bool sp_is_vdso(struct vm_area_struct *vma);
 /* The kernel's own copy, which is never freed. */
 static inline const void *sp_vdso_image(const struct vm_area_struct *vma, loff_t *size);
 
+/* Of a 64-bit task: the current one, or one that is not running. */
+static inline u64 sp_thread_pointer(const struct task_struct *task);
+
 /* Sets the walk's machine and registers. */
 static inline void sp_load_registers(struct sp_unwind_walk *walk, struct pt_regs *regs);
 /*

@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 
 #include "capture.h"
+#include "interpreters.h"
 #include "truncation.h"
 #include "../kvalloc.h"
 
@@ -22,7 +23,7 @@ struct workspace {
 
 /* Reset for each run of a handler. */
 struct progress {
-	bool walked[SIDES], counted[SIDES];
+	bool walked[SIDES], counted[SIDES], counted_missing;
 };
 
 static struct workspace **workspaces;
@@ -30,7 +31,7 @@ static u32 workspace_count;
 
 static struct workspace *create_workspace(u32 kernel_depth, u32 user_depth)
 {
-	const u32 total = kernel_depth + user_depth;
+	const u32 total = kernel_depth + user_depth + sp_script_frame_room(user_depth);
 	struct workspace *workspace = sp_allocate_gently(
 		sizeof(*workspace) + total * (sizeof(struct sp_unwind_frame) + sizeof(u64)));
 	struct sp_unwind_frame *frames;
@@ -117,12 +118,16 @@ static inline void walk_once(struct sp_context *c, struct progress *progress, en
 
 static void count_if_truncated(const struct sp_stack *stack)
 {
-	if (sp_is_truncated(stack->end))
-		sp_count_truncation(stack->end,
-				    stack->depth ? stack->frames[stack->depth - 1].object : 0);
+	u32 depth = stack->depth;
+
+	if (!sp_is_truncated(stack->end))
+		return;
+	while (depth && stack->frames[depth - 1].flags & SP_FRAME_SCRIPT)
+		depth--;
+	sp_count_truncation(stack->end, depth ? stack->frames[depth - 1].object : 0);
 }
 
-/* A truncation is counted once, and only if it lost some of the first `wanted` frames. */
+/* A truncation is counted once, and only if it lost some of the first `wanted` native frames. */
 static inline struct sp_stack capture(struct sp_context *c, enum side side, u64 wanted)
 {
 	const struct sp_stack *stack = &workspaces[c->index]->stacks[side];
@@ -131,17 +136,36 @@ static inline struct sp_stack capture(struct sp_context *c, enum side side, u64 
 	if (!progress)
 		return (struct sp_stack){ .end = SP_UNWIND_COMPLETE };
 	walk_once(c, progress, side);
-	if (unlikely(stack->end != SP_UNWIND_COMPLETE) && stack->depth < wanted &&
-	    !progress->counted[side]) {
+	if (unlikely(stack->end != SP_UNWIND_COMPLETE) && !progress->counted[side] && wanted &&
+	    sp_native_index(stack, wanted - 1) == stack->depth) {
 		progress->counted[side] = true;
 		count_if_truncated(stack);
 	}
 	return *stack;
 }
 
+static noinline void count_missing_once(struct sp_context *c, u32 causes)
+{
+	struct progress *progress = progress_of(c);
+
+	if (!progress->counted_missing)
+		sp_count_missing_frames(causes);
+	progress->counted_missing = true;
+}
+
+/* For a caller that keeps the script frames. */
+static inline struct sp_stack capture_with_scripts(struct sp_context *c, enum side side, u64 wanted)
+{
+	const struct sp_stack stack = capture(c, side, wanted);
+
+	if (unlikely(stack.missing))
+		count_missing_once(c, stack.missing);
+	return stack;
+}
+
 struct sp_stack sp_user_stack(struct sp_context *c)
 {
-	return capture(c, USER, U64_MAX);
+	return capture_with_scripts(c, USER, U64_MAX);
 }
 
 struct sp_stack sp_kernel_stack(struct sp_context *c)
@@ -233,7 +257,7 @@ static inline sp_string intern_current(struct sp_context *c, struct sp_stack sta
 
 sp_string sp_ubacktrace(struct sp_context *c)
 {
-	return intern_current(c, capture(c, USER, U64_MAX));
+	return intern_current(c, capture_with_scripts(c, USER, U64_MAX));
 }
 
 sp_string sp_backtrace(struct sp_context *c)
@@ -255,16 +279,18 @@ sp_string sp_intern_task_stack(struct sp_context *c, struct sp_stack stack,
 {
 	sp_pace(c, SP_WORK_SLICE);
 	count_if_truncated(&stack);
+	sp_count_missing_frames(stack.missing);
 	return intern(c, &stack, origin);
 }
 
 static sp_string callers(struct sp_context *c, enum side side, sp_long levels)
 {
 	u64 wanted = levels < 0 ? U64_MAX : levels + 1ULL;
-	struct sp_stack stack = capture(c, side, wanted);
+	struct sp_stack stack = capture_with_scripts(c, side, wanted);
+	const u32 last = sp_native_index(&stack, wanted - 1);
 
-	if (stack.depth > wanted || (stack.depth == wanted && sp_is_truncated(stack.end))) {
-		stack.depth = wanted;
+	if (last + 1 < stack.depth || (last < stack.depth && sp_is_truncated(stack.end))) {
+		stack.depth = last + 1;
 		stack.end = SP_STACK_LIMITED;
 	}
 	return intern_current(c, stack);
@@ -280,14 +306,24 @@ sp_string sp_ucallers(struct sp_context *c, sp_long levels)
 	return callers(c, USER, levels);
 }
 
+static u32 native_depth(const struct sp_stack *stack)
+{
+	u32 depth = 0;
+
+	for (u32 i = 0; i < stack->depth; i++)
+		depth += !(stack->frames[i].flags & SP_FRAME_SCRIPT);
+	return depth;
+}
+
 static sp_long address_at(struct sp_context *c, enum side side, sp_long level)
 {
 	struct sp_stack stack = capture(c, side, level + 1ULL);
+	const u32 index = sp_native_index(&stack, level);
 
-	if (level >= 0 && level < stack.depth)
-		return stack.addresses[level];
+	if (index < stack.depth)
+		return stack.addresses[index];
 	sp_fail(c, "no %s backtrace at level %lld: it has %u frames",
-		side == USER ? "user" : "kernel", level, stack.depth);
+		side == USER ? "user" : "kernel", level, native_depth(&stack));
 	return 0;
 }
 
@@ -304,6 +340,7 @@ sp_long sp_ustack(struct sp_context *c, sp_long level)
 sp_long sp_caller_addr(struct sp_context *c)
 {
 	struct sp_stack stack = sp_probed_stack(c, 2);
+	const u32 index = sp_native_index(&stack, 1);
 
-	return stack.depth > 1 ? stack.addresses[1] : 0;
+	return index < stack.depth ? stack.addresses[index] : 0;
 }

@@ -9,6 +9,7 @@
  *   mappings.c    looks in vma_cache.c, or else at the process's VMAs (vma_scan.c)
  *   objects.c     registers a file when it is first seen, and tells staprun
  *   tables.c      receives its tables
+ *   script_walk.c adds script frames, if the stack passes through an interpreter
  *
  * A handler that may sleep waits for those tables (table_wait.c). For the sake of all others,
  * mmap_watch.c registers a file as soon as it is mapped, and stalls the process (stall.c).
@@ -22,13 +23,14 @@
 struct sp_frame_buffer {
 	struct sp_unwind_frame *frames;
 	u64 *addresses;
-	u32 capacity;
+	u32 capacity; /* for native frames; a user stack's has sp_script_frame_room() more */
 };
 
 /* What the walk of a user stack needs of a task that is not the current one. */
 struct sp_other_task {
 	struct sp_address_space space;
 	struct pt_regs regs;
+	u64 thread_pointer;
 	pgd_t *page_table;
 	bool (*read)(pgd_t *page_table, void *to, u64 address, u32 size);
 };
@@ -40,7 +42,10 @@ struct sp_user_walk {
 	struct sp_other_task *other; /* NULL for the current task */
 	struct sp_address_space space;
 	struct sp_mapping found;
+	struct sp_script_walk *scripts; /* NULL until the walk meets an interpreter */
 	bool has_generated_code;
+	bool is_native_only; /* the thread's script frames do not belong to this stack */
+	bool is_corrected;   /* it started with sp_trap_correction() */
 	struct sp_unwind_cache cache;
 };
 
@@ -86,6 +91,8 @@ struct sp_stack sp_user_stack_of(struct sp_context *c, struct sp_other_task *oth
 static inline struct sp_stack sp_join_stacks(struct sp_stack kernel, struct sp_stack user)
 {
 	kernel.depth += user.depth;
+	kernel.has_script_frames = user.has_script_frames;
+	kernel.missing = user.missing;
 	if (user.end != SP_UNWIND_COMPLETE)
 		kernel.end = user.end;
 	return kernel;

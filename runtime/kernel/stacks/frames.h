@@ -32,6 +32,8 @@ static inline enum sp_frame_kind sp_frame_kind(const struct sp_frame *frame)
 {
 	if (frame->location.flags & SP_FRAME_KERNEL)
 		return SP_KIND_KERNEL;
+	if (frame->location.flags & SP_FRAME_SCRIPT)
+		return SP_KIND_SCRIPT;
 	if (!frame->location.object)
 		return SP_KIND_UNKNOWN;
 	return sp_object(frame->location.object)->key.kind == SP_OBJECT_GENERATED

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The functions that return names, from the symbol and line tables that staprun has uploaded. */
 #include "capture.h"
+#include "interpreters.h"
 #include "text.h"
 #include "truncation.h"
 #include "unloaded_modules.h"
@@ -42,6 +43,9 @@ static void name_frame(const struct sp_frame *frame, char buffer[KSYM_SYMBOL_LEN
 		break;
 	case SP_KIND_GENERATED:
 		name_generated_frame(object, named);
+		break;
+	case SP_KIND_SCRIPT:
+		sp_name_script_frame(&frame->location, frame->address, named);
 		break;
 	case SP_KIND_UNKNOWN:
 		break;
@@ -177,12 +181,14 @@ sp_string sp_probefunc(struct sp_context *c)
 sp_string sp_caller(struct sp_context *c)
 {
 	struct sp_stack stack = sp_probed_stack(c, 2);
+	const u32 index = sp_native_index(&stack, 1);
 	char buffer[KSYM_SYMBOL_LEN];
 	struct sp_named_frame named;
 
-	if (stack.depth < 2)
+	if (index == stack.depth)
 		return sp_string_printf(c, "unknown 0x0");
-	name_frame(&(struct sp_frame){ stack.addresses[1], stack.frames[1] }, buffer, &named);
+	name_frame(&(struct sp_frame){ stack.addresses[index], stack.frames[index] }, buffer,
+		   &named);
 	if (!named.function)
 		return sp_string_printf(c, "0x%llx 0x%llx", named.address, named.address);
 	return sp_string_printf(c, "%s 0x%llx", named.function, named.address);

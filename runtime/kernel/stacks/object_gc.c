@@ -8,6 +8,7 @@
  * staprun answers.
  */
 #include "object_gc.h"
+#include "interpreters.h"
 #include "truncation.h"
 #include "object_dir.h"
 #include "preload.h"
@@ -80,6 +81,7 @@ static void collect(void)
 	wait_for_users();
 	sp_backtraces_visit_objects(mark_object);
 	sp_truncation_mark_objects();
+	sp_interpreters_mark_objects();
 	/* When memory is low, an object that is mapped but not in use has to make room. */
 	if (!sp_table_memory_is_low()) {
 		sp_vma_cache_mark_objects();

@@ -4,6 +4,7 @@
  * and it names them, so that printing needs no symbol tables in the kernel.
  */
 #include "capture.h"
+#include "interpreters.h"
 #include "text.h"
 #include "truncation.h"
 #include "unloaded_modules.h"
@@ -53,6 +54,19 @@ static void print_kernel_frame(struct sp_writer *writer, const struct sp_frame *
 	sp_finish_print(writer);
 }
 
+static void print_script_frame(struct sp_writer *writer, const struct sp_frame *frame, u32 style)
+{
+	const struct sp_text_sink sink = sp_writer_sink(writer);
+	struct sp_named_frame named;
+
+	sp_name_script_frame(&frame->location, frame->address, &named);
+	if (sp_script.json)
+		sp_send_script_frame(writer->c, SP_RECORD_SCRIPT_FRAME, &named, 0);
+	else
+		sp_format_frame(&sink, &named, style);
+	sp_finish_print(writer);
+}
+
 static void send_user_frame(struct sp_context *c, const struct sp_frame *frame, u32 style)
 {
 	struct sp_user_frame *record = sp_stage_record(c, SP_RECORD_USER_FRAME, sizeof(*record));
@@ -71,6 +85,8 @@ static void print_frames(struct sp_context *c, struct sp_frame_reader reader, u3
 	while (!sp_stopped(c) && sp_next_frame(c, &reader, &frame)) {
 		if (sp_frame_kind(&frame) == SP_KIND_KERNEL)
 			print_kernel_frame(&writer, &frame, style);
+		else if (sp_frame_kind(&frame) == SP_KIND_SCRIPT)
+			print_script_frame(&writer, &frame, style);
 		else
 			send_user_frame(c, &frame, style);
 	}

@@ -59,6 +59,8 @@ static void send_stack(struct sp_context *c, struct sp_stack stack)
 			      slots[slot].object != location->object ||
 			      slots[slot].flags != location->flags;
 
+		if (location->flags & SP_FRAME_SCRIPT)
+			continue;
 		/* Send the batch before reusing a slot, since the batch may refer to its old frame.
 		 */
 		if (count == BATCH_SIZE || (is_new && count)) {

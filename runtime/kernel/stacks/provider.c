@@ -5,6 +5,7 @@
 #include <linux/workqueue.h>
 
 #include "capture.h"
+#include "interpreters.h"
 #include "object_gc.h"
 #include "truncation.h"
 #include "unloaded_modules.h"
@@ -28,6 +29,7 @@ static void do_upkeep(struct work_struct *work)
 	/* The output buffer may have been full when an object was registered. */
 	sp_objects_announce();
 	sp_objects_request_names();
+	sp_interpreters_collect();
 	if (sp_backtraces_need_collecting()) {
 		sp_backtraces_collect();
 		sp_memory_note_collection();
@@ -54,6 +56,7 @@ static void release(const struct sp_probe_group *group)
 	sp_vma_cache_close();
 	sp_objects_close();
 	sp_tables_free();
+	sp_interpreters_close();
 	sp_capture_close();
 	vfree(buckets);
 }
@@ -165,6 +168,7 @@ static int command(u32 type, const void *payload, size_t size)
 static void report(const struct sp_probe_group *group)
 {
 	sp_truncation_report();
+	sp_interpreters_report();
 	sp_tables_report();
 }
 

@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 #include <linux/xarray.h>
 
+#include "interpreters.h"
 #include "object_dir.h"
 #include "tables.h"
 #include "../kvalloc.h"
@@ -43,9 +44,19 @@ static const char *check(const struct table *table)
 		return sp_unwind_table_check(table->bytes, table->size);
 	case SP_TABLE_SYMBOLS:
 		return sp_symbol_table_check(table->bytes, table->size);
+	case SP_TABLE_INTERPRETER:
+		return sp_interp_check_table(table->bytes, table->size);
 	default:
 		return sp_line_table_check(table->bytes, table->size);
 	}
+}
+
+/* An interpreter's table is tiny, and there is at most one for each object. */
+static bool is_within_budget(const struct table *table)
+{
+	if (table->kind == SP_TABLE_INTERPRETER)
+		return table->size <= PAGE_SIZE;
+	return used + table->size <= budget && table->size <= INT_MAX;
 }
 
 static int begin_table(const struct sp_table_part *part)
@@ -62,7 +73,7 @@ static int begin_table(const struct sp_table_part *part)
 		kfree(table);
 		return -EINVAL;
 	}
-	if (used + table->size <= budget && table->size <= INT_MAX)
+	if (is_within_budget(table))
 		table->bytes = sp_allocate_gently(table->size);
 	if (table->bytes)
 		used += table->size;
@@ -208,9 +219,12 @@ int sp_tables_bind(const struct sp_object_binding *binding)
 		return -EINVAL;
 	for (kind = 0; kind < SP_TABLE_KINDS; kind++) {
 		struct table *table = find(binding, kind);
+		void *bytes = table ? table->bytes : NULL;
 
+		if (kind == SP_TABLE_INTERPRETER && bytes && !sp_interpreters_admit(bytes))
+			bytes = NULL;
 		set_table(object, kind, table);
-		object->tables[kind] = table ? table->bytes : NULL;
+		WRITE_ONCE(object->tables[kind], bytes);
 	}
 	object->is_not_elf = binding->verdict == SP_VERDICT_NOT_ELF;
 	sp_object_publish(object, walk_end_for(binding));

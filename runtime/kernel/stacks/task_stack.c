@@ -55,7 +55,7 @@ void sp_task_snapshot_check(const struct sp_task_snapshot *snapshot, struct sp_s
 	smp_rmb();
 	if (task != current && (snapshot->was_running || runs_elsewhere(task) ||
 				switch_count(task) != snapshot->switches)) {
-		stack->depth = 0;
+		stack->depth = stack->missing = 0;
 		stack->end = SP_STACK_TASK_RUNNING;
 	}
 }

@@ -30,6 +30,7 @@ static noinline bool describe_task(const struct sp_task_snapshot *snapshot,
 		return false;
 	other->space = (struct sp_address_space){ .id = sp_address_space_id(&context),
 						  .process = task_tgid(task) };
+	other->thread_pointer = sp_thread_pointer(task);
 	other->read = sp_read_by_page_tables;
 	return other->space.process && (end_code || !task->in_execve) && user_mode(&other->regs) &&
 	       user_stack_pointer(&other->regs);

@@ -3,7 +3,7 @@
 #include <linux/uaccess.h>
 #include <linux/uprobes.h>
 
-#include "capture.h"
+#include "script_walk.h"
 #include "table_wait.h"
 #include "../arch/stacks.h"
 #include "../targets.h"
@@ -29,6 +29,8 @@ static void describe_mapping(struct sp_user_walk *user, struct sp_unwind_mapping
 
 	if (unlikely(!object)) {
 		*mapping = (struct sp_unwind_mapping){ found->start, found->end, found->start };
+		if (!user->has_generated_code)
+			sp_note_generated_code(user);
 		user->has_generated_code = true;
 		return;
 	}
@@ -38,6 +40,8 @@ static void describe_mapping(struct sp_user_walk *user, struct sp_unwind_mapping
 	mapping->table = sp_object_table(object, SP_TABLE_UNWIND);
 	mapping->table_id = object->table_numbers[SP_TABLE_UNWIND];
 	mapping->object = object->number;
+	if (mapping->table && unlikely(object->tables[SP_TABLE_INTERPRETER]))
+		sp_note_interpreter(user, found);
 }
 
 enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address)
@@ -87,6 +91,7 @@ static void set_start(struct sp_user_walk *user, struct pt_regs *regs,
 		registers[architecture->pc] = override->pc;
 		registers[architecture->sp] = override->sp;
 		registers[architecture->fp] = override->fp;
+		user->is_native_only = true;
 		walk->first_flags = SP_FRAME_EXACT;
 		return;
 	}
@@ -101,6 +106,28 @@ static void set_start(struct sp_user_walk *user, struct pt_regs *regs,
 	}
 }
 
+static void set_corrected_start(struct sp_user_walk *user, struct pt_regs *regs,
+				struct sp_trap_correction correction)
+{
+	struct sp_unwind_walk *walk = &user->walk;
+
+	set_start(user, regs, NULL);
+	walk->registers[sp_unwind_architectures[walk->machine].pc] += correction.pc;
+	walk->registers[sp_unwind_architectures[walk->machine].sp] += correction.sp;
+}
+
+void sp_rewind_user_walk(struct sp_user_walk *user)
+{
+	struct pt_regs *regs = user->other ? &user->other->regs : sp_user_registers(user->c);
+
+	if (user->other)
+		sp_load_registers(&user->walk, regs);
+	else if (user->is_corrected)
+		set_corrected_start(user, regs, sp_trap_correction(user->c, regs));
+	else
+		set_start(user, regs, NULL);
+}
+
 /* The correction is a guess, so its walk is kept only if it gets further than the first did. */
 static noinline enum sp_unwind_end retry_within_trap(struct sp_user_walk *user,
 						     struct pt_regs *regs, enum sp_unwind_end end)
@@ -111,11 +138,10 @@ static noinline enum sp_unwind_end retry_within_trap(struct sp_user_walk *user,
 
 	if (!correction.pc && !correction.sp)
 		return end;
-	set_start(user, regs, NULL);
-	walk->registers[sp_unwind_architectures[walk->machine].pc] += correction.pc;
-	walk->registers[sp_unwind_architectures[walk->machine].sp] += correction.sp;
+	set_corrected_start(user, regs, correction);
 	end = sp_unwind(walk);
-	if (end == SP_UNWIND_COMPLETE || walk->depth > first_depth)
+	user->is_corrected = end == SP_UNWIND_COMPLETE || walk->depth > first_depth;
+	if (user->is_corrected)
 		return end;
 	set_start(user, regs, NULL);
 	return sp_unwind(walk);
@@ -158,7 +184,7 @@ static inline void begin_walk(struct sp_context *c, struct sp_user_walk *user,
 	user->c = c;
 	user->other = other;
 	user->space = other ? other->space : sp_current_address_space();
-	user->has_generated_code = false;
+	user->has_generated_code = user->is_native_only = user->is_corrected = false;
 }
 
 /* The walker fills the buffer from index `first` on. */
@@ -170,15 +196,26 @@ static inline void set_buffer(struct sp_unwind_walk *walk, const struct sp_frame
 	walk->capacity = buffer->capacity - first;
 }
 
-static inline void finish_walk(struct sp_user_walk *user, const struct sp_frame_buffer *buffer,
-			       struct sp_stack *stack)
+static noinline void complete_frames(struct sp_user_walk *user,
+				     const struct sp_frame_buffer *buffer, struct sp_stack *stack)
 {
 	/* The walker knows only that there was no table. The object knows why. */
 	if (stack->end == SP_UNWIND_NO_TABLE && stack->depth)
 		stack->end = sp_object_end(sp_object(stack->frames[stack->depth - 1].object))
 				     ?: SP_UNWIND_NO_TABLE;
+	/* This may walk the native frames again, so they are changed only afterwards. */
+	sp_walk_scripts(user, stack->end);
 	if (user->has_generated_code)
 		assign_generated_frames(user, buffer->frames, stack->depth);
+	if (user->scripts)
+		sp_merge_script_frames(user, stack);
+}
+
+static inline void finish_walk(struct sp_user_walk *user, const struct sp_frame_buffer *buffer,
+			       struct sp_stack *stack)
+{
+	if (stack->end != SP_UNWIND_COMPLETE || user->has_generated_code || user->scripts)
+		complete_frames(user, buffer, stack);
 }
 
 void sp_walk_other_user_stack(struct sp_context *c, struct sp_user_walk *user,

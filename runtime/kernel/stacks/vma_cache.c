@@ -309,6 +309,14 @@ void sp_vma_cache_drop_dead_objects(void)
 	keep_mappings_if(is_alive);
 }
 
+/* Whether what was read from the set, since it had that sequence count, is valid. */
+static __always_inline bool is_unchanged(const struct set *set, u32 sequence)
+{
+	/* Pairs with write_begin() and write_end(). */
+	smp_rmb();
+	return !(sequence & 1) && READ_ONCE(set->sequence) == sequence && !READ_ONCE(set->is_stale);
+}
+
 /* `sequence` is the set's, read before the way was chosen. */
 static __always_inline bool search(const struct set *set, u32 sequence, const struct cached_mm *way,
 				   unsigned long address, struct sp_mapping *mapping)
@@ -319,10 +327,7 @@ static __always_inline bool search(const struct set *set, u32 sequence, const st
 	if (index == count)
 		return false;
 	*mapping = data_race(array->entries[index]);
-	/* Pairs with write_begin() and write_end(). */
-	smp_rmb();
-	return mapping->start <= address && !(sequence & 1) &&
-	       READ_ONCE(set->sequence) == sequence && !READ_ONCE(set->is_stale) &&
+	return mapping->start <= address && is_unchanged(set, sequence) &&
 	       (!mapping->object || sp_object_mark(mapping->object));
 }
 
@@ -342,6 +347,28 @@ bool sp_vma_cache_find(u64 mm_id, unsigned long address, struct sp_mapping *mapp
 	if (READ_ONCE(way->used_at) != jiffies)
 		WRITE_ONCE(way->used_at, jiffies);
 	return search(set, sequence, way, address, mapping);
+}
+
+u32 sp_vma_cache_find_interpreters(u64 mm_id, struct sp_mapping *mappings, u32 limit)
+{
+	struct set *set = set_of(mm_id);
+	/* Pairs with write_end(). */
+	const u32 sequence = set ? smp_load_acquire(&set->sequence) : 0;
+	const struct cached_mm *way = set ? find_way(set, mm_id) : NULL;
+	const struct mapping_array *array = way ? READ_ONCE(way->mappings) : NULL;
+	u32 found = 0;
+
+	for (u32 i = array ? READ_ONCE(array->count) : 0; i-- && found < limit;) {
+		const struct sp_mapping mapping = data_race(array->entries[i]);
+
+		if (!is_unchanged(set, sequence))
+			break;
+		if (mapping.object && READ_ONCE(mapping.object->tables[SP_TABLE_INTERPRETER]) &&
+		    sp_object_mark(mapping.object) &&
+		    sp_object_table(mapping.object, SP_TABLE_INTERPRETER))
+			mappings[found++] = mapping;
+	}
+	return found;
 }
 
 bool sp_vma_cache_is_scanned(u64 mm_id)

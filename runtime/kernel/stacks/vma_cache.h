@@ -30,6 +30,8 @@ void sp_vma_cache_grow(const struct mm_struct *mm);
 /* The lookups work in any context. `mm_id` is from sp_address_space_id(). */
 bool sp_vma_cache_is_scanned(u64 mm_id);
 bool sp_vma_cache_find(u64 mm_id, unsigned long address, struct sp_mapping *mapping);
+/* Finds up to `limit` mappings whose objects have an interpreter table, and returns how many. */
+u32 sp_vma_cache_find_interpreters(u64 mm_id, struct sp_mapping *mappings, u32 limit);
 /*
  * For an address whose process is unknown. Tries `likely_pids` first, and then all processes, which
  * must agree: no name is better than a wrong one.

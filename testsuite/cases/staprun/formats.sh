@@ -4,7 +4,7 @@
 
 {
 	printf '#include "formats/%s.h"\n' protocol stack_protocol profile_protocol unwind_table \
-		symbol_table line_table
+		symbol_table line_table interpreter_table
 	sed 's/.*/_Static_assert(&, "&");/' "$CASE_DIR"/formats/version-*.txt
 } >pinned.c
 has pinned.c '^_Static_assert\(SP_RECORD_TEXT == 2,'

@@ -62,6 +62,13 @@ sp_string sp_usymfile(struct sp_context *c, sp_long address);
 sp_string sp_usymline(struct sp_context *c, sp_long address);
 sp_string sp_usymfileline(struct sp_context *c, sp_long address);
 
+/* script_names.c */
+sp_string sp_backtrace_language(struct sp_context *c, sp_string backtrace, sp_long level);
+sp_string sp_backtrace_file(struct sp_context *c, sp_string backtrace, sp_long level);
+sp_long sp_backtrace_line(struct sp_context *c, sp_string backtrace, sp_long level);
+void sp_print_script_frames(struct sp_context *c, sp_string language);
+sp_string sp_sprint_script_frames(struct sp_context *c, sp_string language);
+
 /* task_regs.c and kernel_names.c, which work without sp_stack_provider */
 sp_long sp_addr(struct sp_context *c);
 sp_long sp_uaddr(struct sp_context *c);

@@ -30,6 +30,11 @@ static inline const void *sp_vdso_image(const struct vm_area_struct *vma, loff_t
 	return page_address(mapping->pages[0]);
 }
 
+static inline u64 sp_thread_pointer(const struct task_struct *task)
+{
+	return task == current ? read_sysreg(tpidr_el0) : task->thread.uw.tp_value;
+}
+
 static inline void sp_load_registers(struct sp_unwind_walk *walk, struct pt_regs *regs)
 {
 	if (compat_user_mode(regs)) {

@@ -30,6 +30,12 @@ static inline const void *sp_vdso_image(const struct vm_area_struct *vma, loff_t
 	return image->data;
 }
 
+/* C libraries set it by a system call, which keeps this copy up to date. */
+static inline u64 sp_thread_pointer(const struct task_struct *task)
+{
+	return task->thread.fsbase;
+}
+
 static inline void sp_load_i386_registers(struct sp_unwind_walk *walk, const struct pt_regs *regs)
 {
 	sp_u64 *to = walk->registers;

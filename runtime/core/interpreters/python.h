@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the two halves of CPython's walker share. */
+#ifndef SPILE_CORE_INTERPRETERS_PYTHON_H
+#define SPILE_CORE_INTERPRETERS_PYTHON_H
+
+#include "walker.h"
+#include "formats/interpreters/python.h"
+
+/*
+ * A site's code is a code object, and its position the frame's. Its extra word has this bit, and
+ * in its low half the index of the thread's copy of the bytecode.
+ */
+#define SP_PYTHON_IN_GENERATOR (1ULL << 32)
+
+bool sp_python_describe(struct sp_interp_walk *walk, const struct sp_interp_site *site);
+
+#endif

@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The host of core/interpreters/: it gives walkers a task's memory, registers and native stack. */
+#include <linux/uaccess.h>
+
+#include "script_walk.h"
+#include "interpreters.h"
+#include "../../core/interpreters/walker.h"
+
+static struct sp_script_walk *script_walk_of(struct sp_interp_walk *interp)
+{
+	return container_of(interp, struct sp_script_walk, interp);
+}
+
+bool sp_interp_host_read(struct sp_interp_walk *interp, void *to, sp_u64 address, sp_u32 size)
+{
+	const struct sp_user_walk *user = script_walk_of(interp)->user;
+
+	if (user->other)
+		return user->other->read(user->other->page_table, to, address, size);
+	return sp_read_user(user->c, to, address, size);
+}
+
+/*
+ * A frame takes a dozen scattered words, and a copy for each would cost several times the rest of
+ * the walk. So the next two load them directly, without faults. See start() for why that is safe.
+ */
+bool sp_interp_host_gather(struct sp_interp_walk *interp, sp_u64 object, const sp_u16 *offsets,
+			   sp_u32 count, sp_u64 *values)
+{
+	const char __user *from = u64_to_user_ptr(object);
+	bool is_read = false;
+
+	if (unlikely(!script_walk_of(interp)->reads_directly))
+		return false;
+	pagefault_disable();
+	if (!user_read_access_begin(from, U16_MAX + sizeof(u64)))
+		goto enable;
+	for (size_t i = count; i--;)
+		unsafe_get_user(values[i], (const u64 __user *)(from + offsets[i]), end);
+	is_read = true;
+end:
+	user_read_access_end();
+enable:
+	pagefault_enable();
+	return is_read;
+}
+
+static noinline bool compare_by_copying(struct sp_interp_walk *interp,
+					const struct sp_interp_word *words, u32 count)
+{
+	u64 value;
+
+	/* The budget is otherwise charged at the rate of direct loads. */
+	interp->budget -= count / 2;
+	for (u32 i = 0; i < count; i++)
+		if (!sp_interp_host_read(interp, &value, words[i].address, sizeof(value)) ||
+		    value != words[i].value)
+			return false;
+	return true;
+}
+
+bool sp_interp_host_compare(struct sp_interp_walk *interp, const struct sp_interp_word *words,
+			    sp_u32 count, sp_u64 limit)
+{
+	const struct sp_interp_word *word = words, *last = words + count;
+	u64 value;
+
+	if (unlikely(!script_walk_of(interp)->reads_directly))
+		return compare_by_copying(interp, words, count);
+	pagefault_disable();
+	if (!user_read_access_begin((const void __user *)NULL, limit))
+		goto enable;
+	for (; word < last; word++) {
+		unsafe_get_user(value, (const u64 __user *)u64_to_user_ptr(word->address), end);
+		if (value != word->value)
+			break;
+	}
+end:
+	user_read_access_end();
+enable:
+	pagefault_enable();
+	return word == last;
+}
+
+/* A native walk whose buffer is full stops with the registers of the next frame. */
+static bool walk_to_level(struct sp_script_walk *scripts, u32 level)
+{
+	struct sp_unwind_walk *walk = &scripts->user->walk;
+	enum sp_unwind_end end;
+
+	walk->capacity = level;
+	if (scripts->is_rewound && walk->depth <= level) {
+		scripts->interp.budget -= level - walk->depth;
+		end = sp_unwind_resume(walk);
+	} else {
+		scripts->interp.budget -= level;
+		sp_rewind_user_walk(scripts->user);
+		end = sp_unwind(walk);
+	}
+	scripts->is_rewound = end == SP_UNWIND_TOO_DEEP;
+	return scripts->is_rewound;
+}
+
+bool sp_interp_host_register(struct sp_interp_walk *interp, sp_u32 level, sp_u32 number,
+			     sp_u64 *value)
+{
+	struct sp_script_walk *scripts = script_walk_of(interp);
+	struct sp_unwind_walk *walk = &scripts->user->walk;
+
+	if (level == SP_INTERP_THIS_FRAME)
+		return sp_unwind_frame_register(walk, number, scripts->is_interrupted, value);
+	return walk_to_level(scripts, level) &&
+	       sp_unwind_frame_register(walk, number, sp_interp_is_interrupted(interp, level),
+					value);
+}
+
+static bool step_generated_code(struct sp_unwind_walk *walk, bool is_interrupted)
+{
+	const struct sp_unwind_architecture *architecture = &sp_unwind_architectures[walk->machine];
+	struct sp_script_walk *scripts = container_of(walk, struct sp_user_walk, walk)->scripts;
+	struct sp_interp_step step = { .pc = walk->registers[architecture->pc],
+				       .sp = walk->registers[architecture->sp],
+				       .is_interrupted = is_interrupted };
+
+	scripts->is_interrupted = is_interrupted;
+	return sp_interp_unwind(&scripts->interp, &step) &&
+	       sp_unwind_set_caller(walk, step.pc, step.sp, step.fp);
+}
+
+static struct sp_script_walk *start(struct sp_user_walk *user)
+{
+	struct sp_script_walk *scripts = sp_script_walk_of(user->c);
+	struct sp_interp_walk *interp = &scripts->interp;
+	char byte;
+
+	scripts->user = user;
+	scripts->is_rewound = false;
+	/*
+	 * The copy fails if this handler has interrupted a switch of address spaces, which a direct
+	 * load would not notice. That cannot change before the handler returns.
+	 */
+	scripts->reads_directly =
+		!user->other &&
+		!sp_copy_from_user_atomic(
+			&byte, (void __user *)user_stack_pointer(task_pt_regs(current)), 1);
+	interp->c = user->c;
+	interp->address_space = user->space.id;
+	interp->thread_pointer =
+		user->other ? user->other->thread_pointer : sp_thread_pointer(current);
+	interp->native = (struct sp_native_stack){ .first = U32_MAX };
+	sp_interp_begin(interp);
+	user->scripts = scripts;
+	return scripts;
+}
+
+void sp_note_interpreter(struct sp_user_walk *user, const struct sp_mapping *found)
+{
+	const struct sp_interpreter_table *table = found->object->tables[SP_TABLE_INTERPRETER];
+	const struct sp_unwind_mapping mapping = { found->start, found->end, found->offset,
+						   .object = found->object->number };
+	struct sp_unwind_walk *walk = &user->walk;
+	struct sp_script_walk *scripts;
+
+	if (user->is_native_only)
+		return;
+	if (*table->refusal) {
+		sp_note_refused_interpreter(found->object);
+		return;
+	}
+	scripts = user->scripts ?: start(user);
+	scripts->interp.machine = walk->machine;
+	scripts->interp.native.first = min(scripts->interp.native.first, walk->depth);
+	sp_unwind_record_stack_pointers(walk, scripts->stack_pointers);
+	sp_interp_note(&scripts->interp, table, &mapping);
+	if (sp_interp_generates_code(table))
+		walk->step_generated_code = step_generated_code;
+}
+
+/* For a stack that may be an interpreter's although it has no frame in one so far. */
+static noinline void note_mapped_interpreters(struct sp_user_walk *user, bool generators_only)
+{
+	struct sp_mapping found[SP_INTERP_MAX_INSTANCES];
+	const u32 count = sp_vma_cache_find_interpreters(user->space.id, found, ARRAY_SIZE(found));
+
+	for (u32 i = 0; i < count; i++) {
+		const struct sp_interpreter_table *table =
+			found[i].object->tables[SP_TABLE_INTERPRETER];
+
+		if (generators_only ? sp_interp_generates_code(table) : !*table->refusal)
+			sp_note_interpreter(user, &found[i]);
+	}
+}
+
+void sp_note_generated_code(struct sp_user_walk *user)
+{
+	if (READ_ONCE(sp_has_code_generators))
+		note_mapped_interpreters(user, true);
+}
+
+void sp_walk_scripts(struct sp_user_walk *user, u32 end)
+{
+	struct sp_unwind_walk *walk = &user->walk;
+	struct sp_native_stack *native;
+
+	if (end != SP_UNWIND_COMPLETE && READ_ONCE(sp_has_interpreters))
+		note_mapped_interpreters(user, false);
+	if (!user->scripts)
+		return;
+	native = &user->scripts->interp.native;
+	native->frames = walk->frames;
+	native->addresses = walk->addresses;
+	native->stack_pointers = user->scripts->stack_pointers;
+	native->depth = walk->depth;
+	native->is_complete = end == SP_UNWIND_COMPLETE;
+	sp_interp_run(&user->scripts->interp);
+}
+
+void sp_merge_script_frames(struct sp_user_walk *user, struct sp_stack *stack)
+{
+	struct sp_interp_walk *interp = &user->scripts->interp;
+	struct sp_unwind_walk *walk = &user->walk;
+
+	stack->depth +=
+		sp_interp_merge(interp, walk->frames, walk->addresses) - interp->native.depth;
+	stack->has_script_frames = true;
+	stack->missing = interp->missing;
+	if (unlikely(interp->shortened_names))
+		sp_count_shortened_names(interp->shortened_names);
+	/* A walk that meets no interpreter need then reset nothing. */
+	walk->stack_pointers = NULL;
+	walk->step_generated_code = NULL;
+	user->scripts = NULL;
+}
