@@ -20,6 +20,12 @@ enum sp_python_lines {
 	SP_PYTHON_LOCATIONS, /* from 3.11 */
 };
 
+enum sp_python_interpreter_field {
+	SP_PYTHON_INTERPRETER_NEXT,
+	SP_PYTHON_INTERPRETER_THREADS,
+	SP_PYTHON_INTERPRETER_FIELDS,
+};
+
 enum sp_python_thread_field {
 	SP_PYTHON_THREAD_PREVIOUS,
 	SP_PYTHON_THREAD_NEXT,
@@ -48,8 +54,8 @@ struct sp_python_layout {
 	sp_u16 frames; /* enum sp_python_frames */
 	sp_u16 lines;  /* enum sp_python_lines */
 
-	sp_u16 first_interpreter;	       /* in _PyRuntimeState */
-	sp_u16 next_interpreter, first_thread; /* in PyInterpreterState */
+	sp_u16 first_interpreter; /* in _PyRuntimeState */
+	sp_u16 interpreter[SP_PYTHON_INTERPRETER_FIELDS];
 	sp_u16 thread[SP_PYTHON_THREAD_FIELDS];
 	sp_u16 cframe[SP_PYTHON_CFRAME_FIELDS];
 	sp_u16 frame[SP_PYTHON_FRAME_FIELDS];

@@ -114,6 +114,7 @@ static sp_u32 hash_backtrace(const struct sp_stack *stack, const struct sp_origi
 #pragma GCC unroll 4
 		for (i = 0; i < stack->depth; i++)
 			hash = (hash ^ stack->frames[i].offset) * multiplier;
+		return hash_of_kind(hash, BACKTRACE);
 	}
 #pragma GCC unroll 4
 	for (i = 0; i < stack->depth; i++)

@@ -41,6 +41,7 @@ static void give_python(void (*take)(const void *bytes, size_t size))
 
 	for (int frames = 0; frames <= SP_PYTHON_SHIMS; frames++) {
 		for (int lines = 0; lines <= SP_PYTHON_LOCATIONS; lines++) {
+			python.has_hashes = (frames + lines) % 2;
 			python_init(&python, frames, lines, "LiLc");
 			python_enter(&python, 2);
 			python_call(&python, python_code(&python, "outer", table, sizeof(table)),

@@ -91,15 +91,37 @@ bool sp_interp_host_gather(UNUSED struct sp_interp_walk *unused, sp_u64 object,
 	return true;
 }
 
-bool sp_interp_host_compare(UNUSED struct sp_interp_walk *unused,
-			    const struct sp_interp_word *words, sp_u32 count, sp_u64 limit)
+sp_u32 sp_interp_host_follow(struct sp_interp_walk *host, sp_u64 first,
+			     const sp_u16 offsets[SP_INTERP_NODE_FIELDS], sp_interp_node *nodes,
+			     sp_u32 limit)
+{
+	sp_u32 count = 0;
+
+	while (first && count < limit &&
+	       sp_interp_host_gather(host, first, offsets, SP_INTERP_NODE_FIELDS, nodes[count]))
+		first = nodes[count++][0];
+	return count;
+}
+
+bool sp_interp_host_verify(UNUSED struct sp_interp_walk *unused,
+			   const struct sp_placed_frame *frames, sp_u32 count)
 {
 	sp_u64 value;
 
 	for (sp_u32 i = 0; i < count; i++) {
-		require(words[i].address + sizeof(value) <= limit, "a word lies above the limit");
-		if (!copy(&value, words[i].address, sizeof(value)) || value != words[i].value)
-			return false;
+		const struct sp_interp_source *source = frames[i].source;
+		const struct sp_interp_word *word = source ? sp_interp_words(source) : NULL;
+
+		require(!source || (source->own_end > word &&
+				    (source->own_end - word) % SP_INTERP_WORD_GROUP == 0 &&
+				    (source->end - word) % SP_INTERP_WORD_GROUP == 0),
+			"a source is not made of whole groups");
+		for (; source && word < source->end; word++) {
+			require(copy(&value, word->address, sizeof(value)),
+				"a word was never read");
+			if (value != word->value)
+				return false;
+		}
 	}
 	return true;
 }

@@ -187,11 +187,12 @@ static const char *walk_rebuilt(const char *name, const char *table, const char 
 	return walk();
 }
 
-TEST(the_cache_notices_other_code_at_the_same_addresses)
+static void check_reuse(bool has_hashes)
 {
 	unsigned first_reads;
 
 	process_forget();
+	python.has_hashes = has_hashes;
 	CHECK_TEXT(walk_rebuilt("f", ONE_LINE, "a.py"), "c f@a.py:11 L c");
 	first_reads = process_reads;
 	CHECK_TEXT(walk(), "c f@a.py:11 L c");
@@ -199,6 +200,12 @@ TEST(the_cache_notices_other_code_at_the_same_addresses)
 	CHECK_TEXT(walk_rebuilt("g", ONE_LINE, "a.py"), "c g@a.py:11 L c");
 	CHECK_TEXT(walk_rebuilt("g", "\xe7\x00\x00", "a.py"), "c g@a.py:12 L c");
 	CHECK_TEXT(walk_rebuilt("g", "\xe7\x00\x00", "b.py"), "c g@b.py:12 L c");
+}
+
+TEST(the_cache_notices_other_code_at_the_same_addresses)
+{
+	check_reuse(true);
+	check_reuse(false);
 }
 
 TEST(memory_is_steady_while_code_comes_and_goes)

@@ -2,6 +2,8 @@
 /* The offsets are made up too. Real ones are tested against real interpreters, in guests. */
 #include "testsuite/unit/python_process.h"
 
+#include "runtime/core/base/bytes.h"
+
 #define PYTHON 1
 #define THREAD_POINTER 0x7000
 #define CODE_UNITS 1000
@@ -12,7 +14,7 @@
 
 static const struct sp_python_layout made_up = {
 	.first_interpreter = 8,
-	.first_thread = 8,
+	.interpreter = { 0, 8 },
 	.thread = { 0, 8, 16, 24, 32 },
 	.cframe = { 0, 8 },
 	.frame = { 0, 8, 16, 24 },
@@ -20,22 +22,28 @@ static const struct sp_python_layout made_up = {
 	.entry_bit = 32,
 	.type = 8,
 	.size = 16,
-	.bytes_data = 24,
+	.bytes_data = 32,
 	.code_name = 24,
 	.code_file = 32,
 	.code_lines = 40,
 	.code_first_line = 48,
 	.code_first_traceable = 52,
 	.code_instructions = 56,
-	.string_state = 24,
+	.string_state = 32,
 	.string_kind_bit = 2,
-	.ascii_data = 32,
-	.compact_data = 40,
+	.ascii_data = 40,
+	.compact_data = 48,
 };
 
 static void set(struct python_process *python, sp_u64 address, sp_u64 value)
 {
 	process_store(&python->process, address, value, sizeof(value));
+}
+
+static void set_hash(struct python_process *python, sp_u64 object, const void *bytes, size_t size)
+{
+	set(python, object + made_up.size + sizeof(sp_u64),
+	    python->has_hashes ? sp_hash_bytes(1, bytes, size) : ~0ULL);
 }
 
 static bool has_cframes(const struct python_process *python)
@@ -72,7 +80,7 @@ void python_init(struct python_process *python, enum sp_python_frames frames,
 	python->state = process_alloc(process, 48);
 	python->record = process_alloc(process, 16);
 	set(python, python->layout->runtime.address + made_up.first_interpreter, interpreter);
-	set(python, interpreter + made_up.first_thread, other);
+	set(python, interpreter + made_up.interpreter[SP_PYTHON_INTERPRETER_THREADS], other);
 	set(python, other + made_up.thread[SP_PYTHON_THREAD_NEXT], python->state);
 	set(python, python->state + made_up.thread[SP_PYTHON_THREAD_PREVIOUS], other);
 	set(python, python->state + made_up.thread[SP_PYTHON_THREAD_INTERPRETER], interpreter);
@@ -89,6 +97,7 @@ sp_u64 python_string(struct python_process *python, const void *text, size_t len
 	for (size_t i = 0; i < length; i++)
 		is_ascii &= ((const sp_u8 *)text)[i] < 0x80;
 	set(python, string + made_up.size, length);
+	set_hash(python, string, text, length * width);
 	set(python, string + made_up.string_state,
 	    width << made_up.string_kind_bit | STRING_COMPACT | (is_ascii ? STRING_ASCII : 0));
 	process_write(&python->process,
@@ -103,6 +112,7 @@ sp_u64 python_code(struct python_process *python, const char *name, const char *
 	const sp_u64 bytes = process_alloc(&python->process, made_up.bytes_data + size);
 
 	set(python, bytes + made_up.size, size);
+	set_hash(python, bytes, table, size);
 	process_write(&python->process, bytes + made_up.bytes_data, table, size);
 	set(python, code + made_up.type, python->layout->code_type.address);
 	set(python, code + made_up.size, CODE_UNITS);

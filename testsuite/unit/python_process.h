@@ -12,6 +12,7 @@ struct python_process {
 	struct sp_python_layout *layout;
 	sp_u64 state;	    /* the thread's */
 	sp_u64 top, record; /* its innermost frame and _PyCFrame */
+	bool has_hashes;    /* new strings have been hashed; python_init() leaves this alone */
 	bool is_entering;   /* the next frame is the first of a call of the loop */
 };
 

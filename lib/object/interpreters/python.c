@@ -21,7 +21,7 @@
 #define DEBUG_FIRST_THREAD 72
 
 #define FRAME_OBJECTS(position)                                                                    \
-	.frames = SP_PYTHON_FRAME_OBJECTS, .first_interpreter = 32, .first_thread = 8,             \
+	.frames = SP_PYTHON_FRAME_OBJECTS, .first_interpreter = 32, .interpreter = { 0, 8 },       \
 	.thread = { 0, 8, 16, 176, 24 }, .frame = { 24, 32, position }, .code_name = 112,          \
 	.code_file = 104, .code_first_line = 40, .code_lines = 120, .ascii_data = 48,              \
 	.compact_data = 72
@@ -46,14 +46,14 @@ static const struct version {
 	  184,
 	  0,
 	  { LOCATIONS(72, 168), .frames = SP_PYTHON_ENTRY_FLAGS, .first_interpreter = 40,
-	    .first_thread = 16, .thread = { 0, 8, 16, 152, 56 }, .cframe = { 8, 16 },
+	    .interpreter = { 0, 16 }, .thread = { 0, 8, 16, 152, 56 }, .cframe = { 8, 16 },
 	    .frame = { 48, 32, 56, 64 }, .owner_bit = 40, .entry_bit = 32, .ascii_data = 48,
 	    .compact_data = 72 } },
 	{ 12,
 	  192,
 	  0,
 	  { LOCATIONS(68, 176), SHIMS(64), .frames = SP_PYTHON_CFRAME_SHIMS,
-	    .first_interpreter = 40, .first_thread = 72, .thread = { 0, 8, 16, 136, 56 },
+	    .first_interpreter = 40, .interpreter = { 0, 72 }, .thread = { 0, 8, 16, 136, 56 },
 	    .cframe = { 0, 8 }, .owner_bit = 48 } },
 	{ 13,
 	  200,
@@ -137,8 +137,8 @@ static bool apply_debug_offsets(struct recognition *found, const struct version 
 		size_t offset;
 	} wanted[] = {
 		{ &layout->first_interpreter, DEBUG_FIRST_INTERPRETER },
-		{ &layout->next_interpreter, DEBUG_NEXT_INTERPRETER },
-		{ &layout->first_thread, DEBUG_FIRST_THREAD },
+		{ &layout->interpreter[SP_PYTHON_INTERPRETER_NEXT], DEBUG_NEXT_INTERPRETER },
+		{ &layout->interpreter[SP_PYTHON_INTERPRETER_THREADS], DEBUG_FIRST_THREAD },
 		{ &layout->thread[SP_PYTHON_THREAD_ID], version->debug_thread_id },
 		{ &layout->thread[SP_PYTHON_THREAD_TOP],
 		  version->debug_thread_id - sizeof(cookie) },

@@ -13,6 +13,7 @@
 #define SP_INTERP_MAX_INSTANCES 4 /* interpreters in one stack */
 #define SP_INTERP_MAX_WORDS 512	  /* a site that takes more is described anew in each walk */
 #define SP_INTERP_TEXT_SIZE 1024
+#define SP_INTERP_SCRATCH_SIZE 2048
 #define SP_INTERP_THIS_FRAME (~0U)
 
 /* Why script frames that were expected are not in a stack. */
@@ -49,16 +50,43 @@ struct sp_interp_instance {
 	sp_u32 end;				  /* of its entries in sp_interp_walk.frames */
 };
 
-/* A script frame or a marker, as in struct sp_unwind_frame, and the native frame that runs it. */
-struct sp_placed_frame {
-	sp_u64 offset;
-	sp_u32 flags;
-	sp_u32 level;
+/* A place in a script. Its meaning is the walker's. */
+struct sp_interp_site {
+	sp_u64 code;	 /* such as the address of a function */
+	sp_u64 position; /* such as that of an instruction */
+	sp_u64 extra;	 /* anything else that the name depends on, or 0 */
 };
 
 struct sp_interp_word {
 	sp_u64 address, value;
 };
+
+#define SP_INTERP_WORD_GROUP 3
+
+/*
+ * The words of the process from which a frame's names were derived. They follow it, and were all
+ * read successfully once. Each part is a whole number of groups, and the first is not empty.
+ */
+struct sp_interp_source {
+	const struct sp_interp_word *own_end, *end;
+	sp_u64 shared; /* a digest of the words from `own_end` on; 0 if there are none */
+};
+
+static inline const struct sp_interp_word *sp_interp_words(const struct sp_interp_source *source)
+{
+	return (const struct sp_interp_word *)(source + 1);
+}
+
+/* A script frame or a marker, and the native frame that runs it. */
+struct sp_placed_frame {
+	sp_u64 offset;			       /* as in struct sp_unwind_frame */
+	const struct sp_interp_source *source; /* NULL unless it is yet to be checked */
+	/* Set only in the last of the frames that were placed together. */
+	sp_u32 level, count;
+};
+
+#define SP_INTERP_NODE_FIELDS 4
+typedef sp_u64 sp_interp_node[SP_INTERP_NODE_FIELDS];
 
 struct sp_interp_text {
 	sp_u32 length;
@@ -94,18 +122,25 @@ struct sp_interp_walk {
 	sp_u32 instance_count, frame_count, placed_count;
 	struct sp_interp_instance instances[SP_INTERP_MAX_INSTANCES];
 	const struct sp_interp_walker *walker;
-	sp_u64 scope;				/* the process and the interpreter */
-	const struct sp_cached_site *last_site; /* the last that was found valid */
-	sp_u64 last_shared;			/* and its digest */
+	sp_u64 scope;	       /* the process and the interpreter */
+	sp_u32 trusting_limit; /* frames below this index may come from the cache unchecked */
+	sp_u32 loops_end;      /* no loop frame has this level or a higher one */
 	bool is_describing;
 	sp_u32 word_count, own_words;
 	struct sp_interp_word words[SP_INTERP_MAX_WORDS];
+
+	/* For walk() to use as it likes, in place of the small kernel stack. */
+	sp_u64 scratch[SP_INTERP_SCRATCH_SIZE / sizeof(sp_u64)];
 
 	/* For describe() to fill. */
 	struct sp_interp_text function, file;
 };
 
 struct sp_interp_step;
+struct sp_cached_site;
+
+/* A marker's offset is below this, and a pointer never is. */
+#define SP_INTERP_MARKERS (SP_MISSING_CAUSES * SP_INTERPRETER_NUMBERS)
 
 /* A marker stands for missing frames. Its offset holds the interpreter and the cause. */
 static inline struct sp_placed_frame sp_interp_marker(const struct sp_interp_walk *walk,
@@ -113,7 +148,6 @@ static inline struct sp_placed_frame sp_interp_marker(const struct sp_interp_wal
 {
 	return (struct sp_placed_frame){
 		.offset = cause * SP_INTERPRETER_NUMBERS + walk->instance->table->interpreter,
-		.flags = SP_FRAME_SCRIPT | SP_FRAME_MISSING,
 	};
 }
 
@@ -166,9 +200,15 @@ bool sp_interp_host_read(struct sp_interp_walk *walk, void *to, sp_u64 address, 
 /* These two are fast paths, and may fail where sp_interp_host_read() would not. */
 bool sp_interp_host_gather(struct sp_interp_walk *walk, sp_u64 object, const sp_u16 *offsets,
 			   sp_u32 count, sp_u64 *values);
-/* Whether the process has these words, which were all read before and lie below `limit`. */
-bool sp_interp_host_compare(struct sp_interp_walk *walk, const struct sp_interp_word *words,
-			    sp_u32 count, sp_u64 limit);
+sp_u32 sp_interp_host_follow(struct sp_interp_walk *walk, sp_u64 first,
+			     const sp_u16 offsets[SP_INTERP_NODE_FIELDS], sp_interp_node *nodes,
+			     sp_u32 limit);
+/*
+ * Whether the process still has the words of each frame that has a source. Shared words need not be
+ * compared if the last source had the same.
+ */
+bool sp_interp_host_verify(struct sp_interp_walk *walk, const struct sp_placed_frame *frames,
+			   sp_u32 count);
 /* As sp_interp_register(). `level` is SP_INTERP_THIS_FRAME, or below native.depth. */
 bool sp_interp_host_register(struct sp_interp_walk *walk, sp_u32 level, sp_u32 number,
 			     sp_u64 *value);

@@ -18,8 +18,6 @@ static sp_u32 last_level(const struct sp_interp_walk *walk)
 
 void sp_interp_place_some(struct sp_interp_walk *walk, sp_u32 count, sp_u32 level)
 {
-	struct sp_placed_frame *frame = walk->frames + walk->placed_count;
-
 	/* The merge relies on the order, whatever a walker asks for. */
 	if (level < last_level(walk))
 		level = last_level(walk);
@@ -29,8 +27,10 @@ void sp_interp_place_some(struct sp_interp_walk *walk, sp_u32 count, sp_u32 leve
 		count = sp_interp_pending(walk);
 	walk->placed_count += count;
 	walk->next_level = level + 1;
-	while (count--)
-		frame++->level = level;
+	if (count) {
+		walk->frames[walk->placed_count - 1].level = level;
+		walk->frames[walk->placed_count - 1].count = count;
+	}
 }
 
 sp_u32 sp_interp_level_of(const struct sp_interp_walk *walk, sp_u64 stack_address)
@@ -47,24 +47,37 @@ sp_u32 sp_interp_level_of(const struct sp_interp_walk *walk, sp_u64 stack_addres
 	return native->depth;
 }
 
-static bool is_in_loop(const struct sp_interpreter_table *table,
-		       const struct sp_unwind_frame *frame)
+static inline bool is_in_part(struct sp_interpreter_loop part, sp_u32 offset)
 {
-	const sp_u64 offset = frame->offset - !(frame->flags & SP_FRAME_EXACT);
+	return offset - part.offset < part.size;
+}
 
-	for (sp_u32 i = 0; i < SP_INTERPRETER_LOOPS && table->loops[i].size; i++)
-		if (offset - table->loops[i].offset < table->loops[i].size)
+static bool is_in_further_part(const struct sp_interpreter_table *table, sp_u32 offset)
+{
+	for (sp_u32 i = 2; i < SP_INTERPRETER_LOOPS; i++)
+		if (is_in_part(table->loops[i], offset))
 			return true;
 	return false;
 }
 
-sp_u32 sp_interp_next_loop(const struct sp_interp_walk *walk, sp_u32 level)
+/* Most loops have a hot part and a cold one, so those two are kept in registers. */
+sp_u32 sp_interp_next_loop(struct sp_interp_walk *walk, sp_u32 level)
 {
-	const struct sp_native_stack *native = &walk->native;
+	const struct sp_interpreter_table *table = walk->instance->table;
+	const struct sp_interpreter_loop first = table->loops[0], second = table->loops[1];
+	const struct sp_unwind_frame *frame = walk->native.frames + level;
+	const struct sp_unwind_frame *end = walk->native.frames + walk->loops_end;
+	const sp_u32 object = walk->instance->object, has_more = table->loops[2].size;
 
-	for (; level < native->depth; level++)
-		if (native->frames[level].object == walk->instance->object &&
-		    is_in_loop(walk->instance->table, &native->frames[level]))
-			return level;
-	return native->depth;
+	for (; frame < end; frame++) {
+		const sp_u32 offset = frame->offset - 1 + (frame->flags & SP_FRAME_EXACT);
+
+		if (sp_unlikely(is_in_part(first, offset) || is_in_part(second, offset) ||
+				(has_more && is_in_further_part(table, offset))) &&
+		    frame->object == object)
+			return frame - walk->native.frames;
+	}
+	if (level < walk->loops_end)
+		walk->loops_end = level;
+	return walk->native.depth;
 }

@@ -5,24 +5,59 @@
  */
 #include "python.h"
 
-#define OWNED_BY_GENERATOR 1
 #define FIRST_SHIM_OWNER 3
 #define CODE_TAG_BITS 3ULL
 /* pthread_self() is the thread pointer, or on arm64 lies at most this far below it. */
 #define MAX_PTHREAD_SIZE 4096
 
-/* Frame objects have no mark on the C stack, so the Nth belongs to the Nth call of the loop. */
-static void walk_frame_objects(struct sp_interp_walk *walk, sp_u64 frame)
+#define FRAMES_PER_READ 48
+
+/* Goes along a thread's frames, and reads ahead. */
+struct frame_reader {
+	sp_u64 next; /* the address of the frame at `ahead` */
+	sp_interp_node *ahead, *end;
+	sp_interp_node buffer[FRAMES_PER_READ];
+};
+
+_Static_assert(sizeof(struct frame_reader) <= SP_INTERP_SCRATCH_SIZE,
+	       "it lies in the scratch area");
+_Static_assert(SP_PYTHON_FRAME_FIELDS == SP_INTERP_NODE_FIELDS, "a frame is read as a node");
+
+static void seek(struct frame_reader *reader, sp_u64 frame)
+{
+	if (reader->next != frame)
+		reader->ahead = reader->end;
+	reader->next = frame;
+}
+
+/* False at the end, or on failure. */
+static inline bool read_ahead(struct sp_interp_walk *walk, struct frame_reader *reader)
 {
 	const struct sp_python_layout *layout = walk->layout;
-	sp_u32 level = sp_interp_next_loop(walk, walk->next_level), loops = 0;
-	sp_u64 fields[SP_PYTHON_FRAME_FIELDS];
 
-	for (; frame; frame = fields[SP_PYTHON_FRAME_PREVIOUS]) {
-		sp_interp_fields(walk, frame, layout->frame, SP_PYTHON_FRAME_FLAGS, fields);
-		sp_interp_add(walk, &(struct sp_interp_site){
-					    .code = fields[SP_PYTHON_FRAME_CODE],
-					    .position = (sp_u32)fields[SP_PYTHON_FRAME_POSITION] });
+	if (reader->ahead == reader->end) {
+		reader->ahead = reader->buffer;
+		reader->end = reader->buffer + sp_interp_nodes(walk, reader->next, layout->frame,
+							       reader->buffer, FRAMES_PER_READ);
+	}
+	return reader->ahead < reader->end;
+}
+
+/* Frame objects have no mark on the C stack, so the Nth belongs to the Nth call of the loop. */
+static void walk_frame_objects(struct sp_interp_walk *walk, struct frame_reader *reader)
+{
+	sp_u32 level = sp_interp_next_loop(walk, walk->next_level), loops = 0;
+
+	while (read_ahead(walk, reader)) {
+		for (sp_interp_node *frame = reader->ahead, *end = reader->end; frame < end;
+		     frame++)
+			sp_interp_add(
+				walk,
+				&(struct sp_interp_site){
+					.code = (*frame)[SP_PYTHON_FRAME_CODE],
+					.position = (sp_u32)(*frame)[SP_PYTHON_FRAME_POSITION] });
+		reader->next = reader->end[-1][SP_PYTHON_FRAME_PREVIOUS];
+		reader->ahead = reader->end;
 	}
 	/* In its prologue and epilogue, the innermost call has no frame linked. */
 	if (sp_interp_is_interrupted(walk, level) && !sp_interp_failed(walk)) {
@@ -41,38 +76,40 @@ static void walk_frame_objects(struct sp_interp_walk *walk, sp_u64 frame)
 	}
 }
 
-/*
- * Adds the frames that one call of the loop runs. It returns the last, which is the shim if there
- * is one, and moves *frame to the next.
- */
-static sp_u64 add_frames_of_call(struct sp_interp_walk *walk, sp_u64 *frame)
+/* Adds the frames that one call of the loop runs. It returns the last one read, such as a shim. */
+static sp_u64 add_frames_of_call(struct sp_interp_walk *walk, struct frame_reader *reader)
 {
 	const struct sp_python_layout *layout = walk->layout;
-	const sp_u32 owner_bit = layout->owner_bit % 64;
-	const sp_u64 copy_mask = layout->code_copies ? ~0U : 0;
+	const sp_u64 owner_unit = 1ULL << layout->owner_bit % 64;
+	const sp_u64 extra_mask = owner_unit * 0xff | (layout->code_copies ? ~0U : 0);
 	const sp_u64 entry_mask =
 		layout->frames == SP_PYTHON_ENTRY_FLAGS ? 1ULL << layout->entry_bit % 64 : 0;
-	sp_u64 fields[SP_PYTHON_FRAME_FIELDS], last, next = *frame;
+	const sp_u64 first_shim = owner_unit * FIRST_SHIM_OWNER;
+	sp_u64 last = 0;
+	bool is_over = false;
 
-	do {
-		sp_u64 flags;
-		sp_u8 owner;
+	while (!is_over && read_ahead(walk, reader)) {
+		sp_interp_node *frame = reader->ahead, *end = reader->end;
 
-		last = next;
-		sp_interp_fields(walk, last, layout->frame, SP_PYTHON_FRAME_FIELDS, fields);
-		next = fields[SP_PYTHON_FRAME_PREVIOUS];
-		flags = fields[SP_PYTHON_FRAME_FLAGS];
-		owner = flags >> owner_bit;
-		if (owner >= FIRST_SHIM_OWNER)
-			break;
-		sp_interp_add(walk, &(struct sp_interp_site){
-					    fields[SP_PYTHON_FRAME_CODE] & ~CODE_TAG_BITS,
-					    fields[SP_PYTHON_FRAME_POSITION],
-					    (flags & copy_mask) | (owner == OWNED_BY_GENERATOR
-									   ? SP_PYTHON_IN_GENERATOR
-									   : 0) });
-	} while (!(fields[SP_PYTHON_FRAME_FLAGS] & entry_mask) && next);
-	*frame = next;
+		do {
+			const sp_u64 *fields = *frame++;
+			const sp_u64 extra = fields[SP_PYTHON_FRAME_FLAGS] & extra_mask;
+
+			is_over = true;
+			if (extra >= first_shim)
+				break;
+			sp_interp_add(walk, &(struct sp_interp_site){
+						    fields[SP_PYTHON_FRAME_CODE] & ~CODE_TAG_BITS,
+						    fields[SP_PYTHON_FRAME_POSITION], extra });
+			if (fields[SP_PYTHON_FRAME_FLAGS] & entry_mask)
+				break;
+			is_over = false;
+		} while (frame < end);
+		last = frame - 1 > reader->ahead ? frame[-2][SP_PYTHON_FRAME_PREVIOUS]
+						 : reader->next;
+		reader->next = frame[-1][SP_PYTHON_FRAME_PREVIOUS];
+		reader->ahead = frame;
+	}
 	return last;
 }
 
@@ -90,10 +127,10 @@ static bool place_at_record(struct sp_interp_walk *walk, sp_u32 level)
 	return true;
 }
 
-static void walk_shims(struct sp_interp_walk *walk, sp_u64 frame)
+static void walk_shims(struct sp_interp_walk *walk, struct frame_reader *reader)
 {
-	while (frame) {
-		const sp_u64 shim = add_frames_of_call(walk, &frame);
+	while (reader->next) {
+		const sp_u64 shim = add_frames_of_call(walk, reader);
 
 		if (sp_interp_failed(walk) ||
 		    !place_at_record(walk, sp_interp_level_of(walk, shim)))
@@ -101,22 +138,21 @@ static void walk_shims(struct sp_interp_walk *walk, sp_u64 frame)
 	}
 }
 
-static void walk_cframes(struct sp_interp_walk *walk, sp_u64 cframe)
+static void walk_cframes(struct sp_interp_walk *walk, struct frame_reader *reader)
 {
 	const struct sp_python_layout *layout = walk->layout;
-	sp_u64 fields[SP_PYTHON_CFRAME_FIELDS];
+	sp_u64 fields[SP_PYTHON_CFRAME_FIELDS], cframe = reader->next;
 
 	sp_interp_fields(walk, cframe, layout->cframe, SP_PYTHON_CFRAME_FIELDS, fields);
 	while (fields[SP_PYTHON_CFRAME_PREVIOUS]) {
 		const sp_u32 level = sp_interp_level_of(walk, cframe);
-		sp_u64 frame = fields[SP_PYTHON_CFRAME_TOP];
-		const bool has_frames = frame;
 
+		seek(reader, fields[SP_PYTHON_CFRAME_TOP]);
 		cframe = fields[SP_PYTHON_CFRAME_PREVIOUS];
 		sp_interp_fields(walk, cframe, layout->cframe, SP_PYTHON_CFRAME_FIELDS, fields);
-		if (has_frames) {
-			add_frames_of_call(walk, &frame);
-			sp_interp_check(walk, frame == fields[SP_PYTHON_CFRAME_TOP]);
+		if (reader->next) {
+			add_frames_of_call(walk, reader);
+			sp_interp_check(walk, reader->next == fields[SP_PYTHON_CFRAME_TOP]);
 		}
 		/* The loop's prologue links its record before it has filled it in. */
 		if (walk->failure && walk->failure != SP_MISSING_TOO_DEEP &&
@@ -132,13 +168,16 @@ static void walk_cframes(struct sp_interp_walk *walk, sp_u64 cframe)
 static void walk_state(struct sp_interp_walk *walk, sp_u64 top)
 {
 	const struct sp_python_layout *layout = walk->layout;
+	struct frame_reader *reader = (struct frame_reader *)walk->scratch;
 
+	reader->next = top;
+	reader->ahead = reader->end = reader->buffer;
 	if (layout->frames == SP_PYTHON_FRAME_OBJECTS)
-		walk_frame_objects(walk, top);
+		walk_frame_objects(walk, reader);
 	else if (layout->frames == SP_PYTHON_SHIMS)
-		walk_shims(walk, top);
+		walk_shims(walk, reader);
 	else if (top)
-		walk_cframes(walk, top);
+		walk_cframes(walk, reader);
 }
 
 /* Whether the state is this thread's. */
@@ -158,35 +197,39 @@ static sp_u64 recall_state(struct sp_interp_walk *walk, sp_u64 interpreter,
 {
 	const struct sp_python_layout *layout = walk->layout;
 	const sp_u64 state = sp_interp_hint(walk);
-	sp_u64 link = interpreter + layout->first_thread;
+	sp_u64 links[SP_PYTHON_INTERPRETER_FIELDS], *link = &links[SP_PYTHON_INTERPRETER_THREADS];
 
 	if (!state || !read_state(walk, state, fields) ||
-	    fields[SP_PYTHON_THREAD_INTERPRETER] != interpreter ||
-	    sp_interp_word(walk, interpreter + layout->next_interpreter))
+	    fields[SP_PYTHON_THREAD_INTERPRETER] != interpreter)
 		return 0;
+	sp_interp_fields(walk, interpreter, layout->interpreter, SP_PYTHON_INTERPRETER_FIELDS,
+			 links);
 	if (fields[SP_PYTHON_THREAD_PREVIOUS])
-		link = fields[SP_PYTHON_THREAD_PREVIOUS] + layout->thread[SP_PYTHON_THREAD_NEXT];
-	return sp_interp_word(walk, link) == state ? state : 0;
+		sp_interp_fields(walk, fields[SP_PYTHON_THREAD_PREVIOUS],
+				 &layout->thread[SP_PYTHON_THREAD_NEXT], 1, link);
+	return *link == state && !links[SP_PYTHON_INTERPRETER_NEXT] ? state : 0;
 }
 
-static bool is_done(const struct sp_interp_walk *walk)
+/* A truncated stack may have had loop frames, so it is worth a search until some are found. */
+static bool is_done(struct sp_interp_walk *walk)
 {
 	return sp_interp_failed(walk) ||
-	       (walk->next_level &&
+	       ((walk->next_level || walk->native.is_complete) &&
 		sp_interp_next_loop(walk, walk->next_level) == walk->native.depth);
 }
 
 /* A thread has a state for each interpreter that it has entered. Newer ones are listed first. */
-static void search_states(struct sp_interp_walk *walk, sp_u64 interpreter, sp_u64 walked)
+static __attribute__((__noinline__)) void search_states(struct sp_interp_walk *walk,
+							sp_u64 interpreter, sp_u64 walked)
 {
 	const struct sp_python_layout *layout = walk->layout;
-	sp_u64 fields[SP_PYTHON_THREAD_FIELDS];
+	sp_u64 fields[SP_PYTHON_THREAD_FIELDS], links[SP_PYTHON_INTERPRETER_FIELDS];
 
-	for (; interpreter;
-	     interpreter = sp_interp_word(walk, interpreter + layout->next_interpreter)) {
-		sp_u64 state = sp_interp_word(walk, interpreter + layout->first_thread);
-
-		for (; state; state = fields[SP_PYTHON_THREAD_NEXT]) {
+	for (; interpreter; interpreter = links[SP_PYTHON_INTERPRETER_NEXT]) {
+		sp_interp_fields(walk, interpreter, layout->interpreter,
+				 SP_PYTHON_INTERPRETER_FIELDS, links);
+		for (sp_u64 state = links[SP_PYTHON_INTERPRETER_THREADS]; state;
+		     state = fields[SP_PYTHON_THREAD_NEXT]) {
 			if (!read_state(walk, state, fields) || state == walked)
 				continue;
 			walk_state(walk, fields[SP_PYTHON_THREAD_TOP]);
@@ -202,12 +245,8 @@ static void walk_python(struct sp_interp_walk *walk)
 	const struct sp_python_layout *layout = walk->layout;
 	sp_u64 fields[SP_PYTHON_THREAD_FIELDS], interpreter, state;
 
-	if (walk->native.is_complete && sp_interp_next_loop(walk, 0) == walk->native.depth)
-		return;
-	interpreter = sp_interp_word(walk, sp_interp_symbol(walk, &layout->runtime) +
-						   layout->first_interpreter);
-	if (!interpreter)
-		return;
+	sp_interp_fields(walk, sp_interp_symbol(walk, &layout->runtime), &layout->first_interpreter,
+			 1, &interpreter);
 	state = recall_state(walk, interpreter, fields);
 	sp_interp_recover(walk);
 	if (state)

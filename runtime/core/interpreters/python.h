@@ -7,11 +7,9 @@
 #include "formats/interpreters/python.h"
 
 /*
- * A site's code is a code object, and its position the frame's. Its extra word has this bit, and
- * in its low half the index of the thread's copy of the bytecode.
+ * A site's code is a code object, and its position the frame's. Its extra word is the frame's
+ * flags, reduced to the owner and to the index of the thread's copy of the bytecode.
  */
-#define SP_PYTHON_IN_GENERATOR (1ULL << 32)
-
 bool sp_python_describe(struct sp_interp_walk *walk, const struct sp_interp_site *site);
 
 #endif

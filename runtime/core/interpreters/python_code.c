@@ -5,6 +5,8 @@
 #define CODE_UNIT 2	 /* bytes */
 #define COPIES_ENTRIES 8 /* the offset of the pointers in a _PyCodeArray */
 #define NO_LINE_STEP (-128)
+#define OWNED_BY_GENERATOR 1
+#define NO_HASH (~0ULL)
 
 /* The bits of a string's state, from string_kind_bit on. */
 #define KIND_MASK 0x7
@@ -19,7 +21,7 @@ enum location_kind {
 	NO_LOCATION,
 };
 
-static void put_string(struct sp_interp_walk *walk, struct sp_interp_text *text, sp_u64 string)
+static void decode_string(struct sp_interp_walk *walk, struct sp_interp_text *text, sp_u64 string)
 {
 	const struct sp_python_layout *layout = walk->layout;
 	const sp_u64 length = sp_interp_word(walk, string + layout->size);
@@ -47,6 +49,29 @@ static void put_string(struct sp_interp_walk *walk, struct sp_interp_text *text,
 		else
 			sp_interp_put_character(text, character);
 	}
+}
+
+/*
+ * A str or bytes object keeps its hash once it has one, and that word then stands for its contents
+ * in the cache. `mark` is from before they were read.
+ */
+static void depend_on_hash(struct sp_interp_walk *walk, sp_u32 mark, sp_u64 object)
+{
+	const struct sp_python_layout *layout = walk->layout;
+	const sp_u64 address = object + layout->size + sizeof(sp_u64);
+
+	if (sp_interp_peek(walk, address) == NO_HASH)
+		return;
+	sp_interp_forget_reads(walk, mark);
+	sp_interp_word(walk, address);
+}
+
+static void put_string(struct sp_interp_walk *walk, struct sp_interp_text *text, sp_u64 string)
+{
+	const sp_u32 mark = sp_interp_mark_reads(walk);
+
+	decode_string(walk, text, string);
+	depend_on_hash(walk, mark, string);
 }
 
 /* Each of the three decoders takes an offset in bytes, and gives 0 for code without a line. */
@@ -136,22 +161,29 @@ static sp_u32 line_at(struct sp_interp_walk *walk, sp_u64 code, sp_long offset)
 	const struct sp_python_layout *layout = walk->layout;
 	const sp_u32 first_line = sp_interp_integer(walk, code + layout->code_first_line, 4);
 	const sp_u64 bytes = sp_interp_word(walk, code + layout->code_lines);
+	const sp_u32 mark = sp_interp_mark_reads(walk);
 	struct sp_interp_cursor table = { .address = bytes + layout->bytes_data,
-					  .left = sp_interp_word(walk, bytes + layout->size) };
+					  .left = sp_interp_peek(walk, bytes + layout->size) };
+	sp_u32 line;
 
 	if (offset < 0)
 		return first_line;
 	if (layout->lines == SP_PYTHON_LNOTAB)
-		return line_by_lnotab(walk, &table, first_line, offset);
-	if (layout->lines == SP_PYTHON_LINETABLE)
-		return line_by_linetable(walk, &table, first_line, offset);
-	return line_by_locations(walk, &table, first_line, offset);
+		line = line_by_lnotab(walk, &table, first_line, offset);
+	else if (layout->lines == SP_PYTHON_LINETABLE)
+		line = line_by_linetable(walk, &table, first_line, offset);
+	else
+		line = line_by_locations(walk, &table, first_line, offset);
+	if (!table.left)
+		sp_interp_word(walk, bytes + layout->size);
+	depend_on_hash(walk, mark, bytes);
+	return line;
 }
 
 static sp_long offset_of(struct sp_interp_walk *walk, const struct sp_interp_site *site)
 {
 	const struct sp_python_layout *layout = walk->layout;
-	const sp_u64 copy = (sp_u32)site->extra;
+	const sp_u64 copy = layout->code_copies ? (sp_u32)site->extra : 0;
 	sp_u64 start = site->code + layout->code_instructions;
 	sp_long offset;
 
@@ -177,7 +209,8 @@ static bool is_incomplete(struct sp_interp_walk *walk, const struct sp_interp_si
 {
 	const struct sp_python_layout *layout = walk->layout;
 
-	return layout->lines == SP_PYTHON_LOCATIONS && !(site->extra & SP_PYTHON_IN_GENERATOR) &&
+	return layout->lines == SP_PYTHON_LOCATIONS &&
+	       site->extra >> layout->owner_bit % 64 != OWNED_BY_GENERATOR &&
 	       offset / CODE_UNIT <
 		       (int)sp_interp_integer(walk, site->code + layout->code_first_traceable, 4);
 }
@@ -186,13 +219,17 @@ bool sp_python_describe(struct sp_interp_walk *walk, const struct sp_interp_site
 {
 	const struct sp_python_layout *layout = walk->layout;
 	sp_long offset;
+	sp_u32 mark;
 	sp_u64 file;
 
 	sp_interp_check(walk, sp_interp_peek(walk, site->code + layout->type) ==
 				      sp_interp_symbol(walk, &layout->code_type));
 	offset = offset_of(walk, site);
+	mark = sp_interp_mark_reads(walk);
 	if (is_incomplete(walk, site, offset))
 		return false;
+	/* The line table stands for that: the instructions that set a frame up have no location. */
+	sp_interp_forget_reads(walk, mark);
 	walk->line = line_at(walk, site->code, offset);
 	put_string(walk, &walk->function, sp_interp_word(walk, site->code + layout->code_name));
 	file = sp_interp_word(walk, site->code + layout->code_file);

@@ -106,27 +106,27 @@ sp_u32 sp_interp_integer(struct sp_interp_walk *walk, sp_u64 address, sp_u32 siz
 	return value;
 }
 
-static __attribute__((__noinline__)) void read_each_field(struct sp_interp_walk *walk,
-							  sp_u64 object, const sp_u16 *offsets,
-							  sp_u32 count, sp_u64 *values)
+void sp_interp_read_each_field(struct sp_interp_walk *walk, sp_u64 object, const sp_u16 *offsets,
+			       sp_u32 count, sp_u64 *values)
 {
 	for (sp_u32 i = 0; i < count; i++)
 		values[i] = sp_interp_word(walk, object + offsets[i]);
 }
 
-void sp_interp_fields(struct sp_interp_walk *walk, sp_u64 object, const sp_u16 *offsets,
-		      sp_u32 count, sp_u64 *values)
+sp_u32 sp_interp_nodes(struct sp_interp_walk *walk, sp_u64 first,
+		       const sp_u16 offsets[SP_INTERP_NODE_FIELDS], sp_interp_node *nodes,
+		       sp_u32 limit)
 {
-	if (sp_unlikely(walk->is_describing || !spend(walk, 1) ||
-			!sp_interp_host_gather(walk, object, offsets, count, values)))
-		read_each_field(walk, object, offsets, count, values);
-}
+	sp_u32 count;
 
-sp_u64 sp_interp_symbol(struct sp_interp_walk *walk, const struct sp_interpreter_symbol *symbol)
-{
-	const sp_u64 address = symbol->address + walk->instance->bias;
-
-	return symbol->is_indirect ? sp_interp_peek(walk, address) : address;
+	if (!first || !spend(walk, 0))
+		return 0;
+	count = walk->is_describing ? 0 : sp_interp_host_follow(walk, first, offsets, nodes, limit);
+	walk->budget -= count;
+	if (sp_likely(count))
+		return count;
+	sp_interp_read_each_field(walk, first, offsets, SP_INTERP_NODE_FIELDS, *nodes);
+	return !walk->failure;
 }
 
 bool sp_interp_register(struct sp_interp_walk *walk, sp_u32 level, sp_u32 number, sp_u64 *value)

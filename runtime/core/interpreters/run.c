@@ -76,7 +76,10 @@ static void select_instance(struct sp_interp_walk *walk, const struct sp_interp_
 	walk->instance = instance;
 	walk->walker = walkers[instance->table->interpreter];
 	walk->layout = instance->table->layout;
-	walk->scope = walk->address_space * SP_INTERPRETER_NUMBERS + instance->table->interpreter;
+	/* The factor keeps forked processes, whose addresses are alike, in different slots. */
+	walk->scope =
+		(walk->address_space * SP_INTERPRETER_NUMBERS + instance->table->interpreter) *
+		0x2545f4914f6cdd1d;
 	walk->failure = SP_MISSING_NONE;
 }
 
@@ -122,17 +125,29 @@ static void finish_instance(struct sp_interp_walk *walk)
 	}
 }
 
+/* The walker's frames start at index `first`. */
+static void run_walker(struct sp_interp_walk *walk, sp_u32 first, bool trusts_cache)
+{
+	walk->frame_count = walk->placed_count = first;
+	walk->next_level = 0;
+	walk->failure = SP_MISSING_NONE;
+	walk->trusting_limit = trusts_cache ? walk->capacity : 0;
+	walk->walker->walk(walk);
+}
+
 void sp_interp_run(struct sp_interp_walk *walk)
 {
 	/* Walking the native stack again, for registers, may note more. Those are too late. */
 	const sp_u32 count = walk->instance_count;
 
 	for (sp_u32 i = 0; i < count; i++) {
+		const sp_u32 first = walk->frame_count;
+
 		select_instance(walk, &walk->instances[i]);
-		walk->next_level = 0;
-		walk->last_site = NULL;
-		walk->last_shared = 0;
-		walk->walker->walk(walk);
+		walk->loops_end = walk->native.depth;
+		run_walker(walk, first, true);
+		if (!sp_interp_host_verify(walk, walk->frames + first, walk->frame_count - first))
+			run_walker(walk, first, false);
 		finish_instance(walk);
 		walk->instances[i].end = walk->frame_count;
 	}
@@ -144,43 +159,94 @@ struct run {
 	const struct sp_placed_frame *start, *end;
 };
 
-static struct run *outermost_run(struct run *runs, sp_u32 count)
+/* Where a merge has got to. It goes inwards, so that no native frame is overwritten too early. */
+struct merge {
+	struct sp_unwind_frame *frames;
+	sp_u64 *addresses;
+	sp_size from, to;
+	sp_u32 missing;
+};
+
+/* Merges a run from its end, down to level `floor`. Returns the last that it took. */
+static const struct sp_placed_frame *merge_run(struct merge *merge, struct run run, sp_u64 floor,
+					       sp_u32 native_depth)
+{
+	const struct sp_placed_frame *placed = run.end;
+	struct sp_unwind_frame *const frames = merge->frames, *frame = frames + merge->to;
+	sp_u64 *const addresses = merge->addresses, *address = addresses + merge->to;
+	sp_size from = merge->from;
+
+	while (placed > run.start && placed[-1].level >= floor) {
+		const struct sp_placed_frame *first = placed - placed[-1].count;
+		const sp_size level = placed[-1].level;
+		sp_u64 host;
+
+		while (from > level) {
+			*--frame = frames[--from];
+			*--address = addresses[from];
+		}
+		host = level < native_depth ? *address : 0;
+		do {
+			const sp_u64 offset = (--placed)->offset;
+
+			*--frame = (struct sp_unwind_frame){ offset, 0, SP_FRAME_SCRIPT };
+			*--address = host;
+			if (sp_unlikely(offset < SP_INTERP_MARKERS)) {
+				frame->flags |= SP_FRAME_MISSING;
+				merge->missing |= 1U << sp_missing_cause_of(frame);
+			}
+		} while (placed > first);
+	}
+	merge->from = from;
+	merge->to = frame - frames;
+	return placed;
+}
+
+/* NULL if all are empty. *floor is the level down to which that run has the outermost frames. */
+static struct run *outermost_run(struct run *runs, sp_u32 count, sp_u64 *floor)
 {
 	struct run *found = NULL;
 
-	for (struct run *run = runs; run < runs + count; run++)
-		if (run->end > run->start && (!found || run->end[-1].level >= found->end[-1].level))
+	*floor = 0;
+	for (struct run *run = runs; run < runs + count; run++) {
+		const struct run *inner = run;
+
+		if (run->end == run->start)
+			continue;
+		if (!found || run->end[-1].level >= found->end[-1].level) {
+			inner = found;
 			found = run;
+		}
+		if (inner && inner->end[-1].level > *floor)
+			*floor = inner->end[-1].level;
+	}
 	return found;
 }
 
-/* From the outermost frame inwards, so that no native frame is overwritten before it has moved. */
-sp_u32 sp_interp_merge(struct sp_interp_walk *walk, struct sp_unwind_frame *frames,
-		       sp_u64 *addresses)
+static __attribute__((__noinline__)) void merge_several(const struct sp_interp_walk *walk,
+							struct merge *merge)
 {
 	struct run runs[SP_INTERP_MAX_INSTANCES], *run;
-	sp_size from = walk->native.depth, to = from + walk->frame_count;
-	sp_u64 address = 0;
+	sp_u64 floor;
 
 	for (sp_u32 i = 0; i < walk->instance_count; i++)
 		runs[i] = (struct run){ i ? runs[i - 1].end : walk->frames,
 					walk->frames + walk->instances[i].end };
-	while ((run = outermost_run(runs, walk->instance_count))) {
-		const struct sp_placed_frame *placed = run->end;
-		const sp_u32 level = placed[-1].level;
+	while ((run = outermost_run(runs, walk->instance_count, &floor)))
+		run->end = merge_run(merge, *run, floor, walk->native.depth);
+}
 
-		while (from > level) {
-			frames[--to] = frames[--from];
-			addresses[to] = address = addresses[from];
-		}
-		do {
-			placed--;
-			frames[--to] = (struct sp_unwind_frame){ placed->offset, 0, placed->flags };
-			addresses[to] = address;
-			if (sp_unlikely(placed->flags & SP_FRAME_MISSING))
-				walk->missing |= 1U << sp_missing_cause_of(&frames[to]);
-		} while (placed > run->start && placed[-1].level == level);
-		run->end = placed;
-	}
-	return walk->native.depth + walk->frame_count;
+sp_u32 sp_interp_merge(struct sp_interp_walk *walk, struct sp_unwind_frame *frames,
+		       sp_u64 *addresses)
+{
+	const sp_u32 depth = walk->native.depth + walk->frame_count;
+	struct merge merge = { frames, addresses, walk->native.depth, depth, 0 };
+
+	if (sp_likely(walk->instance_count == 1))
+		merge_run(&merge, (struct run){ walk->frames, walk->frames + walk->frame_count }, 0,
+			  walk->native.depth);
+	else
+		merge_several(walk, &merge);
+	walk->missing |= merge.missing;
+	return depth;
 }

@@ -12,24 +12,15 @@
 #define WAYS 4
 #define WORDS_PER_UNIT 16 /* of the budget, in a comparison */
 
-struct sp_cached_site {
-	struct sp_interp_site site;
-	sp_u64 scope; /* an entry serves one process, so that none can name another's frames */
-	struct sp_script_frame *frame; /* holds a reference; NULL if the frame is hidden */
-	sp_u64 shared;		       /* a digest of the words from `own_words` on */
-	sp_u64 limit;		       /* all words lie below it */
-	sp_u32 own_words, word_count;
-	struct sp_cached_site *next_retired;
-	struct sp_interp_word words[];
-};
+struct sp_cached_site **sp_interp_cache_slots;
 
-static struct sp_cached_site **slots, *retired;
+static struct sp_cached_site *retired;
 static sp_u64 byte_limit, bytes_used;
 static bool is_full;
 
 void sp_interp_cache_open(struct sp_cached_site **empty_slots, sp_u64 limit)
 {
-	slots = empty_slots;
+	sp_interp_cache_slots = empty_slots;
 	byte_limit = limit;
 	bytes_used = 0;
 	retired = NULL;
@@ -41,30 +32,15 @@ static sp_size entry_size(sp_u32 word_count)
 	return sizeof(struct sp_cached_site) + word_count * sizeof(struct sp_interp_word);
 }
 
-static inline sp_u32 home_slot(const struct sp_interp_walk *walk, const struct sp_interp_site *site)
+static sp_u32 word_count_of(const struct sp_cached_site *entry)
 {
-	const sp_u64 multiplier = 0x9e3779b97f4a7c15;
-	const sp_u64 mixed = (site->code + walk->scope) * multiplier + site->position + site->extra;
-
-	return mixed * multiplier / (~0ULL / SP_INTERP_CACHE_SLOTS + 1);
-}
-
-static inline bool is_for(const struct sp_cached_site *entry, const struct sp_interp_walk *walk,
-			  const struct sp_interp_site *site)
-{
-	return entry && entry->site.position == site->position && entry->site.code == site->code &&
-	       entry->site.extra == site->extra && entry->scope == walk->scope;
-}
-
-static inline const struct sp_cached_site *entry_at(sp_u32 slot)
-{
-	/* Pairs with replace(). */
-	return __atomic_load_n(&slots[slot], __ATOMIC_ACQUIRE);
+	return entry->source.end - sp_interp_words(&entry->source);
 }
 
 static void replace(sp_u32 slot, struct sp_cached_site *entry)
 {
-	struct sp_cached_site *old = __atomic_exchange_n(&slots[slot], entry, __ATOMIC_ACQ_REL);
+	struct sp_cached_site *old =
+		__atomic_exchange_n(&sp_interp_cache_slots[slot], entry, __ATOMIC_ACQ_REL);
 
 	if (!old)
 		return;
@@ -78,13 +54,13 @@ static void replace(sp_u32 slot, struct sp_cached_site *entry)
 static sp_u32 choose_slot(const struct sp_interp_walk *walk, const struct sp_interp_site *site,
 			  sp_u64 random)
 {
-	const sp_u32 home = home_slot(walk, site);
+	const sp_u32 home = sp_interp_home_slot(walk->scope, site);
 	sp_u32 chosen = home ^ random % WAYS;
 
 	for (sp_u32 way = WAYS; way--;) {
-		const struct sp_cached_site *entry = entry_at(home ^ way);
+		const struct sp_cached_site *entry = sp_interp_entry_at(home ^ way);
 
-		if (is_for(entry, walk, site))
+		if (sp_interp_entry_is_for(entry, walk->scope, site))
 			return home ^ way;
 		if (!entry)
 			chosen = home ^ way;
@@ -105,35 +81,47 @@ static struct sp_cached_site *allocate_entry(struct sp_context *c, sp_size size)
 	return entry;
 }
 
+static sp_u32 in_groups(sp_u32 count)
+{
+	return (count + SP_INTERP_WORD_GROUP - 1) / SP_INTERP_WORD_GROUP * SP_INTERP_WORD_GROUP;
+}
+
+/* Fills the last group by repeating a word. Returns the end of the copy. */
+static struct sp_interp_word *copy_words(struct sp_interp_word *to,
+					 const struct sp_interp_word *from, sp_u32 count)
+{
+	for (sp_u32 i = 0; i < in_groups(count); i++)
+		*to++ = from[i < count ? i : 0];
+	return to;
+}
+
+/* A site that was described without reading anything is not worth an entry. */
 static void remember(struct sp_interp_walk *walk, const struct sp_interp_site *site,
 		     struct sp_script_frame *frame)
 {
 	const sp_u32 count = walk->word_count;
+	const sp_u32 own = walk->own_words && walk->own_words < count ? walk->own_words : count;
+	const sp_size size = entry_size(in_groups(own) + in_groups(count - own));
 	struct sp_cached_site *entry =
-		count <= SP_INTERP_MAX_WORDS ? allocate_entry(walk->c, entry_size(count)) : NULL;
+		count && count <= SP_INTERP_MAX_WORDS ? allocate_entry(walk->c, size) : NULL;
+	struct sp_interp_word *own_end;
+	sp_u64 shared = 0;
 
 	if (!entry)
 		return;
+	for (sp_u32 i = own; i < count; i++)
+		shared = sp_hash_word(sp_hash_word(shared, walk->words[i].address),
+				      walk->words[i].value);
+	own_end = copy_words((struct sp_interp_word *)(entry + 1), walk->words, own);
 	*entry = (struct sp_cached_site){
 		.site = *site,
 		.scope = walk->scope,
 		.frame = frame,
-		.own_words = walk->own_words < count ? walk->own_words : count,
-		.word_count = count,
+		.source = { own_end, copy_words(own_end, walk->words + own, count - own), shared },
 	};
-	for (sp_u32 i = 0; i < count; i++) {
-		const struct sp_interp_word word = walk->words[i];
-
-		entry->words[i] = word;
-		if (entry->limit < word.address + SP_WORD)
-			entry->limit = word.address + SP_WORD;
-		if (i >= entry->own_words)
-			entry->shared =
-				sp_hash_word(sp_hash_word(entry->shared, word.address), word.value);
-	}
 	if (frame)
 		sp_store_entry_get(&frame->entry);
-	replace(choose_slot(walk, site, sp_hash_word(entry->limit, walk->budget)), entry);
+	replace(choose_slot(walk, site, sp_hash_word((unsigned long)entry, walk->budget)), entry);
 }
 
 static struct sp_script_frame *intern(struct sp_interp_walk *walk)
@@ -152,24 +140,20 @@ static struct sp_script_frame *intern(struct sp_interp_walk *walk)
 	return frame;
 }
 
-static inline bool append(struct sp_interp_walk *walk, const struct sp_script_frame *frame)
+static bool append(struct sp_interp_walk *walk, const struct sp_script_frame *frame)
 {
-	struct sp_placed_frame *placed = &walk->frames[walk->frame_count];
-
 	if (!frame)
 		return false;
 	if (sp_unlikely(walk->frame_count >= walk->capacity)) {
 		sp_interp_fail(walk, SP_MISSING_TOO_DEEP);
 		return false;
 	}
-	placed->offset = (unsigned long)frame;
-	placed->flags = SP_FRAME_SCRIPT;
-	walk->frame_count++;
+	walk->frames[walk->frame_count++] =
+		(struct sp_placed_frame){ .offset = (unsigned long)frame };
 	return true;
 }
 
-static __attribute__((__noinline__)) bool describe_and_add(struct sp_interp_walk *walk,
-							   const struct sp_interp_site *site)
+static bool describe_and_add(struct sp_interp_walk *walk, const struct sp_interp_site *site)
 {
 	struct sp_script_frame *frame = NULL;
 	enum sp_missing_cause cause;
@@ -188,40 +172,33 @@ static __attribute__((__noinline__)) bool describe_and_add(struct sp_interp_walk
 		remember(walk, site, frame);
 		return append(walk, frame);
 	}
-	if (cause != SP_MISSING_TOO_LARGE) {
-		sp_interp_recover(walk);
+	sp_interp_recover(walk);
+	if (!walk->failure)
 		sp_interp_add_missing(walk, cause);
-	}
 	return !walk->failure;
 }
 
-static inline bool is_valid(struct sp_interp_walk *walk, const struct sp_cached_site *entry)
+static bool is_valid(struct sp_interp_walk *walk, const struct sp_cached_site *entry)
 {
-	const sp_u32 count =
-		entry->shared == walk->last_shared ? entry->own_words : entry->word_count;
-
-	if (entry == walk->last_site)
-		return true;
-	walk->budget -= count / WORDS_PER_UNIT;
-	if (!sp_interp_host_compare(walk, entry->words, count, entry->limit))
-		return false;
-	walk->last_site = entry;
-	walk->last_shared = entry->shared;
-	return true;
+	walk->budget -= word_count_of(entry) / WORDS_PER_UNIT;
+	return sp_interp_host_verify(walk, &(struct sp_placed_frame){ .source = &entry->source },
+				     1);
 }
 
-bool sp_interp_add(struct sp_interp_walk *walk, const struct sp_interp_site *site)
+bool sp_interp_add_slowly(struct sp_interp_walk *walk, sp_u64 code, sp_u64 position, sp_u64 extra)
 {
-	const sp_u32 home = home_slot(walk, site);
-	const struct sp_cached_site *entry;
+	const struct sp_interp_site site = { code, position, extra };
+	const sp_u32 home = sp_interp_home_slot(walk->scope, &site);
 
-	if (sp_unlikely(walk->failure))
+	if (walk->failure)
 		return false;
-	for (sp_u32 way = 0; sp_unlikely(!is_for(entry = entry_at(home ^ way), walk, site));)
-		if (++way == WAYS)
-			return describe_and_add(walk, site);
-	return sp_likely(is_valid(walk, entry)) ? append(walk, entry->frame)
-						: describe_and_add(walk, site);
+	for (sp_u32 way = 0; way < WAYS; way++) {
+		const struct sp_cached_site *entry = sp_interp_entry_at(home ^ way);
+
+		if (sp_interp_entry_is_for(entry, walk->scope, &site) && is_valid(walk, entry))
+			return append(walk, entry->frame);
+	}
+	return describe_and_add(walk, &site);
 }
 
 static void free_retired(void)
@@ -232,7 +209,7 @@ static void free_retired(void)
 	if (entry)
 		sp_wait_for_handlers();
 	for (; entry; entry = next) {
-		const sp_size size = entry_size(entry->word_count);
+		const sp_size size = entry_size(word_count_of(entry));
 
 		next = entry->next_retired;
 		if (entry->frame)

@@ -27,14 +27,7 @@
 #ifndef SPILE_CORE_INTERPRETERS_WALKER_H
 #define SPILE_CORE_INTERPRETERS_WALKER_H
 
-#include "host.h"
-
-/* A place in a script. Its meaning is the walker's. */
-struct sp_interp_site {
-	sp_u64 code;	 /* such as the address of a function */
-	sp_u64 position; /* such as that of an instruction */
-	sp_u64 extra;	 /* anything else that the name depends on, or 0 */
-};
+#include "sites.h"
 
 /* A frame of generated code, as unwind() gets it, and then its caller. */
 struct sp_interp_step {
@@ -49,7 +42,8 @@ struct sp_interp_walker {
 	/*
 	 * Adds and places the thread's frames. It also runs for a thread that has none, and when
 	 * the native stack was truncated before it reached the interpreter. If a loop frame is left
-	 * beyond the last level that it placed or passed, frames count as missing there.
+	 * beyond the last level that it placed or passed, frames count as missing there. It runs
+	 * a second time if the cache was stale.
 	 */
 	void (*walk)(struct sp_interp_walk *walk);
 
@@ -92,6 +86,7 @@ static inline void sp_interp_fail(struct sp_interp_walk *walk, enum sp_missing_c
 {
 	if (!walk->failure)
 		walk->failure = cause;
+	walk->trusting_limit = 0;
 }
 
 /* Fails with SP_MISSING_INVALID unless `holds`. Whether the walk may go on. */
@@ -102,10 +97,11 @@ static inline bool sp_interp_check(struct sp_interp_walk *walk, bool holds)
 	return !walk->failure;
 }
 
-/* Forgets a failure, after a guess. Reads go on failing if the budget is spent. */
+/* Forgets a failure, after a guess. A spent budget is not forgotten. */
 static inline void sp_interp_recover(struct sp_interp_walk *walk)
 {
-	walk->failure = SP_MISSING_NONE;
+	if (walk->failure != SP_MISSING_TOO_LARGE)
+		walk->failure = SP_MISSING_NONE;
 }
 
 /* Reading the process, which is 64-bit and little-endian. In read.c. */
@@ -115,13 +111,37 @@ void sp_interp_read(struct sp_interp_walk *walk, void *to, sp_u64 address, sp_u3
 sp_u64 sp_interp_word(struct sp_interp_walk *walk, sp_u64 address);
 /* An unsigned integer of 1, 2 or 4 bytes. */
 sp_u32 sp_interp_integer(struct sp_interp_walk *walk, sp_u64 address, sp_u32 size);
-/* The word at each of these offsets from `object`. It is the cheapest way to read a frame. */
-void sp_interp_fields(struct sp_interp_walk *walk, sp_u64 object, const sp_u16 *offsets,
-		      sp_u32 count, sp_u64 *values);
+/* The word at each of these offsets from `object`. */
+static inline void sp_interp_fields(struct sp_interp_walk *walk, sp_u64 object,
+				    const sp_u16 *offsets, sp_u32 count, sp_u64 *values);
+/*
+ * The same for up to `limit` nodes of a list, whose link is at the first offset. It is the cheapest
+ * way to read frames. It returns how many it has read, which is 0 only at the end or on failure.
+ */
+sp_u32 sp_interp_nodes(struct sp_interp_walk *walk, sp_u64 first,
+		       const sp_u16 offsets[SP_INTERP_NODE_FIELDS], sp_interp_node *nodes,
+		       sp_u32 limit);
 /* For describe(): a word that is only checked, such as a type, and that the cache need not keep. */
 sp_u64 sp_interp_peek(struct sp_interp_walk *walk, sp_u64 address);
 /* The address of the variable in this process. */
-sp_u64 sp_interp_symbol(struct sp_interp_walk *walk, const struct sp_interpreter_symbol *symbol);
+static inline sp_u64 sp_interp_symbol(struct sp_interp_walk *walk,
+				      const struct sp_interpreter_symbol *symbol)
+{
+	const sp_u64 address = symbol->address + walk->instance->bias;
+
+	return symbol->is_indirect ? sp_interp_peek(walk, address) : address;
+}
+
+void sp_interp_read_each_field(struct sp_interp_walk *walk, sp_u64 object, const sp_u16 *offsets,
+			       sp_u32 count, sp_u64 *values);
+
+static inline void sp_interp_fields(struct sp_interp_walk *walk, sp_u64 object,
+				    const sp_u16 *offsets, sp_u32 count, sp_u64 *values)
+{
+	if (sp_unlikely(walk->is_describing || walk->failure || --walk->budget < 0 ||
+			!sp_interp_host_gather(walk, object, offsets, count, values)))
+		sp_interp_read_each_field(walk, object, offsets, count, values);
+}
 
 /* Reads bytes in order, such as a line table. Start it as { address, size }. */
 struct sp_interp_cursor {
@@ -158,10 +178,28 @@ static inline void sp_interp_share_rest(struct sp_interp_walk *walk)
 	walk->own_words = walk->word_count;
 }
 
-/* Adding frames. In sites.c. */
+/*
+ * For describe(): drops from the cache's words those that were read since a mark, when another
+ * word stands for them all, such as a hash or a serial number.
+ */
+static inline sp_u32 sp_interp_mark_reads(const struct sp_interp_walk *walk)
+{
+	return walk->word_count;
+}
+
+static inline void sp_interp_forget_reads(struct sp_interp_walk *walk, sp_u32 mark)
+{
+	walk->word_count = mark;
+}
+
+/* Adding frames. */
 
 /* Adds the next frame outwards. It is pending until it is placed. False if none was added. */
-bool sp_interp_add(struct sp_interp_walk *walk, const struct sp_interp_site *site);
+static SP_ALWAYS_INLINE bool sp_interp_add(struct sp_interp_walk *walk,
+					   const struct sp_interp_site *site)
+{
+	return sp_interp_add_site(walk, site);
+}
 
 /* Placing frames, at levels that never decrease. In place.c. */
 
@@ -198,7 +236,7 @@ static inline void sp_interp_place(struct sp_interp_walk *walk, sp_u32 level)
  * is the first at which nothing was placed.
  */
 sp_u32 sp_interp_level_of(const struct sp_interp_walk *walk, sp_u64 stack_address);
-sp_u32 sp_interp_next_loop(const struct sp_interp_walk *walk, sp_u32 level);
+sp_u32 sp_interp_next_loop(struct sp_interp_walk *walk, sp_u32 level);
 
 /* Whether the frame was stopped at an arbitrary instruction, and so perhaps in its prologue. */
 static inline bool sp_interp_is_interrupted(const struct sp_interp_walk *walk, sp_u32 level)

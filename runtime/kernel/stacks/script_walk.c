@@ -22,7 +22,8 @@ bool sp_interp_host_read(struct sp_interp_walk *interp, void *to, sp_u64 address
 
 /*
  * A frame takes a dozen scattered words, and a copy for each would cost several times the rest of
- * the walk. So the next two load them directly, without faults. See start() for why that is safe.
+ * the walk. So these load them directly, without faults. See is_address_space_loaded() for why that
+ * is safe.
  */
 bool sp_interp_host_gather(struct sp_interp_walk *interp, sp_u64 object, const sp_u16 *offsets,
 			   sp_u32 count, sp_u64 *values)
@@ -45,41 +46,102 @@ enable:
 	return is_read;
 }
 
-static noinline bool compare_by_copying(struct sp_interp_walk *interp,
-					const struct sp_interp_word *words, u32 count)
+sp_u32 sp_interp_host_follow(struct sp_interp_walk *interp, sp_u64 first,
+			     const sp_u16 offsets[SP_INTERP_NODE_FIELDS], sp_interp_node *nodes,
+			     sp_u32 limit)
 {
-	u64 value;
+	const size_t link = offsets[0], second = offsets[1], third = offsets[2], last = offsets[3];
+	const char __user *from = u64_to_user_ptr(first);
+	sp_interp_node *node = nodes;
+	u64 next;
 
-	/* The budget is otherwise charged at the rate of direct loads. */
-	interp->budget -= count / 2;
-	for (u32 i = 0; i < count; i++)
-		if (!sp_interp_host_read(interp, &value, words[i].address, sizeof(value)) ||
-		    value != words[i].value)
-			return false;
+	BUILD_BUG_ON(SP_INTERP_NODE_FIELDS != 4);
+	if (unlikely(!script_walk_of(interp)->reads_directly))
+		return 0;
+	pagefault_disable();
+	for (; from && node < nodes + limit; node++, from = u64_to_user_ptr(next)) {
+		if (!user_read_access_begin(from, U16_MAX + sizeof(u64)))
+			break;
+		unsafe_get_user(next, (const u64 __user *)(from + link), fault);
+		unsafe_get_user((*node)[1], (const u64 __user *)(from + second), fault);
+		unsafe_get_user((*node)[2], (const u64 __user *)(from + third), fault);
+		unsafe_get_user((*node)[3], (const u64 __user *)(from + last), fault);
+		user_read_access_end();
+		(*node)[0] = next;
+	}
+	pagefault_enable();
+	return node - nodes;
+fault:
+	user_read_access_end();
+	pagefault_enable();
+	return node - nodes;
+}
+
+/* The end of the words that must be compared. *shared is the digest of the last source. */
+static __always_inline const struct sp_interp_word *words_end(const struct sp_interp_source *source,
+							      u64 *shared)
+{
+	if (likely(source->shared == *shared))
+		return source->own_end;
+	*shared = source->shared;
+	return source->end;
+}
+
+static noinline bool verify_by_copying(struct sp_interp_walk *interp,
+				       const struct sp_placed_frame *frames, u32 count)
+{
+	u64 value, shared = 0;
+
+	for (const struct sp_placed_frame *frame = frames; frame < frames + count; frame++) {
+		const struct sp_interp_word *word, *end;
+
+		if (!frame->source)
+			continue;
+		end = words_end(frame->source, &shared);
+		for (word = sp_interp_words(frame->source); word < end; word++)
+			if (--interp->budget < 0 ||
+			    !sp_interp_host_read(interp, &value, word->address, sizeof(value)) ||
+			    value != word->value)
+				return false;
+	}
 	return true;
 }
 
-bool sp_interp_host_compare(struct sp_interp_walk *interp, const struct sp_interp_word *words,
-			    sp_u32 count, sp_u64 limit)
+bool sp_interp_host_verify(struct sp_interp_walk *interp, const struct sp_placed_frame *frames,
+			   sp_u32 count)
 {
-	const struct sp_interp_word *word = words, *last = words + count;
-	u64 value;
+	const struct sp_placed_frame *frame = frames, *last = frames + count;
+	u64 value, shared = 0;
 
 	if (unlikely(!script_walk_of(interp)->reads_directly))
-		return compare_by_copying(interp, words, count);
+		return verify_by_copying(interp, frames, count);
 	pagefault_disable();
-	if (!user_read_access_begin((const void __user *)NULL, limit))
+	/* Each address has passed access_ok(), when it was first read. */
+	if (!user_read_access_begin((const void __user *)PAGE_SIZE, TASK_SIZE_MAX - PAGE_SIZE))
 		goto enable;
-	for (; word < last; word++) {
-		unsafe_get_user(value, (const u64 __user *)u64_to_user_ptr(word->address), end);
-		if (value != word->value)
-			break;
+	for (; frame < last; frame++) {
+		const struct sp_interp_word *word, *end;
+
+		if (unlikely(!frame->source))
+			continue;
+		word = sp_interp_words(frame->source);
+		end = words_end(frame->source, &shared);
+		do {
+#pragma GCC unroll 3
+			for (u32 i = 0; i < SP_INTERP_WORD_GROUP; i++) {
+				unsafe_get_user(value, (const u64 __user *)word[i].address,
+						differs);
+				if (unlikely(value != word[i].value))
+					goto differs;
+			}
+			word += SP_INTERP_WORD_GROUP;
+		} while (word < end);
 	}
-end:
+differs:
 	user_read_access_end();
 enable:
 	pagefault_enable();
-	return word == last;
+	return frame == last;
 }
 
 /* A native walk whose buffer is full stops with the registers of the next frame. */
@@ -127,22 +189,27 @@ static bool step_generated_code(struct sp_unwind_walk *walk, bool is_interrupted
 	       sp_unwind_set_caller(walk, step.pc, step.sp, step.fp);
 }
 
+/*
+ * A direct load would read another process's memory if this handler has interrupted a switch of
+ * address spaces. Those run with interrupts off, and the copy fails in one. The answer holds until
+ * the handler returns.
+ */
+static bool is_address_space_loaded(void)
+{
+	const void __user *stack = (const void __user *)user_stack_pointer(task_pt_regs(current));
+	char byte;
+
+	return !irqs_disabled() || !sp_copy_from_user_atomic(&byte, stack, 1);
+}
+
 static struct sp_script_walk *start(struct sp_user_walk *user)
 {
 	struct sp_script_walk *scripts = sp_script_walk_of(user->c);
 	struct sp_interp_walk *interp = &scripts->interp;
-	char byte;
 
 	scripts->user = user;
 	scripts->is_rewound = false;
-	/*
-	 * The copy fails if this handler has interrupted a switch of address spaces, which a direct
-	 * load would not notice. That cannot change before the handler returns.
-	 */
-	scripts->reads_directly =
-		!user->other &&
-		!sp_copy_from_user_atomic(
-			&byte, (void __user *)user_stack_pointer(task_pt_regs(current)), 1);
+	scripts->reads_directly = !user->other && is_address_space_loaded();
 	interp->c = user->c;
 	interp->address_space = user->space.id;
 	interp->thread_pointer =
