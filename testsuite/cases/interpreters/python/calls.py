@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Python calls C calls Python, from two lines that differ in nothing else."""
+import ctypes
+import os
+
+
+def compare(left, right):
+    os.getppid()
+    return 0
+
+
+def sort():
+    callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)(compare)
+    ctypes.CDLL(None).qsort((ctypes.c_int * 2)(), 2, 4, callback)
+
+
+def main():
+    sort()
+    sort()
+
+
+main()

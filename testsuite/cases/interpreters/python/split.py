@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Spends 60, 30 and 10 per cent of its time under three functions. Usage: split.py SECONDS"""
+import os
+import random
+import sys
+import time
+
+
+def numbers():
+    yield from range(8)
+
+
+def work():
+    """It enters and leaves the loop often, so that samples meet every state of that."""
+    sorted(map(lambda x: -x, numbers()), key=lambda x: str(x))
+
+
+def sixty():
+    work()
+
+
+def thirty():
+    work()
+
+
+def ten():
+    work()
+
+
+# In a fixed order, the calls could keep time with the samples.
+calls = [sixty] * 600 + [thirty] * 300 + [ten] * 100
+random.shuffle(calls)
+end = time.process_time() + float(sys.argv[1])
+os.getppid()
+while time.process_time() < end:
+    for call in calls:
+        call()
+os.getppid()
