@@ -18,8 +18,9 @@
 	ROW(SP_CAP_TIME_ZONE, "time_zone")	 /* sends SP_COMMAND_SET_TIME_ZONE */              \
 	ROW(SP_CAP_HOST, "host")		 /* sends SP_COMMAND_SET_HOST */                   \
 	ROW(SP_CAP_JSON, "json")		 /* prints every record as a line of JSON */       \
-	ROW(SP_CAP_SCRIPT_FRAMES, "script_frames") /* uploads interpreter tables */                \
-	ROW(SP_CAP_INPUT, "input")		   /* forwards its standard input */
+	ROW(SP_CAP_SCRIPT_FRAMES, "script_frames")   /* uploads interpreter tables */              \
+	ROW(SP_CAP_INPUT, "input")		     /* forwards its standard input */             \
+	ROW(SP_CAP_PROFILE_SERIES, "profile_series") /* sends SP_COMMAND_SEND_PROFILE */
 
 #define SP_CAPABILITY_CONSTANT(constant, name) constant,
 #define SP_CAPABILITY_NAME(constant, name) name,

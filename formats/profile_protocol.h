@@ -23,6 +23,10 @@ enum sp_profile_record_type {
 	SP_RECORD_PROFILE_DONE,	  /* after the last array */
 };
 
+/* An info entry, "NAME:NANOSECONDS", for each array that is filled only by sampling at that period.
+ */
+#define SP_SAMPLED_KEY "sampled"
+
 struct sp_profile_slot {
 	struct sp_user_frame frame;
 	sp_u32 slot;

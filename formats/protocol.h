@@ -61,6 +61,8 @@ enum sp_command_type {
 	SP_COMMAND_FINISH,	   /* runs end or error, and reports what was lost */
 	SP_COMMAND_SET_TIME_ZONE,  /* struct sp_time_zone; before START, if the module needs it */
 	SP_COMMAND_SET_HOST,	   /* struct sp_host; likewise, under --remote */
+	SP_COMMAND_SEND_PROFILE,   /* while it runs: sends the profile so far, and starts another */
+	SP_COMMAND_CHOOSE_TARGETS, /* struct sp_target_choice; before CONFIGURE */
 	SP_COMMAND_STACKS = 0x100, /* up to 0x1ff: formats/stack_protocol.h */
 };
 
@@ -71,6 +73,24 @@ struct sp_configuration {
 	sp_u32 target;	    /* in the writer's PID namespace, or 0 */
 	sp_u32 flags;
 	sp_u32 reserved;
+};
+
+/* An info entry of the modules that know SP_COMMAND_CHOOSE_TARGETS. */
+#define SP_CHOOSES_TARGETS_KEY "chooses_targets"
+
+enum sp_target_kind {
+	SP_TARGET_PID,	     /* in decimal, in the writer's PID namespace */
+	SP_TARGET_COMM,	     /* a process's name */
+	SP_TARGET_CGROUP,    /* a path in the unified hierarchy, as "/a/b" */
+	SP_TARGET_CONTAINER, /* the start of an ID */
+	SP_TARGET_KINDS,
+};
+
+#define SP_TARGETS_MAX 1024
+
+struct sp_target_choice {
+	sp_u32 kind;
+	char values[]; /* each NUL-terminated */
 };
 
 struct sp_time_zone {

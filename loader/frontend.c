@@ -13,10 +13,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "lib/util/cleanup.h"
 #include "lib/util/file.h"
+#include "lib/util/text.h"
 #include "loader/agent/stream.h"
 #include "loader/module/json.h"
 #include "loader/output.h"
+#include "loader/module/recording.h"
 #include "loader/signals.h"
 #include "loader/stacks/frontend.h"
 #include "loader/terminal.h"
@@ -118,7 +121,7 @@ static struct error *open_stacks(struct frontend *frontend, int target_pid)
 		.no_on_demand = options->no_on_demand,
 		.no_demangle = options->no_demangle,
 		.no_script_frames = options->no_script_frames,
-		.profile_files = options->profile_files,
+		.profile_files = options->recording ? &options->recording->files : NULL,
 	};
 	return stack_frontend_open(frontend->transport, frontend->module, &stack_options,
 				   &frontend->stacks);
@@ -149,13 +152,27 @@ static void send_host(struct frontend *frontend)
 	transport_send(frontend->transport, SP_COMMAND_SET_HOST, &message, sizeof(message));
 }
 
+static void send_targets(struct frontend *frontend)
+{
+	const struct targets *targets = &frontend->options->targets;
+	const struct sp_target_choice choice = { targets->kind };
+	AUTO_BUFFER struct buffer payload = { 0 };
+
+	buffer_append(&payload, &choice, sizeof(choice));
+	vector_each(value, &targets->values)
+		put_entry(&payload, "", *value);
+	transport_send(frontend->transport, SP_COMMAND_CHOOSE_TARGETS, payload.bytes,
+		       payload.length);
+}
+
 static void on_loaded(struct frontend *frontend, int command_pid)
 {
 	const struct run_options *options = frontend->options;
+	const bool command_is_target = command_pid && !options->targets.values.count;
 	struct sp_configuration configuration = {
 		.buffer_size = options->buffer_size,
-		.target = command_pid ? command_pid : options->target_pid,
-		.flags = command_pid ? SP_TARGET_IS_STOPPED : 0,
+		.target = command_is_target ? command_pid : targets_first_pid(&options->targets),
+		.flags = command_is_target ? SP_TARGET_IS_STOPPED : 0,
 	};
 
 	log_stage(frontend, "loaded");
@@ -164,6 +181,8 @@ static void on_loaded(struct frontend *frontend, int command_pid)
 		     transport_keep_alive(frontend->transport, options->host->timeout_seconds));
 	fail(frontend, output_open(&frontend->output, options));
 	if (!frontend->should_stop) {
+		if (chooses_targets(options))
+			send_targets(frontend);
 		transport_send(frontend->transport, SP_COMMAND_CONFIGURE, &configuration,
 			       sizeof(configuration));
 		for (char **setting = options->settings; *setting; setting++)
@@ -182,6 +201,7 @@ static void on_loaded(struct frontend *frontend, int command_pid)
 static void on_started(struct frontend *frontend)
 {
 	frontend->stage = RUNNING;
+	recording_start(frontend->options->recording);
 	output_flush(&frontend->output);
 	if (frontend->options->armed_fd >= 0 && !frontend->status)
 		write_all(frontend->options->armed_fd, "", 1);
@@ -202,6 +222,7 @@ static void on_started(struct frontend *frontend)
 static void on_disarmed(struct frontend *frontend)
 {
 	log_stage(frontend, "probes are disarmed");
+	recording_finish(frontend->options->recording);
 	if (frontend->stacks)
 		stack_frontend_finalize(frontend->stacks);
 	request(frontend, SP_COMMAND_FINISH, STOPPING);
@@ -401,6 +422,25 @@ static void relay_input(struct frontend *frontend)
 	frontend->input_is_wanted = false;
 }
 
+/* Asks the module to stop, or for its next profile, if it is time to. */
+static void steer(struct frontend *frontend)
+{
+	struct recording *recording = frontend->options->recording;
+
+	if (recording)
+		fail(frontend, take_pointer(recording->failure));
+	if (stop_signal_arrived() || frontend->output.failure)
+		frontend->should_stop = true;
+	if (frontend->stage != RUNNING)
+		return;
+	if (frontend->should_stop) {
+		recording_stop(recording);
+		request(frontend, SP_COMMAND_DISARM, STOPPING);
+	} else if (recording_take_turn(recording)) {
+		request(frontend, SP_COMMAND_SEND_PROFILE, RUNNING);
+	}
+}
+
 static void serve(struct frontend *frontend, int signal_fd)
 {
 	log_stage(frontend, "loading");
@@ -413,8 +453,11 @@ static void serve(struct frontend *frontend, int signal_fd)
 			transport_poll_request(frontend->transport),
 			{ frontend->stacks ? stack_frontend_fd(frontend->stacks) : -1, POLLIN, 0 },
 		};
+		int timeout = frontend->stage == RUNNING
+				      ? recording_timeout(frontend->options->recording)
+				      : -1;
 
-		if (poll(watched, COUNT_OF(watched), -1) > 0 && watched[0].revents)
+		if (poll(watched, COUNT_OF(watched), timeout) > 0 && watched[0].revents)
 			relay_input(frontend);
 		if (watched[3].revents)
 			stack_frontend_poll(frontend->stacks);
@@ -424,10 +467,7 @@ static void serve(struct frontend *frontend, int signal_fd)
 		bool connected = transport_exchange(frontend->transport);
 
 		handle_records(frontend);
-		if (stop_signal_arrived() || frontend->output.failure)
-			frontend->should_stop = true;
-		if (frontend->should_stop && frontend->stage == RUNNING)
-			request(frontend, SP_COMMAND_DISARM, STOPPING);
+		steer(frontend);
 		if (!connected && frontend->stage != DONE) {
 			fail(frontend,
 			     error_new(

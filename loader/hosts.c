@@ -53,12 +53,12 @@ static struct error *start_member(const struct group *group, struct member *memb
 
 	options.output_path = NULL;
 	options.file_size = 0;
-	memset(options.profile_paths, 0, sizeof(options.profile_paths));
+	options.profile = (struct profile_settings){ 0 };
 	if (options.writes_profile) {
 		member->profile_fd = memfd_create("profile", MFD_CLOEXEC);
 		if (member->profile_fd < 0)
 			return error_from_errno("cannot keep a profile in memory");
-		options.profile_paths[PROFILE_SAVED] = profile_path(member);
+		options.profile.paths[PROFILE_SAVED] = profile_path(member);
 	}
 	return child_session_start(&member->run, &options);
 }
@@ -194,7 +194,7 @@ static int run_group(const struct run_options *options)
 		members[i] =
 			(struct member){ &options->hosts.items[i], CHILD_SESSION_UNSTARTED, -1 };
 
-	struct error *error = profile_files_open(&group.profile_files, options->profile_paths);
+	struct error *error = profile_files_open(&group.profile_files, &options->profile);
 
 	if (!error)
 		error = output_open(&group.output, options);

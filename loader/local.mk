@@ -24,6 +24,7 @@ libstaprun_a_SOURCES += \
 	loader/options.c loader/options.h \
 	loader/output.c loader/output.h \
 	loader/frontend.c loader/frontend.h \
+	loader/module/recording.c loader/module/recording.h \
 	loader/signals.c loader/signals.h \
 	loader/terminal.c loader/terminal.h \
 	loader/warnings.c loader/warnings.h

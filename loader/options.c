@@ -24,7 +24,11 @@ enum {
 	OPTION_NO_ON_DEMAND,
 	OPTION_NO_DEMANGLE,
 	OPTION_NO_SCRIPT_FRAMES,
-	OPTION_PROFILE, /* plus an enum profile_format */
+	OPTION_TITLE,
+	OPTION_INVERTED,
+	OPTION_PROFILE_EVERY,
+	OPTION_TARGET,					  /* plus an enum sp_target_kind */
+	OPTION_PROFILE = OPTION_TARGET + SP_TARGET_KINDS, /* plus an enum profile_format */
 };
 
 static const char usage[] =
@@ -34,7 +38,9 @@ static const char usage[] =
 	"Runs a module built by 'stap -p4'. NAME=VALUE sets one of the script's globals.\n"
 	"\n"
 	"  -c CMD          start CMD once the probes are armed, and end when it does\n"
-	"  -x PID          make PID the target\n"
+	"  -x PID[,PID]    make these processes the targets\n"
+	"  --comm=NAME, --cgroup=PATH, --container=ID\n"
+	"                  or all such processes, including those that start later\n"
 	"  -o FILE         write the output to FILE, which may hold strftime formats\n"
 	"  -S SIZE[,N]     start a new FILE every SIZE megabytes, and keep the last N\n"
 	"  -s MEGABYTES    the size of the buffer in the kernel (default 8)\n"
@@ -51,6 +57,10 @@ static const char usage[] =
 	"                  leave the frames of Python and other interpreters out of stacks\n"
 	"  --flamegraph=FILE, --folded=FILE, --pprof=FILE, --save-profile=FILE\n"
 	"                  write a profile, if the module was built with one of these\n"
+	"  --title=TEXT    the profile's heading\n"
+	"  --inverted      start the flame graph from the leaves\n"
+	"  --profile-every=SECONDS[,N]\n"
+	"                  write a profile this often, and keep the last N (default 1000)\n"
 	"  -h, -V          print this help, or the version\n";
 
 static const struct option long_options[] = {
@@ -65,6 +75,12 @@ static const struct option long_options[] = {
 	{ "folded", required_argument, NULL, OPTION_PROFILE + PROFILE_FOLDED },
 	{ "pprof", required_argument, NULL, OPTION_PROFILE + PROFILE_PPROF },
 	{ "save-profile", required_argument, NULL, OPTION_PROFILE + PROFILE_SAVED },
+	{ "title", required_argument, NULL, OPTION_TITLE },
+	{ "inverted", no_argument, NULL, OPTION_INVERTED },
+	{ "profile-every", required_argument, NULL, OPTION_PROFILE_EVERY },
+	{ "comm", required_argument, NULL, OPTION_TARGET + SP_TARGET_COMM },
+	{ "cgroup", required_argument, NULL, OPTION_TARGET + SP_TARGET_CGROUP },
+	{ "container", required_argument, NULL, OPTION_TARGET + SP_TARGET_CONTAINER },
 	{ "help", no_argument, NULL, 'h' },
 	{ "version", no_argument, NULL, 'V' },
 	{ 0 },
@@ -138,8 +154,13 @@ static struct error *take_value(struct run_options *options, int option)
 
 	switch (option) {
 	case 'x':
-		error = parse_number("-x", optarg, 1, INT_MAX, &value);
-		options->target_pid = (int)value;
+		error = targets_add(&options->targets, SP_TARGET_PID, optarg);
+		break;
+	case OPTION_TARGET ... OPTION_TARGET + SP_TARGET_KINDS - 1:
+		error = targets_add(&options->targets, option - OPTION_TARGET, optarg);
+		break;
+	case OPTION_PROFILE_EVERY:
+		error = profile_set_interval(&options->profile, optarg);
 		break;
 	case 'b': /* as SystemTap's staprun calls it */
 	case 's':
@@ -176,7 +197,7 @@ static struct error *take_option(struct run_options *options, int option, const 
 		options->verbosity++;
 		return NULL;
 	case 'w':
-		options->no_warnings = true;
+		options->no_warnings = options->profile.is_quiet = true;
 		return NULL;
 	case RUN_DETACHED:
 	case RUN_AS_DAEMON:
@@ -200,8 +221,14 @@ static struct error *take_option(struct run_options *options, int option, const 
 		options->no_demangle = true;
 		return NULL;
 	case OPTION_PROFILE ... OPTION_PROFILE + PROFILE_FORMATS - 1:
-		options->profile_paths[option - OPTION_PROFILE] = optarg;
+		options->profile.paths[option - OPTION_PROFILE] = optarg;
 		options->writes_profile = true;
+		return NULL;
+	case OPTION_TITLE:
+		options->profile.title = optarg;
+		return NULL;
+	case OPTION_INVERTED:
+		options->profile.is_inverted = true;
 		return NULL;
 	case 'h':
 	case 'V':
@@ -219,8 +246,8 @@ static struct error *take_option(struct run_options *options, int option, const 
 
 static struct error *check(const struct run_options *options)
 {
-	bool shapes_run = options->command || options->target_pid || options->buffer_size ||
-			  options->writes_profile || *options->settings;
+	bool shapes_run = options->command || options->targets.values.count ||
+			  options->buffer_size || options->writes_profile || *options->settings;
 
 	if (!options->module_path && !options->hosts.count && options->mode != RUN_SERVE)
 		return error_advise(error_new("no module is named"), SEE_HELP);
@@ -231,7 +258,7 @@ static struct error *check(const struct run_options *options)
 	if (options->mode == RUN_AS_DAEMON && !options->output_path)
 		return error_advise(error_new("-D needs a file to write to"),
 				    "add -o FILE, or use -L to keep the output in memory");
-	if (options->command && options->target_pid)
+	if (options->command && targets_first_pid(&options->targets))
 		return error_advise(error_new("-c and -x both name a target"), "give one of them");
 	if (options->file_size && !options->output_path)
 		return error_advise(error_new("-S needs a file to write to"), "add -o FILE");
@@ -239,7 +266,10 @@ static struct error *check(const struct run_options *options)
 		if (!strchr(*setting, '='))
 			return error_advise(error_new("'%s' sets no global", *setting),
 					    "after the module, write NAME=VALUE");
-	return NULL;
+	if (options->profile.interval && (options->hosts.count > 1 || options->prefixes_hosts))
+		return error_advise(error_new("--profile-every is for one host, without a prefix"),
+				    "run stap once for each host, and add up the saved profiles");
+	return profile_settings_check(&options->profile);
 }
 
 struct error *run_options_parse(struct run_options *options, int argc, char **argv)

@@ -7,6 +7,7 @@
 
 #include "lib/profile/files.h"
 #include "lib/util/error.h"
+#include "lib/util/targets.h"
 #include "lib/util/vector.h"
 
 enum run_mode {
@@ -32,7 +33,7 @@ struct run_options {
 	const char *module_path; /* for -A and -d, a name */
 	char **settings;	 /* NAME=VALUE, ending with NULL */
 	const char *command;
-	int target_pid;
+	struct targets targets;
 	const char *output_path;
 	uint64_t file_size; /* -S, in bytes; 0 for no limit */
 	long file_count;    /* -S; 0 for no limit */
@@ -43,15 +44,21 @@ struct run_options {
 	bool no_on_demand;
 	bool no_demangle;
 	bool no_script_frames;
-	const char *profile_paths[PROFILE_FORMATS]; /* or NULL */
+	struct profile_settings profile;
 	bool writes_profile;
-	struct profile_files *profile_files; /* those, once they are open */
-	int stream_fd;			     /* --connect, or -1 */
-	int armed_fd;			     /* is sent a byte once the probes are armed; or -1 */
+	struct recording *recording; /* once the profile's files are open */
+	int stream_fd;		     /* --connect, or -1 */
+	int armed_fd;		     /* is sent a byte once the probes are armed; or -1 */
 	VECTOR(struct host) hosts;
 	const struct host *host; /* the one of those that this process serves, or NULL */
 	bool prefixes_hosts;
 };
+
+/* Whether the targets are more than struct sp_configuration can name. */
+static inline bool chooses_targets(const struct run_options *options)
+{
+	return options->targets.values.count > (options->targets.kind == SP_TARGET_PID);
+}
 
 /* Exits after -h and -V. */
 struct error *run_options_parse(struct run_options *options, int argc, char **argv);

@@ -14,7 +14,7 @@ TEST_PACKAGES=(
 	systemtap-sdt-dev xz-utils
 )
 # "PROGRAM:PACKAGE", for what is installed only on Debian 12, and only if no such program is in PATH.
-LANGUAGE_PACKAGES=(gfortran:gfortran gnatmake:gnat llvm-bolt-16:bolt-16 mold:mold node:nodejs rustc:rustc)
+LANGUAGE_PACKAGES=(chromium:chromium gfortran:gfortran gnatmake:gnat llvm-bolt-16:bolt-16 mold:mold node:nodejs rustc:rustc)
 ARM_PACKAGES=(libc6-dev-arm64-cross libc6-dev-armhf-cross qemu-system-arm)
 LINT_PACKAGES=(clang-format clang-tidy eslint flake8 mypy shellcheck)
 BENCH_PACKAGES=(bpftrace g++ libunwind8 linux-perf python3 systemtap time)

@@ -10,7 +10,7 @@ libtranslator_a_SOURCES += \
 	translator/driver/doctor.c translator/driver/doctor.h \
 	translator/driver/examples.c translator/driver/examples.h \
 	translator/driver/flags.c translator/driver/flags.h \
-	translator/driver/merge_profiles.c translator/driver/merge_profiles.h \
+	translator/driver/saved_profiles.c translator/driver/saved_profiles.h \
 	translator/driver/options.c translator/options.h \
 	translator/driver/passes.c translator/driver/passes.h \
 	translator/driver/remote_passes.c translator/driver/remote_passes.h \
@@ -18,4 +18,5 @@ libtranslator_a_SOURCES += \
 	translator/session.c translator/session.h \
 	translator/site.h \
 	translator/span.c \
-	translator/suggest.c
+	translator/suggest.c \
+	translator/target_processes.c translator/target_processes.h

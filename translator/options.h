@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "lib/profile/files.h"
+#include "lib/util/targets.h"
 #include "lib/util/vector.h"
 
 enum pass {
@@ -55,9 +56,9 @@ struct options {
 
 	string_list unwind_objects; /* -d */
 	bool ldd;
-	const char *profile_paths[PROFILE_FORMATS]; /* --flamegraph and the like, or NULL */
-	bool makes_profile;			    /* one of those is given */
-	bool merges_profiles;
+	struct profile_settings profile;
+	bool makes_profile; /* one of its paths is given */
+	bool merges_profiles, compares_profiles, normalizes_profiles;
 	const char *profile_array;
 
 	const char *release;	  /* -r */
@@ -75,7 +76,7 @@ struct options {
 	bool detaches; /* -F */
 	bool has_output_file;
 	const char *command;	       /* -c */
-	int target_pid;		       /* -x */
+	struct targets targets;	       /* -x, --comm, --cgroup, --container */
 	string_list staprun_arguments; /* the flags that only staprun acts on, ready to pass */
 	string_list global_settings;   /* -G, as NAME=VALUE */
 };

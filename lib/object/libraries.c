@@ -253,24 +253,47 @@ static void need_preloads(struct search *search)
 		need(search, 0, name);
 }
 
+static void start_search(struct search *search, struct object *object)
+{
+	AUTO_FREE char *own_cache = sysroot_find(CACHE_PATH);
+
+	error_free(file_read(own_cache ?: CACHE_PATH, &search->cache));
+	array_push(&search->loaded, { object, 0 });
+}
+
+static void end_search(struct search *search)
+{
+	for (size_t i = 1; i < search->loaded.count; i++)
+		object_close(search->loaded.items[i].object);
+	free(search->loaded.items);
+	buffer_free(&search->cache);
+}
+
+char *object_find_library(struct object *object, const char *name)
+{
+	struct search search = { 0 };
+
+	start_search(&search, object);
+
+	AUTO_OBJECT struct object *found = find_library(&search, 0, name);
+
+	end_search(&search);
+	return found ? realpath(found->name, NULL) : NULL;
+}
+
 struct library *object_libraries(struct object *object)
 {
 	const GElf_Phdr *interpreter = object_segment(object, PT_INTERP);
 	struct search search = { .tail = &search.libraries };
-	AUTO_FREE char *own_cache = sysroot_find(CACHE_PATH);
 
-	error_free(file_read(own_cache ?: CACHE_PATH, &search.cache));
-	array_push(&search.loaded, { object, 0 });
+	start_search(&search, object);
 	if (interpreter) {
 		need(&search, 0, string_at(object, interpreter->p_vaddr));
 		need_preloads(&search);
 	}
 	for (size_t i = 0; i < search.loaded.count; i++)
 		need_dependencies(&search, i);
-	for (size_t i = 1; i < search.loaded.count; i++)
-		object_close(search.loaded.items[i].object);
-	free(search.loaded.items);
-	buffer_free(&search.cache);
+	end_search(&search);
 	return search.libraries;
 }
 

@@ -13,6 +13,8 @@ struct library {
 
 /* Its interpreter and what it needs, directly or not, each once. NULL if there are none. */
 struct library *object_libraries(struct object *object);
+/* Where ld.so would find a library of that name for `object`, or NULL. The caller frees it. */
+char *object_find_library(struct object *object, const char *name);
 void libraries_free(struct library *libraries);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A flame graph as one SVG file. It is complete without its script, which adds zooming and
- * searching. Names appear only as escaped text, never in the script or in an attribute.
+ * A flame graph as one SVG file. It is complete without its script, which adds zooming, searching
+ * and inverting. Names appear only as escaped text, never in the script or in an attribute.
  */
 #include "lib/profile/profile.h"
 
@@ -14,13 +14,17 @@
 #define WIDTH 1200
 #define MARGIN 10
 #define ROW_HEIGHT 17
-#define HEADER_HEIGHT 74
+#define LINE_HEIGHT 19 /* in the header */
+#define LONGEST_HEADING 66
+#define LONGEST_LINE 174
 #define LEGEND_WIDTH 262
 #define GAP 1 /* between frames */
 #define CHARACTER_WIDTH 6.7
 #define LABEL_PADDING 3
 #define LEAST_WIDTH 0.1	  /* narrower frames show only after zooming */
 #define MOST_FRAMES 30000 /* more make a browser slow */
+/* A taller graph hangs from the top, or a viewer would open on the tip of its highest tower. */
+#define MOST_STANDING_ROWS 40
 
 extern const char flame_graph_script[];
 __asm__(".pushsection .rodata\n"
@@ -32,13 +36,13 @@ static const char style[] =
 	"text, input { font: 11px 'DejaVu Sans Mono', Menlo, Consolas, monospace; fill: #1b1b1b }\n"
 	"input { box-sizing: border-box; width: 100%; height: 22px }\n"
 	"#heading { font-size: 16px; font-weight: bold }\n"
-	"#frames g, #reset { cursor: pointer }\n"
+	"#frames g, .button { cursor: pointer }\n"
 	"#frames text { pointer-events: none }\n"
 	"#frames g:hover rect { stroke: #000 }\n"
 	"#frames .match rect { fill: #7a3fc4 }\n"
-	"#frames .match text, #frames .truncated text { fill: #fff }\n"
+	"#frames .match text, #frames:not(.difference) .truncated text { fill: #fff }\n"
 	"#frames .ancestor { opacity: 0.55 }\n"
-	"#reset { fill: #0a58b0; text-decoration: underline }\n"
+	".button { fill: #0a58b0; text-decoration: underline }\n"
 	".hidden { display: none }\n";
 
 /* Each frame's colour lies between the two, by its name. */
@@ -51,12 +55,18 @@ static const struct palette {
 	[FRAME_TRUNCATED] = { { 190, 30, 45 }, { 190, 30, 45 } },
 };
 
+/* In a difference, a frame's colour lies between `unchanged` and one of the others. */
+static const uint8_t unchanged[3] = { 228, 228, 228 }, grown[3] = { 240, 80, 70 },
+		     shrunk[3] = { 80, 140, 240 };
+
 struct graph {
 	const struct profile *profile;
 	struct buffer *output;
 	uint64_t total;
 	uint64_t least; /* narrower frames are left out */
 	size_t depth, omitted;
+	size_t header_height;
+	bool hangs;
 };
 
 static void put_escaped(struct buffer *output, const char *text, size_t length)
@@ -90,55 +100,104 @@ static size_t prefix_length(const char *text, size_t count)
 	return length;
 }
 
+static void put_shortened(struct buffer *output, const char *text, size_t room)
+{
+	bool fits = !text[prefix_length(text, room)];
+
+	put_escaped(output, text, prefix_length(text, room - !fits));
+	buffer_puts(output, fits ? "" : "…");
+}
+
 static void put_label(struct buffer *output, const char *name, double width)
 {
 	double room = (width - 2 * LABEL_PADDING) / CHARACTER_WIDTH;
 
-	if (room < 3)
-		return;
-
-	bool fits = !name[prefix_length(name, (size_t)room)];
-
-	put_escaped(output, name, prefix_length(name, (size_t)room - !fits));
-	buffer_puts(output, fits ? "" : "…");
+	if (room >= 3)
+		put_shortened(output, name, (size_t)room);
 }
 
-static void put_fill(struct buffer *output, enum frame_kind kind, const char *name)
+static void put_blend(struct buffer *output, const uint8_t *from, const uint8_t *to, int percent)
 {
-	const struct palette *palette = &palettes[kind];
-	int blend = (int)(htab_hash_string(name) % 101);
-
-	buffer_puts(output, " fill=\"#");
+	buffer_putc(output, '#');
 	for (int i = 0; i < 3; i++)
-		buffer_printf(output, "%02x",
-			      palette->from[i] + (palette->to[i] - palette->from[i]) * blend / 100);
-	buffer_putc(output, '"');
+		buffer_printf(output, "%02x", from[i] + (to[i] - from[i]) * percent / 100);
 }
 
-static void put_frame(const struct graph *graph, const struct profile_frame *frame, size_t depth,
-		      uint64_t start, uint64_t value)
+static void put_colour(struct buffer *output, enum frame_kind kind, const char *name)
 {
-	double scale = (WIDTH - 2.0 * MARGIN) / (double)graph->total;
-	double x = MARGIN + (double)start * scale, width = (double)value * scale;
-	size_t y = HEADER_HEIGHT + (graph->depth - depth) * ROW_HEIGHT;
+	put_blend(output, palettes[kind].from, palettes[kind].to,
+		  (int)(htab_hash_string(name) % 101));
+}
+
+/* By the change, as a share of the larger value. flame_graph.js does the same. */
+static void put_change_colour(struct buffer *output, uint64_t before, uint64_t after)
+{
+	double ratio =
+		before < after ? (double)before / (double)after : (double)after / (double)before;
+
+	put_blend(output, unchanged, before < after ? grown : shrunk, (int)(100 * (1 - ratio)));
+}
+
+static void put_change(struct buffer *output, uint64_t before, uint64_t after)
+{
+	put_grouped(output, before);
+	buffer_puts(output, " → ");
+	put_grouped(output, after);
+	if (before)
+		buffer_printf(output, ", %+.2f%%", 100 * ((double)after / (double)before - 1));
+	else if (after)
+		buffer_puts(output, ", new");
+}
+
+static void put_tooltip(const struct graph *graph, const struct profile_frame *frame,
+			const struct profile_node *node)
+{
 	struct buffer *output = graph->output;
 	const char *object = basename(frame->object); /* graphs get shared; folders are private */
 
-	buffer_printf(output,
-		      "<g class=\"%s%s\" data-depth=\"%zu\" data-start=\"%" PRIu64
-		      "\" data-value=\"%" PRIu64 "\"><title>",
-		      frame_kind_names[frame->kind], width < LEAST_WIDTH ? " hidden" : "", depth,
-		      start, value);
+	buffer_puts(output, "<title>");
 	put_escaped(output, frame->name, strlen(frame->name));
 	buffer_puts(output, " (");
-	put_grouped(output, value);
-	buffer_printf(output, ", %.2f%%)%s", 100 * (double)value / (double)graph->total,
-		      *object ? "\n" : "");
+	if (graph->profile->is_difference) {
+		put_change(output, node->total_base, node->total - node->total_base);
+	} else {
+		put_grouped(output, node->total);
+		buffer_printf(output, ", %.2f%%", 100 * (double)node->total / (double)graph->total);
+	}
+	buffer_puts(output, *object ? ")\n" : ")");
 	put_escaped(output, object, strlen(object));
-	buffer_printf(output, "</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\"", x,
+	buffer_puts(output, "</title>");
+}
+
+static void put_frame(const struct graph *graph, const struct profile_frame *frame,
+		      const struct profile_node *node, size_t depth, uint64_t start)
+{
+	double scale = (WIDTH - 2.0 * MARGIN) / (double)graph->total;
+	double x = MARGIN + (double)start * scale, width = (double)node->total * scale;
+	size_t row = graph->hangs ? depth : graph->depth - depth;
+	size_t y = graph->header_height + row * ROW_HEIGHT;
+	struct buffer *output = graph->output;
+
+	buffer_printf(output,
+		      "<g class=\"%s%s\" data-depth=\"%zu\" data-start=\"%" PRIu64
+		      "\" data-value=\"%" PRIu64 "\"",
+		      frame_kind_names[frame->kind], width < LEAST_WIDTH ? " hidden" : "", depth,
+		      start, node->total);
+	if (graph->profile->is_difference)
+		buffer_printf(output, " data-base=\"%" PRIu64 "\"", node->total_base);
+	if (node->own.value)
+		buffer_printf(output, " data-own=\"%" PRIu64 "\"", node->own.value);
+	if (node->own.base)
+		buffer_printf(output, " data-own-base=\"%" PRIu64 "\"", node->own.base);
+	buffer_putc(output, '>');
+	put_tooltip(graph, frame, node);
+	buffer_printf(output, "<rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" fill=\"", x,
 		      y, width > 4 * GAP ? width - GAP : width, ROW_HEIGHT - GAP);
-	put_fill(output, frame->kind, frame->name);
-	buffer_printf(output, "/><text x=\"%.2f\" y=\"%zu\">", x + LABEL_PADDING,
+	if (graph->profile->is_difference)
+		put_change_colour(output, node->total_base, node->total - node->total_base);
+	else
+		put_colour(output, frame->kind, frame->name);
+	buffer_printf(output, "\"/><text x=\"%.2f\" y=\"%zu\">", x + LABEL_PADDING,
 		      y + ROW_HEIGHT - 5);
 	put_label(output, frame->name, width);
 	buffer_puts(output, "</text></g>\n");
@@ -152,17 +211,18 @@ static bool is_shown(const struct graph *graph, uint32_t node)
 static void put_frames(const struct graph *graph)
 {
 	const struct profile *profile = graph->profile;
-	const struct profile_frame all = { "all", "", FRAME_KEY, 0 };
+	const struct profile_frame all = { "all", "", .kind = FRAME_KEY };
 	AUTO_FREE uint64_t *starts = must_alloc((graph->depth + 2) * sizeof(*starts));
 	size_t depth = 0;
 
-	put_frame(graph, &all, 0, 0, graph->total);
+	put_frame(graph, &all, profile->nodes.items, 0, 0);
 	for (uint32_t node = 0;
 	     (node = profile_next(profile, node, !is_shown(graph, node), &depth));) {
 		uint64_t value = profile->nodes.items[node].total;
 
 		if (is_shown(graph, node)) {
-			put_frame(graph, frame_of(profile, node), depth, starts[depth], value);
+			put_frame(graph, frame_of(profile, node), &profile->nodes.items[node],
+				  depth, starts[depth]);
 			starts[depth + 1] = starts[depth];
 		}
 		starts[depth] += value;
@@ -203,73 +263,158 @@ static uint64_t truncated_value(const struct profile *profile)
 	return value;
 }
 
-static void put_summary(const struct graph *graph)
+/* The baseline of a line of the header. The heading is line 0. */
+static int baseline(size_t line)
 {
-	struct buffer *output = graph->output;
-	uint64_t truncated = truncated_value(graph->profile);
+	return line ? 27 + (int)line * LINE_HEIGHT : 24;
+}
 
-	buffer_printf(output, "<text id=\"heading\" x=\"%d\" y=\"24\">Flame graph of ", MARGIN);
-	put_escaped(output, graph->profile->name, strlen(graph->profile->name));
-	buffer_printf(output, "</text>\n<text x=\"%d\" y=\"46\">Total ", MARGIN);
-	put_grouped(output, graph->total);
+static void put_heading(const struct graph *graph)
+{
+	const struct profile *profile = graph->profile;
+	AUTO_FREE char *standard =
+		must_printf("%s graph of %s",
+			    profile->is_difference ? "Differential flame" : "Flame", profile->name);
+
+	buffer_printf(graph->output, "<text id=\"heading\" x=\"%d\" y=\"%d\">", MARGIN,
+		      baseline(0));
+	put_shortened(graph->output, *profile->title ? profile->title : standard, LONGEST_HEADING);
+	buffer_puts(graph->output, "</text>\n");
+}
+
+/* Returns the number of lines that it wrote. */
+static size_t put_runs(const struct graph *graph, size_t line, const char *label, size_t first,
+		       size_t end)
+{
+	AUTO_BUFFER struct buffer text = { 0 };
+
+	if (first == end)
+		return 0;
+	buffer_puts(&text, label);
+	describe_runs(graph->profile->runs.items + first, end - first, &text);
+	buffer_printf(graph->output, "<text class=\"run\" x=\"%d\" y=\"%d\">", MARGIN,
+		      baseline(line));
+	put_shortened(graph->output, text.bytes, LONGEST_LINE);
+	buffer_puts(graph->output, "</text>\n");
+	return 1;
+}
+
+static void put_totals(const struct graph *graph, size_t line)
+{
+	const struct profile *profile = graph->profile;
+	struct buffer *output = graph->output;
+	uint64_t truncated = truncated_value(profile), base = profile->nodes.items[0].total_base;
+
+	buffer_printf(output, "<text x=\"%d\" y=\"%d\">Total ", MARGIN, baseline(line));
+	if (profile->is_difference)
+		put_change(output, base, graph->total - base);
+	else
+		put_grouped(output, graph->total);
 	buffer_puts(output, graph->total ? "." : ". No stacks were recorded.");
+	if (profile->is_normalized)
+		buffer_puts(output, " Normalized.");
+	if (profile->is_difference)
+		buffer_puts(output, " A width is the sum of both.");
 	if (truncated)
 		buffer_printf(output, " Truncated stacks hold %.2f%%.",
 			      100 * (double)truncated / (double)graph->total);
 	if (graph->omitted)
 		buffer_printf(output, " %zu frames of less than %" PRIu64 " are not drawn.",
 			      graph->omitted, graph->least);
-	buffer_printf(output, "</text>\n<text id=\"details\" x=\"%d\" y=\"65\"/>\n", MARGIN);
+	buffer_puts(output, "</text>\n");
+}
+
+static void put_legend(const struct graph *graph, size_t line)
+{
+	static const char *const changes[] = { "gone", "same", "new" };
+	static const uint8_t *const colours[] = { shrunk, unchanged, grown };
+	const bool is_difference = graph->profile->is_difference;
+	struct buffer *output = graph->output;
+	int x = -LEGEND_WIDTH;
+
+	for (size_t i = 0; i < (is_difference ? COUNT_OF(changes) : FRAME_KINDS); i++) {
+		const char *name = is_difference ? changes[i] : frame_kind_names[i];
+
+		buffer_printf(output,
+			      "<rect id=\"legend-%s\" x=\"%d\" y=\"%d\" width=\"11\" height=\"11\" "
+			      "fill=\"",
+			      name, x, baseline(line) - 9);
+		if (is_difference)
+			put_blend(output, colours[i], colours[i], 0);
+		else
+			put_colour(output, i, "legend");
+		buffer_printf(output, "\"/><text x=\"%d\" y=\"%d\">%s</text>\n", x + 15,
+			      baseline(line), name);
+		x += 30 + (int)((double)strlen(name) * CHARACTER_WIDTH);
+	}
 }
 
 /* They are placed from the right edge, which the script moves with the window's. */
-static void put_controls(struct buffer *output)
+static void put_controls(const struct graph *graph, size_t legend_line)
 {
-	int x = -LEGEND_WIDTH;
+	buffer_puts(graph->output, "<svg id=\"controls\" x=\"100%\" overflow=\"visible\">\n");
+	put_legend(graph, legend_line);
+	buffer_printf(
+		graph->output,
+		"<text id=\"reset\" class=\"button hidden\" x=\"%d\" y=\"23\">Reset zoom</text>\n"
+		"<text id=\"invert\" class=\"button\" x=\"%d\" y=\"23\"/>\n"
+		"<text id=\"matched\" x=\"%d\" y=\"23\" text-anchor=\"end\"/>\n"
+		"<foreignObject id=\"search\" x=\"%d\" y=\"8\" width=\"%d\" height=\"26\"/>\n"
+		"</svg>\n",
+		-LEGEND_WIDTH - 285, -LEGEND_WIDTH - 205, -LEGEND_WIDTH - MARGIN, -LEGEND_WIDTH,
+		LEGEND_WIDTH - MARGIN);
+}
 
-	buffer_puts(output, "<svg id=\"controls\" x=\"100%\" overflow=\"visible\">\n");
-	for (int kind = 0; kind < FRAME_KINDS; kind++) {
-		buffer_printf(output, "<rect x=\"%d\" y=\"37\" width=\"11\" height=\"11\"", x);
-		put_fill(output, kind, "legend");
-		buffer_printf(output, "/><text x=\"%d\" y=\"46\">%s</text>\n", x + 15,
-			      frame_kind_names[kind]);
-		x += 30 + (int)((double)strlen(frame_kind_names[kind]) * CHARACTER_WIDTH);
-	}
-	buffer_printf(output,
-		      "<text id=\"reset\" class=\"hidden\" x=\"%d\" y=\"23\">Reset zoom</text>\n"
-		      "<text id=\"matched\" x=\"%d\" y=\"23\" text-anchor=\"end\"/>\n"
-		      "<foreignObject id=\"search\" x=\"%d\" y=\"8\" width=\"%d\" height=\"26\"/>\n"
-		      "</svg>\n",
-		      -LEGEND_WIDTH - 200, -LEGEND_WIDTH - MARGIN, -LEGEND_WIDTH,
-		      LEGEND_WIDTH - MARGIN);
+/* Returns its height. */
+static size_t put_header(const struct graph *graph)
+{
+	const struct profile *profile = graph->profile;
+	size_t line = 1;
+
+	put_heading(graph);
+	line += put_runs(graph, line, "Before: ", 0, profile->base_runs);
+	line += put_runs(graph, line, profile->is_difference ? "After:\u00a0 " : "",
+			 profile->base_runs, profile->runs.count);
+	put_totals(graph, line);
+	put_controls(graph, line++);
+	buffer_printf(graph->output, "<text id=\"details\" x=\"%d\" y=\"%d\">%s</text>\n", MARGIN,
+		      baseline(line), profile->is_inverted ? "Inverted: leaves come first." : "");
+	return baseline(line) + MARGIN;
 }
 
 void write_flame_graph(const struct profile *profile, struct buffer *output)
 {
-	struct graph graph = { profile, output, .total = profile->nodes.items[0].total };
+	AUTO_BUFFER struct buffer header = { 0 };
+	struct graph graph = { profile, &header, .total = profile->nodes.items[0].total };
 
 	choose_frames(&graph);
+	graph.hangs = profile->is_inverted || graph.depth >= MOST_STANDING_ROWS;
+	graph.header_height = put_header(&graph);
+	graph.output = output;
 
-	size_t height = HEADER_HEIGHT + (graph.depth + 1) * ROW_HEIGHT + MARGIN;
+	size_t height = graph.header_height + (graph.depth + 1) * ROW_HEIGHT + MARGIN;
 
 	buffer_printf(
 		output,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %zu\" "
 		"width=\"%d\" height=\"%zu\">\n"
-		"<style>\n%s</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
-		"<g id=\"frames\" data-character-width=\"%g\" data-padding=\"%d\" "
-		"data-gap=\"%d\" data-least-width=\"%g\">\n",
-		WIDTH, height, WIDTH, height, style, CHARACTER_WIDTH, LABEL_PADDING, GAP,
-		LEAST_WIDTH);
+		"<style>\n%s</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+		WIDTH, height, WIDTH, height, style);
+	buffer_printf(output,
+		      "<g id=\"frames\" class=\"%s%s\" data-character-width=\"%g\" "
+		      "data-padding=\"%d\" data-gap=\"%d\" data-least-width=\"%g\" "
+		      "data-top=\"%zu\" data-row-height=\"%d\" data-most-frames=\"%d\" "
+		      "data-most-standing-rows=\"%d\">\n",
+		      profile->is_difference ? "difference" : "",
+		      profile->is_inverted ? " inverted" : "", CHARACTER_WIDTH, LABEL_PADDING, GAP,
+		      LEAST_WIDTH, graph.header_height, ROW_HEIGHT, MOST_FRAMES,
+		      MOST_STANDING_ROWS);
 	if (graph.total)
 		put_frames(&graph);
 	buffer_printf(
 		output,
-		"</g>\n<g id=\"header\">\n<rect width=\"100%%\" height=\"%d\" fill=\"#fff\"/>\n",
-		HEADER_HEIGHT - GAP);
-	put_summary(&graph);
-	put_controls(output);
-	buffer_printf(output, "</g>\n<script><![CDATA[\n%s]]></script>\n</svg>\n",
-		      flame_graph_script);
+		"</g>\n<g id=\"header\">\n<rect width=\"100%%\" height=\"%zu\" fill=\"#fff\"/>\n"
+		"%s</g>\n<script><![CDATA[\n%s]]></script>\n</svg>\n",
+		graph.header_height - GAP, header.bytes, flame_graph_script);
 }

@@ -1,36 +1,191 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Zoom and search for a flame graph. A URL that ends in #search=PATTERN starts with that search.
+// Zoom, search and inversion for a flame graph. A URL may end in #search=PATTERN, #invert or both.
 "use strict";
 
 const HINT = "Click a frame to zoom in; Esc resets.";
 const picture = document.documentElement;
 const byId = (id) => document.getElementById(id);
-const characterWidth = Number(byId("frames").dataset.characterWidth);
-const padding = Number(byId("frames").dataset.padding);
-const gap = Number(byId("frames").dataset.gap);
-const leastWidth = Number(byId("frames").dataset.leastWidth);
+const layout = Object.fromEntries(
+	Object.entries(byId("frames").dataset).map(([name, text]) => [name, Number(text)]),
+);
+const { characterWidth, padding, gap, leastWidth, rowHeight } = layout;
+const isDifference = byId("frames").classList.contains("difference");
+const frameOf = new Map();
 
-// In depth-first order, from the root.
-const frames = Array.from(byId("frames").children, (element) => {
+function readFrame(element) {
 	const [title, box, label] = element.children;
-	const summary = title.textContent.split("\n")[0];
-
-	return {
+	const [summary, object] = title.textContent.split("\n");
+	const number = (name) => Number(element.dataset[name] ?? 0);
+	const frame = {
 		element,
 		box,
 		label,
+		object,
 		details: title.textContent.replace("\n", "  "),
 		name: summary.slice(0, summary.lastIndexOf(" (")),
-		depth: Number(element.dataset.depth),
-		start: Number(element.dataset.start),
-		value: Number(element.dataset.value),
+		kind: element.classList[0],
+		depth: number("depth"),
+		start: number("start"),
+		value: number("value"),
+		base: number("base"),
+		own: { value: number("own"), base: number("ownBase") },
 	};
-});
-const frameOf = new Map(frames.map((frame) => [frame.element, frame]));
-const root = frames[0];
+
+	frameOf.set(element, frame);
+	return frame;
+}
+
+// Each list of frames is in depth-first order, from the root.
+const written = Array.from(byId("frames").children, readFrame);
+let reversed;
+let frames = written;
+let root = frames[0];
 const left = root && Number(root.box.getAttribute("x"));
+const labelOffset = root && root.label.getAttribute("y") - root.box.getAttribute("y");
 let fullWidth;
 let zoomed = root;
+
+const isInverted = () => byId("frames").classList.contains("inverted") === (frames === written);
+
+// The stacks of the graph, each as its last frame and a weight.
+function listStacks() {
+	const path = [];
+	const stacks = [];
+
+	for (const frame of written) {
+		frame.parent = path[frame.depth - 1];
+		path[frame.depth] = frame;
+		frame.rest = { value: frame.value - frame.own.value, base: frame.base - frame.own.base };
+		if (frame.parent) {
+			frame.parent.rest.value -= frame.value;
+			frame.parent.rest.base -= frame.base;
+		}
+	}
+	for (const frame of written) {
+		if (frame.own.value)
+			stacks.push({ frame, ...frame.own });
+		if (frame.rest.value > 0)
+			stacks.push({ frame: notDrawn(frame), ...frame.rest });
+	}
+	return stacks;
+}
+
+// Stands for frames that are too narrow to be in the file.
+function notDrawn(parent) {
+	return { ...written[0], name: "[not drawn]", parent };
+}
+
+// Groups a node's stacks by the frame that they are at, and moves them on to its parent.
+function branches(node) {
+	const groups = new Map();
+
+	for (const stack of node.stacks.filter((each) => each.frame.parent)) {
+		const key = `${stack.frame.name}\n${stack.frame.kind}`;
+
+		if (!groups.has(key))
+			groups.set(key, { model: stack.frame, depth: node.depth + 1, value: 0, base: 0, stacks: [] });
+		groups.get(key).value += stack.value;
+		groups.get(key).base += stack.base;
+		groups.get(key).stacks.push({ ...stack, frame: stack.frame.parent });
+	}
+	return [...groups.keys()].sort().map((key) => groups.get(key));
+}
+
+// The tree of the reversed stacks, without nodes of less than `least`; null if it is too large.
+function reverseTree(stacks, least) {
+	const { value, base } = written[0];
+	const pending = [{ model: written[0], depth: 0, start: 0, value, base, stacks }];
+	const nodes = [];
+
+	while (pending.length) {
+		const node = pending.pop();
+		const children = branches(node);
+
+		if (nodes.push(node) > layout.mostFrames)
+			return null;
+		children.reduce((start, child) => (child.start = start) + child.value, node.start);
+		for (const child of children.reverse())
+			if (child.value >= least)
+				pending.push(child);
+		node.stacks = null;
+	}
+	return nodes;
+}
+
+function changeColour(before, after) {
+	const channels = (name) =>
+		byId(`legend-${name}`).getAttribute("fill").match(/\w\w/g).map((hex) => parseInt(hex, 16));
+	const extreme = channels(before < after ? "new" : "gone");
+	const share = 1 - Math.min(before, after) / Math.max(before, after);
+
+	return `rgb(${channels("same").map((from, i) => Math.round(from + (extreme[i] - from) * share))})`;
+}
+
+function amount({ value, base }) {
+	const grouped = (number) => number.toLocaleString("en-US");
+	const change = 100 * ((value - base) / base - 1);
+
+	if (!isDifference)
+		return `${grouped(value)}, ${((100 * value) / written[0].value).toFixed(2)}%`;
+	return (
+		`${grouped(base)} → ${grouped(value - base)}, ` +
+		(base ? `${change < 0 ? "" : "+"}${change.toFixed(2)}%` : "new")
+	);
+}
+
+function makeFrame(node) {
+	const { model, depth, start, value, base } = node;
+	const element = model.element.cloneNode(true);
+	const [title, box] = element.children;
+
+	Object.assign(element.dataset, { depth, start, value, base });
+	title.textContent = `${model.name} (${amount(node)})${model.object ? "\n" + model.object : ""}`;
+	if (isDifference)
+		box.setAttribute("fill", changeColour(base, value - base));
+	return readFrame(element);
+}
+
+function reverse() {
+	const stacks = listStacks();
+
+	for (let least = 1; ; least = Math.max(4 * least, Math.ceil(written[0].value / 1e6))) {
+		const nodes = reverseTree(stacks, least);
+
+		if (nodes)
+			return Object.assign(nodes.map(makeFrame), { least });
+	}
+}
+
+function hint() {
+	return (
+		(isInverted() ? "Inverted: leaves come first. " : "") +
+		(frames.least > 1 ? `Frames of less than ${frames.least} are not drawn. ` : "") +
+		HINT
+	);
+}
+
+// Puts the frames in their rows, and the roots in sight.
+function arrange() {
+	const rows = frames.reduce((most, frame) => Math.max(most, frame.depth + 1), 0);
+	const hangs = isInverted() || rows > layout.mostStandingRows;
+	const height = layout.top + rows * rowHeight + left;
+	const elements = document.createDocumentFragment();
+
+	for (const frame of frames) {
+		const y = layout.top + (hangs ? frame.depth : rows - 1 - frame.depth) * rowHeight;
+
+		frame.label.setAttribute("y", y + labelOffset);
+		frame.box.setAttribute("y", y);
+		elements.append(frame.element);
+	}
+	byId("frames").replaceChildren(elements);
+	byId("invert").textContent = isInverted() ? "Roots first" : "Invert";
+	byId("details").textContent = hint();
+	picture.setAttribute("height", height);
+	zoomed = root = frames[0];
+	fitWindow();
+	scrollTo(0, hangs ? 0 : height);
+}
 
 function place(frame, x, width) {
 	const room = Math.floor((width - 2 * padding) / characterWidth);
@@ -118,11 +273,18 @@ function start() {
 	const frameAt = (event) => frameOf.get(event.target.closest("g")) ?? root;
 	const showDetails = (text) => (byId("details").textContent = text);
 	const searchFor = (text) => search((box.value = text));
+	const wishes = new URLSearchParams(location.hash.slice(1));
+	const invert = () => {
+		frames = frames === written ? (reversed = reversed ?? reverse()) : written;
+		arrange();
+		search(box.value);
+	};
 
 	byId("frames").addEventListener("click", (event) => zoom(frameAt(event)));
 	byId("frames").addEventListener("mouseover", (event) => showDetails(frameAt(event).details));
-	byId("frames").addEventListener("mouseout", () => showDetails(HINT));
+	byId("frames").addEventListener("mouseout", () => showDetails(hint()));
 	byId("reset").addEventListener("click", () => zoom(root));
+	byId("invert").addEventListener("click", invert);
 	addEventListener("resize", fitWindow);
 	addEventListener("scroll", () => byId("header").setAttribute("transform", `translate(0 ${scrollY})`));
 	addEventListener("keydown", (event) => {
@@ -131,16 +293,19 @@ function start() {
 		if (isFind || (event.key === "/" && event.target !== box)) {
 			event.preventDefault();
 			box.focus();
+		} else if (event.key === "i" && event.target !== box && !event.ctrlKey && !event.metaKey) {
+			invert();
 		} else if (event.key === "Escape") {
 			searchFor("");
 			zoom(root);
 		}
 	});
-	showDetails(HINT);
-	fitWindow();
-	searchFor(new URLSearchParams(location.hash.slice(1)).get("search") ?? "");
-	// The roots are at the bottom, which deep stacks push out of sight.
-	scrollTo(0, picture.getBoundingClientRect().height);
+	history.scrollRestoration = "manual";
+	if (wishes.has("invert"))
+		invert();
+	else
+		arrange();
+	searchFor(wishes.get("search") ?? "");
 }
 
 if (root)

@@ -13,7 +13,7 @@ void write_folded(const struct profile *profile, struct buffer *output)
 
 	array_push(&lengths, 0);
 	for (uint32_t node = 0; (node = profile_next(profile, node, false, &depth));) {
-		uint64_t value = profile->nodes.items[node].own.value;
+		struct weight own = profile->nodes.items[node].own;
 		size_t start = lengths.items[depth - 1];
 
 		buffer_remove(&path, start, path.length - start);
@@ -22,9 +22,12 @@ void write_folded(const struct profile *profile, struct buffer *output)
 		/* The format has no escapes; FlameGraph's own tools make the same exchange. */
 		for (char *next = path.bytes + start; (next = strchr(next, ';'));)
 			*next = ':';
-		if (value) {
+		if (own.value) {
 			buffer_append(output, path.bytes, path.length);
-			buffer_printf(output, "%" PRIu64 "\n", value);
+			/* A difference has both values, as FlameGraph's tools expect. */
+			if (profile->is_difference)
+				buffer_printf(output, "%" PRIu64 " ", own.base);
+			buffer_printf(output, "%" PRIu64 "\n", own.value - own.base);
 		}
 		path.bytes[path.length - 1] = ';';
 		lengths.count = depth;

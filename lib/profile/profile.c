@@ -45,17 +45,22 @@ static char *printable_copy(const char *text)
 	return copy;
 }
 
-static hashval_t hash_frame(const void *frame)
+static hashval_t hash_frame(const void *item)
 {
-	return htab_hash_string(((const struct profile_frame *)frame)->name);
+	const struct profile_frame *frame = item;
+
+	return iterative_hash_object(frame->address, htab_hash_string(frame->name));
 }
 
 static int compare_frames(const void *left, const void *right)
 {
 	const struct profile_frame *a = left, *b = right;
-	int order = strcmp(a->name, b->name);
+	int order = strcmp(a->name, b->name) ?: three_way(a->kind, b->kind);
 
-	return order ? order : three_way(a->kind, b->kind);
+	if (order || !a->build_id || !b->build_id)
+		return order ?: three_way(!b->build_id, !a->build_id);
+	order = strcmp(a->object, b->object) ?: strcmp(a->build_id, b->build_id);
+	return order ?: three_way(a->address, b->address);
 }
 
 static int equal_frames(const void *left, const void *right)
@@ -67,6 +72,12 @@ static void free_frame(void *item)
 {
 	struct profile_frame *frame = item;
 
+	vector_each(line, &frame->lines) {
+		free(line->function);
+		free(line->file);
+	}
+	free(frame->lines.items);
+	free(frame->build_id);
 	free(frame->name);
 	free(frame->object);
 	free(frame);
@@ -88,6 +99,7 @@ struct profile *profile_new(const char *name)
 	struct profile *profile = must_alloc(sizeof(*profile));
 
 	profile->name = printable_copy(name);
+	profile->title = printable_copy(NULL);
 	profile->frames_by_name = htab_create(1024, hash_frame, equal_frames, free_frame);
 	profile->edges = htab_create(1024, hash_edge, equal_edges, free);
 	array_push(&profile->nodes, { 0 });
@@ -102,17 +114,42 @@ void profile_free(struct profile *profile)
 	free(profile->frames.items);
 	free(profile->nodes.items);
 	htab_delete(profile->edges);
+	vector_each(run, &profile->runs) {
+		free(run->command);
+		free(run->host);
+	}
+	free(profile->runs.items);
+	free(profile->title);
 	free(profile->name);
 	free(profile);
 }
 
-uint32_t profile_frame(struct profile *profile, enum frame_kind kind, const char *name,
-		       const char *object)
+void profile_set_title(struct profile *profile, const char *title)
+{
+	free(profile->title);
+	profile->title = printable_copy(title);
+}
+
+void profile_add_run(struct profile *profile, const struct profile_run *run)
+{
+	array_push(&profile->runs, { printable_copy(run->command), printable_copy(run->host),
+				     run->start, run->duration, run->period });
+}
+
+void profile_add_line(struct profile *profile, uint32_t frame, const char *function,
+		      const char *file, uint32_t number)
+{
+	array_push(&profile->frames.items[frame]->lines,
+		   { printable_copy(function), printable_copy(file), number });
+}
+
+/* Takes the texts of `wanted`. */
+static uint32_t intern_frame(struct profile *profile, struct profile_frame wanted)
 {
 	struct profile_frame *frame = must_alloc(sizeof(*frame));
 
-	*frame = (struct profile_frame){ printable_copy(name), printable_copy(object), kind,
-					 profile->frames.count };
+	*frame = wanted;
+	frame->number = profile->frames.count;
 
 	struct profile_frame **known =
 		(struct profile_frame **)htab_find_slot(profile->frames_by_name, frame, INSERT);
@@ -126,6 +163,23 @@ uint32_t profile_frame(struct profile *profile, enum frame_kind kind, const char
 		array_push(&profile->frames, frame);
 	}
 	return (*known)->number;
+}
+
+uint32_t profile_frame(struct profile *profile, enum frame_kind kind, const char *name,
+		       const char *object)
+{
+	return intern_frame(profile,
+			    (struct profile_frame){ printable_copy(name), printable_copy(object),
+						    .kind = kind });
+}
+
+uint32_t profile_frame_at(struct profile *profile, enum frame_kind kind, const char *name,
+			  const char *object, const char *build_id, uint64_t address)
+{
+	return intern_frame(profile,
+			    (struct profile_frame){ printable_copy(name), printable_copy(object),
+						    kind, .build_id = printable_copy(build_id),
+						    .address = address });
 }
 
 static uint32_t child_of(struct profile *profile, uint32_t parent, uint32_t frame)
@@ -154,6 +208,7 @@ uint32_t profile_extend(struct profile *profile, uint32_t parent, uint32_t frame
 
 	add_to(&profile->nodes.items[node].own.value, weight.value);
 	add_to(&profile->nodes.items[node].own.count, weight.count);
+	add_to(&profile->nodes.items[node].own.base, weight.base);
 	profile->has_counts |= weight.count != 0;
 	return node;
 }
@@ -187,6 +242,8 @@ void profile_finish(struct profile *profile)
 	for (size_t i = profile->nodes.count - 1; i; i--) {
 		add_to(&nodes[i].total, nodes[i].own.value);
 		add_to(&nodes[nodes[i].parent].total, nodes[i].total);
+		add_to(&nodes[i].total_base, nodes[i].own.base);
+		add_to(&nodes[nodes[i].parent].total_base, nodes[i].total_base);
 		nodes[i].next_sibling = first_of_frame[nodes[i].frame];
 		first_of_frame[nodes[i].frame] = i;
 	}

@@ -4,9 +4,15 @@
  *
  *	spile-profile	VERSION
  *	array	NAME
+ *	title	TEXT
+ *	run	COMMAND	HOST	START	DURATION	PERIOD
  *	frame	KIND	NAME	OBJECT		numbered from 0
+ *	frame	KIND	NAME	OBJECT	BUILD_ID	ADDRESS
+ *	line	FUNCTION	FILE	NUMBER	of the frame above
  *	node	PARENT	FRAME	VALUE	COUNT	numbered from 1; 0 is the root
  *	end
+ *
+ * Version 1 has no title, run or line, and only the first form of frame.
  */
 #include "lib/profile/profile.h"
 
@@ -18,22 +24,39 @@
 #include "lib/util/file.h"
 
 #define MAGIC "spile-profile"
-#define VERSION "1"
-#define MOST_FIELDS 5
+#define VERSION "2"
+#define MOST_FIELDS 7 /* one more than any line has */
 
 struct reader {
 	struct profile *profile;
 	VECTOR(uint32_t) frames, nodes; /* the profile's number for each of the file's */
 	char *rest, *fields[MOST_FIELDS];
 	size_t field_count, line;
+	bool frame_is_new; /* the latest one, so that its lines are not known yet */
 };
+
+static void write_frame(const struct profile_frame *frame, struct buffer *output)
+{
+	buffer_printf(output, "frame\t%s\t%s\t%s", frame_kind_names[frame->kind], frame->name,
+		      frame->object);
+	if (frame->build_id)
+		buffer_printf(output, "\t%s\t%" PRIu64, frame->build_id, frame->address);
+	buffer_putc(output, '\n');
+	vector_each(line, &frame->lines)
+		buffer_printf(output, "line\t%s\t%s\t%u\n", line->function, line->file,
+			      line->number);
+}
 
 void write_saved(const struct profile *profile, struct buffer *output)
 {
 	buffer_printf(output, MAGIC "\t" VERSION "\narray\t%s\n", profile->name);
+	if (*profile->title)
+		buffer_printf(output, "title\t%s\n", profile->title);
+	vector_each(run, &profile->runs)
+		buffer_printf(output, "run\t%s\t%s\t%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\n",
+			      run->command, run->host, run->start, run->duration, run->period);
 	vector_each(frame, &profile->frames)
-		buffer_printf(output, "frame\t%s\t%s\t%s\n", frame_kind_names[(*frame)->kind],
-			      (*frame)->name, (*frame)->object);
+		write_frame(*frame, output);
 	for (size_t i = 1; i < profile->nodes.count; i++) {
 		const struct profile_node *node = &profile->nodes.items[i];
 
@@ -68,23 +91,56 @@ static bool read_number(const char *text, uint64_t limit, uint64_t *number)
 	return end != text && !*end && !errno && *number < limit;
 }
 
+static bool read_run(struct reader *reader)
+{
+	struct profile_run run = { .command = reader->fields[1], .host = reader->fields[2] };
+
+	if (!read_number(reader->fields[3], INT64_MAX, &run.start) ||
+	    !read_number(reader->fields[4], INT64_MAX, &run.duration) ||
+	    !read_number(reader->fields[5], INT64_MAX, &run.period))
+		return false;
+	profile_add_run(reader->profile, &run);
+	return true;
+}
+
 static bool read_frame(struct reader *reader)
 {
-	for (int kind = 0; kind < FRAME_KINDS; kind++) {
-		if (!strcmp(reader->fields[1], frame_kind_names[kind])) {
-			array_push(&reader->frames,
-				   profile_frame(reader->profile, kind, reader->fields[2],
-						 reader->fields[3]));
-			return true;
-		}
-	}
-	return false;
+	struct profile *profile = reader->profile;
+	const size_t known = profile->frames.count;
+	char **fields = reader->fields;
+	uint64_t address;
+	int kind = 0;
+
+	while (strcmp(fields[1], frame_kind_names[kind]) != 0)
+		if (++kind == FRAME_KINDS)
+			return false;
+	if (reader->field_count == 4)
+		array_push(&reader->frames, profile_frame(profile, kind, fields[2], fields[3]));
+	else if (read_number(fields[5], UINT64_MAX, &address))
+		array_push(&reader->frames, profile_frame_at(profile, kind, fields[2], fields[3],
+							     fields[4], address));
+	else
+		return false;
+	reader->frame_is_new = profile->frames.count > known;
+	return true;
+}
+
+static bool read_source_line(struct reader *reader)
+{
+	uint64_t number;
+
+	if (!reader->frames.count || !read_number(reader->fields[3], UINT32_MAX + 1ULL, &number))
+		return false;
+	if (reader->frame_is_new)
+		profile_add_line(reader->profile, reader->frames.items[reader->frames.count - 1],
+				 reader->fields[1], reader->fields[2], number);
+	return true;
 }
 
 static bool read_node(struct reader *reader)
 {
 	uint64_t parent, frame;
-	struct weight weight;
+	struct weight weight = { 0 };
 
 	if (!read_number(reader->fields[1], reader->nodes.count, &parent) ||
 	    !read_number(reader->fields[2], reader->frames.count, &frame) ||
@@ -93,6 +149,23 @@ static bool read_node(struct reader *reader)
 		return false;
 	array_push(&reader->nodes, profile_extend(reader->profile, reader->nodes.items[parent],
 						  reader->frames.items[frame], weight));
+	return true;
+}
+
+static bool read_entry(struct reader *reader)
+{
+	if (line_is(reader, "node", 5))
+		return read_node(reader);
+	if (line_is(reader, "frame", 4) || line_is(reader, "frame", 6))
+		return read_frame(reader);
+	if (line_is(reader, "line", 4))
+		return read_source_line(reader);
+	if (line_is(reader, "run", 6))
+		return read_run(reader);
+	if (!line_is(reader, "title", 2))
+		return false;
+	if (!*reader->profile->title)
+		profile_set_title(reader->profile, reader->fields[1]);
 	return true;
 }
 
@@ -109,10 +182,10 @@ static struct error *read_header(struct reader *reader, const char *path)
 	if (!line_is(reader, MAGIC, 2))
 		return error_advise(error_new("'%s' is not a saved profile", path),
 				    "record one with --save-profile=FILE");
-	if (strcmp(reader->fields[1], VERSION) != 0)
+	if (strcmp(reader->fields[1], "1") != 0 && strcmp(reader->fields[1], VERSION) != 0)
 		return error_advise(
-			error_new("the profile '%s' has format version %.9s, not " VERSION, path,
-				  reader->fields[1]),
+			error_new("the profile '%s' has format version %.9s, not 1 or " VERSION,
+				  path, reader->fields[1]),
 			"read it with the release of Spile that saved it");
 	read_line(reader);
 	if (!line_is(reader, "array", 2))
@@ -135,8 +208,7 @@ static struct error *read_tree(struct reader *reader, const char *path, const ch
 			: 0);
 	do
 		read_line(reader);
-	while ((line_is(reader, "frame", 4) && read_frame(reader)) ||
-	       (line_is(reader, "node", 5) && read_node(reader)));
+	while (read_entry(reader));
 	return line_is(reader, "end", 1) && !(reader->rest && *reader->rest)
 		       ? NULL
 		       : damaged(reader, path);

@@ -15,6 +15,7 @@ libspile_a_SOURCES += \
 	lib/util/process.c lib/util/process.h \
 	lib/util/running_kernel.c lib/util/running_kernel.h \
 	lib/util/sysroot.c lib/util/sysroot.h \
+	lib/util/targets.c lib/util/targets.h \
 	lib/util/text.h \
 	lib/util/vector.h \
 	lib/util/wildcard.h

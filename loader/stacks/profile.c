@@ -6,9 +6,12 @@
 #include "loader/stacks/profile.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/profile/profile.h"
+#include "lib/util/cache.h"
 #include "lib/util/cleanup.h"
+#include "loader/module/recording.h"
 #include "loader/stacks/names.h"
 
 /* An entry's keys are stacked in this order, whatever their order in the array. */
@@ -22,9 +25,8 @@ enum layer {
 typedef VECTOR(uint32_t) frame_list;
 
 struct slot {
-	char *name, *object;
-	enum frame_kind kind;
-	size_t array; /* the number of the array in whose profile it is `frame` */
+	struct sp_profile_slot *described; /* or NULL */
+	size_t array; /* the serial number of the array in whose profile it is `frame` */
 	uint32_t frame;
 };
 
@@ -36,9 +38,10 @@ struct array {
 
 struct profile_export {
 	struct catalog *catalog;
-	struct profile_files *files;
+	struct recording *recording;
 	VECTOR(struct array) arrays;
-	bool is_done;
+	size_t array_serial; /* of the last of those */
+	bool is_done, has_had_entries;
 	frame_list key;		   /* innermost first */
 	frame_list layers[LAYERS]; /* outermost first */
 	struct slot slots[SP_PROFILE_SLOTS];
@@ -58,24 +61,93 @@ static bool take_slot(struct profile_export *export, const struct sp_record *rec
 		return false;
 
 	struct slot *slot = &export->slots[described->slot];
-	const char *object = described->names + strlen(described->names) + 1;
+
+	if (described->names + strlen(described->names) + 1 == end)
+		return false;
+	free(slot->described);
+	*slot = (struct slot){ .described =
+				       memcpy(must_alloc(record->size), described, record->size) };
+	return true;
+}
+
+static bool wants_lines(const struct profile_export *export)
+{
+	return profile_files_want_lines(&export->recording->files);
+}
+
+static uint32_t kernel_frame(struct profile_export *export, const struct sp_profile_slot *described)
+{
+	const struct sp_user_frame *frame = &described->frame;
+	struct profile *profile = current(export)->profile;
 	struct sp_named_frame named = { .kind = SP_KIND_KERNEL };
 	AUTO_BUFFER struct buffer name = { 0 };
+	const char *build_id = NULL;
 
-	if (object == end)
-		return false;
-	if (described->is_kernel && *described->names)
-		named = (struct sp_named_frame){ SP_KIND_KERNEL, .function = described->names,
-						 .object = object };
-	else if (!described->is_kernel)
-		named = name_user_frame(export->catalog, &described->frame);
+	if (*described->names) {
+		named.function = described->names;
+		named.object = described->names + strlen(described->names) + 1;
+	}
 	append_frame(&name, &named, SP_STYLE_PROFILE);
-	free(slot->name);
-	free(slot->object);
-	*slot = (struct slot){ must_strdup(buffer_text(&name)),
-			       must_strdup(named.object ? named.object : ""),
-			       .kind = described->is_kernel ? FRAME_KERNEL : FRAME_USER };
-	return true;
+	if (!named.object || !wants_lines(export))
+		return profile_frame(profile, FRAME_KERNEL, name.bytes, named.object);
+	if (!strcmp(named.object, "kernel"))
+		build_id = module_file_info(export->recording->module, "kernel_build_id", NULL);
+	return profile_frame_at(
+		profile, FRAME_KERNEL, name.bytes, named.object, build_id,
+		sp_frame_lookup_address(frame->address, frame->flags & SP_PRINTED_EXACT));
+}
+
+/* The identity of a file without a build ID is its digest, which the file cannot contain. */
+static bool has_build_id(const struct image *image)
+{
+	char head[SP_OBJECT_HEAD_SIZE];
+	ssize_t size;
+
+	if (image->identity.length != sizeof(struct cache_key))
+		return true;
+	size = mapped_file_is_intact(&image->mapped)
+		       ? pread(image->mapped.file.fd, head, sizeof(head), 0)
+		       : 0;
+	return size > 0 && memmem(head, size, image->identity.bytes, image->identity.length);
+}
+
+/* The frame of the instruction at `offset` in the file, with its source lines. */
+static uint32_t located_frame(struct profile_export *export, const char *name,
+			      const struct catalog_entry *entry, uint64_t offset)
+{
+	struct profile *profile = current(export)->profile;
+	const struct buffer *identity = &entry->image->identity;
+	const size_t id_size = has_build_id(entry->image) ? identity->length : 0;
+	const size_t known = profile->frames.count;
+	AUTO_BUFFER struct buffer build_id = { 0 };
+	struct source_line lines[MAX_INLINED];
+	uint32_t frame;
+	size_t count;
+
+	for (size_t i = 0; i < id_size; i++)
+		buffer_printf(&build_id, "%02x", (unsigned char)identity->bytes[i]);
+	frame = profile_frame_at(profile, FRAME_USER, name, entry->path, build_id.bytes, offset);
+	if (frame < known)
+		return frame;
+	count = image_source_lines(&export->catalog->reader, entry->image, offset, lines);
+	for (size_t i = 0; i < count; i++)
+		profile_add_line(profile, frame, i + 1 < count ? lines[i].function : name,
+				 lines[i].file, lines[i].line);
+	return frame;
+}
+
+static uint32_t user_frame(struct profile_export *export, const struct sp_user_frame *frame)
+{
+	const struct sp_named_frame named = name_user_frame(export->catalog, frame);
+	const struct catalog_entry *entry = catalog_find(export->catalog, frame->object);
+	AUTO_BUFFER struct buffer name = { 0 };
+
+	append_frame(&name, &named, SP_STYLE_PROFILE);
+	if (named.kind != SP_KIND_NATIVE || !entry->image || !wants_lines(export))
+		return profile_frame(current(export)->profile, FRAME_USER, name.bytes,
+				     named.object);
+	return located_frame(export, name.bytes, entry,
+			     sp_frame_lookup_address(frame->offset, named.is_exact));
 }
 
 static bool take_frames(struct profile_export *export, const struct sp_record *record)
@@ -83,15 +155,17 @@ static bool take_frames(struct profile_export *export, const struct sp_record *r
 	const sp_u16 *numbers = (const void *)record->payload;
 
 	for (size_t i = 0; i < record->size / sizeof(*numbers); i++) {
-		if (numbers[i] >= SP_PROFILE_SLOTS || !export->slots[numbers[i]].name)
+		if (numbers[i] >= SP_PROFILE_SLOTS || !export->slots[numbers[i]].described)
 			return false;
 
 		struct slot *slot = &export->slots[numbers[i]];
 
-		if (slot->array != export->arrays.count)
-			slot->frame = profile_frame(current(export)->profile, slot->kind,
-						    slot->name, slot->object);
-		slot->array = export->arrays.count;
+		/* Named anew for each array, as its object's number may have passed to another. */
+		if (slot->array != export->array_serial)
+			slot->frame = slot->described->is_kernel
+					      ? kernel_frame(export, slot->described)
+					      : user_frame(export, &slot->described->frame);
+		slot->array = export->array_serial;
 		array_push(&export->key, slot->frame);
 	}
 	return true;
@@ -166,9 +240,15 @@ static bool take_value(struct profile_export *export, const struct sp_record *re
 		array->negative_count++;
 	else
 		profile_add(array->profile, stack->items, stack->count,
-			    (struct weight){ entry->value, entry->count });
+			    (struct weight){ entry->value, entry->count, 0 });
 	stack->count = 0;
 	return true;
+}
+
+static void start_array(struct profile_export *export, const char *name)
+{
+	array_push(&export->arrays, { .profile = profile_new(name) });
+	export->array_serial++;
 }
 
 static bool take_text_record(struct profile_export *export, const struct sp_record *record)
@@ -176,7 +256,7 @@ static bool take_text_record(struct profile_export *export, const struct sp_reco
 	AUTO_FREE char *text = must_printf("%.*s", (int)record->size, record->payload);
 
 	if (record->type == SP_RECORD_PROFILE_ARRAY)
-		array_push(&export->arrays, { .profile = profile_new(text) });
+		start_array(export, text);
 	else if (record->type == SP_RECORD_PROFILE_STACK)
 		end_stack(export, text);
 	else if (record->type == SP_RECORD_PROFILE_TEXT)
@@ -184,28 +264,6 @@ static bool take_text_record(struct profile_export *export, const struct sp_reco
 	else
 		return false;
 	return true;
-}
-
-bool profile_export_record(struct profile_export *export, const struct sp_record *record)
-{
-	if (!export)
-		return record->type >= SP_RECORD_PROFILE_ARRAY &&
-		       record->type <= SP_RECORD_PROFILE_DONE;
-	if (!export->arrays.count && record->type != SP_RECORD_PROFILE_ARRAY)
-		return false;
-	switch (record->type) {
-	case SP_RECORD_PROFILE_SLOT:
-		return take_slot(export, record);
-	case SP_RECORD_PROFILE_FRAMES:
-		return take_frames(export, record);
-	case SP_RECORD_PROFILE_VALUE:
-		return take_value(export, record);
-	case SP_RECORD_PROFILE_DONE:
-		export->is_done = true;
-		return true;
-	default:
-		return take_text_record(export, record);
-	}
 }
 
 static void warn(const struct profile_export *export, struct error *warning)
@@ -254,43 +312,83 @@ static const struct array *choose_array(const struct profile_export *export)
 		else
 			chosen = array;
 	}
-	if (chosen)
-		return chosen;
-	if (fallback)
-		warn(export,
-		     error_advise(error_new("no key of '%s' is a backtrace, so its profile is flat",
-					    fallback->profile->name),
-				  "use a backtrace as a key of its own, not joined to other text"));
-	else
-		warn(export,
-		     error_advise(
-			     error_new("no stacks were recorded for the profile"),
-			     "check that the probes fire, and that no timer deletes the array"));
-	return fallback ?: export->arrays.items;
+	return chosen ?: fallback ?: export->arrays.items;
+}
+
+static void warn_of_no_stacks(const struct profile_export *export)
+{
+	warn(export,
+	     error_advise(error_new("no stacks were recorded for the profile"),
+			  "check that the probes fire, and that no timer deletes the array"));
 }
 
 static struct error *write_profile(struct profile_export *export)
 {
-	if (!export->is_done)
-		return error_new("no profile was written, since the script did not reach its end");
-
 	const struct array *array = choose_array(export);
 
+	if (!is_empty(array) && !array->has_stacks && !export->has_had_entries)
+		warn(export,
+		     error_advise(error_new("no key of '%s' is a backtrace, so its profile is flat",
+					    array->profile->name),
+				  "use a backtrace as a key of its own, not joined to other text"));
+	export->has_had_entries |= !is_empty(array);
 	if (array->negative_count)
 		warn(export,
 		     error_new("the profile leaves out %zu entries of '%s' with negative values",
 			       array->negative_count, array->profile->name));
-	return profile_files_write(export->files, array->profile);
+	return recording_write(export->recording, array->profile);
+}
+
+static void drop_arrays(struct profile_export *export)
+{
+	vector_each(array, &export->arrays)
+		profile_free(array->profile);
+	export->arrays.count = 0;
+}
+
+static void take_done(struct profile_export *export)
+{
+	struct recording *recording = export->recording;
+
+	if (!recording->is_awaited) {
+		export->is_done = true;
+		return;
+	}
+
+	struct error *error = write_profile(export);
+
+	error_free(recording->failure);
+	recording->failure = error;
+	drop_arrays(export);
+}
+
+bool profile_export_record(struct profile_export *export, const struct sp_record *record)
+{
+	if (!export)
+		return record->type >= SP_RECORD_PROFILE_ARRAY &&
+		       record->type <= SP_RECORD_PROFILE_DONE;
+	if (!export->arrays.count && record->type != SP_RECORD_PROFILE_ARRAY)
+		return false;
+	switch (record->type) {
+	case SP_RECORD_PROFILE_SLOT:
+		return take_slot(export, record);
+	case SP_RECORD_PROFILE_FRAMES:
+		return take_frames(export, record);
+	case SP_RECORD_PROFILE_VALUE:
+		return take_value(export, record);
+	case SP_RECORD_PROFILE_DONE:
+		take_done(export);
+		return true;
+	default:
+		return take_text_record(export, record);
+	}
 }
 
 static void export_free(struct profile_export *export)
 {
-	vector_each(array, &export->arrays)
-		profile_free(array->profile);
-	for (size_t i = 0; i < SP_PROFILE_SLOTS; i++) {
-		free(export->slots[i].name);
-		free(export->slots[i].object);
-	}
+	drop_arrays(export);
+	for (size_t i = 0; i < SP_PROFILE_SLOTS; i++)
+		free(export->slots[i].described);
 	for (size_t i = 0; i < LAYERS; i++)
 		free(export->layers[i].items);
 	free(export->key.items);
@@ -303,7 +401,7 @@ struct profile_export *profile_export_open(struct catalog *catalog, struct profi
 	struct profile_export *export = must_alloc(sizeof(*export));
 
 	export->catalog = catalog;
-	export->files = files;
+	export->recording = recording_of(files);
 	return export;
 }
 
@@ -312,8 +410,14 @@ struct error *profile_export_close(struct profile_export *export)
 	if (!export)
 		return NULL;
 
-	struct error *error = write_profile(export);
+	struct error *error =
+		export->is_done
+			? write_profile(export)
+			: error_new(
+				  "no profile was written, since the script did not reach its end");
 
+	if (export->is_done && !export->has_had_entries)
+		warn_of_no_stacks(export);
 	export_free(export);
 	return error;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Gathers the arrays that a module sends at its end, and writes one of them as a profile. */
+/* Gathers the arrays that a module sends, and writes one of them as a profile. */
 #ifndef SPILE_LOADER_STACKS_PROFILE_H
 #define SPILE_LOADER_STACKS_PROFILE_H
 
@@ -10,6 +10,7 @@
 
 struct profile_export;
 
+/* `files` are those of a struct recording. */
 struct profile_export *profile_export_open(struct catalog *catalog, struct profile_files *files);
 
 /* False if it is not a valid profile record. With a null `export`, those are ignored. */

@@ -105,6 +105,15 @@ void sp_fire_alone(const struct sp_probe *probe)
 	sp_context_release(invocation);
 }
 
+void sp_fire_among_events(const struct sp_probe *probe)
+{
+	struct sp_invocation *invocation = enter_alone(probe, sp_script.limits.actions);
+
+	invocation->context.locked = false;
+	run(invocation);
+	sp_context_release(invocation);
+}
+
 bool sp_run_set_up(const struct sp_probe *probe)
 {
 	struct sp_invocation *invocation = enter_alone(probe, S64_MAX);

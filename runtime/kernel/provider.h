@@ -43,7 +43,11 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 /* Whether events run their handlers: the begin probes have run and nothing has asked to stop. */
 bool sp_session_is_running(void);
 
-/* The -c or -x process, or NULL. */
+/*
+ * The -c process, or the first target; NULL if none was asked for. If the targets are chosen by
+ * name or cgroup and none was running at the start, it is the idle task's PID, which no process
+ * has.
+ */
 struct pid *sp_target_process(void);
 /* Whether it is the -c command, which has not called exec when the probes are armed. */
 bool sp_target_is_stopped(void);

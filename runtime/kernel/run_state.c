@@ -14,23 +14,12 @@ enum staprun_process {
 
 bool sp_events_enabled __read_mostly;
 
-static struct pid *target;
-static bool target_is_stopped, frontend_is_local;
+static bool frontend_is_local;
 static pid_t staprun_pids[STAPRUN_PROCESSES];
 
 bool sp_session_is_running(void)
 {
 	return READ_ONCE(sp_events_enabled);
-}
-
-struct pid *sp_target_process(void)
-{
-	return target;
-}
-
-bool sp_target_is_stopped(void)
-{
-	return target_is_stopped;
 }
 
 void sp_note_local_frontend(void)
@@ -52,17 +41,12 @@ bool sp_task_is_staprun(const struct task_struct *task)
 	return is_parser;
 }
 
-sp_long sp_target(struct sp_context *c)
-{
-	return pid_nr(target);
-}
-
 sp_long sp_stp_pid(struct sp_context *c)
 {
 	return staprun_pids[WORKER];
 }
 
-bool sp_run_state_init(const struct sp_configuration *configuration)
+void sp_run_state_init(void)
 {
 	const struct task_struct *task = current;
 
@@ -72,15 +56,4 @@ bool sp_run_state_init(const struct sp_configuration *configuration)
 		task = rcu_dereference(task->real_parent);
 	}
 	rcu_read_unlock();
-	if (!configuration->target)
-		return true;
-	target = find_get_pid(configuration->target);
-	target_is_stopped = configuration->flags & SP_TARGET_IS_STOPPED;
-	return target;
-}
-
-void sp_run_state_release(void)
-{
-	put_pid(target);
-	target = NULL;
 }

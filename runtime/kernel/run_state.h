@@ -9,10 +9,9 @@
 extern bool sp_events_enabled;
 
 /*
- * Records staprun's processes and the -c or -x target. It runs in the agent's worker before any
- * probe is armed, so readers need no lock. False if there is no such target.
+ * Records staprun's processes. It runs in the agent's worker before any probe is armed, so readers
+ * need no lock.
  */
-bool sp_run_state_init(const struct sp_configuration *configuration);
-void sp_run_state_release(void);
+void sp_run_state_init(void);
 
 #endif

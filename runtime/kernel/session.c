@@ -16,6 +16,8 @@
 #include "session.h"
 #include "session_probes.h"
 #include "settings.h"
+#include "target_choice.h"
+#include "target_watch.h"
 #include "timing.h"
 
 enum stage {
@@ -37,10 +39,14 @@ static bool has_begun;
 
 static bool init_state(const struct sp_configuration *configuration)
 {
-	if (sp_run_state_init(configuration))
+	pid_t missing;
+
+	sp_run_state_init();
+	missing = sp_targets_find(configuration);
+	if (!missing)
 		return true;
-	sp_report_error("there is no process %u\n  hint: give -x the ID of a running process",
-			configuration->target);
+	sp_report_error("there is no process %d\n  hint: give -x the ID of a running process",
+			missing);
 	return false;
 }
 
@@ -110,6 +116,7 @@ static void start(void)
 		return;
 	}
 	has_begun = true;
+	sp_target_watch_start();
 	run_phase(SP_PHASE_BEGIN);
 	if (sp_exit_is_requested())
 		return;
@@ -133,6 +140,7 @@ static void disarm(void)
 			group->provider->disarm(group);
 	}
 	sp_wait_for_handlers();
+	sp_target_watch_stop();
 }
 
 static void finish(void)
@@ -192,6 +200,14 @@ static int dispatch(u32 type, const void *payload, size_t size)
 		return 0;
 	case SP_COMMAND_START:
 		return advance(STAGE_CONFIGURED, start, SP_RECORD_STARTED);
+	case SP_COMMAND_CHOOSE_TARGETS:
+		return stage == STAGE_LOADED ? sp_targets_choose(payload, size) : -EINVAL;
+	case SP_COMMAND_SEND_PROFILE:
+		if (stage != STAGE_STARTED)
+			return -EINVAL;
+		run_phase(SP_PHASE_SWAP_PROFILE);
+		run_phase(SP_PHASE_SEND_PROFILE);
+		return 0;
 	case SP_COMMAND_DISARM:
 		return advance(STAGE_STARTED, disarm, SP_RECORD_DISARMED);
 	case SP_COMMAND_FINISH:
@@ -228,6 +244,6 @@ void sp_session_close(void)
 	sp_locks_destroy();
 	sp_contexts_destroy();
 	sp_ring_destroy();
-	sp_run_state_release();
+	sp_targets_release();
 	mutex_unlock(&session_mutex);
 }

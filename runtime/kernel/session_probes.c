@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* begin, end and error probes, which run in staprun's task while no other handler does. */
+/* The handlers that run in staprun's task, on its commands. */
 #include <linux/mm.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
@@ -52,9 +52,14 @@ void sp_run_session_probes(const struct sp_probe_group *group, enum sp_session_p
 {
 	u32 i;
 
-	for (i = 0; i < group->count && phase_goes_on(phase); i++)
-		if (ordered[i]->phase == phase)
+	for (i = 0; i < group->count && phase_goes_on(phase); i++) {
+		if (ordered[i]->phase != phase)
+			continue;
+		if (phase == SP_PHASE_SWAP_PROFILE)
+			sp_fire_among_events(&ordered[i]->probe);
+		else
 			sp_fire_alone(&ordered[i]->probe);
+	}
 }
 
 const struct sp_provider sp_session_provider = {

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The processes that -c and -x name. */
+/* The target set: the processes that are traced. */
 #ifndef SPILE_KERNEL_TARGETS_H
 #define SPILE_KERNEL_TARGETS_H
 
 #include <linux/sched/signal.h>
 #include <linux/vmalloc.h>
+#include <linux/workqueue.h>
 
 #include "provider.h"
 
@@ -19,11 +20,17 @@ static inline unsigned long *sp_task_bitmap_new(void)
 }
 
 /*
- * The target set is the -c or -x process and its descendants. A start that succeeds needs a stop;
- * an open filter and sp_target_set_provider hold one each. Starting reports its own errors.
+ * The target set is the chosen processes and their descendants, or else all that are in the chosen
+ * cgroups. A start that succeeds needs a stop; an open filter and sp_target_set_provider hold one
+ * each. Starting reports its own errors.
  */
 int sp_target_set_start(void);
 void sp_target_set_stop(void);
+/*
+ * Has `work` queued when a process joins the set with code that it has mapped already. NULL ends
+ * that, and then the work can be cancelled.
+ */
+void sp_target_set_notify(struct work_struct *work);
 /* Any context. */
 bool sp_target_set_has_id(pid_t process);
 

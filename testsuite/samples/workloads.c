@@ -199,7 +199,7 @@ static const struct job {
 } jobs[] = {
 	JOB(compute),	       JOB(naps),	JOB(leak),    JOB(open_link),	JOB(send_signals),
 	JOB(make_calls),       JOB(recurse),	JOB(contend), JOB(touch_pages), JOB(crash),
-	JOB(make_connections), JOB(pass_marks),
+	JOB(make_connections), JOB(pass_marks), JOB(warm),
 };
 
 int main(int count, char **arguments)

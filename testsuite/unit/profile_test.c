@@ -20,7 +20,7 @@ static void add(struct profile *profile, const char *stack, uint64_t value)
 		frames[depth++] =
 			profile_frame(profile, strncmp(name, "k_", 2) ? FRAME_USER : FRAME_KERNEL,
 				      name, "/bin/app");
-	profile_add(profile, frames, depth, (struct weight){ value, 1 });
+	profile_add(profile, frames, depth, (struct weight){ value, 1, 0 });
 }
 
 static const char *written(void (*write_format)(const struct profile *, struct buffer *),
@@ -123,6 +123,25 @@ TEST(a_saved_profile_loses_nothing)
 	profile_free(profile);
 }
 
+TEST(addresses_and_lines_are_saved_and_merge)
+{
+	const char *saved = "spile-profile\t2\narray\tn\ntitle\tNight\nrun\tapp\teast\t1\t2\t3\n"
+			    "frame\tuser\tf\t/app\tab\t16\nline\tg\tg.h\t7\nline\tf\tf.c\t9\n"
+			    "frame\tuser\tf\t/app\tab\t32\n"
+			    "node\t0\t0\t5\t0\nnode\t0\t1\t2\t0\nend\n";
+	struct profile *profile = NULL;
+	AUTO_BUFFER struct buffer again = { 0 };
+
+	CHECK(!error_report(file_replace(scratch_path("saved"), saved, strlen(saved))));
+	CHECK(!error_report(profile_load(&profile, scratch_path("saved"), NULL)));
+	write_saved(profile, &again);
+	CHECK_TEXT(again.bytes, saved);
+	CHECK(!error_report(profile_load(&profile, scratch_path("saved"), NULL)));
+	CHECK(profile->frames.count == 2 && profile->frames.items[0]->lines.count == 2);
+	CHECK_TEXT(folded_text(profile_by_function(profile)), "f 14\n");
+	profile_free(profile);
+}
+
 TEST(saved_profiles_add_up_under_their_roots)
 {
 	static const char *const roots[] = { "east", "west", "east" };
@@ -157,7 +176,11 @@ TEST(a_bad_saved_profile_is_refused)
 #define HEADER "spile-profile\t1\narray\ta\nframe\tuser\tf\t\n"
 	static const char *const files[][2] = {
 		{ "main;work 5\n", "is not a saved profile" },
-		{ "spile-profile\t2\n", "has format version 2, not 1" },
+		{ "spile-profile\t3\n", "has format version 3, not 1 or 2" },
+		{ HEADER "frame\tuser\tg\t\tab\tnowhere\nend\n", "at line 4" },
+		{ HEADER "line\tf\tf.c\t-1\nend\n", "at line 4" },
+		{ HEADER "run\tapp\thost\t1\t2\t3\t4\nend\n", "at line 4" },
+		{ "spile-profile\t2\narray\ta\nline\tf\tf.c\t1\nend\n", "at line 3" },
 		{ HEADER "node\t1\t0\t1\t0\nend\n", "at line 4" },
 		{ HEADER "node\t0\t1\t1\t0\nend\n", "at line 4" },
 		{ HEADER "node\t0\t0\t-1\t0\nend\n", "at line 4" },

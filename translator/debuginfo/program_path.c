@@ -15,17 +15,19 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include "lib/object/libraries.h"
 #include "lib/util/cleanup.h"
 #include "lib/util/command_line.h"
 #include "lib/util/file.h"
 #include "lib/util/name_table.h"
 #include "lib/util/process.h"
 #include "lib/util/sysroot.h"
+#include "lib/util/text.h"
 
 #define FIRST_LINE_SIZE 256
 #define MOST_INTERPRETERS 4
 
-static bool same_file(const char *left, const char *right)
+bool same_file(const char *left, const char *right)
 {
 	struct stat first, second;
 
@@ -290,4 +292,29 @@ struct error *process_mappings(int pid, mapping_list *mappings)
 	for (char *rest = maps.bytes; rest;)
 		add_mapping(pid, strsep(&rest, "\n"), mappings);
 	return NULL;
+}
+
+const char *path_of_library(int pid, const char *command, const char *name)
+{
+	AUTO_OBJECT struct object *user = NULL;
+	mapping_list mappings = { 0 };
+	const char *program = NULL;
+
+	if (pid)
+		error_free(process_mappings(pid, &mappings) ?: path_of_process(pid, &program));
+	else if (command)
+		error_free(path_of_command(command, &program));
+	/* A soname is a link to a file with a longer version. */
+	vector_each(mapping, &mappings)
+		if (starts_with(arena_printf("%s.", lbasename(mapping->path)),
+				arena_printf("%s.", name)))
+			return mapping->path;
+	if (!program)
+		error_free(path_of_named_program("sh", &program));
+	if (program)
+		error_free(object_open(program, &user));
+
+	AUTO_FREE char *found = user ? object_find_library(user, name) : NULL;
+
+	return found ? path_as_seen_by(pid, arena_strdup(found)) : NULL;
 }

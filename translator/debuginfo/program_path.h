@@ -3,10 +3,13 @@
 #ifndef SPILE_DEBUGINFO_PROGRAM_PATH_H
 #define SPILE_DEBUGINFO_PROGRAM_PATH_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "lib/util/error.h"
 #include "lib/util/vector.h"
+
+bool same_file(const char *left, const char *right);
 
 /* Absolute and without links, but that /proc/PID/root stays. NULL with errno set. */
 const char *canonical_path(const char *path);
@@ -19,6 +22,12 @@ int path_root_owner(const char *path);
 struct error *path_of_named_program(const char *name, const char **path);
 struct error *path_of_command(const char *text, const char **path);
 struct error *path_of_process(int pid, const char **path);
+
+/*
+ * The library of that name that the process has mapped, or else that ld.so would give it, or the
+ * command, or the shell. `pid` may be 0 and `command` NULL. NULL if there is none.
+ */
+const char *path_of_library(int pid, const char *command, const char *name);
 
 /* Where Debian keeps the library that a path of Red Hat's names; NULL if it is no such path. */
 const char *multiarch_pattern(const char *path);

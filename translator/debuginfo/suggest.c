@@ -3,9 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/object/demangle.h"
+#include "lib/object/libraries.h"
+#include "lib/util/cleanup.h"
+#include "lib/util/wildcard.h"
 #include "translator/debuginfo/btf.h"
 #include "translator/debuginfo/dwarf_index.h"
 #include "translator/debuginfo/code_search.h"
+#include "translator/debuginfo/program_path.h"
 #include "translator/debuginfo/sources.h"
 #include "translator/debuginfo/symbols.h"
 #include "translator/diagnostic.h"
@@ -22,8 +27,68 @@ static const char *near_function(struct debuginfo *info, const char *name)
 	return nearest_name(unqualified_name(name), &names);
 }
 
+static bool exports(const char *path, const char *pattern)
+{
+	AUTO_OBJECT struct object *object = NULL;
+	GElf_Shdr header;
+	GElf_Sym symbol;
+
+	error_free(object_open(path, &object));
+
+	Elf_Scn *section =
+		object ? elf_section_named(object_elf(object), ".dynsym", &header) : NULL;
+	Elf_Data *symbols = section ? elf_getdata(section, NULL) : NULL;
+
+	for (int i = 0; symbols && gelf_getsym(symbols, i, &symbol); i++) {
+		const char *name = elf_strptr(object_elf(object), header.sh_link, symbol.st_name);
+		const int type = GELF_ST_TYPE(symbol.st_info);
+
+		if (symbol.st_shndx == SHN_UNDEF || !name ||
+		    (type != STT_FUNC && type != STT_GNU_IFUNC))
+			continue;
+
+		AUTO_FREE char *readable = demangle(name);
+
+		if (readable)
+			*strchrnul(readable, '(') = '\0';
+		if (wildcard_matches(pattern, name) ||
+		    (readable && wildcard_matches(pattern, readable)))
+			return true;
+	}
+	return false;
+}
+
+/* The first in ld.so's order, which is the one that calls go to. */
+static const char *library_with(const struct debuginfo *info, const char *name)
+{
+	AUTO_OBJECT struct object *object = NULL;
+	const char *found = NULL;
+
+	if (info->kind == DEBUGINFO_PROGRAM)
+		error_free(object_open(info->name, &object));
+
+	struct library *libraries = object ? object_libraries(object) : NULL;
+
+	for (const struct library *each = libraries; each && !found; each = each->next) {
+		const char *path =
+			each->path ? path_as_seen_by(path_root_owner(info->name), each->path)
+				   : NULL;
+
+		if (path && exports(path, name))
+			found = arena_strdup(path);
+	}
+	libraries_free(libraries);
+	return found;
+}
+
 static const char *suggest_name(struct debuginfo *info, const char *name)
 {
+	const char *library = strcmp(name, "*") != 0 ? library_with(info, name) : NULL;
+
+	if (library)
+		return arena_printf("it is in a library: write process(\"%s\").function(\"%s\")",
+				    library, name);
+
 	const char *near = has_wildcards(name) ? NULL : near_function(info, name);
 	const char *remedy = debuginfo_remedy(info);
 	const char *unseen = info->kind == DEBUGINFO_PROGRAM ? "static and inlined" : "inlined";

@@ -16,7 +16,7 @@
 #define HOST "[^-,/[:space:]][^,/[:space:]]*"
 #define REMOTE_URL "direct://|(ssh://)?" HOST "|ssh://" HOST "/"
 #define LONGEST_MODULE_NAME 55
-#define HELP_COLUMN 28
+#define HELP_COLUMN 29
 
 const char *flag_spelling(const struct flag *flag)
 {
@@ -94,6 +94,30 @@ static struct error *make_profile(struct options *options, const struct flag *fl
 	return store_once(options, flag, value);
 }
 
+static struct error *set_interval(struct options *options, const struct flag *flag,
+				  const char *value)
+{
+	return profile_set_interval(&options->profile, value) ?: pass_on(options, flag, value);
+}
+
+/* The flag's `field` is the kind of target. */
+static struct error *add_target(struct options *options, const struct flag *flag, const char *value)
+{
+	return targets_add(&options->targets, flag->field, value) ?: pass_on(options, flag, value);
+}
+
+/* Other tracers name a process with -p. */
+static struct error *set_last_pass(struct options *options, const struct flag *flag,
+				   const char *value)
+{
+	if (strlen(value) == 1 && strchr("12345", *value))
+		return store_number(options, flag, value);
+	return error_advise(error_new("'%s' is not valid for -p", value),
+			    "the passes are 1 to 5; to trace a running process, use -x PID%s",
+			    strtol(value, NULL, 10) > 0 ? arena_printf(", as in -x %s", value)
+							: "");
+}
+
 static struct error *ignore(UNUSED struct options *options, UNUSED const struct flag *flag,
 			    UNUSED const char *value)
 {
@@ -160,7 +184,7 @@ static struct error *list(struct options *options, const struct flag *flag, cons
 	return NULL;
 }
 
-#define PROFILE(format) make_profile, FIELD(profile_paths[format]), ".+", "give it one file name"
+#define PROFILE(format) make_profile, FIELD(profile.paths[format]), ".+", "give it one file name"
 #define NO_SERVER "build with -r RELEASE -p4 -m NAME, copy NAME.ko and run it with staprun"
 #define WHEN "never|always|auto"
 #define ONLY_KERNEL "the kernel runtime is the only one"
@@ -176,8 +200,14 @@ const struct flag flags[] = {
 	{ 'I', NULL, "DIR", "look for tapsets here too", append, FIELD(include_dirs) },
 	{ 'c', NULL, "COMMAND", "run it, trace it and end with it", store, FIELD(command),
 	  ".*[^[:space:]].*", "give a command, such as -c './app --fast'" },
-	{ 'x', NULL, "PID", "set target() and trace that process", store_number, FIELD(target_pid),
-	  POSITIVE, "give a process ID" },
+	{ 'x', NULL, "PID[,PID]", "set target() and trace these processes", add_target,
+	  .field = SP_TARGET_PID },
+	{ 0, "comm", "NAME", "or those of this name, now and later", add_target,
+	  .field = SP_TARGET_COMM },
+	{ 0, "cgroup", "PATH", "or those in this cgroup or below it", add_target,
+	  .field = SP_TARGET_CGROUP },
+	{ 0, "container", "ID", "or those in this container", add_target,
+	  .field = SP_TARGET_CONTAINER },
 	{ 'T', NULL, "SECONDS", "end after this time", pass_on, .pattern = POSITIVE,
 	  .advice = "give a whole number of seconds" },
 	{ 'G', NULL, "NAME=VALUE", "set a global", append, FIELD(global_settings), IDENTIFIER "=.*",
@@ -207,11 +237,19 @@ const struct flag flags[] = {
 	{ 0, "pprof", "FILE", "or as a pprof profile", PROFILE(PROFILE_PPROF) },
 	{ 0, "save-profile", "FILE", "or for --merge-profiles", PROFILE(PROFILE_SAVED) },
 	{ 0, "profile-array", "NAME", "say which array that is", store, FIELD(profile_array) },
+	{ 0, "profile-every", "SECONDS[,N]", "write it this often, and keep the last N",
+	  .apply = set_interval },
+	{ 0, "title", "TEXT", "its heading", store, FIELD(profile.title) },
+	{ 0, "inverted", NULL, "start the flame graph from the leaves", turn_on,
+	  FIELD(profile.is_inverted) },
 	{ 0, "merge-profiles", NULL, "run nothing; add up the saved profile FILEs", turn_on,
 	  FIELD(merges_profiles) },
-	{ 'p', NULL, "PASS", "stop after 1 parse, 2 analyze, 3 translate, 4 compile", store_number,
-	  FIELD(last_pass), "[1-5]",
-	  "the passes are 1 to 5; to trace a running process, use -x PID" },
+	{ 0, "diff-profiles", NULL, "run nothing; compare two saved profile FILEs", turn_on,
+	  FIELD(compares_profiles) },
+	{ 0, "normalize", NULL, "and scale the first to the second's total", turn_on,
+	  FIELD(normalizes_profiles) },
+	{ 'p', NULL, "PASS", "stop after 1 parse, 2 analyze, 3 translate, 4 compile", set_last_pass,
+	  FIELD(last_pass) },
 	{ 'r', NULL, "RELEASE", "build for this kernel, or this /build/tree", store, FIELD(release),
 	  "/.*|[A-Za-z0-9][A-Za-z0-9_.+~-]*", "give a name from /lib/modules, or a full path" },
 	{ 'a', NULL, "ARCH", "build for this architecture", store, FIELD(architecture) },

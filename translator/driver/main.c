@@ -5,9 +5,9 @@
 
 #include "lib/util/process.h"
 #include "translator/driver/doctor.h"
-#include "translator/driver/merge_profiles.h"
 #include "translator/driver/passes.h"
 #include "translator/driver/remote_passes.h"
+#include "translator/driver/saved_profiles.h"
 
 static int run(int count, char **arguments)
 {
@@ -17,6 +17,8 @@ static int run(int count, char **arguments)
 	setlocale(LC_CTYPE, "C.UTF-8");
 	switch (options_parse(&session.options, count, arguments)) {
 	case OPTIONS_PROCEED:
+		if (session.options.compares_profiles)
+			return error_report(compare_profiles(&session.options));
 		if (session.options.merges_profiles)
 			return error_report(merge_profiles(&session.options));
 		if (session.options.wants_doctor)

@@ -187,7 +187,7 @@ static struct error *find_script(struct options *options)
 		return error_advise(error_new("-e cannot be given with -l, -L or a --dump flag"),
 				    "add definitions to a listing with -E");
 	if (options->listing || options->script_text || options->merges_profiles ||
-	    options->wants_doctor)
+	    options->compares_profiles || options->wants_doctor)
 		return NULL;
 	if (!arguments->count)
 		return error_advise(error_new("no script was given"),
@@ -200,7 +200,7 @@ static struct error *find_script(struct options *options)
 
 static struct error *check_combination(const struct options *options)
 {
-	if (options->command && options->target_pid)
+	if (options->command && targets_first_pid(&options->targets))
 		return error_advise(error_new("-c and -x cannot both be given"),
 				    "-c starts the target and -x names one that is running");
 	if (strtol(options->compatible, NULL, 10) > strtol(SYSTEMTAP_VERSION, NULL, 10))
@@ -225,7 +225,10 @@ static struct error *check_combination(const struct options *options)
 	if (options->suppress_time_limits && !options->guru)
 		return error_advise(error_new("--suppress-time-limits needs guru mode"),
 				    "add -g; without the limits a script can hang the machine");
-	return NULL;
+	if (options->normalizes_profiles && !options->compares_profiles)
+		return error_advise(error_new("--normalize is for comparing profiles"),
+				    "add --diff-profiles");
+	return profile_settings_check(&options->profile);
 }
 
 /* False unless the flags only ask for something to be printed. */
@@ -260,6 +263,9 @@ enum options_outcome options_parse(struct options *options, int count, char **ar
 		example_print_usage(options->script_file, stdout);
 		return OPTIONS_DONE;
 	}
+	if (options->is_example && options->script_file &&
+	    error_report(example_check_arguments(options->script_file, &options->script_arguments)))
+		return OPTIONS_INVALID;
 	if (options->listing && options->last_pass > PASS_ELABORATE)
 		options->last_pass = PASS_ELABORATE;
 	return OPTIONS_PROCEED;

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "formats/stack_protocol.h"
+#include "formats/profile_protocol.h"
 #include "translator/emit/emitter.h"
 #include "translator/regex/regex.h"
 
@@ -100,6 +100,12 @@ void emit_module(const struct program *program, struct module_source *module)
 		if (capabilities & SP_CAPABILITY_BIT(each))
 			vector_push(&module->info,
 				    arena_printf("needs=%s", sp_capability_name(each)));
+	vector_push(&module->info, SP_CHOOSES_TARGETS_KEY "=1");
+	vector_each(global, &program->globals)
+		if ((*global)->sample_period)
+			vector_push(&module->info,
+				    arena_printf(SP_SAMPLED_KEY "=%s:%" PRIu64, (*global)->name,
+						 (*global)->sample_period));
 	module->has_embedded_c = has_embedded_c(program);
 	module->takes_stacks = emitter.has_backtraces = program_takes_stacks(program);
 	if (module->takes_stacks && program->table_kilobytes >= 0)

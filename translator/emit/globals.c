@@ -90,7 +90,9 @@ static void emit_global(struct emitter *emitter, const struct variable *global)
 	struct text *text = &emitter->text;
 
 	put_blank(text);
-	if (global->arity) {
+	if (global->original) {
+		put_line(text, "static struct sp_array *%s;", name);
+	} else if (global->arity) {
 		emit_array(emitter, global);
 	} else if (type_of(global) == TYPE_STATS) {
 		put_open(text, "static const struct sp_statistic_shape %s_shape =", name);
@@ -124,7 +126,8 @@ static void emit_set_up(struct emitter *emitter)
 
 		if (is_allocated(global))
 			put_line(text, "%s = sp_new_%s(c, &%s_shape);", name,
-				 global->arity ? "array" : "statistic", name);
+				 global->arity ? "array" : "statistic",
+				 global_name(emitter, global->original ?: global));
 		else if (needs_set_up(global))
 			put_line(text, "sp_store_string(c, &%s, SP_TEXT(%s));", name,
 				 literal_text(emitter, global->global->initial));

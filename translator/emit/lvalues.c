@@ -266,7 +266,11 @@ void emit_delete(struct emitter *emitter, const struct node *node)
 	struct lvalue lvalue = emit_lvalue(emitter, kid(node, 0), NULL, NULL);
 	const char *code;
 
-	if (kid(node, 0)->kind == NODE_NAME)
+	if (node->kids.count > 1)
+		code = arena_printf("sp_swap_arrays(&%s, &%s)",
+				    global_name(emitter, lvalue.variable),
+				    global_name(emitter, kid(node, 1)->meaning));
+	else if (kid(node, 0)->kind == NODE_NAME)
 		code = clearing(emitter, lvalue.variable);
 	else if (is_slice(&lvalue))
 		code = on_element(emitter, "delete_slice", &lvalue,

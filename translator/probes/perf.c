@@ -100,7 +100,7 @@ static struct diagnostic *resolve(const struct request *request)
 		return NULL;
 	}
 	if (!request_component(request, "process")->argument && !options->command &&
-	    !options->target_pid)
+	    !options->targets.values.count)
 		return unnamed_program(request);
 	return for_each_process_choice(request, add_event);
 }

@@ -14,11 +14,33 @@
 #include "translator/abi.h"
 #include "translator/kernel/kernel.h"
 #include "translator/debuginfo/program_path.h"
+#include "translator/target_processes.h"
 
-/* The process that the request names, or else the -x process, or else 0. */
+/* The process that the request names, or else the first target that is running, or else 0. */
 static int running_process(const struct request *request)
 {
-	return (int)request_number(request, "process", request->session->options.target_pid);
+	return (int)request_number(request, "process", first_target_process(request->session));
+}
+
+static pid_list running_processes(const struct request *request)
+{
+	pid_list named = { 0 };
+
+	if (!request_number(request, "process", 0))
+		return *target_processes(request->session);
+	vector_push(&named, running_process(request));
+	return named;
+}
+
+/* One of those that runs `program`, or else the first. */
+static int process_running(const struct request *request, const char *program)
+{
+	pid_list pids = running_processes(request);
+
+	vector_each(pid, &pids)
+		if (same_file(arena_printf("/proc/%d/exe", *pid), program))
+			return *pid;
+	return running_process(request);
 }
 
 struct diagnostic *unnamed_program(const struct request *request)
@@ -28,13 +50,63 @@ struct diagnostic *unnamed_program(const struct request *request)
 			       "write process(\"PATH\"), or pass -c or -x");
 }
 
+static struct error *find_named_file(const struct request *request, int pid, const char *name,
+				     const char **path)
+{
+	struct error *error = path_of_named_program(path_as_seen_by(pid, name), path);
+
+	if (!error || strchr(name, '/') || !strstr(name, ".so"))
+		return error;
+	error_free(error);
+	*path = path_of_library(pid, request->session->options.command, name);
+	return *path ? NULL
+		     : error_advise(error_new("cannot find '%s' in the library path", name),
+				    "give its path, or its name as 'ldconfig -p' shows it");
+}
+
+static struct error *add_program(const struct request *request, int pid, const char *name,
+				 string_list *paths)
+{
+	const char *path;
+	struct error *error =
+		name ? find_named_file(request, pid, name, &path) : path_of_process(pid, &path);
+
+	if (error)
+		return error;
+	vector_each(known, paths)
+		if (same_file(*known, path))
+			return NULL;
+	vector_push(paths, path);
+	return NULL;
+}
+
+/* What `name` means to each running target; without one, their own programs. */
+static struct error *add_programs_of_targets(const struct request *request, const char *name,
+					     string_list *paths)
+{
+	pid_list pids = running_processes(request);
+	struct error *error = pids.count ? NULL : add_program(request, 0, name, paths);
+
+	vector_each(pid, &pids) {
+		struct error *latest = add_program(request, *pid, name, paths);
+
+		error_free(error);
+		error = latest;
+	}
+	if (!paths->count)
+		return error;
+	error_free(error);
+	return NULL;
+}
+
 static struct diagnostic *find_program_paths(const struct request *request, string_list *paths)
 {
 	const char *command = request->session->options.command;
 	const char *name = request_string(request, "process");
 	struct diagnostic *problem = require_range(request, "process", 1, INT_MAX);
+	const struct targets *targets = &request->session->options.targets;
 	const char *path = NULL;
-	struct error *error;
+	struct error *error = NULL;
 
 	request->session->reads_other_files = true;
 	if (problem)
@@ -46,8 +118,7 @@ static struct diagnostic *find_program_paths(const struct request *request, stri
 		error = error_advise(error_new("no program or library matches '%s'", name),
 				     "a pattern is not sought in $PATH; give its folder");
 	} else if (name) {
-		error = path_of_named_program(path_as_seen_by(running_process(request), name),
-					      &path);
+		error = add_programs_of_targets(request, name, paths);
 	} else if (running_process(request) && request->session->options.remotes.count) {
 		error = error_advise(
 			error_new(
@@ -55,15 +126,21 @@ static struct diagnostic *find_program_paths(const struct request *request, stri
 				running_process(request)),
 			"write process(\"PATH\"), and keep -x");
 	} else if (running_process(request)) {
-		error = path_of_process(running_process(request), &path);
-	} else if (command) {
+		error = add_programs_of_targets(request, NULL, paths);
+	} else if (targets->kind == SP_TARGET_COMM) {
+		for (size_t i = 0; i < targets->values.count && !error; i++)
+			error = add_program(request, 0, targets->values.items[i], paths);
+		if (error)
+			error_advise(error, "no such process runs now, so write process(\"PATH\")");
+	} else if (command && !targets->values.count) {
 		error = path_of_command(command, &path);
 	} else {
 		return unnamed_program(request);
 	}
 	if (error)
 		return request_error(request, "process", "unknown-program", error);
-	vector_push(paths, path);
+	if (path)
+		vector_push(paths, path);
 	return NULL;
 }
 
@@ -107,7 +184,8 @@ static struct sp_fingerprint fingerprint_of(const struct object *object)
 /* `path`, or a link to the deleted file of that name if the running process still maps one. */
 static const char *version_in_use(const struct request *request, const char *path)
 {
-	const int pid = request->session->options.remotes.count ? 0 : running_process(request);
+	const int pid =
+		request->session->options.remotes.count ? 0 : process_running(request, path);
 	const char *inside = path_root_owner(path) ? strstr(path, "/root/") : NULL;
 	const char *deleted =
 		arena_printf("%s (deleted)", inside ? inside + strlen("/root") : path);
@@ -186,7 +264,8 @@ static void add_if_matching(const char *pattern, const char *name, const char *p
 static string_list libraries_matching(const struct request *request, struct object *program,
 				      const char *pattern)
 {
-	int pid = running_process(request) ?: path_root_owner(object_name(program));
+	int pid = process_running(request, object_name(program))
+			  ?: path_root_owner(object_name(program));
 	mapping_list mappings = { 0 };
 	string_list paths = { 0 };
 
@@ -217,7 +296,7 @@ static struct diagnostic *find_library_paths(const struct request *request, cons
 
 	if (problem)
 		return problem;
-	name = path_as_seen_by(running_process(request) ?: path_root_owner(program), name);
+	name = path_as_seen_by(process_running(request, program) ?: path_root_owner(program), name);
 	if (strchr(name, '/') && canonical_path(name)) {
 		vector_push(paths, canonical_path(name));
 		return NULL;

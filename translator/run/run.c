@@ -72,12 +72,14 @@ static string_list staprun_command(const struct options *options, const target_l
 		vector_push(&words, "-c");
 		vector_push(&words, options->command);
 	}
-	if (options->target_pid != 0)
-		vector_push(&words, arena_printf("-x%d", options->target_pid));
 	for (int format = 0; format < PROFILE_FORMATS; format++)
-		if (options->profile_paths[format])
+		if (options->profile.paths[format])
 			vector_push(&words, arena_printf("%s=%s", profile_format_flag(format),
-							 options->profile_paths[format]));
+							 options->profile.paths[format]));
+	if (options->profile.title)
+		vector_push(&words, arena_printf("--title=%s", options->profile.title));
+	if (options->profile.is_inverted)
+		vector_push(&words, "--inverted");
 	vector_each(word, &options->staprun_arguments)
 		vector_push(&words, *word);
 	vector_each(target, targets)

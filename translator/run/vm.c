@@ -23,7 +23,7 @@ static void abandon(void)
 
 static struct error *prepare(struct target *target, struct session *session)
 {
-	if (session->options.target_pid != 0)
+	if (targets_first_pid(&session->options.targets))
 		return error_advise(
 			error_new("-x names a process on this machine, which --vm cannot see"),
 			"start the program in the guest with -c");

@@ -270,6 +270,16 @@ static bool is_builtin_family(const char *first)
 }
 
 /* A misspelt alias is better explained by the aliases than by the built-in probe points. */
+/* One word, perhaps with the suffix that a script adds to its argument. */
+static bool is_bare_name(const struct probe_point *point)
+{
+	const struct component *first = point->components.items;
+
+	return !first->argument &&
+	       (point->components.count == 1 || !strcmp(first[1].name, "return") ||
+		!strcmp(first[1].name, "call"));
+}
+
 static struct diagnostic *suggest_alias(struct program *program, const struct probe_point *point,
 					struct diagnostic *error)
 {
@@ -283,8 +293,14 @@ static struct diagnostic *suggest_alias(struct program *program, const struct pr
 	if (!family.count) {
 		names = alias_first_names(program);
 		suggestion = nearest_name(first, &names);
-		return suggestion ? diagnostic_hint(error, "did you mean '%s'?", suggestion)
-				  : error;
+		if (suggestion)
+			diagnostic_hint(error, "did you mean '%s'?", suggestion);
+		if (!is_bare_name(point))
+			return error;
+		return diagnostic_hint(
+			error,
+			"for a function, write 'kernel.function(\"%s\")', or 'process.function(\"%s\")' with -c or -x",
+			first, first);
 	}
 	vector_each(alias, &family)
 		vector_push(&names, probe_point_text(alias->name));

@@ -46,7 +46,7 @@ static const struct trait {
 	{ "lines", 0, NEEDS(STACK) | NEEDS(LINES), "stack", NULL },
 	{ "kernel_lines", 0, NEEDS(STACK) | NEEDS(KERNEL_LINES), "stack", NULL },
 	{ "source", 0, NEEDS(STACK) | NEEDS(SOURCE), "stack", NULL },
-	{ "profile", 0, NEEDS(STACK) | NEEDS(PROFILE), "stack", NULL },
+	{ "profile", 0, NEEDS(STACK) | NEEDS(PROFILE) | NEEDS(SOURCE), "stack", NULL },
 
 	{ "deferred", STORES, .provider = "deferred" },
 	{ "host", 0, NEEDS(HOST), "host", NULL },

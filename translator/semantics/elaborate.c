@@ -84,6 +84,8 @@ unsigned int program_capabilities(const struct program *program)
 	unsigned int capabilities =
 		program->session->options.json ? SP_CAPABILITY_BIT(SP_CAP_JSON) : 0;
 
+	if (program->session->options.profile.interval)
+		capabilities |= SP_CAPABILITY_BIT(SP_CAP_PROFILE_SERIES);
 	vector_each(routine, &program->routines)
 		if ((*routine)->binding)
 			capabilities |= (*routine)->binding->capabilities;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "translator/semantics/elements.h"
 
-static struct node *name_of(struct variable *global)
+struct node *name_of_global(struct variable *global)
 {
 	struct node *name = node_name(global->span, global->name);
 
@@ -19,8 +19,8 @@ struct node *element_of(struct variable *global)
 	struct node *element;
 
 	if (!global->arity)
-		return name_of(global);
-	element = node_new(NODE_INDEX, global->span, 1, name_of(global));
+		return name_of_global(global);
+	element = node_new(NODE_INDEX, global->span, 1, name_of_global(global));
 	for (size_t i = 0; i < global->arity; i++)
 		vector_push(&element->kids, key_name(global, i));
 	return element;
@@ -38,7 +38,7 @@ struct node *loop_over_elements(struct variable *global, struct node *body)
 {
 	static const struct foreach_order unsorted = { 0 };
 	struct node *loop = node_new(NODE_FOREACH, global->span, FOREACH_KEYS, NULL,
-				     name_of(global), NULL, body);
+				     name_of_global(global), NULL, body);
 
 	loop->order = &unsorted;
 	for (size_t i = 0; i < global->arity; i++)

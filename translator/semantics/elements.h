@@ -11,5 +11,6 @@ struct node *loop_over_elements(struct variable *global, struct node *body);
 struct node *key_name(const struct variable *global, size_t index);
 struct node *element_of(struct variable *global); /* of a scalar, the global itself */
 struct node *extract_from(struct variable *global, const char *extractor);
+struct node *name_of_global(struct variable *global);
 
 #endif

@@ -219,6 +219,8 @@ static void bind_tree(struct binder *binder, struct node *node)
 		bind_target(binder, node, ACCESS_UPDATE);
 	} else if (node->kind == NODE_DELETE) {
 		bind_target(binder, node, ACCESS_DELETE);
+		if (node->kids.count > 1)
+			bind_place(binder, kid(node, 1), ACCESS_DELETE);
 	} else if (node->kind == NODE_IN && kid(node, 0)->kind == NODE_NAME) {
 		bind_name(binder, kid(node, 0), ACCESS_READ, node->kids.count - 1);
 		bind_kids(binder, node, 1);

@@ -53,6 +53,8 @@ struct variable {
 	struct sp_statistic_shape statistic;
 	struct span histogram_origin;
 	bool needs_lock;
+	uint64_t sample_period;		 /* in ns, of a profile's array that only sampling fills */
+	const struct variable *original; /* of a spare array, which is swapped with that one */
 	/* Where it is first named, in the order in which SystemTap resolves names. */
 	const char *first_function; /* "" in a handler, NULL if nowhere */
 	size_t first_mention;

@@ -4,6 +4,7 @@
  * it, so a second walk over the same code leaves every node with its final type.
  */
 #include "lib/util/text.h"
+#include "translator/probes/syscall_table.h"
 #include "translator/semantics/builtins.h"
 #include "translator/semantics/checks.h"
 #include "translator/semantics/passes.h"
@@ -63,11 +64,55 @@ static bool is_worth_a_note(struct span span, struct span place)
 	return span.source && (span.source != place.source || span.offset != place.offset);
 }
 
+static bool is_target_variable(struct span span)
+{
+	return is_written_with(span, "$") &&
+	       !isdigit((unsigned char)span.source->text[span.offset + 1]);
+}
+
+static const struct site *first_site(const struct routine *routine)
+{
+	vector_each(point, &routine->program->points)
+		if ((*point)->handler == routine)
+			return (*point)->site;
+	return NULL;
+}
+
+/* Whether the system call's alias has the argument as text, under the same name. */
+static bool alias_has_text(const struct site *site, const char *name)
+{
+	if (!site->syscall.row || site->entry)
+		return false;
+	for (const struct syscall_argument *argument = syscalls[site->syscall.row - 1].arguments;
+	     argument->format; argument++) {
+		string_list names = argument_script_names(argument);
+
+		vector_each(each, &names)
+			if (!strcmp(*each, name))
+				return argument->format == &syscall_formats[SP_FORMAT_STRING];
+	}
+	return false;
+}
+
+static void advise_on_pointer(struct diagnostic *error, const struct routine *routine,
+			      struct span place)
+{
+	const char *name = arena_strndup(place.source->text + place.offset, place.length);
+	const struct site *site = first_site(routine);
+	const enum provider provider = site ? site->provider : PROVIDER_NONE;
+	const char *other = NULL;
+
+	if (provider != PROVIDER_SYSCALL && provider != PROVIDER_UPROBE)
+		other = arena_printf("kernel_string(%s)", name);
+	else if (provider == PROVIDER_SYSCALL && alias_has_text(site, name + 1))
+		other = arena_printf("write %s, without the '$', for the text in quotes", name + 1);
+	diagnostic_hint(error, "a pointer is a number: read its string with user_string(%s)%s%s",
+			name, other ? " or " : "", other ?: "");
+}
+
 static void report_mismatch(const struct routine *routine, const struct type_slot *wanted,
 			    const struct type_slot *found, struct span place)
 {
-	const char *text = place.source ? place.source->text + place.offset : "";
-	int length = (int)place.length;
 	struct diagnostic *error =
 		error_in(routine, "type-mismatch", place, "type mismatch: expected %s but found %s",
 			 type_name(wanted->type), type_name(found->type));
@@ -82,12 +127,8 @@ static void report_mismatch(const struct routine *routine, const struct type_slo
 		diagnostic_hint(
 			error,
 			"a statistic is fed with '<<<' and read with @count, @sum and the like");
-	else if (wanted->type == TYPE_STRING && is_written_with(place, "$") &&
-		 !isdigit((unsigned char)text[1]))
-		diagnostic_hint(
-			error,
-			"a pointer is a number: read its string with user_string(%.*s) or kernel_string(%.*s)",
-			length, text, length, text);
+	else if (wanted->type == TYPE_STRING && is_target_variable(place))
+		advise_on_pointer(error, routine, place);
 	else if (wanted->type == TYPE_STRING)
 		diagnostic_hint(error, "sprint(n) converts a number to a string");
 	else
@@ -162,7 +203,12 @@ static struct type_slot *infer_binary(struct routine *routine, struct node *node
 	enum value_type operands =
 		node->op == OP_CONCATENATE || is_match(node) ? TYPE_STRING : TYPE_LONG;
 
-	if (is_comparison(node->op)) {
+	/* So that a mismatch is blamed on the $variable, which lacks its user_string(). */
+	if (is_comparison(node->op) && kid(node, 1)->kind == NODE_STRING &&
+	    is_target_variable(kid(node, 0)->span)) {
+		expect_slot(routine, kid(node, 0), infer(routine, kid(node, 1)));
+		kid(node, 1)->type = TYPE_STRING;
+	} else if (is_comparison(node->op)) {
 		expect_slot(routine, kid(node, 1), infer(routine, kid(node, 0)));
 	} else {
 		expect(routine, kid(node, 0), operands);

@@ -42,7 +42,7 @@ enum node_kind {
 	NODE_WHILE,   /* condition, body */
 	NODE_FOREACH, /* `order`; see enum foreach_kid */
 	NODE_TRY,     /* body, (name of the message), handler */
-	NODE_DELETE,  /* target */
+	NODE_DELETE,  /* target; then, if pass 2 made it, an empty array to move the elements to */
 	NODE_RETURN,  /* (value) */
 	NODE_NEXT,
 	NODE_BREAK,

@@ -121,25 +121,59 @@ static bool may_follow_from_skipping(const struct parser *parser, size_t at)
 	return parser->start && (kind == TOKEN_ELSE || kind == TOKEN_CATCH);
 }
 
-/* A bpftrace program starts with "BEGIN {", or with a provider and a colon. */
-static bool starts_like_bpftrace(const struct parser *parser)
+/*
+ * A bpftrace program starts with "BEGIN {", or with a provider and a colon. stap -l puts "probe"
+ * before that.
+ */
+static bool starts_like_bpftrace(const char *text)
 {
-	const struct span first = parser->tokens.items[0]->span;
-	const char *text = first.source->text + first.offset;
+	const bool has_keyword = starts_with(text, "probe ");
 
-	return starts_with(text, "BEGIN") || starts_with(text, "END") ||
-	       (identifier_length(text) && text[identifier_length(text)] == ':');
+	if (has_keyword)
+		text += strlen("probe ");
+
+	const size_t length = identifier_length(text);
+	const char *word = arena_strndup(text, length);
+
+	if (!has_keyword && (!strcmp(word, "BEGIN") || !strcmp(word, "END")))
+		return text[length + strspn(text + length, " \t\n")] == '{';
+	return length && text[length] == ':';
+}
+
+static const char *skip_comments(const char *text)
+{
+	for (;;) {
+		text += strspn(text, " \t\r\n");
+		if (*text == '#' || starts_with(text, "//"))
+			text = next_line(text);
+		else if (starts_with(text, "/*") && strstr(text + 2, "*/"))
+			text = strstr(text + 2, "*/") + 2;
+		else
+			return text;
+	}
+}
+
+/* Any other complaint about such a program would mislead. */
+static bool refuse_bpftrace(const struct source *source)
+{
+	const char *text = skip_comments(source->text);
+
+	if (!starts_like_bpftrace(text))
+		return false;
+
+	struct span span = { source, text - source->text, strcspn(text, "{\r\n"), NULL };
+
+	diagnostic_report(diagnostic_hint(
+		diagnostic_new(PARSE_ERROR, "syntax", span, "this looks like bpftrace's language"),
+		"bpftrace.md, in Spile's documentation, gives its probes and one-liners in SystemTap's"));
+	return true;
 }
 
 void parser_syntax_error(struct parser *parser, const struct expectation *expected)
 {
 	size_t at = parser->next - 1;
 
-	if (!at && starts_like_bpftrace(parser))
-		diagnostic_report(diagnostic_hint(
-			explain_syntax_error(parser, at, expected),
-			"this looks like bpftrace's language; bpftrace.md in Spile's documentation translates its one-liners"));
-	else if (!may_follow_from_skipping(parser, at))
+	if (!may_follow_from_skipping(parser, at))
 		diagnostic_report(explain_syntax_error(parser, at, expected));
 	skip_after_error(parser, at);
 	if (++parser->syntax_errors > MAX_SYNTAX_ERRORS) {
@@ -150,6 +184,9 @@ void parser_syntax_error(struct parser *parser, const struct expectation *expect
 
 struct script *parse_source(struct session *session, const struct source *source)
 {
+	if (refuse_bpftrace(source))
+		return NULL;
+
 	unsigned int errors = diagnostic_error_count();
 	token_list tokens = { 0 };
 	struct diagnostic *problem =

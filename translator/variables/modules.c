@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Opens what the "module" argument of an operator names. */
+#include "translator/target_processes.h"
 #include "translator/variables/modules.h"
 
 #include <string.h>
@@ -66,8 +67,9 @@ static struct error *open_module(struct lowering *lowering, struct module *modul
 	else if (strstr(basename(name), ".ko"))
 		error = debuginfo_open_module(session, name, &module->info);
 	else
-		error = debuginfo_open_program(
-			session, path_as_seen_by(session->options.target_pid, name), &module->info);
+		error = debuginfo_open_program(session,
+					       path_as_seen_by(first_target_process(session), name),
+					       &module->info);
 	module->in_user_space = !error && module->info->kind == DEBUGINFO_PROGRAM;
 	return error;
 }

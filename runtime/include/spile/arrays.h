@@ -66,6 +66,15 @@ void sp_array_accumulate(struct sp_context *c, struct sp_array *array, const uni
 void sp_array_delete(struct sp_context *c, struct sp_array *array, const union sp_value *keys);
 void sp_array_clear(struct sp_context *c, struct sp_array *array);
 
+/* Both must have the same shape. */
+static inline void sp_swap_arrays(struct sp_array **one, struct sp_array **other)
+{
+	struct sp_array *first = *one;
+
+	*one = *other;
+	*other = first;
+}
+
 /* In a slice, bit N of `given` is set if key N is not a "*". The other keys are not read. */
 bool sp_array_has_slice(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
 			unsigned int given);

@@ -22,8 +22,9 @@ struct breakpoint {
 	const struct sp_breakpoint_use *uses;
 	unsigned int site_count, use_count;
 	u64 semaphore;
-	bool follows_calls; /* at a function's entry */
-	void *handle;	    /* while it is armed */
+	bool follows_calls;		/* at a function's entry */
+	void *handle;			/* while it is armed */
+	struct uprobe_consumer visitor; /* see plant_in_new_targets() */
 };
 
 static struct sp_user_probe *probes;
@@ -31,7 +32,7 @@ static struct sp_breakpoint_use *uses;
 static struct breakpoint *breakpoints;
 static size_t use_count, breakpoint_count;
 static struct sp_file *files;
-static bool keeps_calls, skips_entries;
+static bool keeps_calls, skips_entries, is_disarming;
 
 static struct breakpoint *breakpoint_of(struct uprobe_consumer *consumer)
 {
@@ -243,6 +244,45 @@ static int prepare(const struct sp_probe_group *group)
 	return error;
 }
 
+static int ignore_hit(struct uprobe_consumer *consumer,
+		      struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
+{
+	return 0;
+}
+
+static bool filter_for_visitor(struct uprobe_consumer *visitor SP_UPROBE_FILTER_EXTRA,
+			       struct mm_struct *mm)
+{
+	return wants_memory(container_of(visitor, struct breakpoint, visitor), mm);
+}
+
+/*
+ * The kernel consults a filter only when a file is mapped or a consumer is added, and does not
+ * export uprobe_apply(). So a second consumer comes and goes, and the breakpoints stay.
+ */
+static void plant_in_new_targets(struct work_struct *work)
+{
+	for (struct breakpoint *each = breakpoints; each < breakpoints + breakpoint_count; each++) {
+		void *handle;
+
+		if (!each->handle || READ_ONCE(is_disarming))
+			continue;
+		each->visitor = (struct uprobe_consumer){ .handler = ignore_hit,
+							  .filter = filter_for_visitor };
+		handle = sp_uprobe_add(each->uses->inode, each->uses->offset, each->semaphore,
+				       &each->visitor);
+		if (IS_ERR(handle))
+			sp_report_warning("%s cannot be armed in a new target (error %ld)",
+					  each->uses->probe->point->probe.point, PTR_ERR(handle));
+		else
+			sp_uprobe_remove(handle, each->uses->offset, &each->visitor);
+		cond_resched();
+	}
+	sp_uprobes_wait();
+}
+
+static DECLARE_WORK(plant_work, plant_in_new_targets);
+
 static void remove_breakpoints(const void *argument)
 {
 	const struct sp_probe_group *group = argument;
@@ -261,6 +301,9 @@ static void remove_breakpoints(const void *argument)
 
 static void disarm(const struct sp_probe_group *group)
 {
+	WRITE_ONCE(is_disarming, true);
+	sp_target_set_notify(NULL);
+	cancel_work_sync(&plant_work);
 	sp_remove_in_worker(remove_breakpoints, group);
 }
 
@@ -338,6 +381,7 @@ static int arm(const struct sp_probe_group *group)
 			sp_refusals_add(&refusals, &probes[i].point->probe,
 					"its semaphore cannot be raised in new processes");
 	sp_refusals_report(&refusals);
+	sp_target_set_notify(&plant_work);
 	return 0;
 }
 

@@ -58,5 +58,5 @@ run 0 stap --example latency --help
 has out '^  stap --example latency '
 run 1 stap -r "$RELEASE" -p2 --example latency vfs_read
 has err "^  stap --example latency 'kernel.function"
-run 0 stap -r "$RELEASE" -p2 --example cpu-profile "$SAMPLES/app"
+run 1 stap -r "$RELEASE" -p2 --example cpu-profile "$SAMPLES/app"
 has err "write -c $SAMPLES/app"

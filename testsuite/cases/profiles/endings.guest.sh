@@ -22,7 +22,7 @@ wait $! || fail "status $? after Ctrl-C: $(cat err)"
 is 'my profiles/a b' 'a;1 2'
 has err "no key of 'n' is a backtrace"
 has err "leaves out 1 entries of 'n' with negative values"
-has saved '^spile-profile	1$'
+has saved '^spile-profile	2$'
 
 run 1 staprun flat.ko --folded=/dev/full --pprof=rescued -T 0
 has err "cannot write the profile to '/dev/full': No space"

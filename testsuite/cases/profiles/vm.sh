@@ -1,11 +1,25 @@
-# One command gives a flame graph, also from a guest, and saved profiles add up.
+#: needs go
+# One command gives a flame graph and a pprof profile, also from a guest, and saved profiles add up.
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"
 
-run 0 stap --vm -r "$RELEASE" --flamegraph='my cpu.svg' --save-profile=saved \
-	"$TOP/examples/cpu-profile.stp" -c "$SAMPLES/workloads compute"
+run 0 stap --vm -r "$RELEASE" --flamegraph='my cpu.svg' --save-profile=saved --pprof=cpu.pb.gz \
+	"$TOP/examples/cpu-profile.stp" 199 -c "$SAMPLES/workloads compute"
 lacks err 'tables-not-loaded|the profile'
 has 'my cpu.svg' '^<g class="user".*<title>hot \('
+has 'my cpu.svg' '>a guest on .* UTC · [0-9.]+ s at 199 Hz · .*/workloads compute<'
+
+# spin() is inlined in hot().
+run 0 go tool pprof -raw cpu.pb.gz
+has out "/workloads $(readelf -n "$SAMPLES/workloads" | sed -n 's/.*Build ID: //p') \[FN\]\[FL\]\[LN\]\[IN\]"
+has out '^ +[0-9]+: 0x[0-9a-f]{10} M=1 spin .*workloads.c:[1-9]'
+has out '^ +hot .*workloads.c:[1-9]'
+has out '^Period: 5025125$'
+read -r address line < <(sed -nE 's/^ +[0-9]+: (0x\w+) M=1 compute .*workloads.c:([0-9]+).*/\1 \2/p' out)
+run 0 addr2line -e "$SAMPLES/workloads" "$(printf %x $((address - (1 << 36))))"
+has out "workloads.c:$line\b"
+run 0 go tool pprof -list '^compute$' cpu.pb.gz
+has out '^ +\. +[1-9][0-9]* +[0-9]+:	hot\(\);$'
 
 run 0 stap --merge-profiles --flamegraph=again.svg --folded=once saved
 cmp 'my cpu.svg' again.svg || fail 'a saved profile gives another graph'
