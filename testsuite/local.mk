@@ -48,3 +48,8 @@ check-kernel: all
 	+release=$$('$(srcdir)/scripts/build-test-kernel' $(FLAVOUR) '$(TEST_KERNELS)') && \
 	SPILE_KERNEL_PATH='$(TEST_KERNELS)' SPILE_TEST_TIMEOUT_FACTOR=10 \
 		bash '$(srcdir)/testsuite/run' -k "$$release" $(RUNFLAGS)
+
+# The suite runs these cases on Debian's Python. VERSIONS are conda-forge's; by default, all.
+.PHONY: check-python
+check-python: all
+	+'$(srcdir)/scripts/check-python' $(VERSIONS)

@@ -18,7 +18,7 @@ stack_is_right() {
 	is err ""
 	has out '^keys 2$'
 	fold
-	has folded '^compare:8 (loop )?(qsort_r )?sort:14 (loop )?main:1[89] (loop )?<module>:22 (loop )?Py_BytesMain$'
+	has folded '^compare:8 (loop )?(qsort_r )?sort:14 (loop )?main:1[89] (loop )?<module>:25 (loop )?Py_BytesMain$'
 	grep -A 1 -E ' : (compare|<module>) at ' out | grep -v -e '^--' -e ' at ' >hosts
 	[[ $(cut -d ' ' -f 2 hosts) == $(grep -E ' : (compare|<module>) at ' out | cut -d ' ' -f 2) ]] ||
 		fail "a frame lacks the address of the one that runs it: $(cat out)"
@@ -40,10 +40,10 @@ lacks out 'calls\.py'
 
 # A library that a program loads, in a container that alone has the files. gdb needs it installed.
 if [[ -z ${SPILE_TEST_PYTHON:-} ]]; then
-	library=$(echo /usr/lib/*-linux-gnu/libpython3.*.so.1.0)
+	libraries=(/usr/lib/*-linux-gnu/libpython3.*.so.1.0)
 	cat >contained <<-END
 		mount -t tmpfs none /mnt
-		cp $library /mnt/renamed.so
+		cp ${libraries[0]} /mnt/renamed.so
 		cp $programs/calls.py /mnt
 		exec $SAMPLES/embeds_python /mnt/renamed.so -BIS /mnt/calls.py
 	END

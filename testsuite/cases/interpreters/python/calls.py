@@ -5,13 +5,13 @@ import os
 
 
 def compare(left, right):
-    os.getppid()
+    call()
     return 0
 
 
 def sort():
     callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)(compare)
-    ctypes.CDLL(None).qsort((ctypes.c_int * 2)(), 2, 4, callback)
+    libc.qsort((ctypes.c_int * 2)(), 2, 4, callback)
 
 
 def main():
@@ -19,4 +19,7 @@ def main():
     sort()
 
 
-main()
+libc = ctypes.CDLL(None)
+# The interpreter specialises its instructions first, which changes the native frames.
+for call in [os.getpid] * 100 + [os.getppid]:
+    main()
