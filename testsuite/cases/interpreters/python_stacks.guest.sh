@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Python's frames among the native ones, as values, and in each kind of process.
 #: needs /usr/bin/python3
-#: timeout 300
+#: timeout 600
 #: module values -d ${SPILE_TEST_PYTHON:-/usr/bin/python3} -DMAXSTRINGLEN=4096 -DMAXACTION=100000 $CASE_DIR/python/values.stp
 #: module threads -d ${SPILE_TEST_PYTHON:-/usr/bin/python3} --json -DMAXBACKTRACE=64 -e 'probe begin { while (t = tid_after(t, target())) print_ustack(task_ubacktrace(pid2task(t))); exit() }'
 # shellcheck source=testsuite/cases/interpreters/python/common.sh

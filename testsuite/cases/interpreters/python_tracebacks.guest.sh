@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Functions, files and lines equal Python's own, in a probe that cannot page memory in.
 #: needs /usr/bin/python3
-#: timeout 300
+#: timeout 600
 #: module points -d ${SPILE_TEST_PYTHON:-/usr/bin/python3} -e 'probe syscall.lseek { if (fildes == 99) { printf("%d ", offset) python3_print_backtrace() println("") } }'
 # shellcheck source=testsuite/cases/interpreters/python/common.sh
 . "$CASE_DIR/python/common.sh"

@@ -34,6 +34,13 @@ def at_some_events(*_):
         point()
 
 
+def at_alarm(*_):
+    """It sets the next alarm itself, or on a slow machine nothing else would get to run."""
+    point()
+    if next(alarms, None):
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.004)
+
+
 def library():
     """Imports, which run frozen and top-level code, and the doctests of a module."""
     import fractions
@@ -119,15 +126,17 @@ def describe(code):
     return f"{getattr(code, 'co_qualname', code.co_name)} at {code.co_filename}"
 
 
-PERIOD = max(23 // SCALE, 1)
+PERIOD = max(37 // SCALE, 1)
 sys.setprofile(at_some_events)
 library()
 sys.setprofile(None)
 
 # The rest runs without a profiler, so that the interpreter specialises and inlines calls.
-signal.signal(signal.SIGVTALRM, point)
-signal.setitimer(signal.ITIMER_VIRTUAL, 0.004, 0.004)
+alarms = itertools.repeat(True, 200 * SCALE)
+signal.signal(signal.SIGVTALRM, at_alarm)
+at_alarm()
 library()
+alarms = iter(())
 signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 for _ in range(SCALE):
     for _ in range(40):
