@@ -6,14 +6,14 @@
 # shellcheck source=testsuite/cases/interpreters/python/common.sh
 . "$CASE_DIR/python/common.sh"
 
-run 0 staprun samples.ko -c "$python $programs/split.py $((4 * scale))"
+run 0 staprun samples.ko -c "$python $programs/split.py" left=$((600 * scale))
 grep -vE '^[0-9]+ <module>;((sixty|thirty|ten);(work;((work\.<locals>\.)?<lambda>;|numbers;)?)?)?$' out >others
 ! grep -v -e '\[missing: ' -e ' $' others || fail "those stacks cannot occur"
 count() { awk -v wanted="$2" '$0 ~ wanted { sum += $1 } END { print sum + 0 }' "$1"; }
 all=$(count out .) lacking=$(count others .)
 sixty=$(count out ';sixty;') thirty=$(count out ';thirty;') ten=$(count out ';ten;')
 echo "$lacking of $all samples lack frames; the split is $sixty, $thirty, $ten"
-((all > 200 && lacking * 100 <= all)) || fail "too few have frames: $(cat others err)"
+((all >= 600 && lacking * 100 <= all)) || fail "too few have frames: $(cat others err)"
 
 # Within five standard deviations.
 share_is() {

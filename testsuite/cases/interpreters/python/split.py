@@ -1,9 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Spends 60, 30 and 10 per cent of its time under three functions. Usage: split.py SECONDS"""
+"""Spends 60%, 30% and 10% of its time under three functions. It runs until it is ended."""
 import os
 import random
-import sys
-import time
 
 
 def numbers():
@@ -30,9 +28,7 @@ def ten():
 # In a fixed order, the calls could keep time with the samples.
 calls = [sixty] * 600 + [thirty] * 300 + [ten] * 100
 random.shuffle(calls)
-end = time.process_time() + float(sys.argv[1])
 os.getppid()
-while time.process_time() < end:
+while True:
     for call in calls:
         call()
-os.getppid()
