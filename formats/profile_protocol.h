@@ -16,11 +16,12 @@
 enum sp_profile_record_type {
 	SP_RECORD_PROFILE_ARRAY = SP_RECORD_STACKS + 0x80, /* its name */
 	SP_RECORD_PROFILE_SLOT,				   /* struct sp_profile_slot */
-	SP_RECORD_PROFILE_FRAMES, /* sp_u16 slots: the next frames of a key, innermost first */
-	SP_RECORD_PROFILE_STACK,  /* ends those; holds the reason if the stack was truncated */
-	SP_RECORD_PROFILE_TEXT,	  /* a key that is no backtrace */
-	SP_RECORD_PROFILE_VALUE,  /* struct sp_profile_value; ends an entry */
-	SP_RECORD_PROFILE_DONE,	  /* after the last array */
+	SP_RECORD_PROFILE_FRAMES,      /* sp_u16 slots: the next frames of a key, innermost first */
+	SP_RECORD_PROFILE_STACK,       /* ends those; holds the reason if the stack was truncated */
+	SP_RECORD_PROFILE_TEXT,	       /* a key that is no backtrace */
+	SP_RECORD_PROFILE_VALUE,       /* struct sp_profile_value; ends an entry */
+	SP_RECORD_PROFILE_DONE,	       /* after the last array */
+	SP_RECORD_PROFILE_SCRIPT_SLOT, /* struct sp_script_frame_record */
 };
 
 /* An info entry, "NAME:NANOSECONDS", for each array that is filled only by sampling at that period.

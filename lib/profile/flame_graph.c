@@ -53,6 +53,8 @@ static const struct palette {
 	[FRAME_KERNEL] = { { 120, 170, 230 }, { 170, 212, 240 } },
 	[FRAME_KEY] = { { 206, 206, 206 }, { 222, 222, 222 } },
 	[FRAME_TRUNCATED] = { { 190, 30, 45 }, { 190, 30, 45 } },
+	[FRAME_SCRIPT] = { { 110, 200, 130 }, { 176, 226, 140 } },
+	[FRAME_INTERPRETER] = { { 214, 190, 160 }, { 232, 216, 188 } },
 };
 
 /* In a difference, a frame's colour lies between `unchanged` and one of the others. */
@@ -324,15 +326,33 @@ static void put_totals(const struct graph *graph, size_t line)
 	buffer_puts(output, "</text>\n");
 }
 
+static bool has_kind(const struct profile *profile, enum frame_kind kind)
+{
+	vector_each(frame, &profile->frames)
+		if ((*frame)->kind == kind)
+			return true;
+	return false;
+}
+
+static int legend_width(const char *name)
+{
+	return 30 + (int)((double)strlen(name) * CHARACTER_WIDTH);
+}
+
 static void put_legend(const struct graph *graph, size_t line)
 {
 	static const char *const changes[] = { "gone", "same", "new" };
 	static const uint8_t *const colours[] = { shrunk, unchanged, grown };
 	const bool is_difference = graph->profile->is_difference;
 	struct buffer *output = graph->output;
+	size_t count = is_difference ? COUNT_OF(changes) : FRAME_SCRIPT;
 	int x = -LEGEND_WIDTH;
 
-	for (size_t i = 0; i < (is_difference ? COUNT_OF(changes) : FRAME_KINDS); i++) {
+	if (!is_difference &&
+	    (has_kind(graph->profile, FRAME_SCRIPT) || has_kind(graph->profile, FRAME_INTERPRETER)))
+		while (count < FRAME_KINDS)
+			x -= legend_width(frame_kind_names[count++]);
+	for (size_t i = 0; i < count; i++) {
 		const char *name = is_difference ? changes[i] : frame_kind_names[i];
 
 		buffer_printf(output,
@@ -345,7 +365,7 @@ static void put_legend(const struct graph *graph, size_t line)
 			put_colour(output, i, "legend");
 		buffer_printf(output, "\"/><text x=\"%d\" y=\"%d\">%s</text>\n", x + 15,
 			      baseline(line), name);
-		x += 30 + (int)((double)strlen(name) * CHARACTER_WIDTH);
+		x += legend_width(name);
 	}
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Zoom, search and inversion for a flame graph. A URL may end in #search=PATTERN, #invert or both.
+// Zoom, search, inversion and folding for a flame graph. A URL may end in #search=PATTERN, #invert,
+// #fold or several of them.
 "use strict";
 
 const HINT = "Click a frame to zoom in; Esc resets.";
@@ -37,7 +38,9 @@ function readFrame(element) {
 
 // Each list of frames is in depth-first order, from the root.
 const written = Array.from(byId("frames").children, readFrame);
-let reversed;
+const canFold = written.some((frame) => frame.kind === "script");
+const view = { isReversed: false, isFolded: false };
+const rebuilt = new Map();
 let frames = written;
 let root = frames[0];
 const left = root && Number(root.box.getAttribute("x"));
@@ -45,7 +48,7 @@ const labelOffset = root && root.label.getAttribute("y") - root.box.getAttribute
 let fullWidth;
 let zoomed = root;
 
-const isInverted = () => byId("frames").classList.contains("inverted") === (frames === written);
+const isInverted = () => byId("frames").classList.contains("inverted") !== view.isReversed;
 
 // The stacks of the graph, each as its last frame and a weight.
 function listStacks() {
@@ -75,24 +78,39 @@ function notDrawn(parent) {
 	return { ...written[0], name: "[not drawn]", parent };
 }
 
-// Groups a node's stacks by the frame that they are at, and moves them on to its parent.
+// The stack that ends at `last`, as a linked list in the order of the view. One without script
+// frames is not folded, since the interpreter's file may hold a whole program.
+function listOf(last) {
+	let models = [];
+
+	for (let frame = last; frame.parent; frame = frame.parent)
+		models.push(frame);
+	if (view.isFolded && models.some((frame) => frame.kind === "script"))
+		models = models.filter((frame) => frame.kind !== "interpreter");
+	if (view.isReversed)
+		models.reverse();
+	return models.reduce((next, model) => ({ model, next }), null);
+}
+
+// Groups a node's stacks by the frame that they are at, and moves them on to the next.
 function branches(node) {
 	const groups = new Map();
 
-	for (const stack of node.stacks.filter((each) => each.frame.parent)) {
-		const key = `${stack.frame.name}\n${stack.frame.kind}`;
+	for (const stack of node.stacks.filter((each) => each.list)) {
+		const { model, next } = stack.list;
+		const key = `${model.name}\n${model.kind}`;
 
 		if (!groups.has(key))
-			groups.set(key, { model: stack.frame, depth: node.depth + 1, value: 0, base: 0, stacks: [] });
+			groups.set(key, { model, depth: node.depth + 1, value: 0, base: 0, stacks: [] });
 		groups.get(key).value += stack.value;
 		groups.get(key).base += stack.base;
-		groups.get(key).stacks.push({ ...stack, frame: stack.frame.parent });
+		groups.get(key).stacks.push({ ...stack, list: next });
 	}
 	return [...groups.keys()].sort().map((key) => groups.get(key));
 }
 
-// The tree of the reversed stacks, without nodes of less than `least`; null if it is too large.
-function reverseTree(stacks, least) {
+// The tree of the stacks, without nodes of less than `least`; null if it is too large.
+function makeTree(stacks, least) {
 	const { value, base } = written[0];
 	const pending = [{ model: written[0], depth: 0, start: 0, value, base, stacks }];
 	const nodes = [];
@@ -145,22 +163,33 @@ function makeFrame(node) {
 	return readFrame(element);
 }
 
-function reverse() {
-	const stacks = listStacks();
+function rebuild() {
+	const stacks = listStacks().map((stack) => ({ ...stack, list: listOf(stack.frame) }));
 
 	for (let least = 1; ; least = Math.max(4 * least, Math.ceil(written[0].value / 1e6))) {
-		const nodes = reverseTree(stacks, least);
+		const nodes = makeTree(stacks, least);
 
 		if (nodes)
 			return Object.assign(nodes.map(makeFrame), { least });
 	}
 }
 
+function framesOfView() {
+	const key = JSON.stringify(view);
+
+	if (!view.isReversed && !view.isFolded)
+		return written;
+	if (!rebuilt.has(key))
+		rebuilt.set(key, rebuild());
+	return rebuilt.get(key);
+}
+
 function hint() {
 	return (
 		(isInverted() ? "Inverted: leaves come first. " : "") +
 		(frames.least > 1 ? `Frames of less than ${frames.least} are not drawn. ` : "") +
-		HINT
+		HINT +
+		(canFold ? ` Press f to ${view.isFolded ? "show" : "fold away"} the interpreter's own frames.` : "")
 	);
 }
 
@@ -274,11 +303,13 @@ function start() {
 	const showDetails = (text) => (byId("details").textContent = text);
 	const searchFor = (text) => search((box.value = text));
 	const wishes = new URLSearchParams(location.hash.slice(1));
-	const invert = () => {
-		frames = frames === written ? (reversed = reversed ?? reverse()) : written;
+	const changeView = (changes) => {
+		Object.assign(view, changes);
+		frames = framesOfView();
 		arrange();
 		search(box.value);
 	};
+	const invert = () => changeView({ isReversed: !view.isReversed });
 
 	byId("frames").addEventListener("click", (event) => zoom(frameAt(event)));
 	byId("frames").addEventListener("mouseover", (event) => showDetails(frameAt(event).details));
@@ -289,22 +320,22 @@ function start() {
 	addEventListener("scroll", () => byId("header").setAttribute("transform", `translate(0 ${scrollY})`));
 	addEventListener("keydown", (event) => {
 		const isFind = event.key === "f" && (event.ctrlKey || event.metaKey);
+		const isCommand = event.target !== box && !event.ctrlKey && !event.metaKey;
 
 		if (isFind || (event.key === "/" && event.target !== box)) {
 			event.preventDefault();
 			box.focus();
-		} else if (event.key === "i" && event.target !== box && !event.ctrlKey && !event.metaKey) {
+		} else if (event.key === "i" && isCommand) {
 			invert();
+		} else if (event.key === "f" && isCommand && canFold) {
+			changeView({ isFolded: !view.isFolded });
 		} else if (event.key === "Escape") {
 			searchFor("");
 			zoom(root);
 		}
 	});
 	history.scrollRestoration = "manual";
-	if (wishes.has("invert"))
-		invert();
-	else
-		arrange();
+	changeView({ isReversed: wishes.has("invert"), isFolded: canFold && wishes.has("fold") });
 	searchFor(wishes.get("search") ?? "");
 }
 

@@ -14,10 +14,9 @@ struct edge {
 };
 
 const char *const frame_kind_names[FRAME_KINDS] = {
-	[FRAME_USER] = "user",
-	[FRAME_KERNEL] = "kernel",
-	[FRAME_KEY] = "key",
-	[FRAME_TRUNCATED] = "truncated",
+	[FRAME_USER] = "user",	   [FRAME_KERNEL] = "kernel",
+	[FRAME_KEY] = "key",	   [FRAME_TRUNCATED] = "truncated",
+	[FRAME_SCRIPT] = "script", [FRAME_INTERPRETER] = "interpreter",
 };
 
 /* The length of the character at `text` if XML and protocol buffers both allow it, else 0. */

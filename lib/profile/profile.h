@@ -15,6 +15,8 @@ enum frame_kind {
 	FRAME_KERNEL,
 	FRAME_KEY,	 /* a key that is no stack, such as execname() */
 	FRAME_TRUNCATED, /* stands for the callers that a stack lacks */
+	FRAME_SCRIPT,
+	FRAME_INTERPRETER, /* native code in an interpreter's program or library */
 	FRAME_KINDS,
 };
 

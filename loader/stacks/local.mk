@@ -12,6 +12,7 @@ libstaprun_a_SOURCES += \
 	loader/stacks/parsers.c loader/stacks/parsers.h \
 	loader/stacks/profile.c loader/stacks/profile.h \
 	loader/stacks/recent_files.c loader/stacks/recent_files.h \
+	loader/stacks/script_frames.c loader/stacks/script_frames.h \
 	loader/stacks/upload.c loader/stacks/upload.h \
 	loader/stacks/work_queue.c loader/stacks/work_queue.h \
 	loader/stacks/frontend.c loader/stacks/frontend.h

@@ -11,8 +11,10 @@
 #include "lib/profile/profile.h"
 #include "lib/util/cache.h"
 #include "lib/util/cleanup.h"
+#include "lib/util/text.h"
 #include "loader/module/recording.h"
 #include "loader/stacks/names.h"
+#include "loader/stacks/script_frames.h"
 
 /* An entry's keys are stacked in this order, whatever their order in the array. */
 enum layer {
@@ -26,6 +28,7 @@ typedef VECTOR(uint32_t) frame_list;
 
 struct slot {
 	struct sp_profile_slot *described; /* or NULL */
+	bool is_script;			   /* then `frame` is all that it has */
 	size_t array; /* the serial number of the array in whose profile it is `frame` */
 	uint32_t frame;
 };
@@ -68,6 +71,36 @@ static bool take_slot(struct profile_export *export, const struct sp_record *rec
 	*slot = (struct slot){ .described =
 				       memcpy(must_alloc(record->size), described, record->size) };
 	return true;
+}
+
+/* The module describes script frames anew for each array. */
+static bool take_script_slot(struct profile_export *export, const struct sp_record *record)
+{
+	const struct sp_script_frame_record *described = (const void *)record->payload;
+	struct sp_named_frame named;
+
+	if (!name_script_frame(record, &named) || described->slot >= SP_PROFILE_SLOTS)
+		return false;
+	free(export->slots[described->slot].described);
+	export->slots[described->slot] =
+		(struct slot){ .is_script = true,
+			       .array = export->array_serial,
+			       .frame = profile_script_frame(current(export)->profile, &named) };
+	return true;
+}
+
+static bool is_described(const struct profile_export *export, size_t number)
+{
+	const struct slot *slot = number < SP_PROFILE_SLOTS ? &export->slots[number] : NULL;
+
+	return slot && (slot->is_script ? slot->array == export->array_serial : !!slot->described);
+}
+
+static enum frame_kind kind_of_code(const struct catalog_entry *entry)
+{
+	return entry && entry->image && entry->image->binding.tables[SP_TABLE_INTERPRETER]
+		       ? FRAME_INTERPRETER
+		       : FRAME_USER;
 }
 
 static bool wants_lines(const struct profile_export *export)
@@ -126,7 +159,8 @@ static uint32_t located_frame(struct profile_export *export, const char *name,
 
 	for (size_t i = 0; i < id_size; i++)
 		buffer_printf(&build_id, "%02x", (unsigned char)identity->bytes[i]);
-	frame = profile_frame_at(profile, FRAME_USER, name, entry->path, build_id.bytes, offset);
+	frame = profile_frame_at(profile, kind_of_code(entry), name, entry->path, build_id.bytes,
+				 offset);
 	if (frame < known)
 		return frame;
 	count = image_source_lines(&export->catalog->reader, entry->image, offset, lines);
@@ -144,7 +178,7 @@ static uint32_t user_frame(struct profile_export *export, const struct sp_user_f
 
 	append_frame(&name, &named, SP_STYLE_PROFILE);
 	if (named.kind != SP_KIND_NATIVE || !entry->image || !wants_lines(export))
-		return profile_frame(current(export)->profile, FRAME_USER, name.bytes,
+		return profile_frame(current(export)->profile, kind_of_code(entry), name.bytes,
 				     named.object);
 	return located_frame(export, name.bytes, entry,
 			     sp_frame_lookup_address(frame->offset, named.is_exact));
@@ -155,7 +189,7 @@ static bool take_frames(struct profile_export *export, const struct sp_record *r
 	const sp_u16 *numbers = (const void *)record->payload;
 
 	for (size_t i = 0; i < record->size / sizeof(*numbers); i++) {
-		if (numbers[i] >= SP_PROFILE_SLOTS || !export->slots[numbers[i]].described)
+		if (!is_described(export, numbers[i]))
 			return false;
 
 		struct slot *slot = &export->slots[numbers[i]];
@@ -203,8 +237,14 @@ static void take_formatted_stack(struct profile_export *export, char *text)
 		char *name = *line == ' ' ? strstr(line, " : ") : NULL;
 		char *offset = strstr(line, "+0x");
 		enum frame_kind kind = strstr(line, " [kernel]") ? FRAME_KERNEL : FRAME_USER;
+		struct sp_named_frame script;
 
 		line = name ? name + strlen(" : ") : line + (*line == ' ');
+		if (parse_script_frame(line, &script)) {
+			array_push(&export->key,
+				   profile_script_frame(current(export)->profile, &script));
+			continue;
+		}
 		if (offset)
 			*offset = '\0';
 		else if (strstr(line, "[truncated: ") == line)
@@ -217,7 +257,7 @@ static void take_formatted_stack(struct profile_export *export, char *text)
 
 static void take_text(struct profile_export *export, char *text)
 {
-	if (strchr(text, '\n') && strstr(text, "+0x"))
+	if (strchr(text, '\n') && (strstr(text, "+0x") || starts_with(text, FIRST_NUMBERED_FRAME)))
 		take_formatted_stack(export, text);
 	else if (*text)
 		push_frame(export, &export->layers[LAYER_KEYS], FRAME_KEY, text);
@@ -366,12 +406,14 @@ bool profile_export_record(struct profile_export *export, const struct sp_record
 {
 	if (!export)
 		return record->type >= SP_RECORD_PROFILE_ARRAY &&
-		       record->type <= SP_RECORD_PROFILE_DONE;
+		       record->type <= SP_RECORD_PROFILE_SCRIPT_SLOT;
 	if (!export->arrays.count && record->type != SP_RECORD_PROFILE_ARRAY)
 		return false;
 	switch (record->type) {
 	case SP_RECORD_PROFILE_SLOT:
 		return take_slot(export, record);
+	case SP_RECORD_PROFILE_SCRIPT_SLOT:
+		return take_script_slot(export, record);
 	case SP_RECORD_PROFILE_FRAMES:
 		return take_frames(export, record);
 	case SP_RECORD_PROFILE_VALUE:

@@ -111,12 +111,12 @@ static sp_u32 hash_backtrace(const struct sp_stack *stack, const struct sp_origi
 
 	/* Script frames differ where their addresses do not. */
 	if (sp_unlikely(stack->has_script_frames)) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
 		for (i = 0; i < stack->depth; i++)
 			hash = (hash ^ stack->frames[i].offset) * multiplier;
 		return hash_of_kind(hash, BACKTRACE);
 	}
-#pragma GCC unroll 4
+#pragma GCC unroll 8
 	for (i = 0; i < stack->depth; i++)
 		hash = (hash ^ stack->addresses[i]) * multiplier;
 	return hash_of_kind(hash, BACKTRACE);
@@ -129,7 +129,7 @@ static inline bool same_words(const void *left, const void *right, sp_size size)
 	const word *ours = left, *theirs = right;
 	sp_size i;
 
-#pragma GCC unroll 8
+#pragma GCC unroll 16
 	for (i = 0; i < size / sizeof(word); i++)
 		if (ours[i] != theirs[i])
 			return false;

@@ -230,6 +230,8 @@ const struct flag flags[] = {
 	{ 0, "ldd", NULL, "and those of the libraries that they link", turn_on, FIELD(ldd) },
 	{ 0, "all-modules", NULL, "accepted; kernel frames are always named", .apply = ignore },
 	{ 0, "no-on-demand", NULL, "load no tables while running", .apply = pass_on },
+	{ 0, "no-script-frames", NULL, "leave Python's and other interpreters' frames out",
+	  .apply = pass_on },
 	{ 0, "no-demangle", NULL, "leave C++ and Rust names mangled", .apply = pass_on },
 	{ 0, "flamegraph", "FILE", "write the array of stacks as an SVG flame graph",
 	  PROFILE(PROFILE_FLAME_GRAPH) },

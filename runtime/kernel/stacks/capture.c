@@ -128,7 +128,16 @@ static void count_if_truncated(const struct sp_stack *stack)
 }
 
 /* A truncation is counted once, and only if it lost some of the first `wanted` native frames. */
-static inline struct sp_stack capture(struct sp_context *c, enum side side, u64 wanted)
+static noinline void count_truncation_once(const struct sp_stack *stack, bool *is_counted,
+					   u64 wanted)
+{
+	if (*is_counted || !wanted || sp_native_index(stack, wanted - 1) < stack->depth)
+		return;
+	*is_counted = true;
+	count_if_truncated(stack);
+}
+
+static __always_inline struct sp_stack capture(struct sp_context *c, enum side side, u64 wanted)
 {
 	const struct sp_stack *stack = &workspaces[c->index]->stacks[side];
 	struct progress *progress = progress_of(c);
@@ -136,11 +145,8 @@ static inline struct sp_stack capture(struct sp_context *c, enum side side, u64 
 	if (!progress)
 		return (struct sp_stack){ .end = SP_UNWIND_COMPLETE };
 	walk_once(c, progress, side);
-	if (unlikely(stack->end != SP_UNWIND_COMPLETE) && !progress->counted[side] && wanted &&
-	    sp_native_index(stack, wanted - 1) == stack->depth) {
-		progress->counted[side] = true;
-		count_if_truncated(stack);
-	}
+	if (unlikely(stack->end != SP_UNWIND_COMPLETE))
+		count_truncation_once(stack, &progress->counted[side], wanted);
 	return *stack;
 }
 
@@ -154,7 +160,8 @@ static noinline void count_missing_once(struct sp_context *c, u32 causes)
 }
 
 /* For a caller that keeps the script frames. */
-static inline struct sp_stack capture_with_scripts(struct sp_context *c, enum side side, u64 wanted)
+static __always_inline struct sp_stack capture_with_scripts(struct sp_context *c, enum side side,
+							    u64 wanted)
 {
 	const struct sp_stack stack = capture(c, side, wanted);
 

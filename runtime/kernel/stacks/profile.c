@@ -3,6 +3,7 @@
 #include <linux/hash.h>
 #include <linux/log2.h>
 
+#include "interpreters.h"
 #include "truncation.h"
 #include "unloaded_modules.h"
 #include "formats/profile_protocol.h"
@@ -45,6 +46,16 @@ static noinline void describe(struct sp_context *c, u32 slot, const struct sp_fr
 	slots[slot] = frame->location;
 }
 
+static noinline void describe_script(struct sp_context *c, u32 slot,
+				     const struct sp_unwind_frame *frame)
+{
+	struct sp_named_frame named;
+
+	sp_name_script_frame(frame, 0, &named);
+	sp_send_script_frame(c, SP_RECORD_PROFILE_SCRIPT_SLOT, &named, slot);
+	slots[slot] = *frame;
+}
+
 static void send_stack(struct sp_context *c, struct sp_stack stack)
 {
 	const char *reason = sp_is_truncated(stack.end) ? sp_end_name(stack.end) : "";
@@ -59,15 +70,15 @@ static void send_stack(struct sp_context *c, struct sp_stack stack)
 			      slots[slot].object != location->object ||
 			      slots[slot].flags != location->flags;
 
-		if (location->flags & SP_FRAME_SCRIPT)
-			continue;
 		/* Send the batch before reusing a slot, since the batch may refer to its old frame.
 		 */
 		if (count == BATCH_SIZE || (is_new && count)) {
 			send(c, SP_RECORD_PROFILE_FRAMES, batch, count * sizeof(*batch));
 			count = 0;
 		}
-		if (is_new)
+		if (is_new && (location->flags & SP_FRAME_SCRIPT))
+			describe_script(c, slot, location);
+		else if (is_new)
 			describe(c, slot, &(struct sp_frame){ stack.addresses[i], *location });
 		batch[count++] = slot;
 	}
@@ -77,6 +88,10 @@ static void send_stack(struct sp_context *c, struct sp_stack stack)
 
 void sp_profile_array(struct sp_context *c, sp_string name)
 {
+	/* Since the last array, a script frame may have been freed and its address reused. */
+	for (u32 i = 0; i < SP_PROFILE_SLOTS; i++)
+		if (slots[i].flags & SP_FRAME_SCRIPT)
+			slots[i] = (struct sp_unwind_frame){};
 	send(c, SP_RECORD_PROFILE_ARRAY, name.bytes, name.length);
 }
 

@@ -22,36 +22,42 @@ bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, 
 	return sp_read_user(user->c, to, address, size);
 }
 
-static void describe_mapping(struct sp_user_walk *user, struct sp_unwind_mapping *mapping)
+static noinline enum sp_unwind_end enter_generated_code(struct sp_user_walk *user)
 {
 	const struct sp_mapping *found = &user->found;
-	const struct sp_object *object = found->object;
 
-	if (unlikely(!object)) {
-		*mapping = (struct sp_unwind_mapping){ found->start, found->end, found->start };
-		if (!user->has_generated_code)
-			sp_note_generated_code(user);
-		user->has_generated_code = true;
-		return;
-	}
-	mapping->start = found->start;
-	mapping->end = found->end;
-	mapping->offset = found->offset;
-	mapping->table = sp_object_table(object, SP_TABLE_UNWIND);
-	mapping->table_id = object->table_numbers[SP_TABLE_UNWIND];
-	mapping->object = object->number;
-	if (mapping->table && unlikely(object->tables[SP_TABLE_INTERPRETER]))
-		sp_note_interpreter(user, found);
+	user->walk.mapping = (struct sp_unwind_mapping){ found->start, found->end, found->start };
+	if (!user->has_generated_code)
+		sp_note_generated_code(user);
+	user->has_generated_code = true;
+	return SP_UNWIND_CONTINUES;
+}
+
+static noinline enum sp_unwind_end enter_interpreter(struct sp_user_walk *user)
+{
+	if (user->walk.mapping.table)
+		sp_note_interpreter(user, &user->found);
+	return SP_UNWIND_CONTINUES;
 }
 
 enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address)
 {
 	struct sp_user_walk *user = user_walk_of(walk);
 	enum sp_unwind_end end = sp_find_mapping_in(user->c, &user->space, address, &user->found);
+	const struct sp_object *object = user->found.object;
 
 	if (end != SP_UNWIND_CONTINUES)
 		return end;
-	describe_mapping(user, &walk->mapping);
+	if (unlikely(!object))
+		return enter_generated_code(user);
+	walk->mapping.start = user->found.start;
+	walk->mapping.end = user->found.end;
+	walk->mapping.offset = user->found.offset;
+	walk->mapping.table = sp_object_table(object, SP_TABLE_UNWIND);
+	walk->mapping.table_id = object->table_numbers[SP_TABLE_UNWIND];
+	walk->mapping.object = object->number;
+	if (unlikely(READ_ONCE(object->tables[SP_TABLE_INTERPRETER])))
+		return enter_interpreter(user);
 	return SP_UNWIND_CONTINUES;
 }
 

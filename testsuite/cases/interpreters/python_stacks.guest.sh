@@ -2,7 +2,7 @@
 # Python's frames among the native ones, as values, and in each kind of process.
 #: needs /usr/bin/python3
 #: timeout 600
-#: module values -d ${SPILE_TEST_PYTHON:-/usr/bin/python3} -DMAXSTRINGLEN=4096 -DMAXACTION=100000 $CASE_DIR/python/values.stp
+#: module values -d ${SPILE_TEST_PYTHON:-/usr/bin/python3} -DMAXSTRINGLEN=4096 -DMAXACTION=100000 --folded=unused --profile-array=stacks $CASE_DIR/python/values.stp
 #: module threads -d ${SPILE_TEST_PYTHON:-/usr/bin/python3} --json -DMAXBACKTRACE=64 -e 'probe begin { while (t = tid_after(t, target())) print_ustack(task_ubacktrace(pid2task(t))); exit() }'
 # shellcheck source=testsuite/cases/interpreters/python/common.sh
 . "$CASE_DIR/python/common.sh"
@@ -29,8 +29,14 @@ stack_is_right() {
 	has out "^#1    sort at $1:14\$"
 }
 
-run 0 staprun values.ko -c "$python $programs/calls.py"
+run 0 staprun values.ko --folded=profile --save-profile=saved -c "$python $programs/calls.py"
 stack_is_right "$programs/calls.py"
+for line in 18 19; do
+	has profile ";Py_BytesMain;.*;<module> \(calls.py:25\);(.*;)?main \(calls.py:$line\);.*;compare \(calls.py:8\);.* 1\$"
+done
+has saved $'^frame\tinterpreter\tPy_BytesMain\t'
+has saved $'^frame\tscript\tsort \\(calls.py:14\\)\tpython\t'
+has saved $'^line\tsort\t'"$programs/calls.py"$'\t14$'
 
 run 0 staprun values.ko --no-script-frames -c "$python $programs/calls.py"
 is err ""

@@ -67,3 +67,24 @@ is seen 'in sight: all (100 → 120, +20.00%); main (100 → 120, +20.00%)
 in sight: all (100 → 120, +20.00%); read (100 → 120, +20.00%)
 callers: main (90 → 90, +0.00%); work (10 → 30, +200.00%)
 in sight: all (100 → 120, +20.00%); main (100 → 120, +20.00%)'
+
+tr '|' '\t' >python <<'END'
+spile-profile|2
+array|samples
+frame|interpreter|Py_RunMain|python3
+frame|script|main (app.py:3)|python
+frame|interpreter|loop|python3
+frame|user|read|libc.so.6
+node|0|0|10|0
+node|1|1|0|0
+node|2|3|20|0
+node|2|2|30|0
+node|4|3|40|0
+end
+END
+run 0 stap --merge-profiles --flamegraph=python.svg python
+use python.svg fold_graph.js
+is seen 'all 100; Py_RunMain 100; main (app.py:3) 90; loop 70; read 40; read 20
+all 100; Py_RunMain 10; main (app.py:3) 90; read 60
+all 100; Py_RunMain 10; main (app.py:3) 30; read 60; main (app.py:3) 60
+colours: 3'
