@@ -3,6 +3,7 @@
 #ifndef SPILE_SITE_H
 #define SPILE_SITE_H
 
+#include <spile/providers/counter.h>
 #include <spile/providers/kprobe.h>
 #include <spile/providers/netfilter.h>
 #include <spile/providers/perf.h>
@@ -21,6 +22,7 @@
  * array of struct sp_timer_point to sp_timer_provider.
  */
 #define PROVIDERS(PROVIDER)                                                                        \
+	PROVIDER(COUNTER, counter)                                                                 \
 	PROVIDER(KPROBE, kprobe)                                                                   \
 	PROVIDER(NETFILTER, netfilter)                                                             \
 	PROVIDER(PERF, perf)                                                                       \
@@ -58,7 +60,8 @@ struct site {
 	enum site_context context;
 	const char *object;	   /* the program, library or module that is probed, or NULL */
 	const struct scope *scope; /* its $variables; see translator/variables/scope.h. Or NULL */
-	struct site *entry;	   /* for a return probe, the site where @entry is evaluated */
+	const struct node *condition; /* which the handler tests first; or NULL */
+	struct site *entry;	      /* for a return probe, the site where @entry is evaluated */
 };
 
 typedef VECTOR(struct site *) site_list;

@@ -33,6 +33,15 @@ static void put_processes(struct text *text, const struct sp_process_choice *cho
 	put_signed(text, "processes.pid", choice->pid);
 }
 
+static void put_counter(struct text *text, const struct sp_counter_point *point)
+{
+	PUT(name);
+	PUT(type);
+	PUT(config);
+	PUT(is_optional);
+	put_processes(text, &point->processes);
+}
+
 static void put_kprobe(struct text *text, const struct sp_kprobe_point *point)
 {
 	PUT(module);

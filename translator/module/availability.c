@@ -13,6 +13,7 @@ static const struct requirement {
 } requirements[] = {
 	{ "init_module", "CONFIG_MODULE_UNLOAD", "all scripts" },
 	{ "init_module", "CONFIG_PROC_FS", "all scripts" },
+	{ "sp_counter_provider", "CONFIG_PERF_EVENTS", "perf counters" },
 	{ "sp_kprobe_provider", "CONFIG_KPROBES", "probes on kernel functions" },
 	{ "sp_netfilter_provider", "CONFIG_NETFILTER", "netfilter probes" },
 	{ "sp_perf_provider", "CONFIG_PERF_EVENTS", "perf probes and watchpoints" },

@@ -22,6 +22,7 @@ static void add_code_site(const struct search *search, struct request request,
 {
 	struct code_site code_site = { .request = request,
 				       .place = place,
+				       .deepest = request_number(search->request, "callees", 1),
 				       .is_one_of_many = search->is_broad };
 
 	if (place->is_entry && request_has(&request, "function") &&
@@ -68,12 +69,13 @@ static struct error *add_labels(const struct search *search, const struct code_p
 	return error;
 }
 
-static bool has_call(const struct search *search, const struct code_call *call)
+static struct code_site *find_call(const struct search *search, const struct code_call *call)
 {
+	const struct code_place *body = code_after_prologue(call->callee);
+
 	for (size_t i = search->first_found; i < search->code_sites->count; i++) {
-		const struct code_site *code_site = &search->code_sites->items[i];
-		const struct code_place *place =
-			code_site->has_frame ? code_after_prologue(call->callee) : call->callee;
+		struct code_site *code_site = &search->code_sites->items[i];
+		const struct code_place *place = code_site->has_frame ? body : call->callee;
 
 		if (code_site->place->address == place->address &&
 		    strcmp(code_site->place->function, place->function) == 0 &&
@@ -81,9 +83,24 @@ static bool has_call(const struct search *search, const struct code_call *call)
 			    (call->return_place
 				     ? (int64_t)(call->return_place->address - place->address)
 				     : 0))
-			return true;
+			return code_site;
 	}
-	return false;
+	return NULL;
+}
+
+/* False if that chain has led to the site before, with at least as much depth left. */
+static bool add_chain(struct code_site *code_site, struct call_chain chain)
+{
+	vector_each(known, &code_site->chains) {
+		if (known->first_return != chain.first_return)
+			continue;
+		if (known->depth >= chain.depth)
+			return false;
+		known->depth = chain.depth;
+		return true;
+	}
+	vector_push(&code_site->chains, chain);
+	return true;
 }
 
 /* The request for one callee, which is spelled .callee("NAME") even if it came from .callees. */
@@ -99,20 +116,30 @@ static struct request naming_callee(const struct search *search, const struct co
 }
 
 static struct error *add_callees(const struct search *search, const struct code_place *function,
-				 int64_t depth)
+				 struct call_chain chain)
 {
 	const char *pattern = request_string(search->request, "callee");
 	call_list calls = { 0 };
 	struct error *error = code_find_callees(function, pattern ? pattern : "*", &calls);
 
 	vector_each(call, &calls) {
-		if (error || has_call(search, call) ||
+		struct call_chain longer = { chain.first_return, chain.depth - 1 };
+
+		if (error ||
 		    (call->callee->is_inlined && instances_wanted(search->request) != CODE_ANY))
 			continue;
-		add_code_site(search, naming_callee(search, function, call->callee), call->callee,
-			      call->return_place);
-		if (depth > 1)
-			error = add_callees(search, call->callee, depth - 1);
+		if (!longer.first_return && call->return_place)
+			longer.first_return = call->return_place->address;
+
+		struct code_site *code_site = find_call(search, call);
+
+		if (!code_site) {
+			add_code_site(search, naming_callee(search, function, call->callee),
+				      call->callee, call->return_place);
+			code_site = &search->code_sites->items[search->code_sites->count - 1];
+		}
+		if (add_chain(code_site, longer) && longer.depth)
+			error = add_callees(search, call->callee, longer);
 	}
 	return error;
 }
@@ -129,7 +156,8 @@ static struct error *add_code_sites_of(const struct search *search, struct code_
 	if (request_has(request, "label"))
 		return add_labels(search, place);
 	if (wants_callees(request))
-		return add_callees(search, place, request_number(request, "callees", 1));
+		return add_callees(search, place,
+				   (struct call_chain){ 0, request_number(request, "callees", 1) });
 	if ((place->is_exported || !request_has(request, "exported")) &&
 	    (place->is_entry || !request_has(request, "return")))
 		add_code_site(search, naming(search, place), place, NULL);
@@ -256,8 +284,33 @@ struct diagnostic *find_code_sites(const struct request *request, struct debugin
 			    : explain_missing(&search, info, &pattern, text);
 }
 
+/* A provider checks a callee's own caller. The rest of the chain needs a backtrace. */
+static struct node *chain_condition(const struct code_site *code_site)
+{
+	const struct span span = code_site->request.point.span;
+	const char *function = request_has(&code_site->request, "process") ? "__is_under_user"
+									   : "__is_under_kernel";
+	struct node *condition = NULL;
+
+	if (request_define(&code_site->request, "STAP_CALLEE_MATCHALL", 0))
+		return NULL;
+	vector_each(chain, &code_site->chains) {
+		int64_t offset = (int64_t)(chain->first_return - code_site->place->address);
+
+		if (!chain->first_return || offset == code_site->caller)
+			return NULL;
+
+		struct node *test = node_call(span, function, 2, node_number(span, offset),
+					      node_number(span, code_site->deepest));
+
+		condition = condition ? node_binary(span, OP_OR, condition, test) : test;
+	}
+	return condition;
+}
+
 void describe_site(struct site *site, const struct code_site *code_site)
 {
+	site->condition = chain_condition(code_site);
 	site->function = code_site->place->function;
 	site->object = code_site->place->info->name;
 	if (request_has(&code_site->request, "return")) {

@@ -12,12 +12,20 @@
 	"function(string).{label(string),callees,callees(number),callee(string){,.call," returns   \
 	"}},statement({string,number}){,.nearest}}"
 
+/* A way in which calls lead from the function of .callees to a site. */
+struct call_chain {
+	uint64_t first_return; /* the return address of its outermost call; 0 if all are inlined */
+	int64_t depth;	       /* how many more calls may follow */
+};
+
 struct code_site {
 	struct request request; /* it names this site alone */
 	struct code_place *place;
 	int64_t caller;	     /* where a callee must return to, less the site's address; or 0 */
 	bool has_frame;	     /* the site is past the function's prologue */
 	bool is_one_of_many; /* a wildcard found it */
+	VECTOR(struct call_chain) chains;
+	int64_t deepest; /* the most calls that a chain may have */
 };
 
 typedef VECTOR(struct code_site) code_site_list;

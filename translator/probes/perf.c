@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Sampling on perf events, by number or by name. */
+/* Sampling and counting perf events, by number or by name. */
 #include <linux/perf_event.h>
 #include <spile/providers/timer.h>
 
@@ -55,7 +55,18 @@ static void write_aliases(const struct session *session UNUSED, const char *fami
 					    cache | operation << 8 | result << 16);
 }
 
-static void add_event(const struct request *request, const struct sp_process_choice *choice)
+static void add_counter(const struct request *request, const struct sp_process_choice *choice)
+{
+	add_site(request, PROVIDER_COUNTER, SITE_ATOMIC)->counter = (struct sp_counter_point){
+		.name = request_string(request, "counter"),
+		.type = request_number(request, "type", 0),
+		.config = request_number(request, "config", 0),
+		.is_optional = request->point.optional,
+		.processes = choice ? *choice : (struct sp_process_choice){ 0 },
+	};
+}
+
+static void add_sampler(const struct request *request, const struct sp_process_choice *choice)
 {
 	int64_t period = request_number(request, "sample", DEFAULT_PERIOD);
 
@@ -68,6 +79,14 @@ static void add_event(const struct request *request, const struct sp_process_cho
 		.is_filtered = choice != NULL,
 		.processes = choice ? *choice : (struct sp_process_choice){ 0 },
 	};
+}
+
+static void add_event(const struct request *request, const struct sp_process_choice *choice)
+{
+	if (request_has(request, "counter"))
+		add_counter(request, choice);
+	else
+		add_sampler(request, choice);
 }
 
 static struct diagnostic *check_numbers(const struct request *request)
@@ -108,6 +127,7 @@ static struct diagnostic *resolve(const struct request *request)
 static const char *const forms[] = {
 	"perf.type(number).config(number){,.sample(number),.hz(number)}{,.process{,(string),(number)}}",
 	"perf.type(number).config(number).process{,(string),(number)}.{sample,hz}(number)",
+	"perf.type(number).config(number){,.process{,(string),(number)}}.counter(string)",
 	NULL,
 };
 

@@ -48,6 +48,7 @@ static const struct trait {
 	{ "source", 0, NEEDS(STACK) | NEEDS(SOURCE), "stack", NULL },
 	{ "profile", 0, NEEDS(STACK) | NEEDS(PROFILE) | NEEDS(SOURCE), "stack", NULL },
 
+	{ "counters", .before_lock = "sp_prepare_counters" },
 	{ "deferred", STORES, .provider = "deferred" },
 	{ "host", 0, NEEDS(HOST), "host", NULL },
 	{ "input", .capabilities = NEEDS(INPUT) },

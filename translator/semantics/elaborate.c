@@ -17,6 +17,7 @@ static const struct step {
 	{ "find unused arguments", warn_of_unused_arguments, IF_CLEAN },
 	/* As in SystemTap, unused code is not typed, but a branch that a constant rules out is. */
 	{ "drop unused code", drop_unused_code, AFTER_ERRORS },
+	{ "call the runtime for @perf", call_for_counters, AFTER_ERRORS },
 	{ "infer types", infer_types, AFTER_ERRORS },
 	{ "fold constants", fold_program, AFTER_ERRORS },
 	{ "drop unused code", drop_unused_code, AFTER_ERRORS },

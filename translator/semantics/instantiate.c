@@ -309,6 +309,14 @@ struct routine *instantiate_function(struct program *program, const struct funct
 	return routine;
 }
 
+static const struct node *body_at(const struct site *site, struct node *body)
+{
+	if (!site->condition)
+		return body;
+	return node_new(NODE_BLOCK, body->span, 1,
+			node_new(NODE_IF, body->span, 3, node_clone(site->condition), body, NULL));
+}
+
 static struct routine *make_handler(const struct routine *model, const struct site *site,
 				    struct tree_table *made)
 {
@@ -317,7 +325,7 @@ static struct routine *make_handler(const struct routine *model, const struct si
 	struct node *at_entry = node_new(NODE_BLOCK, model->body->span, 0);
 
 	handler->context = site->context;
-	lower_body(handler, model->body, setting);
+	lower_body(handler, body_at(site, model->body), setting);
 	if (setting->at_entry.count && site->entry) {
 		at_entry->kids = setting->at_entry;
 		handler->entry = arena_copy(model, sizeof(*model));
@@ -363,6 +371,7 @@ void instantiate_derivation(struct program *program, const struct probe *probe,
 		const struct site *site = *each;
 		const char *name = derivation->name ? derivation->name : site->name;
 
+		is_per_site |= site->condition != NULL;
 		if (!handler || is_per_site || handler->context != site->context)
 			handler = make_handler(&model, site, &made);
 		if (handler->entry)

@@ -5,6 +5,7 @@ libtranslator_a_SOURCES += \
 	translator/semantics/builtins.c translator/semantics/builtins.h \
 	translator/semantics/check_builtins.c \
 	translator/semantics/checks.c translator/semantics/checks.h \
+	translator/semantics/counters.c \
 	translator/semantics/display.c \
 	translator/semantics/elaborate.c \
 	translator/semantics/elements.c translator/semantics/elements.h \

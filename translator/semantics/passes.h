@@ -14,6 +14,7 @@ void drop_unused_code(struct program *program);
 void infer_types(struct program *program);
 void fold_program(struct program *program);
 void call_for_saved_values(struct program *program);
+void call_for_counters(struct program *program);
 void drop_empty_probes(struct program *program);
 void warn_of_unassigned(struct program *program);
 void export_profiles(struct program *program);

@@ -148,7 +148,8 @@ static bool is_trial(const struct program *program)
 
 static bool is_idle(const struct point *point, bool keeps_empty)
 {
-	return is_empty_block(point->handler->body) && (point->is_entry || !keeps_empty);
+	return is_empty_block(point->handler->body) && (point->is_entry || !keeps_empty) &&
+	       point->site->provider != PROVIDER_COUNTER;
 }
 
 void drop_empty_probes(struct program *program)

@@ -11,6 +11,10 @@ void sp_entry_save_string(struct sp_context *c, sp_long slot, sp_string text);
 sp_long sp_entry_long(struct sp_context *c, sp_long slot);
 sp_string sp_entry_string(struct sp_context *c, sp_long slot);
 
+/* counter.c: @perf. */
+void sp_prepare_counters(struct sp_context *c);
+sp_long sp_counter_value(struct sp_context *c, sp_string name);
+
 /* procfs.c: $value. */
 sp_string sp_procfs_value(struct sp_context *c);
 void sp_procfs_set(struct sp_context *c, sp_string text);
