@@ -11,3 +11,4 @@ syscall_player: FLAGS = $(call PLAYER_FLAGS,-native)
 $(call variant,syscall_player-32,syscall_player.c syscall_numbers-32.h,\
 	-m32 -idirafter $$(NATIVE_HEADERS) $$(call PLAYER_FLAGS,-32))
 syscall_numbers-32.h: NUMBER_FLAGS = -m32 -idirafter $(NATIVE_HEADERS)
+$(call variant,watched-32,watched.c,-m32 -idirafter $(NATIVE_HEADERS))

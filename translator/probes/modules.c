@@ -103,7 +103,7 @@ static struct diagnostic *no_such_module(const struct request *request, const ch
 /* Nothing says which of the kernel's code came from a built-in module, so no pattern will do. */
 static bool is_exact_and_built_in(const struct request *request, const char *module)
 {
-	const char *name = request_string(request, "function") ?: request_string(request, "trace");
+	const char *name = request_string(request, "function") ?: request_string(request, "trace") ?: request_string(request, "tracepoint");
 
 	return name && !has_wildcards(name) &&
 	       kernel_has_built_in(request->session->kernel, module);

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* System calls: kernel.syscall, which the syscall aliases stand on, and process.syscall. */
+/* System calls: kernel.syscall, which the syscall aliases stand on, process.syscall and
+ * tp_syscall(). */
 #include <string.h>
 
+#include "lib/util/name_table.h"
+#include "lib/util/text.h"
 #include "translator/probes/programs.h"
 #include "translator/probes/syscall_table.h"
 #include "translator/variables/scope.h"
@@ -15,6 +18,15 @@ static void add_computed(struct scope *scope, const char *name, const char *func
 				 .setter = setter,
 				 .is_hidden = is_hidden,
 			 });
+}
+
+static void add_registers(struct scope *scope, const char *name, bool is_hidden)
+{
+	scope_add(scope, (struct scope_variable){
+				 .name = name,
+				 .type_text = "struct pt_regs *",
+				 .value = node_call((struct span){ 0 }, "__syscall_registers", 0),
+				 .is_hidden = is_hidden });
 }
 
 static struct scope_variable argument_variable(const struct syscall *call, unsigned int index)
@@ -51,11 +63,7 @@ static struct scope *scope_of(const struct syscall *call, bool is_return)
 	if (is_return)
 		add_computed(scope, "return", "__syscall_result", "__syscall_set_result", false);
 	/* The raw tracepoints' names. */
-	scope_add(scope, (struct scope_variable){
-				 .name = "regs",
-				 .type_text = "struct pt_regs *",
-				 .value = node_call((struct span){ 0 }, "__syscall_registers", 0),
-				 .is_hidden = true });
+	add_registers(scope, "regs", true);
 	if (is_return)
 		add_computed(scope, "ret", "__syscall_result", "__syscall_set_result", true);
 	else if (!call)
@@ -119,6 +127,64 @@ static struct diagnostic *resolve_named(const struct request *request, const cha
 	return problem;
 }
 
+/* SystemTap's names are those of the kernel's __NR_ constants, as in "~compat_chown32". */
+static const struct syscall *call_of_constant(const char *name)
+{
+	static const char *const prefixes[] = { "~", "compat_", "ia32_" };
+	static const char *const suffixes[] = { "_time64", "_64", "32", "64" };
+
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (starts_with(name, prefixes[i]))
+			name += strlen(prefixes[i]);
+	for (size_t i = 0; !syscall_named(name) && i < COUNT_OF(suffixes); i++)
+		if (ends_with(name, suffixes[i]))
+			name = arena_strndup(name, strlen(name) - strlen(suffixes[i]));
+	return syscall_named(name);
+}
+
+/* Its variables are the raw tracepoint's. A name is for 32-bit tasks if it starts with "~". */
+static void add_raw_call(const struct request *request, const struct syscall *call, bool is_32bit)
+{
+	const struct span span = request->point.span;
+	struct site *site = add_call(request, call, NULL);
+	struct scope *scope = scope_new(NULL);
+
+	add_registers(scope, "arg1", false);
+	add_computed(scope, "arg2",
+		     request_has(request, "return") ? "__syscall_result" : "__syscall_number", NULL,
+		     false);
+	site->scope = scope;
+	if (site->entry) {
+		site->entry->scope = scope = scope_new(NULL);
+		add_registers(scope, "arg1", false);
+		add_computed(scope, "arg2", "__syscall_number", NULL, false);
+	}
+	site->condition = node_binary(span, OP_EQUAL, node_call(span, "probing_32bit_app", 0),
+				      node_number(span, is_32bit));
+}
+
+static struct diagnostic *resolve_list(const struct request *request, const char *list)
+{
+	struct name_table listed[2] = { 0 }; /* by is_32bit */
+	size_t count_before = request->sites->count;
+
+	for (const char *name = list; *name; name += strcspn(name, ","), name += *name == ',') {
+		const struct syscall *call =
+			call_of_constant(arena_strndup(name, strcspn(name, ",=")));
+		bool is_32bit = *name == '~';
+
+		if (call && !name_table_get(&listed[is_32bit], call->name)) {
+			name_table_put(&listed[is_32bit], call->name, call);
+			add_raw_call(request, call, is_32bit);
+		}
+	}
+	if (request->sites->count > count_before)
+		return NULL;
+	return diagnostic_hint(request_problem(request, "tp_syscall", "no-match",
+					       "'%s' names no system call", list),
+			       "stap -l 'syscall.*' lists them");
+}
+
 static struct diagnostic *resolve(const struct request *request)
 {
 	struct diagnostic *problem = require_config(request, "CONFIG_TRACEPOINTS");
@@ -127,6 +193,8 @@ static struct diagnostic *resolve(const struct request *request)
 		return problem;
 	if (request_has(request, "process"))
 		return for_each_process_choice(request, add_process);
+	if (request_has(request, "tp_syscall"))
+		return resolve_list(request, request_string(request, "tp_syscall"));
 	if (request_string(request, "syscall"))
 		return resolve_named(request, request_string(request, "syscall"));
 	add_call(request, NULL, NULL);
@@ -136,13 +204,14 @@ static struct diagnostic *resolve(const struct request *request)
 static const char *const forms[] = {
 	"kernel.syscall{,(string)}{,.call,.return{,.maxactive(number)}}",
 	"process{,(string),(number)}.syscall{,.return}",
+	"tp_syscall(string){,.return}",
 	NULL,
 };
 
 const struct probe_kind syscall_probes = {
 	.forms = forms,
 	.resolve = resolve,
-	.alias_families =
-		(const char *const[]){ "syscall", "nd_syscall", "tp_syscall", "dw_syscall", NULL },
+	.alias_families = (const char *const[]){ "syscall", "nd_syscall", "nd1_syscall",
+						 "nd2_syscall", "tp_syscall", "dw_syscall", NULL },
 	.write_aliases = write_syscall_aliases,
 };

@@ -8,17 +8,30 @@
 #include "translator/probes/trace_systems.h"
 #include "translator/variables/scope.h"
 
+/* The form .tracepoint differs in having no system, and numbers for its arguments' names. */
+static bool is_positional(const struct request *request)
+{
+	return request_has(request, "tracepoint");
+}
+
+static const char *component_of(const struct request *request)
+{
+	return is_positional(request) ? "tracepoint" : "trace";
+}
+
 /* The two halves of "SYSTEM:NAME". */
 static const char *system_pattern(const struct request *request)
 {
-	const char *text = request_string(request, "trace"), *colon = strchr(text, ':');
+	const char *text = request_string(request, component_of(request)),
+		   *colon = strchr(text, ':');
 
 	return colon ? arena_strndup(text, colon - text) : NULL;
 }
 
 static const char *name_pattern(const struct request *request)
 {
-	const char *text = request_string(request, "trace"), *colon = strchr(text, ':');
+	const char *text = request_string(request, component_of(request)),
+		   *colon = strchr(text, ':');
 
 	return colon ? colon + 1 : text;
 }
@@ -35,8 +48,8 @@ static void add_tracepoint(const struct request *request, struct debuginfo *info
 			   const struct tracepoint *tracepoint, const char *system)
 {
 	const char *name = tracepoint->name;
-	struct request exact =
-		request_with(request, "trace", system ? arena_printf("%s:%s", system, name) : name);
+	struct request exact = request_with(request, component_of(request),
+					    system ? arena_printf("%s:%s", system, name) : name);
 	struct scope *scope = scope_new(info);
 	struct site *site = add_site(&exact, PROVIDER_TRACEPOINT, SITE_ATOMIC);
 
@@ -44,9 +57,11 @@ static void add_tracepoint(const struct request *request, struct debuginfo *info
 		.name = name,
 		.module = module_name(info),
 		.argument_count = ctype_members(tracepoint->prototype)->count,
-		.from_wildcard = is_pattern(request_string(request, "trace")),
+		.from_wildcard = is_pattern(request_string(request, component_of(request))),
 	};
 	scope_add_arguments(scope, tracepoint->prototype);
+	for (unsigned int i = 0; is_positional(request) && i < scope->variables.count; i++)
+		scope->variables.items[i].name = arena_printf("arg%u", i + 1);
 	add_text_variable(scope, "$name", name);
 	add_text_variable(scope, "$system", system ? system : "");
 	site->scope = scope;
@@ -60,7 +75,7 @@ static struct diagnostic *add_tracepoints(const struct request *request, struct 
 	struct error *error = debuginfo_tracepoints(info, name_pattern(request), &found);
 
 	if (error)
-		return request_error(request, "trace", "no-debuginfo", error);
+		return request_error(request, component_of(request), "no-debuginfo", error);
 	vector_each(tracepoint, &found) {
 		const char *system = trace_system_of(info, tracepoint->name);
 		/* Where the system is not known, a name that is written out is enough. */
@@ -69,7 +84,8 @@ static struct diagnostic *add_tracepoints(const struct request *request, struct 
 				 (!system && !is_pattern(name_pattern(request)));
 
 		if (is_wanted && fits_in_words(ctype_members(tracepoint->prototype)))
-			add_tracepoint(request, info, tracepoint, system);
+			add_tracepoint(request, info, tracepoint,
+				       is_positional(request) ? NULL : system);
 	}
 	return NULL;
 }
@@ -77,9 +93,9 @@ static struct diagnostic *add_tracepoints(const struct request *request, struct 
 static struct diagnostic *no_match(const struct request *request)
 {
 	const char *name = name_pattern(request);
-	struct diagnostic *problem =
-		request_problem(request, "trace", "no-match", "no match for tracepoint '%s'",
-				request_string(request, "trace"));
+	struct diagnostic *problem = request_problem(
+		request, component_of(request), "no-match", "no match for tracepoint '%s'",
+		request_string(request, component_of(request)));
 	tracepoint_list all = { 0 };
 	string_list names = { 0 };
 	struct debuginfo *kernel = NULL;
@@ -127,6 +143,7 @@ static struct diagnostic *resolve(const struct request *request)
 }
 
 const struct probe_kind tracepoint_probes = {
-	.forms = (const char *const[]){ "{kernel,module(string)}.trace(string)", NULL },
+	.forms =
+		(const char *const[]){ "{kernel,module(string)}.{trace,tracepoint}(string)", NULL },
 	.resolve = resolve,
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* kernel.data: the processor's watchpoints, on the kernel's variables. */
+/* kernel.data and process.data: the processor's watchpoints. */
 #include <inttypes.h>
 #include <spile/providers/perf.h>
 
@@ -16,6 +16,7 @@ static struct site *add_watch(const struct request *request, uint64_t address, i
 
 	site->perf = (struct sp_perf_point){
 		.is_optional = request->point.optional,
+		.is_filtered = request_has(request, "process"),
 		.watch = { address, length, is_relative, request_has(request, "rw") },
 	};
 	return site;
@@ -40,7 +41,8 @@ static struct diagnostic *resolve_address(const struct request *request)
 
 	struct site *site = add_watch(request, address, length, false);
 
-	site->name = arena_printf("kernel.data(%#" PRIx64 "%s", address, strchr(site->name, ')'));
+	site->name = arena_printf("%s.data(%#" PRIx64 "%s", request->point.components.items[0].name,
+				  address, strchr(site->name, ')'));
 	return NULL;
 }
 
@@ -86,6 +88,7 @@ static struct diagnostic *resolve(const struct request *request)
 {
 	struct diagnostic *problem = require_config(request, "CONFIG_HAVE_HW_BREAKPOINT");
 	const char *name = request_string(request, "data");
+	const struct options *options = &request->session->options;
 	const struct architecture *architecture = request->session->kernel->architecture;
 
 	if (problem)
@@ -96,12 +99,18 @@ static struct diagnostic *resolve(const struct request *request)
 					"on %s a module's watchpoint would hang the kernel",
 					architecture->name),
 			"probe the functions that use the variable, or use 'perf record -e mem:ADDRESS'");
+	if (request_has(request, "process") && !options->command && !options->target_pid)
+		return diagnostic_hint(
+			request_problem(request, "process", "unknown-program",
+					"this probe point does not say which process"),
+			"pass -c or -x");
 	return name ? resolve_symbol(request, name) : resolve_address(request);
 }
 
 const struct probe_kind watchpoint_probes = {
 	.forms =
 		(const char *const[]){
-			"kernel.data{(string),(number){,.length(number)}}.{write,rw}", NULL },
+			"kernel.data{(string),(number){,.length(number)}}.{write,rw}",
+			"process.data(number){,.length(number)}.{write,rw}", NULL },
 	.resolve = resolve,
 };
