@@ -141,15 +141,12 @@ static struct error *find_file(const char *name, const char **path)
 
 	AUTO_FREE char *found = sysroot_find_program(name) ?: process_find_program(name);
 
-	*path = found ? canonical_path(found) : NULL;
+	*path = canonical_path(found ?: name);
 	if (*path)
 		return NULL;
-
-	struct error *error = error_new("cannot find a program '%s' in $PATH", name);
-
-	if (access(name, F_OK) == 0)
-		return error_advise(error, "for the file in this folder, write \"./%s\"", name);
-	return error_advise(error, "give its path");
+	return error_advise(
+		error_new("cannot find a program '%s' in $PATH or the current folder", name),
+		"give its path");
 }
 
 struct error *path_of_named_program(const char *name, const char **path)

@@ -174,6 +174,31 @@ static void add_range(const struct code_place *function, const statement_list *s
 		add_statement(function, closest, places);
 }
 
+/* For a line that lies in none of the functions: the closest statement of any of them. */
+static void add_closest(const code_list *functions, const struct code_pattern *pattern,
+			struct line_range range, code_list *places)
+{
+	code_list closest = { 0 };
+	int least = INT_MAX;
+
+	vector_each(function, functions) {
+		statement_list statements = statements_of(*function);
+		int line = pattern_lines_in(pattern, range, *function).first;
+
+		vector_each(statement, &statements) {
+			int distance = abs(statement->line - line);
+
+			if (distance < least) {
+				least = distance;
+				closest.count = 0;
+			}
+			if (distance == least)
+				add_statement(*function, statement, &closest);
+		}
+	}
+	places_append_distinct(places, &closest);
+}
+
 struct error *code_find_statements(struct debuginfo *info, const struct code_pattern *pattern,
 				   bool nearest, code_list *found)
 {
@@ -192,6 +217,9 @@ struct error *code_find_statements(struct debuginfo *info, const struct code_pat
 			add_range(*function, &statements,
 				  pattern_lines_in(pattern, *range, *function), nearest, &places);
 	}
+	if (nearest && !places.count)
+		vector_each(range, &pattern->lines)
+			add_closest(&functions, pattern, *range, &places);
 	places_append_distinct(found, &places);
 	return NULL;
 }

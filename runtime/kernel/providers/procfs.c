@@ -27,7 +27,6 @@ static u32 point_count;
 static struct proc_dir_entry *folder;
 static struct path_node *nodes;
 static DEFINE_MUTEX(reading_lock);
-static atomic_t cut_values;
 
 #define for_each_point_of(point, file_path)                                                        \
 	for (const struct sp_procfs_point *point = points; point < points + point_count; point++)  \
@@ -58,7 +57,8 @@ void sp_procfs_append(struct sp_context *c, sp_string text)
 	u32 length = value ? min(text.length, value->capacity - value->length) : 0;
 
 	if (value && length < text.length)
-		atomic_inc(&cut_values);
+		sp_fail(c, "a procfs $value is too long for its %u bytes; raise .maxsize(N)",
+			value->capacity);
 	if (!length)
 		return;
 	memcpy(value->bytes + value->length, text.bytes, length);
@@ -238,16 +238,8 @@ static int arm(const struct sp_probe_group *group)
 	return 0;
 }
 
-static void report(const struct sp_probe_group *group)
-{
-	if (atomic_read(&cut_values))
-		sp_report_warning("a procfs $value was cut short %d times; raise .maxsize(N)",
-				  atomic_read(&cut_values));
-}
-
 const struct sp_provider sp_procfs_provider = {
 	.fires = SP_FIRES_SLEEPABLE,
 	.arm = arm,
 	.disarm = disarm,
-	.report = report,
 };

@@ -31,7 +31,8 @@ refused 'perf.sw.cpu_clock.process' unknown-program 'pass -c or -x'
 echo text >notes
 mkfifo pipe
 refused 'process.function("main")' unknown-program 'pass -c or -x'
-refused 'process("notes").function("main")' unknown-program 'write "./notes"'
+refused 'process("notes").function("main")' bad-program "/notes' is not an ELF"
+refused 'process("absent").function("main")' unknown-program 'PATH or the current folder'
 refused 'process("./absent").function("main")' unknown-program 'No such file'
 refused 'process("./absent*").function("main")' unknown-program 'no program or library matches'
 refused 'process(2147483647).function("main")' unknown-program 'check that it is running'

@@ -16,6 +16,12 @@ for name in link script './my bin/../my bin/link' './my b*/*'; do
 	PATH="$PWD/my bin:$PATH" list "process(\"$name\").begin"
 	is out "$real"
 done
+cp "$SAMPLES/call_chains" not-in-path
+list 'process("not-in-path").begin'
+is out "process(\"$(pwd -P)/not-in-path\").begin"
+# The line after the end of bottom().
+list 'process("not-in-path").statement("bottom@call_chains.c:11").nearest'
+has out 'statement\("bottom@.*call_chains.c:(9|10)"\)'
 list 'process.function("add")' -c "'./my bin/link' family"
 has out '^process\(".*/my bin/re\\"al"\).function\("add@.*probed.c:[0-9]+"\)$'
 list "process(\"/proc/$$/root$(pwd -P)/my bin/link\").begin"

@@ -20,6 +20,8 @@ is command "got hello"
 is deep/er/text "got hello"
 is ../two/command empty
 [[ $(wc -c <long) == 4000 ]] || fail "long has $(wc -c <long) bytes"
+has short '^more tha'
+has command 'is too long for its [0-9]+ bytes; raise .maxsize'
 [[ $(stat -c %a command deep/er/text stop | xargs) == "600 444 200" ]] || fail "wrong modes"
 ! cat stop 2>/dev/null || fail "a file without a read probe was read"
 echo >stop
