@@ -85,11 +85,12 @@ static const struct other_name calls_32bit[] = {
 static const struct extra {
 	const char *call, *at_entry, *at_return;
 } extras[] = {
+	{ "adjtimex", "", "retstr = __adjtimex_retstr();" },
 	{ "bind", SOCKET_PARTS, "" },
 	{ "connect", SOCKET_PARTS, "" },
 	{ "dup2", "flags = 0; flags_str = \"\";", "" },
-	{ "epoll_create", "flags = 0;", "" },
-	{ "epoll_create1", "size = 0;", "" },
+	{ "epoll_create", "flags = 0;", "@offer(flags, 0);" },
+	{ "epoll_create1", "size = 0;", "@offer(flags, __syscall_value(0));" },
 	{ "eventfd", "flags = 0; flags_str = \"\";", "" },
 	{ "getrandom", "buf = __syscall_text(0); buf_unquoted = __syscall_unquoted(buf_uaddr);",
 	  "" },
@@ -100,7 +101,8 @@ static const struct extra {
 	  PTRACE_RESULT("geteventmsg_data", 0x4201, 3) PTRACE_RESULT("arch_prctl_addr", 30, 2) },
 	{ "setdomainname", "domainname_str_unquoted = " NAME_OF_LENGTH, "" },
 	{ "sethostname", "name_str_unquoted = " NAME_OF_LENGTH, "" },
-	{ "signalfd", "flags = 0;", "" },
+	{ "signalfd", "flags = 0;", "@offer(flags, 0);" },
+	{ "signalfd4", "", "@offer(flags, __syscall_value(3));" },
 	{ "utime",
 	  "actime = __syscall_long_at(buf_uaddr); "
 	  "modtime = __syscall_long_at(buf_uaddr + (probing_32bit_app() ? 4 : 8));",
@@ -170,7 +172,7 @@ static void write_head(struct buffer *text, const struct alias *alias, const cha
 	buffer_printf(text, "probe %s.%s%s = kernel.syscall(\"%s\")%s {\n", alias->family,
 		      alias->name, suffix, alias->point_name, suffix);
 	if (strcmp(alias->name, alias->call->name) == 0)
-		buffer_puts(text, "\tname = __syscall_name();\n");
+		buffer_puts(text, "\tname = __syscall_alias_name();\n");
 	else
 		buffer_printf(text, "\tname = \"%s\";\n", alias->name);
 }

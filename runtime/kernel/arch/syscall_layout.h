@@ -31,15 +31,19 @@ static inline void sp_join_compat_arguments(struct sp_syscall *call, unsigned in
 		swap(words[3], words[4]);
 	for (unsigned int i = 0; i < SP_SYSCALL_ARGUMENTS; i++) {
 		call->arguments[i] = *words++;
-		if (layout & PAIR(i))
+		/* preadv() and its kin list the high half as an argument of its own. */
+		if (layout & PAIR(i) && formats[i + 1] == SP_FORMAT_UNUSED)
+			call->arguments[i] |= (u64)*words << 32;
+		else if (layout & PAIR(i))
 			call->arguments[i] |= (u64)*words++ << 32;
-		else if (formats[i] == SP_FORMAT_LONG)
+		else if (formats[i] == SP_FORMAT_LONG || formats[i] == SP_FORMAT_PTRACE_REQUEST)
 			call->arguments[i] = (s32)call->arguments[i];
 		else if (formats[i] == SP_FORMAT_ID && (layout & ID16))
 			call->arguments[i] = (u16)words[-1] == U16_MAX ? U32_MAX : (u16)words[-1];
 	}
 	call->word_size = sizeof(u32);
 	call->time_size = layout & TIME64 ? sizeof(u64) : sizeof(u32);
+	call->has_short_ids = layout & ID16;
 	call->is_rearranged = layout & ~(TIME64 | ID16);
 }
 

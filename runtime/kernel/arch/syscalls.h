@@ -28,6 +28,7 @@ struct sp_syscall {
 	enum sp_syscall_row row;
 	u8 word_size, time_size; /* of the task's pointers, and of a timespec's members */
 	bool is_rearranged;	 /* the arguments are not one in each register */
+	bool has_short_ids;	 /* user and group IDs have 16 bits */
 	u64 arguments[SP_SYSCALL_ARGUMENTS];
 };
 

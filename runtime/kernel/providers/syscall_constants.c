@@ -7,11 +7,13 @@
 
 enum entry_kind {
 	ENTRY_END,
-	ENTRY_FIELD,  /* the words name successive values of the bits in `mask` */
-	ENTRY_FLAGS,  /* the words name successive bits */
-	ENTRY_REST,   /* prints the bits in `mask` that have no name so far, if any is set */
-	ENTRY_ALWAYS, /* the same, even if none is */
-	ENTRY_SIGNED, /* bits with no name are sign-extended to 64 */
+	ENTRY_FIELD,   /* the words name successive values of the bits in `mask` */
+	ENTRY_FLAGS,   /* the words name successive bits */
+	ENTRY_REST,    /* prints the bits in `mask` that have no name so far, if any is set */
+	ENTRY_ALWAYS,  /* the same, even if none is */
+	ENTRY_OR_ZERO, /* the same, even if none is, unless something has a name */
+	ENTRY_NUMBER,  /* prints the field in `mask` as a number, if it has no name */
+	ENTRY_SIGNED,  /* bits with no name are sign-extended to 64 */
 	ENTRY_DECIMAL,
 };
 
@@ -30,6 +32,8 @@ struct entry {
 #define FLAG(name) NAMED(#name, name)
 #define REST(mask, conversion) { conversion, mask, 0, ENTRY_REST }
 #define ALWAYS(mask, conversion) { conversion, mask, 0, ENTRY_ALWAYS }
+#define OR_ZERO(mask) { "%p", mask, 0, ENTRY_OR_ZERO }
+#define NUMBER(mask) { NULL, mask, 0, ENTRY_NUMBER }
 #define SIGNED { .kind = ENTRY_SIGNED }
 #define DECIMAL { .kind = ENTRY_DECIMAL }
 #define NAMES(format, ...) [SP_FORMAT_##format] = (const struct entry[]){ __VA_ARGS__, {} }
@@ -80,6 +84,14 @@ static void put_rest(struct naming *naming, u64 mask, const char *conversion, bo
 	sp_put_number(naming->writer, conversion, rest);
 }
 
+static void put_field_number(struct naming *naming, u32 mask)
+{
+	if (naming->named & mask)
+		return;
+	start_part(naming, mask);
+	sp_put_number(naming->writer, "%p", (naming->value & mask) >> __ffs(mask));
+}
+
 void sp_put_constant(struct sp_writer *writer, enum sp_syscall_format format, sp_long value)
 {
 	struct naming naming = { writer, sp_syscall_format_is_long(format) ? value : (u32)value };
@@ -88,9 +100,12 @@ void sp_put_constant(struct sp_writer *writer, enum sp_syscall_format format, sp
 	for (const struct entry *entry = entries[format]; entry && entry->kind; entry++) {
 		if (entry->kind <= ENTRY_FLAGS)
 			put_names(&naming, entry);
-		else if (entry->kind <= ENTRY_ALWAYS)
+		else if (entry->kind <= ENTRY_OR_ZERO)
 			put_rest(&naming, (s32)entry->mask, entry->text,
-				 entry->kind == ENTRY_ALWAYS);
+				 entry->kind == ENTRY_ALWAYS ||
+					 (entry->kind == ENTRY_OR_ZERO && !naming.named));
+		else if (entry->kind == ENTRY_NUMBER)
+			put_field_number(&naming, entry->mask);
 		else if (naming.value & ~naming.named & BIT(31))
 			naming.value = (s32)value;
 		if (entry->kind == ENTRY_DECIMAL)

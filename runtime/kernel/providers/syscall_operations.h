@@ -11,6 +11,7 @@
  * ABI numbers, whose names are in syscall_constants.h.
  */
 /* clang-format off */
+SELECTOR(epoll_create1, 0, ~0U) IS(0, INT)
 SELECTOR(futex, 1, ~0U)
 	IS(0, _, _, INT, TIMESPEC)				/* FUTEX_WAIT */
 	IS(3, _, _, INT, INT, _)				/* FUTEX_REQUEUE */
@@ -21,8 +22,10 @@ SELECTOR(futex, 1, ~0U)
 	IS(11, _, _, INT, TIMESPEC, _)				/* FUTEX_WAIT_REQUEUE_PI */
 	IS(12, _, _, INT, INT, _, INT)				/* FUTEX_CMP_REQUEUE_PI */
 	IN(0, ~0U, _, _, INT)
-SELECTOR(getsockopt, 1, ~0U) IS(SOL_SOCKET, _, _, SOCKET_OPTION, _, _)
-SELECTOR(setsockopt, 1, ~0U) IS(SOL_SOCKET, _, _, SOCKET_OPTION, _, _)
+SELECTOR(getsockopt, 1, ~0U)
+	IS(SOL_SOCKET, _, _, SOCKET_OPTION, _, _) IS(~0U, _, _, SOCKET_OPTION, _, _)
+SELECTOR(setsockopt, 1, ~0U)
+	IS(SOL_SOCKET, _, _, SOCKET_OPTION, _, _) IS(~0U, _, _, SOCKET_OPTION, _, _)
 SELECTOR(keyctl, 0, ~0U)
 	IS(0, _, KEY, INT)					/* KEYCTL_GET_KEYRING_ID */
 	IS(1, _, POINTER)					/* KEYCTL_JOIN_SESSION_KEYRING */
@@ -78,6 +81,7 @@ SELECTOR(quotactl, 0, ~0xffU)
 	IS(0x80000200, _, _, QUOTA_FORMAT, STRING)		/* Q_QUOTAON */
 	IN(0x80000500, 0x80000600, _, _, _, QUOTA_INFO)	/* Q_[GS]ETINFO */
 	IN(0x80000700, 0x80000800, _, _, _, QUOTA_LIMITS)	/* Q_[GS]ETQUOTA */
+SELECTOR(signalfd4, 3, ~0U) IS(0, _, _, _)
 SELECTOR(socket, 0, ~0U) IS(AF_INET, _, _, PROTOCOL) IS(AF_INET6, _, _, PROTOCOL)
 SELECTOR(socketpair, 0, ~0U) IS(AF_INET, _, _, PROTOCOL, _) IS(AF_INET6, _, _, PROTOCOL, _)
 SELECTOR(sysfs, 0, ~0U) IS(1, _, STRING) IS(2, _, LONG, _) IS(3, _)

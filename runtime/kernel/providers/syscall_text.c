@@ -113,18 +113,19 @@ static void put_argument(struct sp_writer *writer, const struct sp_syscall *call
 			 enum sp_syscall_format format, unsigned int index)
 {
 	static const char *const conversions[SP_FORMAT_POINTER] = {
-		[SP_FORMAT_INT] = "%d",
-		[SP_FORMAT_UINT] = "%u",
-		[SP_FORMAT_LONG] = "%d",
-		[SP_FORMAT_ULONG] = "%u",
-		[SP_FORMAT_ID] = "%d",
-		[SP_FORMAT_OCTAL] = "0%o",
+		[SP_FORMAT_INT] = "%d",		  [SP_FORMAT_UINT] = "%u",
+		[SP_FORMAT_LONG] = "%d",	  [SP_FORMAT_ULONG] = "%u",
+		[SP_FORMAT_SIZE] = "%d",	  [SP_FORMAT_ID] = "%d",
+		[SP_FORMAT_OCTAL] = "0%o",	  [SP_FORMAT_SHORT_OCTAL] = "0%o",
 		[SP_FORMAT_PEEK_RESULT] = "[%p]",
 	};
 	/* A buffer's length is always the next argument. */
 	u64 length = index + 1 < SP_SYSCALL_ARGUMENTS ? call->arguments[index + 1] : 0;
 	sp_long value = sp_syscall_cast(format, call->arguments[index]);
 
+	/* The kernel ignores the rest. */
+	if (format == SP_FORMAT_SHORT_OCTAL || format == SP_FORMAT_IOPRIO)
+		value = (u16)value;
 	if (format >= SP_FORMAT_FLAGS)
 		sp_put_constant(writer, format, value);
 	else if (format >= SP_FORMAT_POINTER)

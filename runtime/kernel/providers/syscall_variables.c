@@ -41,6 +41,41 @@ sp_string sp_syscall_current_name(struct sp_context *c)
 	return sp_borrow_string(c, name);
 }
 
+/* SystemTap names a few calls by how they are made. NULL for the rest. */
+static const char *variant_name(const struct sp_syscall *call)
+{
+	switch (call->row) {
+	case SP_SYSCALL_epoll_create1:
+		return sp_syscall_argument(call, 0) ? NULL : "epoll_create";
+	case SP_SYSCALL_signalfd4:
+		return sp_syscall_argument(call, 3) ? NULL : "signalfd";
+	case SP_SYSCALL_chown:
+		return call->has_short_ids ? "chown16" : NULL;
+	case SP_SYSCALL_fchown:
+		return call->has_short_ids ? "fchown16" : NULL;
+	case SP_SYSCALL_lchown:
+		return call->has_short_ids ? "lchown16" : NULL;
+	case SP_SYSCALL_setregid:
+		return call->has_short_ids ? "setregid16" : NULL;
+	case SP_SYSCALL_setresgid:
+		return call->has_short_ids ? "setresgid16" : NULL;
+	case SP_SYSCALL_setresuid:
+		return call->has_short_ids ? "setresuid16" : NULL;
+	case SP_SYSCALL_setreuid:
+		return call->has_short_ids ? "setreuid16" : NULL;
+	default:
+		return NULL;
+	}
+}
+
+sp_string sp_syscall_alias_name(struct sp_context *c)
+{
+	const struct sp_syscall *call = sp_syscall_of(c);
+	const char *name = call ? variant_name(call) : NULL;
+
+	return name ? sp_borrow_string(c, name) : sp_syscall_current_name(c);
+}
+
 sp_long sp_syscall_value(struct sp_context *c, sp_long index)
 {
 	const struct sp_syscall *call = sp_syscall_of(c);

@@ -11,6 +11,7 @@ sp_long sp_syscall_current_number(struct sp_context *c);
 sp_long sp_syscall_registers(struct sp_context *c);
 sp_long sp_task_syscall_number(struct sp_context *c);
 sp_string sp_syscall_current_name(struct sp_context *c);
+sp_string sp_syscall_alias_name(struct sp_context *c);
 sp_long sp_syscall_value(struct sp_context *c, sp_long index);
 sp_long sp_syscall_result(struct sp_context *c);
 sp_long sp_syscall_result_format(struct sp_context *c);

@@ -12,7 +12,7 @@ CALL(epoll_create1, ARG(EPOLL_FLAGS, flags))
 CALL(epoll_ctl, ARG(INT, epfd), ARG(EPOLL_OPERATION, op), ARG(INT, fd),
      ARG(POINTER, struct epoll_event *event))
 CALL(epoll_pwait, ARG(INT, epfd), ARG(POINTER, struct epoll_event *events), ARG(INT, maxevents),
-     ARG(INT, timeout), ARG(POINTER, sigset_t *sigmask), ARG(LONG, sigsetsize))
+     ARG(INT, timeout), ARG(POINTER, sigset_t *sigmask), ARG(SIZE, sigsetsize))
 CALL(epoll_pwait2, ARG(INT, epfd), ARG(POINTER, struct epoll_event *events), ARG(INT, maxevents),
      ARG(TIMESPEC, timeout), ARG(POINTER, sigset_t *sigmask), ARG(ULONG, sigsetsize))
 CALL(epoll_wait, ARG(INT, epfd), ARG(POINTER, struct epoll_event *events), ARG(INT, maxevents),
@@ -33,7 +33,7 @@ CALL(get_robust_list, ARG(INT, pid),
      ARG(POINTER, size_t *len_ptr, len_uaddr))
 CALL(getsockname, ARG(INT, fd, s), ARG(POINTER, struct sockaddr *usockaddr, name_uaddr),
      ARG(POINTER, int *usockaddr_len, namelen_uaddr))
-CALL(getsockopt, ARG(INT, fd), ARG(SOCKET_LEVEL, level), ARG(UNNAMED_OPTION, optname),
+CALL(getsockopt, ARG(INT, fd), ARG(SOCKET_LEVEL, level), ARG(UNNAMED, optname),
      ARG(POINTER, char *optval), ARG(POINTER, int *optlen))
 CALL(io_cancel, ARG(ULONG, ctx_id), ARG(POINTER, struct iocb *iocb),
      ARG(POINTER, struct io_event *result))
@@ -55,8 +55,8 @@ CALL(listen, ARG(INT, fd, sockfd), ARG(INT, backlog))
 CALL(mq_getsetattr, ARG(INT, mqdes), ARG(POINTER, struct mq_attr *u_mqstat),
      ARG(POINTER, struct mq_attr *u_omqstat))
 CALL(mq_notify, ARG(INT, mqdes), ARG(POINTER, struct sigevent *u_notification, notification_uaddr))
-CALL(mq_open, ARG(STRING, u_name, filename, name_uaddr), ARG(OPEN_FLAGS, oflag), ARG(OCTAL, mode),
-     ARG(POINTER, struct mq_attr *u_attr))
+CALL(mq_open, ARG(STRING, u_name, filename, name_uaddr), ARG(OPEN_FLAGS, oflag),
+     ARG(SHORT_OCTAL, mode), ARG(POINTER, struct mq_attr *u_attr))
 CALL(mq_timedreceive, ARG(INT, mqdes), ARG(POINTER, char *u_msg_ptr, msg_ptr_uaddr),
      ARG(ULONG, msg_len), ARG(POINTER, unsigned int *u_msg_prio, msg_prio_uaddr),
      ARG(POINTER, u_abs_timeout, abs_timeout_uaddr))
@@ -74,7 +74,7 @@ CALL(pipe2, ARG(PIPE, int *fildes), ARG(FD_FLAGS, flags, flags, flag_str))
 CALL(poll, ARG(POINTER, struct pollfd *ufds), ARG(UINT, nfds), ARG(INT, timeout_msecs, timeout))
 CALL(ppoll, ARG(POINTER, struct pollfd *ufds, fds_uaddr), ARG(UINT, nfds),
      ARG(TIMESPEC, tsp, tsp, tsp_str), ARG(POINTER, sigset_t *sigmask, sigmask),
-     ARG(LONG, sigsetsize))
+     ARG(SIZE, sigsetsize))
 CALL(pselect6, ARG(INT, n, nfds), ARG(POINTER, fd_set *inp, readfds),
      ARG(POINTER, fd_set *outp, writefds), ARG(POINTER, fd_set *exp, exceptfds),
      ARG(TIMESPEC, tsp, timeout, timeout_str), ARG(POINTER, sig, sigmask))
@@ -106,7 +106,7 @@ CALL(sendto, ARG(INT, fd, s), ARG(BUFFER, buff, buf, buf_uaddr), ARG(ULONG, len)
 CALL(set_robust_list, ARG(POINTER, struct robust_list_head *head, list_head_uaddr), ARG(ULONG, len))
 CALL(setdomainname, ARG(HOSTNAME, name, domainname_uaddr, domainname_str), ARG(INT, len))
 CALL(sethostname, ARG(HOSTNAME, name, hostname_uaddr, name_str), ARG(INT, len))
-CALL(setsockopt, ARG(INT, fd), ARG(SOCKET_LEVEL, level), ARG(UNNAMED_OPTION, optname),
+CALL(setsockopt, ARG(INT, fd), ARG(SOCKET_LEVEL, level), ARG(UNNAMED, optname),
      ARG(POINTER, char *optval), ARG(UINT, optlen))
 CALL_GIVING(ADDRESS, shmat, ARG(INT, shmid), ARG(POINTER, char *shmaddr), ARG(SHMAT_FLAGS, shmflg))
 CALL(shmctl, ARG(INT, shmid), ARG(SHMCTL_COMMAND, cmd), ARG(POINTER, struct shmid_ds *buf))

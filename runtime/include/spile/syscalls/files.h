@@ -40,10 +40,12 @@ CALL(fchroot, ARG(INT, fd), ARG(FLAGS, flags))
 CALL(fcntl, ARG(INT, fd), ARG(FCNTL_COMMAND, cmd), ARG(ADDRESS, arg))
 CALL(fdatasync, ARG(INT, fd))
 CALL(fgetxattr, ARG(INT, fd, filedes), ARG(STRING, name), ARG(POINTER, value), ARG(ULONG, size))
-CALL(file_getattr, ARG(DIRECTORY, dfd), ARG(STRING, filename), ARG(POINTER, ufattr),
-     ARG(ULONG, usize), ARG(AT_FLAGS, at_flags))
-CALL(file_setattr, ARG(DIRECTORY, dfd), ARG(STRING, filename), ARG(POINTER, ufattr),
-     ARG(ULONG, usize), ARG(AT_FLAGS, at_flags))
+CALL(file_getattr, ARG(DIRECTORY, dfd),
+     ARG(STRING, filename, filename, filename_uaddr, filename_str),
+     ARG(POINTER, ufattr, ufattr, ufattr_uaddr), ARG(ULONG, usize), ARG(AT_FLAGS, at_flags))
+CALL(file_setattr, ARG(DIRECTORY, dfd),
+     ARG(STRING, filename, filename, filename_uaddr, filename_str),
+     ARG(POINTER, ufattr, ufattr, ufattr_uaddr), ARG(ULONG, usize), ARG(AT_FLAGS, at_flags))
 CALL(flistxattr, ARG(INT, fd, filedes), ARG(POINTER, char *list), ARG(ULONG, size))
 CALL(flock, ARG(INT, fd), ARG(LOCK_OPERATION, cmd, operation))
 CALL(fremovexattr, ARG(INT, fd, filedes), ARG(STRING, name))
@@ -60,7 +62,7 @@ CALL(fsync, ARG(INT, fd))
 CALL(ftruncate, ARG(INT, fd), ARG(LONG, length))
 CALL(futimesat, ARG(DIRECTORY, dfd, dirfd, dirfd_str), ARG(STRING, filename),
      ARG(TIMEVALS, utimes, tvp_uaddr, tvp_str))
-CALL(getcwd, ARG(POINTER, char *buf), ARG(LONG, size))
+CALL(getcwd, ARG(POINTER, char *buf), ARG(SIZE, size))
 CALL(getdents, ARG(INT, fd), ARG(POINTER, struct linux_dirent *dirent, dirp_uaddr),
      ARG(UINT, count))
 CALL(getdents64, ARG(INT, fd), ARG(POINTER, struct linux_dirent64 *dirent, dirp_uaddr),
@@ -164,7 +166,7 @@ CALL(statfs, ARG(STRING, pathname, path), ARG(POINTER, struct statfs *buf))
 CALL(statfs64, ARG(STRING, pathname, path), ARG(ULONG, sz), ARG(POINTER, buf))
 CALL(statmount, ARG(POINTER, struct mnt_id_req *req), ARG(POINTER, struct statmount *buf),
      ARG(ULONG, bufsize), ARG(FLAGS, flags))
-CALL(statx, ARG(DIRECTORY, dfd), ARG(STRING, filename), ARG(AT_FLAGS, flags), ARG(STATX_MASK, mask),
+CALL(statx, ARG(DIRECTORY, dfd), ARG(STRING, filename), ARG(AT_FLAGS, flags), ARG(UNNAMED, mask),
      ARG(POINTER, struct statx *buffer, buf_uaddr))
 CALL(swapoff, ARG(STRING, specialfile, path_uaddr, path))
 CALL(swapon, ARG(STRING, specialfile, path_uaddr, path),

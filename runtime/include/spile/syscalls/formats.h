@@ -33,11 +33,13 @@ enum sp_syscall_view {
 	FORMAT(UINT, NUMBER, 4, 0, 0)                                                              \
 	FORMAT(LONG, NUMBER, 8, 1, 0)                                                              \
 	FORMAT(ULONG, NUMBER, 8, 0, 0)                                                             \
+	FORMAT(SIZE, NUMBER, 8, 0, 0)                                                              \
 	FORMAT(ID, NUMBER, 4, 1, 0)                                                                \
 	FORMAT(ADDRESS, NUMBER, 8, 0, 0)                                                           \
 	FORMAT(OFFSET, NUMBER, 8, 1, 0)                                                            \
 	FORMAT(PAGES, NUMBER, 8, 0, 0)                                                             \
 	FORMAT(OCTAL, NUMBER, 4, 0, 0)                                                             \
+	FORMAT(SHORT_OCTAL, NUMBER, 4, 0, 0)                                                       \
 	FORMAT(PEEK_RESULT, NUMBER, 8, 0, 0)                                                       \
 	FORMAT(WAKE_OPERATION, NUMBER, 4, 0, 0)                                                    \
 	FORMAT(SIGNAL_MASK, NUMBER, 4, 0, 0)                                                       \
@@ -182,14 +184,13 @@ enum sp_syscall_view {
 	FORMAT(SOCKET_TYPE, NAMED, 4, 1, 0)                                                        \
 	FORMAT(SPLICE_FLAGS, NAMED, 4, 0, 0)                                                       \
 	FORMAT(STACK_FLAGS, NAMED, 4, 1, 0)                                                        \
-	FORMAT(STATX_MASK, NAMED, 4, 0, 0)                                                         \
 	FORMAT(SWAP_FLAGS, NAMED, 4, 0, 0)                                                         \
 	FORMAT(SYNC_RANGE_FLAGS, NAMED, 4, 0, 0)                                                   \
 	FORMAT(TIMERFD_FLAGS, NAMED, 4, 1, 0)                                                      \
 	FORMAT(TIMER_FLAGS, NAMED, 4, 0, 0)                                                        \
 	FORMAT(TIMEX_MODES, NAMED, 4, 0, 0)                                                        \
 	FORMAT(UNMOUNT_FLAGS, NAMED, 4, 0, 0)                                                      \
-	FORMAT(UNNAMED_OPTION, NAMED, 4, 1, 0)                                                     \
+	FORMAT(UNNAMED, NAMED, 4, 1, 0)                                                            \
 	FORMAT(WAIT_IDTYPE, NAMED, 4, 1, 0)                                                        \
 	FORMAT(WAIT_OPTIONS, NAMED, 4, 1, 0)                                                       \
 	FORMAT(WHENCE, NAMED, 4, 0, 0)                                                             \

@@ -8,7 +8,7 @@ CALL(adjtimex, ARG(TIMEX, struct __kernel_timex *txc_p, buf_uaddr, buf_str))
 CALL(alarm, ARG(UINT, seconds))
 CALL(arch_prctl, ARG(ARCH_OPTION, option, code, code_str), ARG(ADDRESS, arg2, addr))
 CALL(bpf, ARG(BPF_COMMAND, cmd), ARG(POINTER, union bpf_attr *uattr, attr_uaddr), ARG(UINT, size))
-CALL_GIVING(ADDRESS, brk, ARG(ADDRESS, brk))
+CALL(brk, ARG(ADDRESS, brk))
 CALL(capget, ARG(POINTER, header), ARG(POINTER, dataptr, data_uaddr))
 CALL(capset, ARG(POINTER, header), ARG(POINTER, data))
 CALL(clock_adjtime, ARG(CLOCK, which_clock, clk_id, clk_id_str),
@@ -83,11 +83,11 @@ CALL(landlock_create_ruleset, ARG(POINTER, struct landlock_ruleset_attr *attr), 
      ARG(FLAGS, flags))
 CALL(landlock_restrict_self, ARG(INT, ruleset_fd), ARG(FLAGS, flags))
 CALL(listns, ARG(POINTER, req), ARG(POINTER, u64 *ns_ids), ARG(ULONG, nr_ns_ids), ARG(FLAGS, flags))
-CALL(lsm_get_self_attr, ARG(UINT, attr), ARG(POINTER, struct lsm_ctx *ctx), ARG(POINTER, u32 *size),
-     ARG(FLAGS, flags))
+CALL(lsm_get_self_attr, ARG(UINT, attr), ARG(POINTER, struct lsm_ctx *ctx, ctx, ctx_uaddr),
+     ARG(POINTER, u32 *size, size, size_uaddr), ARG(FLAGS, flags))
 CALL(lsm_list_modules, ARG(POINTER, u64 *ids), ARG(POINTER, u32 *size), ARG(FLAGS, flags))
-CALL(lsm_set_self_attr, ARG(UINT, attr), ARG(POINTER, struct lsm_ctx *ctx), ARG(UINT, size),
-     ARG(FLAGS, flags))
+CALL(lsm_set_self_attr, ARG(UINT, attr), ARG(POINTER, struct lsm_ctx *ctx, ctx, ctx_uaddr),
+     ARG(UINT, size), ARG(FLAGS, flags))
 CALL(madvise, ARG(ADDRESS, start), ARG(ULONG, len_in, length),
      ARG(MEMORY_ADVICE, behavior, advice, advice_str))
 CALL_GIVING(ADDRESS, map_shadow_stack, ARG(ADDRESS, addr), ARG(ULONG, size), ARG(FLAGS, flags))
@@ -114,12 +114,12 @@ CALL(modify_ldt, ARG(INT, func), ARG(POINTER, ptr), ARG(ULONG, bytecount))
 CALL(move_pages, ARG(INT, pid), ARG(ULONG, nr_pages), ARG(POINTER, void **pages, pages),
      ARG(POINTER, int *nodes, nodes), ARG(POINTER, int *status, status), ARG(MOVE_FLAGS, flags))
 CALL(mprotect, ARG(ADDRESS, start, addr), ARG(ULONG, len), ARG(PROTECTION, prot))
-CALL_GIVING(ADDRESS, mremap, ARG(ADDRESS, addr, old_address), ARG(LONG, old_len, old_size),
-	    ARG(LONG, new_len, new_size), ARG(MREMAP_FLAGS, flags),
+CALL_GIVING(ADDRESS, mremap, ARG(ADDRESS, addr, old_address), ARG(SIZE, old_len, old_size),
+	    ARG(SIZE, new_len, new_size), ARG(MREMAP_FLAGS, flags),
 	    ARG(ADDRESS, new_addr, new_address))
 CALL(mseal, ARG(ADDRESS, start), ARG(ULONG, len), ARG(FLAGS, flags))
 CALL(msync, ARG(ADDRESS, start), ARG(ULONG, len, length), ARG(MSYNC_FLAGS, flags))
-CALL(munlock, ARG(ADDRESS, start, addr), ARG(LONG, len))
+CALL(munlock, ARG(ADDRESS, start, addr), ARG(SIZE, len))
 CALL(munlockall)
 CALL(munmap, ARG(ADDRESS, addr, start), ARG(ULONG, len, length))
 CALL(nanosleep, ARG(TIMESPEC, rqtp, req_uaddr, req_str),
@@ -163,7 +163,7 @@ CALL(restart_syscall)
 CALL(rseq, ARG(POINTER, struct rseq *rseq), ARG(UINT, rseq_len), ARG(FLAGS, flags), ARG(UINT, sig))
 CALL(rseq_slice_yield)
 CALL(rt_sigaction, ARG(SIGNAL, sig), ARG(SIGNAL_ACTION, act), ARG(POINTER, struct sigaction *oact),
-     ARG(LONG, sigsetsize))
+     ARG(SIZE, sigsetsize))
 CALL(rt_sigpending, ARG(POINTER, sigset_t *uset, set_uaddr), ARG(ULONG, sigsetsize))
 CALL(rt_sigprocmask, ARG(MASK_CHANGE, how), ARG(SIGNAL_SET, nset, set_uaddr, set_str),
      ARG(POINTER, sigset_t *oset, oldset_uaddr), ARG(UINT, sigsetsize))
@@ -173,7 +173,7 @@ CALL(rt_sigreturn)
 CALL(rt_sigsuspend, ARG(SIGNAL_SET, unewset, set_uaddr, set_str), ARG(ULONG, sigsetsize))
 CALL(rt_sigtimedwait, ARG(SIGNAL_SET, uthese),
      ARG(SIGINFO, siginfo_t *uinfo, uinfo_uaddr, uinfo_str), ARG(TIMESPEC, uts),
-     ARG(LONG, sigsetsize))
+     ARG(SIZE, sigsetsize))
 CALL(rt_tgsigqueueinfo, ARG(INT, tgid), ARG(INT, pid, tid), ARG(SIGNAL, sig), ARG(SIGINFO, uinfo))
 CALL(sched_get_priority_max, ARG(POLICY, policy))
 CALL(sched_get_priority_min, ARG(POLICY, policy))
@@ -225,9 +225,9 @@ CALL(sigaction, ARG(SIGNAL, sig), ARG(OLD_SIGNAL_ACTION, act, act_uaddr, act_str
 CALL(sigaltstack, ARG(SIGNAL_STACK, uss), ARG(POINTER, stack_t *uoss))
 CALL_GIVING(ADDRESS, signal, ARG(SIGNAL, sig), ARG(SIGNAL_HANDLER, handler, handler, handler_str))
 CALL(signalfd, ARG(INT, ufd, none), ARG(POINTER, sigset_t *user_mask, none),
-     ARG(LONG, sizemask, none))
+     ARG(SIZE, sizemask, none))
 CALL(signalfd4, ARG(INT, ufd, none), ARG(POINTER, sigset_t *user_mask, none),
-     ARG(LONG, sizemask, none), ARG(SIGNALFD_FLAGS, flags))
+     ARG(SIZE, sizemask, none), ARG(SIGNALFD_FLAGS, flags))
 CALL(sigpending, ARG(POINTER, uset, set))
 CALL(sigprocmask, ARG(MASK_CHANGE, how), ARG(POINTER, nset, set_uaddr),
      ARG(POINTER, oset, oldset_uaddr))

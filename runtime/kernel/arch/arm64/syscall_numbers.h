@@ -201,6 +201,8 @@ static const u16 compat_layouts[ARRAY_SIZE(compat_calls)] = {
 	[361] = PAIR(3),				      /* preadv */
 	[362] = PAIR(3),				      /* pwritev */
 	[368] = PAIR(2),				      /* fanotify_mark */
+	[392] = PAIR(3),				      /* preadv2 */
+	[393] = PAIR(3),				      /* pwritev2 */
 	[403 ... 423] = TIME64, /* clock_gettime64 to sched_rr_get_interval_time64 */
 };
 

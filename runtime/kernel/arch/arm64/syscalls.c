@@ -68,6 +68,7 @@ void sp_syscall_read_arguments(struct sp_syscall *call, struct pt_regs *regs)
 	for (unsigned int i = 0; i < SP_SYSCALL_ARGUMENTS; i++)
 		call->arguments[i] = argument_of(regs, i);
 	call->word_size = call->time_size = sizeof(u64);
+	call->has_short_ids = false;
 	call->is_rearranged = call->row == N(clone);
 	if (call->is_rearranged)
 		swap(call->arguments[3], call->arguments[4]);

@@ -140,7 +140,7 @@ void sp_syscall_read_arguments(struct sp_syscall *call, struct pt_regs *regs)
 	for (unsigned int i = 0; i < SP_SYSCALL_ARGUMENTS; i++)
 		call->arguments[i] = *register_of(regs, i);
 	call->word_size = call->time_size = sizeof(u64);
-	call->is_rearranged = false;
+	call->is_rearranged = call->has_short_ids = false;
 }
 
 void sp_syscall_write_argument(struct sp_syscall *call, struct pt_regs *regs, unsigned int index)
