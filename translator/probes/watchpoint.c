@@ -99,7 +99,7 @@ static struct diagnostic *resolve(const struct request *request)
 					"on %s a module's watchpoint would hang the kernel",
 					architecture->name),
 			"probe the functions that use the variable, or use 'perf record -e mem:ADDRESS'");
-	if (request_has(request, "process") && !options->command && !options->target_pid)
+	if (request_has(request, "process") && !options->command && !options->targets.values.count)
 		return diagnostic_hint(
 			request_problem(request, "process", "unknown-program",
 					"this probe point does not say which process"),

@@ -55,14 +55,6 @@ static const char *variant_name(const struct sp_syscall *call)
 		return call->has_short_ids ? "fchown16" : NULL;
 	case SP_SYSCALL_lchown:
 		return call->has_short_ids ? "lchown16" : NULL;
-	case SP_SYSCALL_setregid:
-		return call->has_short_ids ? "setregid16" : NULL;
-	case SP_SYSCALL_setresgid:
-		return call->has_short_ids ? "setresgid16" : NULL;
-	case SP_SYSCALL_setresuid:
-		return call->has_short_ids ? "setresuid16" : NULL;
-	case SP_SYSCALL_setreuid:
-		return call->has_short_ids ? "setreuid16" : NULL;
 	default:
 		return NULL;
 	}
