@@ -4,6 +4,15 @@
 
 #include "samples.h"
 
+#define SHARDS_PER_CPU 4
+#define MOST_SHARDS (SP_ALLOC_MAX / sizeof(struct sp_shard))
+#define BUDGET_PER_SHARD (32 * 1024) /* so that empty shards take about 1% of it */
+
+static bool has_cpu_tables(const struct sp_array_shape *shape)
+{
+	return shape->element == SP_ELEMENT_STATISTIC || shape->has_counters;
+}
+
 static struct sp_layout layout_of(const struct sp_array *array)
 {
 	const struct sp_array_shape *shape = array->shape;
@@ -14,17 +23,16 @@ static struct sp_layout layout_of(const struct sp_array *array)
 	for (; shape->keys[layout.key_count]; layout.key_count++)
 		if (shape->keys[layout.key_count] == 's')
 			layout.string_keys |= 1 << layout.key_count;
-	if (shape->element == SP_ELEMENT_STATISTIC) {
+	if (shape->element == SP_ELEMENT_STATISTIC)
 		layout.value_size = sp_samples_size(&shape->statistic);
-		/* Avoids false sharing between CPUs that update their own entries. */
+	/* Avoids false sharing between CPUs that update their own entries. */
+	if (has_cpu_tables(shape))
 		layout.granule = SP_CACHE_LINE;
-	}
 	return layout;
 }
 
 struct sp_array *sp_new_array(struct sp_context *c, const struct sp_array_shape *shape)
 {
-	struct sp_layout layout;
 	struct sp_array *array;
 
 	if (!sp_check_shape(c, &shape->statistic))
@@ -33,12 +41,24 @@ struct sp_array *sp_new_array(struct sp_context *c, const struct sp_array_shape 
 	if (!array)
 		return NULL;
 	array->shape = shape;
-	layout = layout_of(array);
-	sp_table_init(&array->table, &layout);
-	if (shape->element == SP_ELEMENT_STATISTIC)
-		array->per_cpu =
-			sp_alloc_unshared(c, sp_cpu_count() * sizeof(struct sp_cpu_table *));
+	array->layout = layout_of(array);
+	sp_table_init(&array->table, &array->layout);
+	if (has_cpu_tables(shape))
+		sp_create_cpu_tables(c, array);
 	return sp_stopped(c) ? NULL : array;
+}
+
+void sp_new_shards(struct sp_context *c, struct sp_lock *lock, const struct sp_array_shape *shape)
+{
+	sp_u32 count = 1;
+
+	while (count < SHARDS_PER_CPU * sp_cpu_count() && count < MOST_SHARDS &&
+	       count < sp_memory_budget() / BUDGET_PER_SHARD)
+		count *= 2;
+	lock->shard_mask = count - 1;
+	lock->shards = sp_alloc_unshared(c, count * sizeof(*lock->shards));
+	for (sp_u32 i = 0; i < count && !sp_stopped(c); i++)
+		lock->shards[i].array = sp_new_array(c, shape);
 }
 
 static void free_element(struct sp_context *c, struct sp_array *array, struct sp_entry *entry)
@@ -201,6 +221,12 @@ void sp_array_clear(struct sp_context *c, struct sp_array *array)
 	sp_gather(c, array);
 	array->deletions++;
 	free_elements(c, array, sp_table_take_all(&array->table));
+}
+
+void sp_clear_shards(struct sp_context *c, const struct sp_lock *lock)
+{
+	for (sp_u32 i = 0; i <= lock->shard_mask; i++)
+		sp_array_clear(c, lock->shards[i].array);
 }
 
 bool sp_array_has_slice(struct sp_context *c, struct sp_array *array, const union sp_value *keys,

@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * An array is a hash table, protected by its global's lock. An array of statistics also has a table
- * for each CPU, which "<<<" updates under the shared form of that lock. Any other operation holds
- * the lock exclusively, and first merges the per-CPU tables into the main one.
+ * An array is a hash table, protected by its global's lock. An array of statistics or counters also
+ * has a table for each CPU, which "<<<" or "+=" updates under the shared form of that lock. Any
+ * other operation holds the lock exclusively, and first merges the per-CPU tables into the main
+ * one.
+ *
+ * If the array is read by snapshot, the lock protects only the per-CPU tables. The main one then
+ * belongs to the handlers that take snapshots, which run one at a time.
  */
 #ifndef SPILE_CORE_ARRAY_H
 #define SPILE_CORE_ARRAY_H
@@ -16,16 +20,35 @@ struct sp_cpu_table {
 	sp_u32 new_keys; /* not in the main table; counted only if the array can overflow */
 };
 
+/* NULL for a CPU that has added nothing yet. */
+struct sp_cpu_tables {
+	/* For the keys that a full per-CPU table lacks. It bounds the copies that many CPUs make.
+	 */
+	struct sp_cpu_table *overflow;
+	struct sp_cpu_table *of_cpu[];
+};
+
 struct sp_array {
 	const struct sp_array_shape *shape;
-	struct sp_cpu_table **per_cpu; /* NULL unless the elements are statistics */
-	bool needs_merge;	       /* some CPU's table may have entries */
+	struct sp_layout layout;
+	struct sp_cpu_tables *live;	/* NULL unless the elements are statistics or counters */
+	struct sp_cpu_tables *detached; /* NULL unless it is read by snapshot */
+	sp_u32 most_per_cpu;		/* entries */
+	bool needs_merge;		/* a live table may have entries that readers must see */
+
+	struct sp_spinlock overflow_lock __attribute__((__aligned__(SP_CACHE_LINE)));
 	sp_u32 deletions;
 	sp_u32 iterators;
 	struct sp_table table;
 };
 
+/* Can fail. */
+void sp_create_cpu_tables(struct sp_context *c, struct sp_array *array);
 void sp_merge_cpu_tables(struct sp_context *c, struct sp_array *array);
+
+/* The two halves of a snapshot. Only the first needs the lock, and it takes constant time. */
+void sp_detach_cpu_tables(struct sp_array *array);
+void sp_merge_detached_tables(struct sp_context *c, struct sp_array *array);
 
 static inline void sp_gather(struct sp_context *c, struct sp_array *array)
 {

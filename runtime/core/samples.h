@@ -36,8 +36,11 @@ void sp_add_to_distribution(struct sp_samples *samples, const struct sp_statisti
 
 static SP_ALWAYS_INLINE void sp_add_to_sum(struct sp_samples *samples, sp_long value)
 {
-	if (sp_unlikely(__builtin_add_overflow(samples->sum, value, &samples->sum)))
+	sp_long sum;
+
+	if (sp_unlikely(__builtin_add_overflow(samples->sum, value, &sum)))
 		samples->sum_carries += value < 0 ? -1 : 1;
+	samples->sum = sum;
 }
 
 static SP_ALWAYS_INLINE void sp_add_sample(struct sp_samples *samples,
@@ -53,6 +56,9 @@ static SP_ALWAYS_INLINE void sp_add_sample(struct sp_samples *samples,
 	if (shape->histogram | shape->variance)
 		sp_add_to_distribution(samples, shape, value);
 }
+
+/* Moves each CPU's samples into the total. */
+void sp_collect_statistic(struct sp_statistic *statistic);
 
 void sp_merge_samples(struct sp_samples *total, const struct sp_samples *part,
 		      const struct sp_statistic_shape *shape);

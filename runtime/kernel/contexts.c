@@ -51,6 +51,9 @@ static struct sp_invocation *create_context(u32 index)
 	memset(invocation, 0, header_size + SP_STAGE_SIZE);
 	c = &invocation->context;
 	c->index = index;
+	/* An atomic context stays with one CPU. Any other learns its CPU when it takes locks. */
+	if (sp_is_atomic_context(c))
+		c->cpu = (index - 1) / SP_INTERRUPT_LEVELS;
 	/* Set only once: every script function restores it, however it returns. */
 	c->nesting_left = sp_script.limits.nesting;
 	c->string_capacity = sp_script.limits.string_size - 1;
@@ -71,7 +74,7 @@ int sp_contexts_create(void)
 		fires |= group->provider->fires;
 	atomic_count = fires & SP_FIRES_ATOMIC ? SP_INTERRUPT_LEVELS * nr_cpu_ids : 0;
 	sp_contexts.sleepable_count = fires & SP_FIRES_SLEEPABLE ? nr_cpu_ids + SPARE_SLEEPERS : 0;
-	total = 1 + atomic_count + sp_contexts.sleepable_count;
+	total = 1 + atomic_count + sp_contexts.sleepable_count + sp_script.defers_timers;
 
 	sp_contexts.all = kvcalloc(total, sizeof(void *), GFP_KERNEL);
 	if (!sp_contexts.all)
@@ -112,15 +115,15 @@ void sp_wait_for_handlers(void)
 
 void sp_relax(struct sp_context *c)
 {
-	u64 *since = &sp_invocation_of(c)->long_running_since;
+	struct sp_invocation *invocation = sp_invocation_of(c);
 
 	if (c->may_sleep) {
 		cond_resched();
 		if (fatal_signal_pending(current) && !sp_stopped(c))
 			c->status = SP_ABORTED;
-	} else if (!*since) {
-		*since = sched_clock();
-	} else if (sched_clock() - *since > ATOMIC_TIME_LIMIT) {
+	} else if (!invocation->long_running_since) {
+		sp_note_long_run(invocation);
+	} else if (sched_clock() - invocation->long_running_since > ATOMIC_TIME_LIMIT) {
 		c->actions_left = 0;
 		c->actions_banked = 0;
 		sp_fail(c, "the handler kept its CPU from all other work for %ld seconds",

@@ -4,24 +4,29 @@
  *
  * Context 0 serves begin, end and error. Each CPU has one context for each interrupt level, so a
  * probe on a function that a handler calls finds its context busy and cannot recurse. Sleepable
- * handlers can be preempted and migrate, so they share a pool.
+ * handlers can be preempted and migrate, so they share a pool. Deferred timers have the last one.
  */
 #ifndef SPILE_KERNEL_CONTEXTS_H
 #define SPILE_KERNEL_CONTEXTS_H
 
+#include <linux/sched/clock.h>
+
 #include "provider.h"
 
 #define SP_INTERRUPT_LEVELS 4 /* task, softirq, hardirq, NMI */
+#define SP_OVERLOAD_SLOTS 64
 
 /* A context, with what only the kernel layer needs. The handler that has claimed it owns it all. */
 struct sp_invocation {
 	struct sp_context context;
 	unsigned long sequence; /* odd while it is claimed */
 	const struct sp_event *event;
-	const struct sp_lock_request *locks; /* those that it holds, or NULL */
-	unsigned long interrupt_state;	     /* from before it took them */
-	u64 long_running_since;		     /* see sp_relax() */
+	const struct sp_lock_request *locks; /* those that it holds */
+	int *first_word; /* sp_lock_word() of the first of them, or NULL if it holds none */
+	unsigned long interrupt_state; /* from before it took them */
+	u64 long_running_since;	       /* see sp_note_long_run(); or 0 */
 	char *scratch_start;
+	u8 untimed_runs[SP_OVERLOAD_SLOTS]; /* see overload.h */
 };
 
 struct sp_context_pool {
@@ -48,6 +53,13 @@ static inline bool sp_is_session_context(const struct sp_context *c)
 
 /* Whether the handler could not sleep even before it took its locks. */
 bool sp_is_atomic_context(const struct sp_context *c);
+
+/* The handler has waited for a lock or has done much work, so its time is measured from now on. */
+static inline void sp_note_long_run(struct sp_invocation *invocation)
+{
+	if (!invocation->long_running_since)
+		invocation->long_running_since = sched_clock();
+}
 
 /* False if it is busy. Success is a full barrier, which pairs with sp_wait_for_handlers(). */
 static __always_inline bool sp_context_claim(struct sp_invocation *invocation)

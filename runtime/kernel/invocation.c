@@ -13,6 +13,7 @@
 #include "overload.h"
 #include "ring.h"
 #include "run_state.h"
+#include "snapshot.h"
 #include "timing.h"
 
 /* Left free on a task's stack for the runtime's own calls, a page fault and an interrupt. */
@@ -26,6 +27,7 @@ struct action_budget {
 };
 
 static struct action_budget event_budget __read_mostly;
+static struct sp_cpu_load __percpu *loads __read_mostly;
 
 static struct action_budget split_actions(sp_long actions)
 {
@@ -34,9 +36,16 @@ static struct action_budget split_actions(sp_long actions)
 	return (struct action_budget){ slice, actions - slice };
 }
 
-void sp_invocation_init(void)
+int sp_invocation_create(void)
 {
 	event_budget = split_actions(sp_script.limits.actions);
+	loads = alloc_percpu(struct sp_cpu_load);
+	return loads ? 0 : -ENOMEM;
+}
+
+void sp_invocation_destroy(void)
+{
+	free_percpu(loads);
 }
 
 static __always_inline unsigned long task_stack_limit(void)
@@ -81,7 +90,7 @@ static __always_inline void run(struct sp_invocation *invocation)
 	 */
 	if (unlikely(c->stage_next != c->staged) || sp_stopped(c))
 		flush_and_report(c);
-	if (invocation->locks)
+	if (invocation->first_word)
 		sp_release_locks(invocation);
 }
 
@@ -101,6 +110,7 @@ void sp_fire_alone(const struct sp_probe *probe)
 {
 	struct sp_invocation *invocation = enter_alone(probe, sp_script.limits.session_actions);
 
+	sp_snapshot_all(&invocation->context);
 	run(invocation);
 	sp_context_release(invocation);
 }
@@ -124,41 +134,78 @@ bool sp_run_set_up(const struct sp_probe *probe)
 	return !sp_stopped(&invocation->context);
 }
 
-static __always_inline void run_atomic(struct sp_invocation *invocation,
-				       const struct sp_probe *probe, const struct sp_event *event)
+static __always_inline void run_untimed(struct sp_invocation *invocation,
+					const struct sp_probe *probe, const struct sp_event *event)
 {
+	const unsigned long frame = current_stack_pointer;
 	struct sp_context *c = &invocation->context;
-	u64 start = sched_clock();
 
-	if (unlikely(sp_overload_skips(probe, start))) {
-		sp_count_skipped(SP_SKIP_OVERLOAD, 1);
-		return;
-	}
 	enter(invocation, probe, event, event_budget);
-	c->stack_limit = object_is_on_stack(&start) ? task_stack_limit()
-						    : (unsigned long)&start - OTHER_STACK_ALLOWANCE;
-	c->cpu = smp_processor_id();
+	c->stack_limit = frame - (unsigned long)task_stack_page(current) < THREAD_SIZE
+				 ? task_stack_limit()
+				 : frame - OTHER_STACK_ALLOWANCE;
 	c->may_sleep = false;
 	c->locked = false;
 	run(invocation);
-	sp_overload_charge(probe, sched_clock() - start);
+}
+
+static void charge(struct sp_invocation *invocation, u64 nanoseconds)
+{
+	const struct sp_probe *probe = invocation->context.probe;
+
+	invocation->untimed_runs[sp_overload_slot(probe)] =
+		sp_overload_charge(this_cpu_ptr(loads), probe, nanoseconds);
+}
+
+static noinline void run_and_charge(struct sp_invocation *invocation, const struct sp_probe *probe,
+				    const struct sp_event *event)
+{
+	const u64 start = sched_clock();
+
+	if (unlikely(sp_overload_skips(this_cpu_ptr(loads), probe, start))) {
+		sp_count_skipped(SP_SKIP_OVERLOAD, 1);
+		return;
+	}
+	run_untimed(invocation, probe, event);
+	charge(invocation, sched_clock() - start);
+}
+
+static noinline void charge_long_run(struct sp_invocation *invocation)
+{
+	const u64 duration = sched_clock() - invocation->long_running_since;
+
+	if (duration > SP_OVERLOAD_CHEAP_RUN)
+		charge(invocation, duration);
+}
+
+static __always_inline void run_atomic(struct sp_invocation *invocation,
+				       const struct sp_probe *probe, const struct sp_event *event)
+{
+	u8 *untimed = &invocation->untimed_runs[sp_overload_slot(probe)];
+
+	if (unlikely(!*untimed)) {
+		run_and_charge(invocation, probe, event);
+		return;
+	}
+	--*untimed;
+	run_untimed(invocation, probe, event);
+	if (unlikely(invocation->long_running_since))
+		charge_long_run(invocation);
 }
 
 void sp_fire(const struct sp_probe *probe, const struct sp_event *event)
 {
 	struct sp_invocation *invocation;
 
-	if (!READ_ONCE(sp_events_enabled))
-		return;
 	preempt_disable_notrace();
 	invocation = sp_contexts.atomic[raw_smp_processor_id() * SP_INTERRUPT_LEVELS +
-					interrupt_context_level()];
+					(likely(in_task()) ? 0 : interrupt_context_level())];
 	if (likely(sp_context_claim(invocation))) {
-		/* Tested again after the claim, or disarming might not wait for this handler. */
+		/* Tested after the claim, or disarming might not wait for this handler. */
 		if (likely(READ_ONCE(sp_events_enabled)))
 			run_atomic(invocation, probe, event);
 		sp_context_release(invocation);
-	} else {
+	} else if (READ_ONCE(sp_events_enabled)) {
 		sp_count_skipped(SP_SKIP_NESTED, 1);
 	}
 	preempt_enable_notrace();
@@ -201,6 +248,22 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 	if (likely(READ_ONCE(sp_events_enabled))) {
 		c = &invocation->context;
 		enter(invocation, probe, event, event_budget);
+		c->stack_limit = task_stack_limit();
+		c->may_sleep = true;
+		c->locked = false;
+		run(invocation);
+	}
+	sp_context_release(invocation);
+}
+
+void sp_fire_deferred(const struct sp_probe *probe)
+{
+	struct sp_invocation *invocation = sp_contexts.all[sp_contexts.count - 1];
+	struct sp_context *c = &invocation->context;
+
+	sp_context_claim(invocation);
+	if (READ_ONCE(sp_events_enabled)) {
+		enter(invocation, probe, NULL, split_actions(sp_script.limits.session_actions));
 		c->stack_limit = task_stack_limit();
 		c->may_sleep = true;
 		c->locked = false;

@@ -5,7 +5,8 @@
 
 #include "contexts.h"
 
-void sp_invocation_init(void);
+int sp_invocation_create(void);
+void sp_invocation_destroy(void);
 
 /* Runs a handler in staprun's task while no other handler can run. */
 void sp_fire_alone(const struct sp_probe *probe);

@@ -7,9 +7,9 @@
  * calls, can find a lock that its own CPU holds; that event is skipped. The kernel's spinlocks
  * would not do, because they can be probed and their waiters cannot time out.
  *
- * A statistic's lock is a reader-writer lock. "<<<" writes only to its own CPU's copy, so it takes
- * the shared side by setting a per-CPU flag. Any other use takes the word, and then waits for all
- * the flags to clear.
+ * The lock of a global that frequent handlers only add to, or only read, is a reader-writer lock.
+ * They take the shared side by setting a per-CPU flag. Any other use takes the word, and then waits
+ * for all the flags to clear. An array that is sharded by thread has a word for each shard.
  */
 #include <linux/percpu.h>
 #include <linux/sched/clock.h>
@@ -102,41 +102,71 @@ void sp_spin_unlock(struct sp_spinlock *lock)
 	local_irq_restore(flags);
 }
 
-static noinline enum outcome wait_for_accumulators(struct sp_lock *lock, struct waiter *waiter)
+void sp_collect_counter(struct sp_lock *lock)
 {
 	int cpu;
 
-	if (this_cpu_read(*sp_accumulator_flags(lock)))
+	if (!lock->counter)
+		return;
+	for_each_possible_cpu(cpu) {
+		struct sp_lock_share *share = per_cpu_ptr(sp_lock_shares(lock), cpu);
+
+		if (share->added) {
+			*lock->counter += share->added;
+			share->added = 0;
+		}
+	}
+}
+
+void sp_add_to_counter(struct sp_context *c, struct sp_lock *lock, sp_long amount)
+{
+	/* A handler that holds no lock has the counter to itself, as has the exclusive owner. */
+	if (c->may_sleep || READ_ONCE(lock->holder) == c->cpu + 1)
+		*lock->counter += amount;
+	else
+		this_cpu_ptr(sp_lock_shares(lock))->added += amount;
+}
+
+static noinline enum outcome wait_for_sharers(struct sp_lock *lock, struct waiter *waiter)
+{
+	int cpu;
+
+	if (READ_ONCE(this_cpu_ptr(sp_lock_shares(lock))->is_held))
 		return HELD_HERE;
 	for_each_possible_cpu(cpu)
-		/* Pairs with the release in sp_release_lock(). */
-		while (smp_load_acquire(per_cpu_ptr(sp_accumulator_flags(lock), cpu)))
+		/* Pairs with the release in sp_release_word(). */
+		while (smp_load_acquire(&per_cpu_ptr(sp_lock_shares(lock), cpu)->is_held))
 			if (!keep_waiting(waiter))
 				return TIMED_OUT;
+	sp_collect_counter(lock);
 	return TAKEN;
 }
 
-static __always_inline enum outcome take_exclusive(struct sp_lock *lock, struct waiter *waiter)
+static __always_inline enum outcome take_exclusive(const struct sp_lock_request *request,
+						   struct waiter *waiter)
 {
-	enum outcome outcome = take_word(&lock->holder, waiter);
+	struct sp_lock *lock = request->lock;
+	enum outcome outcome = take_word(sp_lock_word(request), waiter);
 
-	if (outcome != TAKEN || !lock->accumulators)
+	if (outcome != TAKEN || !lock->per_cpu)
 		return outcome;
-	outcome = wait_for_accumulators(lock, waiter);
+	outcome = wait_for_sharers(lock, waiter);
 	if (outcome != TAKEN)
 		WRITE_ONCE(lock->holder, 0);
 	return outcome;
 }
 
-static __always_inline enum outcome take_accumulating(struct sp_lock *lock, struct waiter *waiter)
+static __always_inline enum outcome take_shared(const struct sp_lock_request *request,
+						struct waiter *waiter)
 {
-	int *flag = this_cpu_ptr(sp_accumulator_flags(lock));
+	struct sp_lock *lock = request->lock;
+	int *flag = sp_lock_word(request);
 
 	for (;;) {
 		/* A full barrier: either an exclusive owner sees the flag, or we see the owner. */
 		if (unlikely(xchg(flag, 1)))
 			return HELD_HERE;
-		/* Pairs with the release in sp_release_lock(). */
+		/* Pairs with the release in sp_release_word(). */
 		if (likely(!smp_load_acquire(&lock->holder)))
 			return TAKEN;
 		WRITE_ONCE(*flag, 0);
@@ -149,11 +179,18 @@ static __always_inline enum outcome take_accumulating(struct sp_lock *lock, stru
 	}
 }
 
+void sp_release_requests(const struct sp_lock_request *requests)
+{
+	do
+		sp_release_word(sp_lock_word(requests));
+	while ((++requests)->lock);
+}
+
 static void release_taken(struct sp_invocation *invocation, const struct sp_lock_request *requests,
 			  const struct sp_lock_request *failed)
 {
 	while (failed != requests)
-		sp_release_lock(--failed);
+		sp_release_word(sp_lock_word(--failed));
 	local_irq_restore(invocation->interrupt_state);
 }
 
@@ -166,9 +203,9 @@ static __always_inline enum outcome take_all(struct sp_invocation *invocation,
 
 	local_irq_save(invocation->interrupt_state);
 	for (request = requests; request->lock; request++) {
-		enum outcome outcome = request->accumulates
-					       ? take_accumulating(request->lock, &waiter)
-					       : take_exclusive(request->lock, &waiter);
+		enum outcome outcome = request->mode == SP_LOCK_SHARED
+					       ? take_shared(request, &waiter)
+					       : take_exclusive(request, &waiter);
 
 		if (outcome != TAKEN) {
 			release_taken(invocation, requests, request);
@@ -178,8 +215,10 @@ static __always_inline enum outcome take_all(struct sp_invocation *invocation,
 	return TAKEN;
 }
 
-static __always_inline void note_taken(struct sp_context *c, const struct sp_lock_request *requests)
+static __always_inline void note_taken(struct sp_context *c, const struct sp_lock_request *requests,
+				       int *first_word)
 {
+	sp_invocation_of(c)->first_word = first_word;
 	sp_invocation_of(c)->locks = requests;
 	c->cpu = raw_smp_processor_id();
 	c->may_sleep = false;
@@ -194,6 +233,7 @@ static noinline bool take_slowpath(struct sp_context *c, const struct sp_lock_re
 	u64 timeout = c->may_sleep ? SLEEPER_TIMEOUT : atomic_timeout();
 
 	release_taken(invocation, requests, failed);
+	sp_note_long_run(invocation);
 	for (;;) {
 		enum outcome outcome = take_all(invocation, requests, timeout);
 
@@ -205,38 +245,40 @@ static noinline bool take_slowpath(struct sp_context *c, const struct sp_lock_re
 		}
 		cond_resched();
 	}
-	note_taken(c, requests);
+	note_taken(c, requests, sp_lock_word(requests));
 	return true;
 }
 
-/* The fast path. False, with nothing taken, if it would have to wait. */
-static __always_inline bool take_at_once(const struct sp_lock_request *request)
+/* The fast path. Gives the request's word; or NULL, with nothing taken, if it would have to wait.
+ */
+static __always_inline int *take_at_once(const struct sp_lock_request *request)
 {
 	struct sp_lock *lock = request->lock;
-	int *flag;
+	int *word = sp_lock_word(request);
 
-	if (!request->accumulates)
-		return !lock->accumulators && !cmpxchg(&lock->holder, 0, this_cpu_id());
-	/* Ordered as in take_accumulating(). */
-	flag = this_cpu_ptr(sp_accumulator_flags(lock));
-	if (xchg(flag, 1))
-		return false;
-	if (!smp_load_acquire(&lock->holder))
-		return true;
-	WRITE_ONCE(*flag, 0);
-	return false;
+	if (request->mode != SP_LOCK_SHARED)
+		return likely(!lock->per_cpu && !cmpxchg(word, 0, this_cpu_id())) ? word : NULL;
+	/* Ordered as in take_shared(). */
+	if (unlikely(xchg(word, 1)))
+		return NULL;
+	if (likely(!smp_load_acquire(&lock->holder)))
+		return word;
+	WRITE_ONCE(*word, 0);
+	return NULL;
 }
 
 bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
 {
-	const struct sp_lock_request *request = requests;
+	int *first_word;
 
 	local_irq_save(sp_invocation_of(c)->interrupt_state);
-	do {
+	first_word = take_at_once(requests);
+	if (unlikely(!first_word))
+		return take_slowpath(c, requests, requests);
+	for (const struct sp_lock_request *request = requests + 1; request->lock; request++)
 		if (unlikely(!take_at_once(request)))
 			return take_slowpath(c, requests, request);
-	} while ((++request)->lock);
-	note_taken(c, requests);
+	note_taken(c, requests, first_word);
 	return true;
 }
 
@@ -244,9 +286,9 @@ int sp_locks_create(void)
 {
 	struct sp_lock *const *lock;
 
-	for (lock = sp_script.statistic_locks; lock && *lock; lock++) {
-		(*lock)->accumulators = (void *)(unsigned long)alloc_percpu(int);
-		if (!(*lock)->accumulators)
+	for (lock = sp_script.shared_locks; lock && *lock; lock++) {
+		(*lock)->per_cpu = (void *)(unsigned long)alloc_percpu(struct sp_lock_share);
+		if (!(*lock)->per_cpu)
 			return -ENOMEM;
 	}
 	return 0;
@@ -256,6 +298,6 @@ void sp_locks_destroy(void)
 {
 	struct sp_lock *const *lock;
 
-	for (lock = sp_script.statistic_locks; lock && *lock; lock++)
-		free_percpu(sp_accumulator_flags(*lock));
+	for (lock = sp_script.shared_locks; lock && *lock; lock++)
+		free_percpu(sp_lock_shares(*lock));
 }

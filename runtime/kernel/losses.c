@@ -19,7 +19,7 @@ struct losses {
 	u64 truncated_strings;
 };
 
-static DEFINE_PER_CPU(struct losses, losses);
+static struct losses __percpu *losses __read_mostly;
 static atomic64_t skipped_toward_limit;
 
 static const struct {
@@ -39,9 +39,20 @@ static const struct {
 			       "probe less, filter earlier, or pass -DSTP_NO_OVERLOAD" },
 };
 
+int sp_losses_create(void)
+{
+	losses = alloc_percpu(struct losses);
+	return losses ? 0 : -ENOMEM;
+}
+
+void sp_losses_destroy(void)
+{
+	free_percpu(losses);
+}
+
 void sp_count_skipped(enum sp_skip_cause cause, u64 count)
 {
-	this_cpu_add(losses.skipped[cause], count);
+	this_cpu_add(losses->skipped[cause], count);
 	/* As in SystemTap, nesting does not count toward the limit. */
 	if (sp_script.limits.skipped < 0 || sp_script.suppress_errors || cause == SP_SKIP_NESTED)
 		return;
@@ -63,7 +74,7 @@ void sp_skip(struct sp_context *c, enum sp_skip_cause cause)
 
 void sp_count_truncated_string(void)
 {
-	this_cpu_inc(losses.truncated_strings);
+	this_cpu_inc(losses->truncated_strings);
 }
 
 void sp_count_lost_output(const char *start, const char *end)
@@ -74,13 +85,13 @@ void sp_count_lost_output(const char *start, const char *end)
 
 		start += SP_RECORD_SPAN(record->size);
 		if (record->type != SP_RECORD_TEXT) {
-			this_cpu_inc(losses.records);
+			this_cpu_inc(losses->records);
 			continue;
 		}
 		for (i = 0; i < record->size; i++)
 			lines += record->payload[i] == '\n';
-		this_cpu_add(losses.lines, lines);
-		this_cpu_add(losses.bytes, record->size);
+		this_cpu_add(losses->lines, lines);
+		this_cpu_add(losses->bytes, record->size);
 	}
 }
 
@@ -90,7 +101,7 @@ static u64 add_up(struct losses *total)
 	int cpu, cause;
 
 	for_each_possible_cpu(cpu) {
-		const struct losses *part = per_cpu_ptr(&losses, cpu);
+		const struct losses *part = per_cpu_ptr(losses, cpu);
 
 		for (cause = 0; cause < SP_SKIP_CAUSES; cause++) {
 			total->skipped[cause] += part->skipped[cause];

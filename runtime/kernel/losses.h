@@ -8,6 +8,9 @@
 /* The share of a CPU above which atomic handlers are skipped. */
 #define SP_OVERLOAD_PERCENT 70
 
+int sp_losses_create(void);
+void sp_losses_destroy(void);
+
 /* Counts the staged records from `start` to `end`, which the ring refused. */
 void sp_count_lost_output(const char *start, const char *end);
 

@@ -3,49 +3,38 @@
  * The allocator for a script's strings and array entries.
  *
  * Handlers never call the kernel's allocator, because they may have interrupted it. A worker keeps
- * spare chunks in reserve, and blocks are allocated from the current chunk by advancing a pointer.
- * A freed block goes on the free list of its size class. Chunks return to the kernel only when the
- * run is over.
+ * a reserve in the heap instead. Refills run in process context, under refill_mutex.
  *
- * Allocation runs in any context, under alloc_lock. Freeing takes no lock: an llist allows any
- * number of adders beside one remover. Refills run in process context, under refill_mutex.
+ * Each CPU caches small blocks, and exchanges them with the heap in batches. A cache is used with
+ * preemption off. An interrupt or NMI that finds its CPU's cache busy goes to the heap.
  */
-#include <linux/llist.h>
-#include <linux/log2.h>
 #include <linux/mm.h>
 #include <linux/mutex.h>
+#include <linux/percpu.h>
 #include <linux/sched/signal.h>
-#include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "heap.h"
 #include "interrupt.h"
 #include "memory.h"
 
-#define CHUNK_SIZE SZ_256K
+#define CACHED_MAX SZ_2K
+#define CACHED_CLASSES SP_CLASSES_UP_TO(CACHED_MAX)
+#define CACHE_SIZE SZ_32K
+#define CACHES_SHARE 16 /* together they hold at most this fraction of the budget */
+#define LARGEST_BATCH 16
 
-/* Classes rise in steps of 16 bytes up to 512, and then in four steps for each doubling. */
-#define SMALL_STEP 16
-#define SMALL_MAX 512
-#define SMALL_CLASSES (SMALL_MAX / SMALL_STEP)
-#define CLASSES (SMALL_CLASSES + 4 * (const_ilog2(SP_ALLOC_MAX) - const_ilog2(SMALL_MAX)))
-
-struct chunk {
-	struct llist_node spare;
-	struct chunk *older;
+struct block_cache {
+	bool is_busy;
+	size_t size; /* of all its blocks */
+	struct llist_node *blocks[CACHED_CLASSES];
 };
 
-/* Protects removal from the two kinds of list, and the unused part of the current chunk. */
-static struct sp_spinlock alloc_lock;
-static struct llist_head free_blocks[CLASSES];
-static LLIST_HEAD(spare_chunks);
-static char *unused, *unused_end;
+static struct block_cache __percpu *caches __read_mostly;
+static size_t cache_limit __read_mostly;
+static u64 budget __read_mostly;
 
-/* Protects the list of all chunks. Handlers read the counts and `exhausted` without it. */
 static DEFINE_MUTEX(refill_mutex);
-static struct chunk *newest_chunk;
-static unsigned long chunk_count, chunk_limit;
-static atomic_long_t spare_count;
 static bool exhausted; /* the last refill could not get all that it wanted */
 
 enum pending_work {
@@ -57,36 +46,23 @@ unsigned long sp_memory_pending __read_mostly;
 static unsigned long collection_deadline;
 
 /* The reserve grows with use: a script that has stored much is likely to store much more. */
-static long wanted_spares(void)
+static bool needs_refill(void)
 {
-	return max_t(long, DIV_ROUND_UP(sp_script.reserve_size, CHUNK_SIZE),
-		     READ_ONCE(chunk_count) / 4)
-		       ?: 1;
-}
-
-static bool add_chunk(void)
-{
-	struct chunk *chunk = chunk_count < chunk_limit ? sp_allocate_gently(CHUNK_SIZE) : NULL;
-
-	if (!chunk)
-		return false;
-	chunk->older = newest_chunk;
-	newest_chunk = chunk;
-	WRITE_ONCE(chunk_count, chunk_count + 1);
-	llist_add(&chunk->spare, &spare_chunks);
-	atomic_long_inc(&spare_count);
-	return true;
+	return sp_heap_reserve() <
+	       max_t(u64, ALIGN(sp_script.reserve_size ?: 1, SP_CHUNK_SIZE), sp_heap_size() / 4);
 }
 
 static void refill(void)
 {
-	bool added = true;
+	bool has_grown = true;
 
 	mutex_lock(&refill_mutex);
 	clear_bit(REFILL, &sp_memory_pending);
-	while (added && atomic_long_read(&spare_count) < wanted_spares())
-		added = add_chunk();
-	WRITE_ONCE(exhausted, !added);
+	if (needs_refill())
+		sp_heap_coalesce();
+	while (has_grown && needs_refill())
+		has_grown = sp_heap_grow();
+	WRITE_ONCE(exhausted, !has_grown);
 	mutex_unlock(&refill_mutex);
 }
 
@@ -106,7 +82,7 @@ static DEFINE_IRQ_WORK(wake_work, wake_worker);
 
 static void ask_for_refill(void)
 {
-	if (READ_ONCE(chunk_count) >= chunk_limit || test_and_set_bit(REFILL, &sp_memory_pending))
+	if (!sp_heap_can_refill() || test_and_set_bit(REFILL, &sp_memory_pending))
 		return;
 	if (!sp_queue_irq_work(&wake_work))
 		clear_bit(REFILL, &sp_memory_pending);
@@ -114,7 +90,7 @@ static void ask_for_refill(void)
 
 void sp_note_collectable(sp_u64 size)
 {
-	if (size / CHUNK_SIZE <= chunk_limit / 4 || test_bit(COLLECT, &sp_memory_pending))
+	if (size <= budget / 4 || test_bit(COLLECT, &sp_memory_pending))
 		return;
 	WRITE_ONCE(collection_deadline, jiffies + HZ);
 	set_bit(COLLECT, &sp_memory_pending);
@@ -136,136 +112,133 @@ void sp_memory_catch_up(void)
 
 int sp_memory_create(void)
 {
-	u64 budget = min_t(u64, sp_script.limits.memory, (u64)totalram_pages() * PAGE_SIZE / 2);
-
-	chunk_limit = DIV_ROUND_UP(budget, CHUNK_SIZE);
+	budget = min_t(u64, sp_script.limits.memory, (u64)totalram_pages() * PAGE_SIZE / 2);
+	cache_limit = min_t(u64, CACHE_SIZE, budget / CACHES_SHARE / num_possible_cpus());
+	caches = alloc_percpu(struct block_cache);
+	if (!caches || sp_heap_create(budget))
+		return -ENOMEM;
 	if (!sp_script.reserve_size)
 		return 0;
 	refill();
-	return chunk_count ? 0 : -ENOMEM;
+	return sp_heap_size() ? 0 : -ENOMEM;
 }
 
 void sp_memory_destroy(void)
 {
 	irq_work_sync(&wake_work);
 	cancel_work_sync(&refill_work);
-	while (newest_chunk) {
-		struct chunk *chunk = newest_chunk;
-
-		newest_chunk = chunk->older;
-		kvfree(chunk);
-	}
+	sp_heap_destroy();
+	free_percpu(caches);
 }
 
-size_t sp_memory_size(void)
+sp_u64 sp_memory_budget(void)
 {
-	return READ_ONCE(chunk_count) * CHUNK_SIZE;
+	return budget;
 }
 
-/* Rounds *size up to that of its class. */
-static unsigned int class_of(size_t *size)
+/* As sp_heap_take(). It asks for a refill when it has drawn on the reserve, or has failed. */
+static noinline int take_from_heap(unsigned int size_class, unsigned int count,
+				   struct llist_node **list)
 {
-	unsigned int doubling, step_shift;
+	const size_t reserve = sp_heap_reserve();
+	const int taken = sp_heap_take(size_class, count, list);
 
-	if (likely(*size <= SMALL_MAX)) {
-		*size = ALIGN(*size ?: 1, SMALL_STEP);
-		return *size / SMALL_STEP - 1;
-	}
-	doubling = ilog2(*size - 1);
-	step_shift = doubling - 2;
-	*size = ALIGN(*size, 1UL << step_shift);
-	return SMALL_CLASSES + 4 * (doubling - const_ilog2(SMALL_MAX)) + (*size >> step_shift) - 5;
-}
-
-static bool open_spare_chunk(void)
-{
-	struct llist_node *spare = llist_del_first(&spare_chunks);
-
-	if (spare) {
-		char *start = (char *)llist_entry(spare, struct chunk, spare);
-
-		unused = start + SP_CACHE_LINE;
-		unused_end = start + CHUNK_SIZE;
-		atomic_long_dec(&spare_count);
-	}
-	if (sp_script.reserve_size || !spare)
+	if (!taken || (sp_script.reserve_size && sp_heap_reserve() < reserve && needs_refill()))
 		ask_for_refill();
-	return spare;
+	return taken;
 }
 
-static bool budget_is_spent(void)
+/* NULL if it is busy. */
+static __always_inline struct block_cache *get_cache(void)
 {
-	return READ_ONCE(exhausted) || READ_ONCE(chunk_count) >= chunk_limit;
-}
+	struct block_cache *cache;
 
-/* Splits a larger free block. It is the last resort, because blocks are never coalesced. */
-static bool open_larger_block(size_t size)
-{
-	size_t room = IS_ALIGNED(size, SP_CACHE_LINE) ? size + SP_CACHE_LINE - SMALL_STEP : size;
-
-	for (; room <= SP_ALLOC_MAX; room++) {
-		char *block = (char *)llist_del_first(&free_blocks[class_of(&room)]);
-
-		if (block) {
-			unused = block;
-			unused_end = block + room;
-			return true;
-		}
-	}
-	return false;
-}
-
-static char *next_block(size_t size)
-{
-	return IS_ALIGNED(size, SP_CACHE_LINE) ? PTR_ALIGN(unused, SP_CACHE_LINE) : unused;
-}
-
-static void *allocate_fresh(size_t size)
-{
-	char *block = next_block(size);
-
-	if (block + size > unused_end) {
-		if (!open_spare_chunk() && !(budget_is_spent() && open_larger_block(size)))
-			return NULL;
-		block = next_block(size);
-	}
-	unused = block + size;
-	return block;
-}
-
-static void *take(size_t size, enum sp_skip_cause *cause)
-{
-	struct llist_head *blocks = &free_blocks[class_of(&size)];
-	void *block;
-
-	*cause = SP_SKIP_NESTED;
-	if (!sp_spin_lock(&alloc_lock))
+	preempt_disable_notrace();
+	cache = this_cpu_ptr(caches);
+	if (unlikely(READ_ONCE(cache->is_busy))) {
+		preempt_enable_notrace();
 		return NULL;
-	block = llist_del_first(blocks) ?: allocate_fresh(size);
-	sp_spin_unlock(&alloc_lock);
-	*cause = budget_is_spent() ? SP_SKIP_BUDGET : SP_SKIP_RESERVE;
-	return block;
+	}
+	WRITE_ONCE(cache->is_busy, true);
+	barrier();
+	return cache;
 }
 
-static void *allocate(bool may_sleep, size_t size, enum sp_skip_cause *cause)
+static __always_inline void put_cache(struct block_cache *cache)
 {
-	void *block;
+	barrier();
+	WRITE_ONCE(cache->is_busy, false);
+	preempt_enable_notrace();
+}
 
-	*cause = SP_SKIP_BUDGET;
-	if (size > SP_ALLOC_MAX)
-		return NULL;
-	block = take(size, cause);
-	if (block || !may_sleep)
+static noinline void drain(struct block_cache *cache)
+{
+	for (unsigned int i = 0; i < CACHED_CLASSES; i++) {
+		if (cache->blocks[i])
+			sp_heap_give(i, cache->blocks[i]);
+		cache->blocks[i] = NULL;
+	}
+	cache->size = 0;
+}
+
+static noinline int fill(struct block_cache *cache, unsigned int size_class)
+{
+	const size_t size = sp_class_size(size_class);
+	int taken;
+
+	if (cache->size > cache_limit - cache_limit / 8)
+		drain(cache);
+	taken = take_from_heap(size_class,
+			       clamp_t(size_t, cache_limit / 8 / size, 1, LARGEST_BATCH),
+			       &cache->blocks[size_class]);
+	if (taken > 0)
+		cache->size += taken * size;
+	return taken;
+}
+
+/* A block; or NULL, and then *taken is as from sp_heap_take(). */
+static __always_inline void *take(size_t size, int *taken)
+{
+	const unsigned int size_class = sp_class_of(size ?: 1);
+	struct block_cache *cache = likely(size <= CACHED_MAX) ? get_cache() : NULL;
+	struct llist_node *block = NULL;
+
+	if (unlikely(!cache)) {
+		*taken = take_from_heap(size_class, 1, &block);
 		return block;
+	}
+	if (unlikely(!cache->blocks[size_class]))
+		*taken = fill(cache, size_class);
+	block = cache->blocks[size_class];
+	if (likely(block)) {
+		cache->blocks[size_class] = block->next;
+		cache->size -= sp_class_size(size_class);
+	}
+	put_cache(cache);
+	return block;
+}
+
+static noinline void *refill_and_take(size_t size, int *taken)
+{
 	refill();
-	return take(size, cause);
+	return take(size, taken);
+}
+
+static __always_inline void *allocate(size_t size, bool may_sleep, int *taken)
+{
+	void *block;
+
+	if (unlikely(size > SP_ALLOC_MAX))
+		return NULL;
+	block = take(size, taken);
+	return likely(block) || !may_sleep ? block : refill_and_take(size, taken);
 }
 
 void *sp_provider_alloc(size_t size, bool may_sleep)
 {
-	enum sp_skip_cause cause;
+	int taken;
 
-	return allocate(may_sleep, size, &cause);
+	return allocate(size, may_sleep, &taken);
 }
 
 void *sp_try_alloc(struct sp_context *c, sp_size size)
@@ -275,16 +248,38 @@ void *sp_try_alloc(struct sp_context *c, sp_size size)
 
 void *sp_alloc(struct sp_context *c, sp_size size)
 {
-	enum sp_skip_cause cause;
-	void *block = allocate(c->may_sleep, size, &cause);
+	int taken = 0;
+	void *block = allocate(size, c->may_sleep, &taken);
 
-	if (!block)
-		sp_skip(c, cause);
-	return block;
+	if (likely(block))
+		return block;
+	if (taken == -EBUSY)
+		sp_skip(c, SP_SKIP_NESTED);
+	else if (READ_ONCE(exhausted) || sp_heap_size() >= budget || size > SP_ALLOC_MAX)
+		sp_skip(c, SP_SKIP_BUDGET);
+	else
+		sp_skip(c, SP_SKIP_RESERVE);
+	return NULL;
 }
 
-void sp_free(void *block, sp_size size)
+void sp_free(void *pointer, sp_size size)
 {
-	if (block)
-		llist_add(block, &free_blocks[class_of(&size)]);
+	const unsigned int size_class = sp_class_of(size ?: 1);
+	struct llist_node *block = pointer;
+	struct block_cache *cache;
+
+	if (!block)
+		return;
+	cache = likely(size <= CACHED_MAX) ? get_cache() : NULL;
+	if (unlikely(!cache)) {
+		block->next = NULL;
+		sp_heap_give(size_class, block);
+		return;
+	}
+	block->next = cache->blocks[size_class];
+	cache->blocks[size_class] = block;
+	cache->size += sp_class_size(size_class);
+	if (unlikely(cache->size > cache_limit))
+		drain(cache);
+	put_cache(cache);
 }

@@ -11,7 +11,6 @@ extern unsigned long sp_memory_pending;
 
 int sp_memory_create(void);
 void sp_memory_destroy(void);
-size_t sp_memory_size(void);
 
 /* sp_try_alloc() outside a handler. */
 void *sp_provider_alloc(size_t size, bool may_sleep);

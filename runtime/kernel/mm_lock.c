@@ -38,14 +38,29 @@ static void run_deferred_unlock(struct irq_work *work)
 	mmap_read_unlock_non_owner(xchg(&deferred->mm, NULL));
 }
 
-static DEFINE_PER_CPU(struct deferred_unlock, deferred_unlocks);
+static struct deferred_unlock __percpu *deferred_unlocks __read_mostly;
 
-void sp_wait_for_mm_unlocks(void)
+int sp_mm_lock_create(void)
 {
 	int cpu;
 
+	deferred_unlocks = alloc_percpu(struct deferred_unlock);
+	if (!deferred_unlocks)
+		return -ENOMEM;
 	for_each_possible_cpu(cpu)
-		irq_work_sync(&per_cpu(deferred_unlocks, cpu).work);
+		init_irq_work(&per_cpu_ptr(deferred_unlocks, cpu)->work, run_deferred_unlock);
+	return 0;
+}
+
+void sp_mm_lock_destroy(void)
+{
+	int cpu;
+
+	if (!deferred_unlocks)
+		return;
+	for_each_possible_cpu(cpu)
+		irq_work_sync(&per_cpu_ptr(deferred_unlocks, cpu)->work);
+	free_percpu(deferred_unlocks);
 }
 
 /*
@@ -71,7 +86,7 @@ static bool is_livelocked(struct deferred_unlock *deferred)
 /* The lock stays held until interrupts are enabled again, and serves later lookups meanwhile. */
 static bool lock_with_interrupts_off(const struct sp_context *c, struct mm_struct *mm)
 {
-	struct deferred_unlock *deferred = this_cpu_ptr(&deferred_unlocks);
+	struct deferred_unlock *deferred = this_cpu_ptr(deferred_unlocks);
 	struct mm_struct *held = cmpxchg(&deferred->mm, NULL, RESERVED);
 
 	if (held == mm)
@@ -84,8 +99,6 @@ static bool lock_with_interrupts_off(const struct sp_context *c, struct mm_struc
 		return false;
 	}
 	WRITE_ONCE(deferred->mm, mm);
-	/* Not in an initializer: the kernel does not relocate a module's per-CPU data. */
-	deferred->work.func = run_deferred_unlock;
 	irq_work_queue(&deferred->work);
 	return true;
 }

@@ -12,7 +12,8 @@ bool sp_wait_for_mm_lock(struct mm_struct *mm, unsigned long timeout);
 bool sp_lock_mm(const struct sp_context *c, struct mm_struct *mm);
 void sp_unlock_mm(const struct sp_context *c, struct mm_struct *mm);
 
-/* Unlocking may be deferred to an interrupt. Call this before the module is unloaded. */
-void sp_wait_for_mm_unlocks(void);
+int sp_mm_lock_create(void);
+/* Waits for the unlocking that was deferred to an interrupt. Nothing may take the lock any more. */
+void sp_mm_lock_destroy(void);
 
 #endif

@@ -10,13 +10,8 @@
 #include <linux/proc_fs.h>
 #include <linux/slab.h>
 
-#include "arch/cpu.h"
-#include "mm_lock.h"
 #include "ring.h"
 #include "session.h"
-
-/* It is linked only into a script that reads user memory or takes stacks. */
-#pragma weak sp_wait_for_mm_unlocks
 
 #define CLAIM_TIMEOUT (10 * HZ)
 
@@ -105,8 +100,6 @@ static int __init spile_init(void)
 static void __exit spile_exit(void)
 {
 	proc_remove(control);
-	if (SP_IS_LINKED(sp_wait_for_mm_unlocks))
-		sp_wait_for_mm_unlocks();
 }
 
 module_init(spile_init);

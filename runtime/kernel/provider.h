@@ -39,6 +39,8 @@ struct sp_provider {
 void sp_fire(const struct sp_probe *probe, const struct sp_event *event);
 /* Runs a handler in a task that may sleep and holds no lock that a page fault needs. */
 void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *event);
+/* Runs a deferred timer's handler, in a kernel thread. One may run at a time. */
+void sp_fire_deferred(const struct sp_probe *probe);
 
 /* Whether events run their handlers: the begin probes have run and nothing has asked to stop. */
 bool sp_session_is_running(void);

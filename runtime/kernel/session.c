@@ -5,12 +5,14 @@
  */
 #include <linux/mutex.h>
 
+#include "arch/cpu.h"
 #include "exit.h"
 #include "invocation.h"
 #include "locks.h"
 #include "losses.h"
 #include "memory.h"
 #include "messages.h"
+#include "mm_lock.h"
 #include "ring.h"
 #include "run_state.h"
 #include "session.h"
@@ -19,6 +21,10 @@
 #include "target_choice.h"
 #include "target_watch.h"
 #include "timing.h"
+
+/* They are linked only into a script that reads user memory or takes stacks. */
+#pragma weak sp_mm_lock_create
+#pragma weak sp_mm_lock_destroy
 
 enum stage {
 	STAGE_LOADED,
@@ -52,9 +58,9 @@ static bool init_state(const struct sp_configuration *configuration)
 
 static bool allocate(void)
 {
-	sp_invocation_init();
-	if (!sp_contexts_create() && !sp_locks_create() && !sp_memory_create() &&
-	    !sp_timing_create())
+	if (!sp_losses_create() && !sp_invocation_create() && !sp_contexts_create() &&
+	    !sp_locks_create() && !sp_memory_create() && !sp_timing_create() &&
+	    !(SP_IS_LINKED(sp_mm_lock_create) && sp_mm_lock_create()))
 		return true;
 	sp_report_error("the kernel has too little free memory for this script\n"
 			"  hint: lower -DMAXSTRINGLEN, -DMAXNESTING or the declared array sizes");
@@ -239,10 +245,14 @@ void sp_session_close(void)
 		if (group->provider->release)
 			group->provider->release(group);
 	}
+	if (SP_IS_LINKED(sp_mm_lock_destroy))
+		sp_mm_lock_destroy();
 	sp_timing_destroy();
 	sp_memory_destroy();
 	sp_locks_destroy();
 	sp_contexts_destroy();
+	sp_invocation_destroy();
+	sp_losses_destroy();
 	sp_ring_destroy();
 	sp_targets_release();
 	mutex_unlock(&session_mutex);

@@ -4,6 +4,7 @@
  * instructions when QEMU counts them.
  *
  *   hits call DEPTH COUNT STACKS  calls leaf() COUNT times, taking turns among STACKS stacks
+ *   hits getppid DEPTH COUNT 1    makes that system call COUNT times
  *   hits spin DEPTH 1 1           computes for a fixed number of steps, to be sampled
  *   hits pace DEPTH COUNT 1       calls leaf() once a millisecond
  *
@@ -40,6 +41,12 @@ static void pace(const struct step *next)
 {
 	usleep(1000);
 	leaf(next);
+}
+
+static void ask_for_parent(const struct step *next)
+{
+	(void)next;
+	getppid();
 }
 
 /* Like real functions, these have locals and save registers. Their frames average 64 bytes. */
@@ -101,13 +108,15 @@ static struct step step_named(const char *name)
 {
 	if (strcmp(name, "spin") == 0)
 		return (struct step){ spin };
+	if (strcmp(name, "getppid") == 0)
+		return (struct step){ ask_for_parent };
 	return (struct step){ strcmp(name, "pace") == 0 ? pace : leaf };
 }
 
 int main(int argument_count, char **arguments)
 {
 	if (argument_count != 5) {
-		fputs("usage: hits call|spin|pace DEPTH COUNT STACKS\n", stderr);
+		fputs("usage: hits call|getppid|spin|pace DEPTH COUNT STACKS\n", stderr);
 		return 2;
 	}
 

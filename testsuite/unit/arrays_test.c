@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Arrays against a plain model, their growth, and their behaviour when memory runs out. */
+#include <stdint.h>
 #include <stdlib.h>
 
 #include "runtime/core/array.h"
+#include "runtime/core/samples.h"
 #include "testsuite/unit/values.h"
 
 #define MODEL_KEYS 5000
@@ -185,8 +187,8 @@ TEST(two_cpus_accumulate_on_cache_lines_of_their_own)
 				    SP_VALUES({ .text = SP_BYTES(text, (turn + 4) / 8) },
 					      { .number = turn / 8 }),
 				    turn);
-		entry = array->per_cpu[c->cpu]->latest;
-		CHECK(entry != array->per_cpu[0]->latest || c->cpu == 0);
+		entry = array->live->of_cpu[c->cpu]->latest;
+		CHECK(entry != array->live->of_cpu[0]->latest || c->cpu == 0);
 		CHECK_EQUAL(entry->size % SP_CACHE_LINE, 0);
 	}
 	for (sp_u32 first = 0; first < 4 * 80; first += 4) {
@@ -198,5 +200,49 @@ TEST(two_cpus_accumulate_on_cache_lines_of_their_own)
 		CHECK_EQUAL(sp_count(all), 4);
 		CHECK_EQUAL(sp_sum(unit_begin(0), all), 4 * first + 6);
 	}
-	CHECK(!array->per_cpu[0]->latest && !array->per_cpu[1]->latest);
+	CHECK(!array->live->of_cpu[0]->latest && !array->live->of_cpu[1]->latest);
+}
+
+TEST(cpus_do_not_each_copy_more_keys_than_their_share)
+{
+	static const struct sp_array_shape shape = { "a", "l", .element = SP_ELEMENT_STATISTIC,
+						     .statistic.histogram = SP_HISTOGRAM_LOG };
+	const sp_size key_count = 1000, one_copy = key_count * sp_samples_size(&shape.statistic);
+	struct sp_array *array;
+
+	unit_budget = unit_allocated + 3 * one_copy / 2;
+	array = sp_new_array(unit_begin(0), &shape);
+	for (sp_size i = 0; i < key_count * UNIT_CPUS; i++) {
+		struct sp_context *c = unit_begin(i % UNIT_CPUS);
+
+		sp_array_accumulate(c, array, KEY(i / UNIT_CPUS), i % UNIT_CPUS);
+		CHECK(!sp_stopped(c));
+	}
+	for (sp_size key = 0; key < key_count; key++) {
+		struct sp_context *c = unit_begin(0);
+
+		CHECK_EQUAL(sp_sum(c, sp_array_aggregate(c, array, KEY(key))), 0 + 1 + 2 + 3);
+	}
+	unit_budget = SIZE_MAX;
+}
+
+TEST(a_snapshot_leaves_out_what_is_added_after_it)
+{
+	static const struct sp_array_shape shape = { "a", "l", .has_counters = true,
+						     .is_read_by_snapshot = true };
+	struct sp_array *array = sp_new_array(unit_begin(0), &shape);
+	struct sp_context *reader = unit_begin(2);
+
+	reader->may_sleep = true;
+	sp_array_count(unit_begin(0), array, KEY(7), 1);
+	sp_array_count(unit_begin(1), array, KEY(7), 20);
+	sp_detach_cpu_tables(array);
+	sp_array_count(unit_begin(0), array, KEY(7), 300);
+	sp_merge_detached_tables(reader, array);
+	sp_array_count(reader, array, KEY(7), 4000);
+	CHECK_EQUAL(sp_array_number(reader, array, KEY(7)), 4021);
+	sp_array_clear(reader, array);
+	sp_detach_cpu_tables(array);
+	sp_merge_detached_tables(reader, array);
+	CHECK_EQUAL(sp_array_number(reader, array, KEY(7)), 300);
 }

@@ -155,6 +155,11 @@ void sp_spin_unlock(struct sp_spinlock *lock)
 	__atomic_store_n(&lock->holder, 0, __ATOMIC_RELEASE);
 }
 
+sp_u64 sp_memory_budget(void)
+{
+	return unit_budget;
+}
+
 sp_u32 sp_cpu_count(void)
 {
 	return UNIT_CPUS;

@@ -180,5 +180,8 @@ const char *variable_code(struct emitter *emitter, const struct variable *variab
 				    variable->name);
 	if (variable->needs_lock)
 		need_locks(emitter);
+	if (variable->sharing == SHARDED_BY_THREAD)
+		return arena_printf("sp_shard_of(&%s_lock, sp_tid(c))->array",
+				    global_name(emitter, variable));
 	return global_name(emitter, variable);
 }

@@ -23,9 +23,9 @@ static bool is_settable(const struct variable *global)
 	       !(global->global->is_private && global->span.source->is_library);
 }
 
-static bool has_statistic_lock(const struct variable *global)
+static bool has_shared_lock(const struct variable *global)
 {
-	return global->needs_lock && type_of(global) == TYPE_STATS;
+	return global->sharing == SHARED_TO_ADD || global->sharing == SHARED_TO_READ;
 }
 
 static bool any_global(const struct program *program, bool (*test)(const struct variable *))
@@ -79,8 +79,23 @@ static void emit_array(struct emitter *emitter, const struct variable *array)
 					       : " .capacity_is_default = 1,");
 	if (type_of(array) == TYPE_STATS)
 		emit_statistic_members(text, ".statistic", &array->statistic);
+	else if (array->sharing == SHARED_TO_ADD)
+		put_line(text, ".has_counters = 1,");
+	if (array->is_read_by_snapshot)
+		put_line(text, ".is_read_by_snapshot = 1,");
 	put_close(text, ";");
-	put_line(text, "static struct sp_array *%s;", global_name(emitter, array));
+	if (array->sharing != SHARDED_BY_THREAD)
+		put_line(text, "static struct sp_array *%s;", global_name(emitter, array));
+}
+
+/* The member by which its lock refers to it, or NULL. */
+static const char *lock_member(const struct variable *global)
+{
+	if (global->sharing == SHARED_TO_ADD && !is_allocated(global))
+		return "counter";
+	if (global->is_read_by_snapshot)
+		return global->arity ? "array" : "statistic";
+	return NULL;
 }
 
 static void emit_global(struct emitter *emitter, const struct variable *global)
@@ -97,6 +112,8 @@ static void emit_global(struct emitter *emitter, const struct variable *global)
 	} else if (type_of(global) == TYPE_STATS) {
 		put_open(text, "static const struct sp_statistic_shape %s_shape =", name);
 		emit_statistic_members(text, "", &global->statistic);
+		if (global->is_read_by_snapshot)
+			put_line(text, ".is_read_by_snapshot = 1,");
 		put_close(text, ";");
 		put_line(text, "static struct sp_statistic *%s;", name);
 	} else if (initial && type_of(global) == TYPE_LONG) {
@@ -104,7 +121,10 @@ static void emit_global(struct emitter *emitter, const struct variable *global)
 	} else {
 		put_line(text, "static %s %s;", c_type(type_of(global)), name);
 	}
-	if (global->needs_lock)
+	if (lock_member(global))
+		put_line(text, "static struct sp_lock %s_lock = { .%s = &%s };", name,
+			 lock_member(global), name);
+	else if (global->needs_lock)
 		put_line(text, "static struct sp_lock %s_lock;", name);
 }
 
@@ -124,7 +144,9 @@ static void emit_set_up(struct emitter *emitter)
 		const struct variable *global = *each;
 		const char *name = global_name(emitter, global);
 
-		if (is_allocated(global))
+		if (global->sharing == SHARDED_BY_THREAD)
+			put_line(text, "sp_new_shards(c, &%s_lock, &%s_shape);", name, name);
+		else if (is_allocated(global))
 			put_line(text, "%s = sp_new_%s(c, &%s_shape);", name,
 				 global->arity ? "array" : "statistic",
 				 global_name(emitter, global->original ?: global));
@@ -147,11 +169,11 @@ static void emit_settings(struct emitter *emitter)
 	put_close(&emitter->text, ";");
 }
 
-static void emit_statistic_locks(struct emitter *emitter)
+static void emit_shared_locks(struct emitter *emitter)
 {
-	put_open(&emitter->text, "static struct sp_lock *const statistic_locks[] =");
+	put_open(&emitter->text, "static struct sp_lock *const shared_locks[] =");
 	vector_each(global, &emitter->program->globals)
-		if (has_statistic_lock(*global))
+		if (has_shared_lock(*global))
 			put_line(&emitter->text, "&%s_lock,", global_name(emitter, *global));
 	put_line(&emitter->text, "0,");
 	put_close(&emitter->text, ";");
@@ -166,7 +188,7 @@ string_list emit_global_tables(struct emitter *emitter)
 	} tables[] = {
 		{ "set_up", needs_set_up, emit_set_up },
 		{ "settings", is_settable, emit_settings },
-		{ "statistic_locks", has_statistic_lock, emit_statistic_locks },
+		{ "shared_locks", has_shared_lock, emit_shared_locks },
 	};
 	string_list members = { 0 };
 

@@ -181,18 +181,33 @@ static struct c_value update_variable(struct emitter *emitter, const struct node
 	return old;
 }
 
+static const char *with_sign(const struct node *update, struct c_value amount)
+{
+	return update->op == OP_SUBTRACT || is_decrement(update->op)
+		       ? arena_printf("-%s", operand(amount))
+		       : amount.code;
+}
+
+static void add_to_counter(struct emitter *emitter, const struct node *node,
+			   const struct lvalue *lvalue, struct c_value amount)
+{
+	if (lvalue->variable->arity)
+		call_checked(emitter, named_by(kid(node, 0)), TYPE_UNKNOWN,
+			     on_element(emitter, "count", lvalue, with_sign(node, amount)).code);
+	else
+		put_line(&emitter->text, "sp_add_to_counter(c, &%s_lock, %s);",
+			 variable_code(emitter, lvalue->variable), with_sign(node, amount));
+}
+
 /* "+=", "-=", "++" and "--" take one look-up. */
 static struct c_value add_to_element(struct emitter *emitter, const struct node *node,
 				     const struct lvalue *lvalue, struct c_value amount,
 				     bool is_used)
 {
-	const char *signed_amount = amount.code;
-	struct c_value sum;
+	struct c_value sum =
+		call_checked(emitter, named_by(kid(node, 0)), is_used ? TYPE_LONG : TYPE_UNKNOWN,
+			     on_element(emitter, "add", lvalue, with_sign(node, amount)).code);
 
-	if (node->op == OP_SUBTRACT || is_decrement(node->op))
-		signed_amount = arena_printf("-%s", operand(amount));
-	sum = call_checked(emitter, named_by(kid(node, 0)), is_used ? TYPE_LONG : TYPE_UNKNOWN,
-			   on_element(emitter, "add", lvalue, signed_amount).code);
 	if (is_used && is_postfix(node->op))
 		put_line(&emitter->text, "%s%s;", sum.code, is_decrement(node->op) ? "++" : "--");
 	return sum;
@@ -240,6 +255,10 @@ struct c_value emit_assignment(struct emitter *emitter, const struct node *node,
 
 	if (node->op == OP_ACCUMULATE)
 		return accumulate(emitter, node, &lvalue, value, is_used);
+	if (named_by(kid(node, 0))->number == ACCESS_ACCUMULATE) {
+		add_to_counter(emitter, node, &lvalue, value);
+		return value;
+	}
 	if (lvalue.variable->arity)
 		return update_element(emitter, node, &lvalue, value, is_used);
 	return update_variable(emitter, node, value, is_used);
@@ -250,6 +269,8 @@ static const char *clearing(struct emitter *emitter, const struct variable *vari
 	const char *name = variable_code(emitter, variable);
 	enum value_type type = slot_type(&variable->value);
 
+	if (variable->sharing == SHARDED_BY_THREAD)
+		return arena_printf("sp_clear_shards(c, &%s_lock)", global_name(emitter, variable));
 	if (variable->arity)
 		return arena_printf("sp_array_clear(c, %s)", name);
 	if (type == TYPE_STATS)

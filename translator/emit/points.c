@@ -108,6 +108,7 @@ static void put_timer(struct text *text, const struct sp_timer_point *point)
 	PUT(spread);
 	PUT(in_jiffies);
 	PUT(on_every_cpu);
+	PUT(is_deferred);
 }
 
 static void put_tracepoint(struct text *text, const struct sp_tracepoint_point *point)

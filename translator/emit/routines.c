@@ -219,14 +219,24 @@ static void emit_function(struct emitter *emitter, const struct routine *routine
 
 static void emit_lock_list(struct emitter *emitter, const struct routine *handler)
 {
+	static const char *const modes[] = { [SP_LOCK_EXCLUSIVE] = "SP_LOCK_EXCLUSIVE",
+					     [SP_LOCK_SHARED] = "SP_LOCK_SHARED",
+					     [SP_LOCK_SHARD] = "SP_LOCK_SHARD" };
+
 	put_open(&emitter->text, "static const struct sp_lock_request %s_locks[] =",
 		 routine_name(emitter, handler));
 	vector_each(request, &handler->locks)
-		put_line(&emitter->text, "{ &%s_lock%s },", global_name(emitter, request->global),
-			 request->accumulates ? ", .accumulates = 1" : "");
+		put_line(&emitter->text, "{ &%s_lock, %s },", global_name(emitter, request->global),
+			 modes[request->mode]);
 	put_line(&emitter->text, "{ 0 },");
 	put_close(&emitter->text, ";");
 	put_blank(&emitter->text);
+}
+
+static const char *lock_call_of(struct emitter *emitter, const struct routine *handler)
+{
+	return arena_printf("%s(c, %s_locks)", handler->is_deferred ? "sp_snapshot" : "sp_lock",
+			    routine_name(emitter, handler));
 }
 
 static void emit_prepared_lock(struct emitter *emitter, const struct routine *handler)
@@ -240,7 +250,7 @@ static void emit_prepared_lock(struct emitter *emitter, const struct routine *ha
 	put_line(text, "\treturn 1;");
 	vector_each(entry, &emitter->frame.preparations)
 		put_line(text, "%s(c);", *entry);
-	put_line(text, "return !sp_stopped(c) && sp_lock(c, %s_locks);", name);
+	put_line(text, "return !sp_stopped(c) && %s;", lock_call_of(emitter, handler));
 	put_close(text, "");
 	put_blank(text);
 }
@@ -279,8 +289,7 @@ static void emit_handler(struct emitter *emitter, const struct routine *handler)
 	const struct point *first = handler->points.items[0];
 	const char *title = first->name;
 
-	start_frame(emitter, handler,
-		    handler->locks.count ? arena_printf("sp_lock(c, %s_locks)", name) : NULL);
+	start_frame(emitter, handler, handler->locks.count ? lock_call_of(emitter, handler) : NULL);
 	body = emit_script_body(emitter);
 	/* Only now is it known whether a call that wants preparing can come after the locks. */
 	if (emitter->frame.preparations.count) {

@@ -14,6 +14,7 @@ enum trait_flag {
 	GURU = 0x4,	   /* needs -g */
 	STORES = 0x8,	   /* allocates from the script's memory */
 	BACKTRACES = 0x10, /* takes backtraces as they are, not as text */
+	ANY_TASK = 0x20,   /* does not depend on the task, CPU or registers that the probe has */
 };
 
 #define NEEDS(name) SP_CAPABILITY_BIT(SP_CAP_##name)
@@ -31,6 +32,7 @@ static const struct trait {
 	{ "guru", .flags = GURU },
 	{ "stores", .flags = STORES },
 	{ "backtraces", .flags = BACKTRACES },
+	{ "any_task", .flags = ANY_TASK },
 
 	/* Reads the frames of a backtrace that it is given. */
 	{ "frames", BACKTRACES, NEEDS(STACK), "stack", NULL },
@@ -71,6 +73,7 @@ static bool add_trait(struct routine *routine, struct binding *binding, const ch
 		routine->needs_guru |= (trait->flags & GURU) != 0;
 		binding->is_safe |= (trait->flags & SAFE) != 0;
 		binding->stores |= (trait->flags & STORES) != 0;
+		binding->runs_in_any_task |= (trait->flags & ANY_TASK) != 0;
 		binding->takes_backtraces |= (trait->flags & BACKTRACES) != 0;
 		binding->capabilities |= trait->capabilities;
 		if (trait->provider)

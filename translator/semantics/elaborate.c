@@ -31,6 +31,7 @@ static const struct step {
 	{ "drop empty probes", drop_empty_probes, IF_CLEAN },
 	{ "merge handlers", merge_handlers, IF_CLEAN },
 	{ "plan locks", plan_locks, IF_CLEAN },
+	{ "defer timers", defer_timers, IF_CLEAN },
 	{ "plan nesting", plan_nesting, IF_CLEAN },
 };
 

@@ -6,6 +6,7 @@ libtranslator_a_SOURCES += \
 	translator/semantics/check_builtins.c \
 	translator/semantics/checks.c translator/semantics/checks.h \
 	translator/semantics/counters.c \
+	translator/semantics/deferred_timers.c \
 	translator/semantics/display.c \
 	translator/semantics/elaborate.c \
 	translator/semantics/elements.c translator/semantics/elements.h \
@@ -27,6 +28,7 @@ libtranslator_a_SOURCES += \
 	translator/semantics/scopes.c translator/semantics/scopes.h \
 	translator/semantics/semantics.h \
 	translator/semantics/effects.c \
+	translator/semantics/sharing.c \
 	translator/semantics/tree.c translator/semantics/tree.h \
 	translator/semantics/types.c \
 	translator/semantics/unused.c \

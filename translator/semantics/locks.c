@@ -32,7 +32,18 @@ static bool is_locked_use(const struct node *name)
 
 static bool is_exclusive_use(const struct node *name)
 {
-	return is_locked_use(name) && name->number != ACCESS_ACCUMULATE;
+	const struct variable *global = name->meaning;
+
+	return global->needs_lock &&
+	       name->number !=
+		       (global->sharing == SHARED_TO_READ ? ACCESS_READ : ACCESS_ACCUMULATE);
+}
+
+static enum sp_lock_mode lock_mode(const struct variable *global, bool has_exclusive_use)
+{
+	if (global->sharing == SHARDED_BY_THREAD)
+		return SP_LOCK_SHARD;
+	return has_exclusive_use ? SP_LOCK_EXCLUSIVE : SP_LOCK_SHARED;
 }
 
 static void list_locks(struct program *program)
@@ -49,7 +60,8 @@ static void list_locks(struct program *program)
 		vector_each(global, &globals)
 			vector_push(&handler->locks,
 				    (struct lock_request){
-					    *global, !has_use(&exclusive, handler, *global) });
+					    *global, lock_mode(*global, has_use(&exclusive, handler,
+										*global)) });
 	}
 }
 
@@ -75,5 +87,6 @@ void plan_locks(struct program *program)
 	drop_unused_globals(program);
 	find_contended_globals(program);
 	analyze_calls(program);
+	plan_sharing(program);
 	list_locks(program);
 }

@@ -22,6 +22,11 @@ void display_unread_globals(struct program *program);
 void check_program(struct program *program);
 void merge_handlers(struct program *program);
 void plan_locks(struct program *program);
+/* sharing.c, for plan_locks() */
+void plan_sharing(struct program *program);
+bool is_interval_timer(const struct routine *handler);
+/* deferred_timers.c */
+void defer_timers(struct program *program);
 void plan_nesting(struct program *program);
 
 /* Builds the call graph, and finds each routine's effects and how often each variable is used. */

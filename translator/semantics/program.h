@@ -32,9 +32,17 @@ enum access {
 	ACCESS_READ,
 	ACCESS_ITERATE,
 	ACCESS_WRITE,
-	ACCESS_UPDATE, /* "+=", "++", ... */
-	ACCESS_ACCUMULATE,
+	ACCESS_UPDATE,	   /* "+=", "++", ... */
+	ACCESS_ACCUMULATE, /* "<<<"; after plan_sharing(), also an update of a counter */
 	ACCESS_DELETE,
+};
+
+/* How handlers on several CPUs can use a global that needs a lock at the same time. */
+enum sharing {
+	NOT_SHARED,
+	SHARED_TO_ADD, /* a statistic, or a counter: each CPU adds to a part of its own */
+	SHARED_TO_READ,
+	SHARDED_BY_THREAD, /* an array that has tid() as one of its keys */
 };
 
 struct variable {
@@ -55,6 +63,8 @@ struct variable {
 	bool needs_lock;
 	uint64_t sample_period;		 /* in ns, of a profile's array that only sampling fills */
 	const struct variable *original; /* of a spare array, which is swapped with that one */
+	enum sharing sharing;
+	bool is_read_by_snapshot; /* by deferred timers */
 	/* Where it is first named, in the order in which SystemTap resolves names. */
 	const char *first_function; /* "" in a handler, NULL if nowhere */
 	size_t first_mention;
@@ -84,6 +94,7 @@ struct binding {
 	bool is_safe;
 	bool takes_backtraces;
 	bool stores;
+	bool runs_in_any_task;
 	string_list providers;	   /* that must be set up for it */
 	unsigned int capabilities; /* that staprun must have, as SP_CAPABILITY_BIT()s */
 	const char *before_lock;   /* a part that may sleep, run before the handler takes locks */
@@ -91,7 +102,7 @@ struct binding {
 
 struct lock_request {
 	struct variable *global;
-	bool accumulates;
+	enum sp_lock_mode mode;
 };
 
 /* A literal that differs among the points of one handler. */
@@ -138,6 +149,7 @@ struct routine {
 	VECTOR(struct point *) points;
 	VECTOR(struct column *) columns;
 	VECTOR(struct lock_request) locks;
+	bool is_deferred; /* a timer's, which runs in a worker */
 
 	/* From analyze_calls(). */
 	routine_list callees;
@@ -174,7 +186,8 @@ struct program {
 	int64_t table_kilobytes; /* MAXTABLEMEMORY, or -1 */
 	int histogram_margin;	 /* by HIST_ELISION */
 	bool reads_groups;	 /* it calls matched() or ngroups() */
-	unsigned int visit;	 /* the stamp of the latest walk */
+	bool defers_timers;
+	unsigned int visit; /* the stamp of the latest walk */
 };
 
 static inline bool is_write(enum access access)

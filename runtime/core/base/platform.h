@@ -40,6 +40,8 @@ void *sp_alloc(struct sp_context *c, sp_size size);
 /* The same, for a caller that can do without: failure has no effect. */
 void *sp_try_alloc(struct sp_context *c, sp_size size);
 void sp_free(void *block, sp_size size);
+/* All that sp_alloc() may give out, in bytes. */
+sp_u64 sp_memory_budget(void);
 
 /* A lock for a few instructions' work. Zero-filled is unlocked. */
 struct sp_spinlock {

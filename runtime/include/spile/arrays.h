@@ -36,6 +36,8 @@ struct sp_array_shape {
 	sp_u32 capacity; /* declared, or from -DMAXMAPENTRIES; 0 to grow within the budget */
 	bool capacity_is_default; /* it is MAXMAPENTRIES, which the overflow error then names */
 	bool wraps;
+	bool has_counters;	  /* numbers that sp_array_count() adds to */
+	bool is_read_by_snapshot; /* readers see what sp_snapshot() has collected, and no more */
 	struct sp_statistic_shape statistic;
 };
 
@@ -43,6 +45,16 @@ struct sp_array;
 
 /* Can fail. */
 struct sp_array *sp_new_array(struct sp_context *c, const struct sp_array_shape *shape);
+
+/* Makes lock->shards, each an array of this shape. Can fail. */
+void sp_new_shards(struct sp_context *c, struct sp_lock *lock, const struct sp_array_shape *shape);
+/* Only for begin, end and error. */
+void sp_clear_shards(struct sp_context *c, const struct sp_lock *lock);
+
+static inline struct sp_shard *sp_shard_of(const struct sp_lock *lock, sp_long tid)
+{
+	return &lock->shards[tid & lock->shard_mask];
+}
 
 /* A missing element reads as 0, "" or no samples, and is not created. The string is borrowed. */
 sp_long sp_array_number(struct sp_context *c, struct sp_array *array, const union sp_value *keys);
@@ -59,7 +71,9 @@ void sp_array_set_string(struct sp_context *c, struct sp_array *array, const uni
 /* For +=, -=, ++ and --, in one look-up. Returns the new value. */
 sp_long sp_array_add(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
 		     sp_long amount);
-/* For <<<. The only array operation that an "accumulates" lock allows. */
+/* For <<<, and for += with an unused result. They need the lock only in shared mode. */
+void sp_array_count(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
+		    sp_long amount);
 void sp_array_accumulate(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
 			 sp_long value);
 

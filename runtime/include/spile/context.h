@@ -46,15 +46,35 @@ struct sp_context {
 	char message[SP_MESSAGE_SIZE];
 };
 
+/* One of the parts of an array that handlers index only by tid(), with a lock of its own. */
+struct sp_shard {
+	int holder;
+	struct sp_array *array;
+} __attribute__((__aligned__(64)));
+
 /* Guards one global. Zero-filled is unlocked. */
 struct sp_lock {
 	int holder;
-	void *accumulators; /* the runtime's; set up for locks in sp_script.statistic_locks */
+	sp_u32 shard_mask;
+	struct sp_shard *shards;
+	void *per_cpu; /* the runtime's; set up for the locks in sp_script.shared_locks */
+
+	/* What CPUs add to side by side, if taking the lock exclusively must collect that. */
+	sp_long *counter;
+	/* Likewise, but only for sp_snapshot(). At most one of the three is set. */
+	struct sp_array **array;
+	struct sp_statistic **statistic;
 } __attribute__((__aligned__(64)));
+
+enum sp_lock_mode {
+	SP_LOCK_EXCLUSIVE,
+	SP_LOCK_SHARED, /* all who hold it so only add to the global, or all only read it */
+	SP_LOCK_SHARD,	/* only the current thread's shard */
+};
 
 struct sp_lock_request {
 	struct sp_lock *lock; /* NULL ends a list, which is never empty */
-	bool accumulates;     /* only "<<<", which CPUs may do side by side */
+	enum sp_lock_mode mode;
 };
 
 /* Raises an error, unless the handler is stopping already. */
@@ -80,6 +100,15 @@ static inline bool sp_lock(struct sp_context *c, const struct sp_lock_request *r
 {
 	return c->locked || sp_take_locks(c, requests);
 }
+
+/*
+ * In place of sp_lock(), for a deferred timer's handler. It holds the locks only while it detaches
+ * what the CPUs have added. The handler then has those totals to itself, and may go on sleeping.
+ */
+bool sp_snapshot(struct sp_context *c, const struct sp_lock_request *requests);
+
+/* "+=" on a counter whose lock is held in either mode. */
+void sp_add_to_counter(struct sp_context *c, struct sp_lock *lock, sp_long amount);
 
 /* Charges `count` statements to MAXACTION. Every loop and every function does. */
 static inline bool sp_step(struct sp_context *c, int count)

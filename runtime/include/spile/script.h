@@ -51,10 +51,11 @@ struct sp_script {
 	bool timing;	      /* -t */
 	bool json;	      /* --json */
 	bool suppress_errors; /* --suppress-handler-errors */
+	bool defers_timers;   /* interval timers run their handlers in a worker */
 	/* Creates arrays and gives globals their first values. It may sleep. Or NULL. */
 	void (*set_up)(struct sp_context *c);
-	const struct sp_setting *settings;	/* or NULL */
-	struct sp_lock *const *statistic_locks; /* ends with NULL; or NULL */
+	const struct sp_setting *settings;   /* or NULL */
+	struct sp_lock *const *shared_locks; /* ends with NULL; or NULL */
 	const struct sp_probe_group *groups;
 };
 

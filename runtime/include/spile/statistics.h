@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Statistics. Accumulating needs only an "accumulates" lock, under which no two handlers run with
+ * Statistics. Accumulating needs only the lock in shared mode, under which no two handlers run with
  * the same c->cpu. Everything else needs the lock exclusively.
  *
  *	static const struct sp_statistic_shape latency_shape = { .histogram = SP_HISTOGRAM_LOG };
@@ -32,6 +32,7 @@ struct sp_statistic_shape {
 	sp_long low, high, step; /* of a linear histogram */
 	int extra_margin; /* added to the usual number of empty rows shown beside a filled one */
 	bool variance;
+	bool is_read_by_snapshot; /* readers see what sp_snapshot() has collected, and no more */
 };
 
 struct sp_statistic;

@@ -25,7 +25,7 @@ struct job_queue {
 	struct llist_head jobs;
 };
 
-static DEFINE_PER_CPU(struct job_queue, queues);
+static struct job_queue __percpu *queues;
 
 static void run_job(const struct job *job)
 {
@@ -57,11 +57,11 @@ static void run_jobs(struct irq_work *work)
 
 static void queue_job(struct job *job)
 {
-	struct job_queue *queue = get_cpu_ptr(&queues);
+	struct job_queue *queue = get_cpu_ptr(queues);
 
 	llist_add(&job->node, &queue->jobs);
 	sp_queue_irq_work(&queue->work);
-	put_cpu_ptr(&queues);
+	put_cpu_ptr(queues);
 }
 
 void sp_raise(struct sp_context *c, sp_long signal)
@@ -102,8 +102,13 @@ static int prepare(const struct sp_probe_group *group)
 {
 	int cpu;
 
+	queues = alloc_percpu(struct job_queue);
+	if (!queues) {
+		sp_report_error("there is not enough memory to queue signals and messages");
+		return -ENOMEM;
+	}
 	for_each_possible_cpu(cpu)
-		init_irq_work(&per_cpu(queues, cpu).work, run_jobs);
+		init_irq_work(&per_cpu_ptr(queues, cpu)->work, run_jobs);
 	return 0;
 }
 
@@ -112,10 +117,11 @@ static void release(const struct sp_probe_group *group)
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		irq_work_sync(&per_cpu(queues, cpu).work);
+		irq_work_sync(&per_cpu_ptr(queues, cpu)->work);
 		/* Jobs that were still queued when a CPU went offline. */
-		run_jobs(&per_cpu(queues, cpu).work);
+		run_jobs(&per_cpu_ptr(queues, cpu)->work);
 	}
+	free_percpu(queues);
 }
 
 const struct sp_provider sp_deferred_provider = { .prepare = prepare, .release = release };

@@ -3,7 +3,7 @@
 #include <linux/module.h>
 
 #include "../provider.h"
-#include "../memory.h"
+#include "../heap.h"
 #include "../ring.h"
 
 sp_long sp_this_module(struct sp_context *c)
@@ -23,5 +23,5 @@ sp_long sp_buffer_bytes(struct sp_context *c)
 
 sp_long sp_storage_bytes(struct sp_context *c)
 {
-	return sp_memory_size();
+	return sp_heap_size();
 }

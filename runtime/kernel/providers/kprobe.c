@@ -20,7 +20,6 @@
 #define FEWEST_RETURNS 16
 #define INSTANCE_SIZE (sizeof(struct kretprobe_instance) + sizeof(void *))
 #define VMALLOC_OVERHEAD 256 /* its records of one area */
-#define SMALLEST_BATCH 16
 
 struct kernel_probe {
 	struct kretprobe returns; /* a plain probe uses only its `kp` */
@@ -36,7 +35,7 @@ static DEFINE_MUTEX(probes_lock);
 static struct kernel_probe *probes;
 static u32 probe_count;
 static void **removal_list;		/* room for a pointer to each probe */
-static struct sp_batched_kprobe *batch; /* likewise; or NULL, to arm them one by one */
+static struct sp_batched_kprobe *batch; /* and for a terminator; or NULL, to arm them one by one */
 static struct sp_refusals refusals;
 
 static void fire(const struct sp_probe *probe, const struct sp_event *event)
@@ -260,8 +259,13 @@ static void arm_batch(void)
 	for (struct kernel_probe *probe = probes; probe < probes + probe_count; probe++)
 		if (probe->is_armed && kprobe_disabled(&probe->returns.kp) &&
 		    kprobe_ftrace(&probe->returns.kp))
-			batch[count++] =
-				(struct sp_batched_kprobe){ &probe->returns.kp, is_return(probe) };
+			batch[count++] = (struct sp_batched_kprobe){
+				.kprobe = &probe->returns.kp,
+				.hooks_return = is_return(probe),
+				.probe = is_return(probe) || probe->point->caller
+						 ? NULL
+						 : &probe->point->probe,
+			};
 	if (sp_batch_arm(batch, count))
 		return;
 	while (count-- && !fatal_signal_pending(current)) {
@@ -381,8 +385,7 @@ static int prepare(const struct sp_probe_group *group)
 		release(group);
 		return -ENOMEM;
 	}
-	if (group->count >= SMALLEST_BATCH)
-		batch = kvcalloc(group->count, sizeof(*batch), GFP_KERNEL);
+	batch = kvcalloc(group->count + 1, sizeof(*batch), GFP_KERNEL);
 	for (u32 i = 0; i < probe_count; i++) {
 		probes[i].point = &points[i];
 		probes[i].entry = sp_entry_probe(group, &points[i], sizeof(*points));

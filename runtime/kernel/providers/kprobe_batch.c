@@ -2,7 +2,8 @@
 /*
  * Each kprobe that is enabled or disabled on a function's entry makes ftrace go over every function
  * in the kernel. So these stay disabled, and one ftrace callback of our own runs their handlers.
- * They are still registered, so that the kernel checks that each address is safe to probe.
+ * That is also cheaper at each hit. They are still registered, so that the kernel checks that each
+ * address is safe to probe.
  */
 #include <linux/ftrace.h>
 #include <linux/module.h>
@@ -32,19 +33,43 @@ void sp_batch_forget(const struct module *module)
 #define ftrace_get_regs(regs) (regs)
 #endif
 
-static notrace u32 first_at(unsigned long address)
+static __always_inline const struct sp_batched_kprobe *first_at(unsigned long address)
 {
-	u32 low = 0, high = batch_count;
+	const struct sp_batched_kprobe *low = batch, *high = batch + batch_count;
 
+	if (low->address == address)
+		return low;
 	while (low < high) {
-		u32 middle = low + (high - low) / 2;
+		const struct sp_batched_kprobe *middle = low + (high - low) / 2;
 
-		if (batch[middle].address < address)
+		if (middle->address < address)
 			low = middle + 1;
 		else
 			high = middle;
 	}
 	return low;
+}
+
+static __always_inline void run(const struct sp_batched_kprobe *member, struct pt_regs *regs,
+				bool is_unsafe)
+{
+	struct kprobe *kprobe = READ_ONCE(member->kprobe);
+
+	if (unlikely(!kprobe))
+		return;
+	/* An int3 handler counts as an NMI. A kretprobe inside one would corrupt its state. */
+	if (unlikely(is_unsafe || (!member->probe && member->hooks_return && in_nmi()))) {
+		kprobe->nmissed++;
+	} else if (member->probe) {
+		const struct sp_event event = { .regs = regs,
+						.address = member->address,
+						.displaced = &kprobe->opcode,
+						.flags = SP_EVENT_AT_ENTRY };
+
+		sp_fire(member->probe, &event);
+	} else {
+		kprobe->pre_handler(kprobe, regs);
+	}
 }
 
 static notrace void on_call(unsigned long address, unsigned long caller __always_unused,
@@ -55,18 +80,9 @@ static notrace void on_call(unsigned long address, unsigned long caller __always
 
 	preempt_disable_notrace();
 	is_unsafe = this_cpu_inc_return(sp_kprobe_depth) > 1 || !regs || !rcu_is_watching();
-	for (u32 i = first_at(address); i < batch_count && batch[i].address == address; i++) {
-		struct kprobe *kprobe = READ_ONCE(batch[i].kprobe);
-
-		if (!kprobe)
-			continue;
-		/* An int3 handler counts as an NMI. A kretprobe inside one would corrupt that
-		 * kprobe's state. */
-		if (is_unsafe || (batch[i].hooks_return && in_nmi()))
-			kprobe->nmissed++;
-		else
-			kprobe->pre_handler(kprobe, regs);
-	}
+	for (const struct sp_batched_kprobe *member = first_at(address); member->address == address;
+	     member++)
+		run(member, regs, is_unsafe);
 	this_cpu_dec(sp_kprobe_depth);
 	preempt_enable_notrace();
 }

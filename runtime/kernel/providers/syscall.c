@@ -40,8 +40,8 @@ const struct sp_syscall *sp_syscall_of(const struct sp_context *c)
 	return event->owner == &sp_syscall_provider ? event->data : NULL;
 }
 
-static void save_at_entry(const struct call_probe *probe, struct sp_event *event,
-			  struct sp_pending_call **pending)
+static noinline void save_at_entry(const struct call_probe *probe, struct sp_event *event,
+				   struct sp_pending_call **pending)
 {
 	struct sp_pending_call *call = sp_pending_call_new(probe, false);
 
@@ -53,8 +53,8 @@ static void save_at_entry(const struct call_probe *probe, struct sp_event *event
 	sp_fire(probe->entry, event);
 }
 
-static void fire(const struct call_probe *probe, struct sp_event *event,
-		 struct sp_pending_call **pending)
+static __always_inline void fire(const struct call_probe *probe, struct sp_event *event,
+				 struct sp_pending_call **pending)
 {
 	const struct sp_syscall_point *point = probe->point;
 
@@ -84,19 +84,12 @@ static bool is_hidden(const struct sp_syscall *call, struct pt_regs *regs, bool 
 	return sp_is_stopped_target(current) && call->row != SP_SYSCALL_execve;
 }
 
-static void dispatch(struct pt_regs *regs, bool is_return)
+static __always_inline void dispatch(struct pt_regs *regs, bool is_return)
 {
 	struct sp_pending_call *pending = NULL;
 	const struct call_probe *named, *general = lists[is_return][SP_SYSCALL_UNKNOWN];
 	struct sp_syscall call;
-	struct sp_event event;
-
-	sp_syscall_identify(&call, regs, is_return);
-	named = call.row ? lists[is_return][call.row] : NULL;
-	if ((!named && !general) || is_hidden(&call, regs, is_return))
-		return;
-	sp_syscall_read_arguments(&call, regs);
-	event = (struct sp_event){
+	struct sp_event event = {
 		.regs = regs,
 		.arguments = call.arguments,
 		.argument_count = SP_SYSCALL_ARGUMENTS,
@@ -104,6 +97,12 @@ static void dispatch(struct pt_regs *regs, bool is_return)
 		.owner = &sp_syscall_provider,
 		.data = &call,
 	};
+
+	sp_syscall_identify(&call, regs, is_return);
+	named = call.row ? lists[is_return][call.row] : NULL;
+	if ((!named && !general) || is_hidden(&call, regs, is_return))
+		return;
+	sp_syscall_read_arguments(&call, regs);
 	if (is_return && keeps_calls)
 		pending = sp_pending_calls_take(SP_SYSTEM_CALL_KEY);
 	while (named || general) {
@@ -119,13 +118,23 @@ static void dispatch(struct pt_regs *regs, bool is_return)
 		pending = sp_pending_call_free(pending);
 }
 
+static void dispatch_entry(struct pt_regs *regs)
+{
+	dispatch(regs, false);
+}
+
+static void dispatch_return(struct pt_regs *regs)
+{
+	dispatch(regs, true);
+}
+
 static void on_enter(void *hook, struct pt_regs *regs, long number)
 {
 	if (!sp_session_is_running())
 		return;
 	if (has_entered && !test_bit(current->pid, has_entered))
 		set_bit(current->pid, has_entered);
-	dispatch(regs, false);
+	dispatch_entry(regs);
 }
 
 /* The kernel skips sys_enter for a call that seccomp denies, so such a call is entered here. */
@@ -138,9 +147,9 @@ static noinline void leave_under_seccomp(struct pt_regs *regs)
 				regs_return_value(regs);
 
 	if (was_denied)
-		dispatch(regs, false);
+		dispatch_entry(regs);
 	if (was_entered || was_denied)
-		dispatch(regs, true);
+		dispatch_return(regs);
 }
 
 static void on_exit(void *hook, struct pt_regs *regs, long result)
@@ -148,7 +157,7 @@ static void on_exit(void *hook, struct pt_regs *regs, long result)
 	if (unlikely(seccomp_mode(&current->seccomp)) && sp_session_is_running())
 		leave_under_seccomp(regs);
 	else if (test_bit(current->pid, has_entered))
-		dispatch(regs, true);
+		dispatch_return(regs);
 }
 
 static struct sp_hook entry_hooks[] = { SP_HOOK(sys_enter, on_enter), {} };

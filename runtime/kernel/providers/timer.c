@@ -2,6 +2,8 @@
 /*
  * Timer probes. All count from one moment, so that they keep in step. A tick that is due while
  * the last one is still late is merged with it.
+ *
+ * Deferred handlers run on an ordered workqueue, so one at a time and in the order of their ticks.
  */
 #include <linux/cpuhotplug.h>
 #include <linux/hrtimer.h>
@@ -10,6 +12,7 @@
 #include <linux/prandom.h>
 #include <linux/random.h>
 #include <linux/slab.h>
+#include <linux/workqueue.h>
 #include <asm/irq_regs.h>
 
 #include "arming.h"
@@ -24,6 +27,11 @@ struct timer {
 	const struct sp_timer_point *point;
 	struct rnd_state random;
 	u64 slow_runs, dropped_ticks;
+
+	struct work_struct work;
+	/* A deferred handler's ticks are dropped until then. The tick sets it, the worker lowers
+	 * it. */
+	ktime_t busy_until;
 };
 
 /* Each CPU has a timer for every point. A point that is not on_every_cpu uses home_cpu's. */
@@ -31,6 +39,7 @@ static struct timer __percpu **timers;
 static unsigned int timer_count;
 static int home_cpu;
 static int hotplug_state;
+static struct workqueue_struct *deferred_handlers;
 
 static u64 next_interval(struct timer *timer)
 {
@@ -46,6 +55,33 @@ static u64 next_interval(struct timer *timer)
 	if (point->in_jiffies)
 		interval = max(interval, 1ULL) * TICK_NSEC;
 	return max_t(u64, interval, SP_TIMER_SHORTEST);
+}
+
+static void run_deferred(struct work_struct *work)
+{
+	struct timer *timer = container_of(work, struct timer, work);
+	ktime_t begun = ktime_get(), ended;
+
+	sp_fire_deferred(&timer->point->probe);
+	ended = ktime_get();
+	/* As in tick(), it gets at most half of the time. */
+	WRITE_ONCE(timer->busy_until, ended + (ended - begun));
+}
+
+static enum hrtimer_restart defer_tick(struct hrtimer *hrtimer)
+{
+	struct timer *timer = container_of(hrtimer, struct timer, hrtimer);
+	ktime_t now = ktime_get();
+
+	hrtimer_forward(hrtimer, now, next_interval(timer));
+	if (now < READ_ONCE(timer->busy_until)) {
+		timer->slow_runs++;
+		timer->dropped_ticks++;
+	} else {
+		WRITE_ONCE(timer->busy_until, KTIME_MAX);
+		queue_work(deferred_handlers, &timer->work);
+	}
+	return HRTIMER_RESTART;
 }
 
 static enum hrtimer_restart tick(struct hrtimer *hrtimer)
@@ -116,6 +152,8 @@ static void release(const struct sp_probe_group *group)
 	for (unsigned int i = 0; i < timer_count; i++)
 		free_percpu(timers[i]);
 	kfree(timers);
+	if (deferred_handlers)
+		destroy_workqueue(deferred_handlers);
 	timer_count = 0;
 }
 
@@ -129,7 +167,9 @@ static void set_up(struct timer __percpu *copies, const struct sp_timer_point *p
 		timer->point = point;
 		if (point->spread)
 			prandom_seed_state(&timer->random, get_random_u64());
-		sp_hrtimer_setup(&timer->hrtimer, tick, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_HARD);
+		INIT_WORK(&timer->work, run_deferred);
+		sp_hrtimer_setup(&timer->hrtimer, point->is_deferred ? defer_tick : tick,
+				 CLOCK_MONOTONIC, HRTIMER_MODE_ABS_HARD);
 	}
 }
 
@@ -146,7 +186,9 @@ static int prepare(const struct sp_probe_group *group)
 		set_up(timers[timer_count], &points[timer_count]);
 		timer_count++;
 	}
-	if (timer_count == group->count)
+	if (sp_script.defers_timers)
+		deferred_handlers = alloc_ordered_workqueue("spile_timers", WQ_HIGHPRI);
+	if (timer_count == group->count && (deferred_handlers || !sp_script.defers_timers))
 		return 0;
 	release(group);
 	sp_report_error("there is not enough memory for %u timers", group->count);
@@ -177,6 +219,8 @@ static void disarm(const struct sp_probe_group *group)
 	if (hotplug_state > 0)
 		cpuhp_remove_state(hotplug_state);
 	cancel_timers(home_cpu, false);
+	if (deferred_handlers)
+		flush_workqueue(deferred_handlers);
 }
 
 static void report(const struct sp_probe_group *group)

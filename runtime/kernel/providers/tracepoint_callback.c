@@ -6,7 +6,8 @@
 #include "../removal.h"
 
 #ifndef SP_CALLBACK_TYPES_ARE_CHECKED
-static void fire(const struct sp_tracepoint_callback *callback, const u64 *arguments)
+static __always_inline void fire(const struct sp_tracepoint_callback *callback,
+				 const u64 *arguments)
 {
 	struct sp_event event = {
 		.arguments = arguments,

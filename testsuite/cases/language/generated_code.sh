@@ -44,3 +44,25 @@ pid [no]
 # Unwinding may sleep, so it comes before the locks.
 fire -e "global s, n probe process(\"$SAMPLES/app\").function(\"leaf\") { s[n++] = ubacktrace() }"
 has out '^ubacktrace lock lock \[\]$'
+
+# locks_are HANDLER TIMER LINES: what a frequent handler and a timer's ask for.
+locks_are() {
+	fire -w -e "global a, n probe timer.profile { $1 } probe timer.s(1) { $2 } probe end { delete a }"
+	head -n 2 out >requests
+	is requests "$3"
+}
+
+# Counters, globals that only a timer writes and elements of the current thread need no common lock.
+locks_are 'n++; a[1] -= 2' 'print(n, a[1])' $'shared-lock shared-lock []\nlock lock [1-2]'
+locks_are 'print(n, a[1])' 'n = 3; a[1] = 4' $'shared-lock shared-lock [00]\nlock lock []'
+locks_are 't = tid(); a[1, t] = 6; print(a[1, tid()])' 'print(1)' $'shard-lock [6]\n[1]'
+# These do need one.
+locks_are 'print(++a[1])' 'print(a[1])' $'lock [1]\nlock [1]'
+locks_are 'if (n) t = tid(); a[t] = 6' 'print(a[tid()])' $'lock []\nlock [0]'
+locks_are 'a[tid()] = 6' 'foreach (t in a) print(t)' $'lock []\nlock [5]'
+
+# A report runs on a snapshot, unless a script could tell.
+locks_are 'a[1]++' 'foreach (k in a) n++' $'shared-lock []\nsnapshot []'
+locks_are 'a[1]++; print(2)' 'foreach (k in a) print(k)' $'shared-lock [2]\nlock [1]'
+locks_are 'a[1]++' 'foreach (k in a) print(pid())' $'shared-lock []\nlock pid [1]'
+locks_are 'a[n]++' 'foreach (k in a) n = 1' $'shared-lock shared-lock []\nlock lock []'

@@ -12,9 +12,10 @@ holds_fewer_than() {
 }
 
 cat >job <<END
-mount -t tmpfs tmp /mnt && mount -t tmpfs tmp /tmp && cd /mnt
-cp $SAMPLES/libplugin.so plugin.so; $SAMPLES/frames generators=12 copies=130
-cp $SAMPLES/libplugin-second.so plugin.so; $SAMPLES/frames copies=150
+mount -t tmpfs tmp /mnt && cd /mnt && cp $SAMPLES/frames $SAMPLES/libplugin*.so .
+mount -t tmpfs tmp /tmp
+cp libplugin.so plugin.so; ./frames generators=12 copies=130
+cp libplugin-second.so plugin.so; ./frames copies=150
 END
 staprun churn.ko -c "sh -c 'unshare -m sh job; touch finished; exec sleep 1000'" >out 2>err &
 service=$!

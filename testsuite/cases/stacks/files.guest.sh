@@ -25,7 +25,8 @@ unshare -m sh -c 'mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work
 # With a perf map in a /tmp and a PID namespace of its own. staprun must see the process alive to
 # find that, so it ends with the exec of a new file, which stalls it until staprun has caught up.
 for i in 1 2 3; do cp /bin/true new\$i; done
-unshare -mpf sh -c 'mount -t tmpfs none /tmp && exec $SAMPLES/frames generated replaced=new1'
+cp $SAMPLES/frames . # that /tmp may hide the samples
+unshare -mpf sh -c 'mount -t tmpfs none /tmp && exec ./frames generated replaced=new1'
 rm rebuilt.so
 # Stripped, with a debug file that only its mount namespace has.
 unshare -m sh -c 'mount -t tmpfs none upper && cp stripped.so plugin.debug upper &&
@@ -34,8 +35,8 @@ unshare -m sh -c 'mount -t tmpfs none upper && cp stripped.so plugin.debug upper
 cp $SAMPLES/frames-static frames-large; ./frames-large chain; cp /bin/true frames-large
 # Code that is generated in a file, and in a device.
 echo blank >code; unshare -m sh -c 'mount -t tmpfs none /tmp &&
-	$SAMPLES/frames generated=code replaced=new2 &&
-	$SAMPLES/frames generated=/dev/zero replaced=new3'
+	./frames generated=code replaced=new2 &&
+	./frames generated=/dev/zero replaced=new3'
 END
 run 0 staprun stored.ko -c "sh job"
 sed -i '/ : __libc_start_call_main+/d' out

@@ -5,7 +5,12 @@
 # shellcheck source=testsuite/cases/stacks/lib/fold.sh
 . "$CASE_DIR/lib/fold.sh"
 
+# The perf map goes into a /tmp of this case's own, which may hide the samples.
+mkdir samples
+cp "$SAMPLES"/{frames,libplugin*.so,libtemplates.so} samples
+SAMPLES=./samples
 mount -t tmpfs tmp /tmp
+trap 'umount /tmp' EXIT
 routes="chain deep=30 wide=30 deep=400 signalled threaded forked plugin=$SAMPLES/libplugin.so"
 routes+=" plugin=$SAMPLES/libplugin-second.so plugin=$SAMPLES/libplugin-based.so"
 routes+=" plugin=$SAMPLES/libtemplates.so generated last_call"
@@ -27,4 +32,3 @@ libc leaf made at run time generated (inexact) main libc _start
 libc leaf give_up last_call main libc _start"
 	is err ""
 done
-umount /tmp

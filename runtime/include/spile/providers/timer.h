@@ -14,6 +14,7 @@ struct sp_timer_point {
 	sp_u64 spread;	 /* each interval is up to this much longer or shorter */
 	bool in_jiffies;
 	bool on_every_cpu;
+	bool is_deferred; /* its handler runs in a worker */
 };
 
 extern const struct sp_provider sp_timer_provider;

@@ -68,6 +68,10 @@ void sp_syscall_identify(struct sp_syscall *call, struct pt_regs *regs, bool is_
 	/* A return from a signal handler wipes the number, so that it cannot be restarted. */
 	if (unlikely(call->number == -1) && is_return && regs->ax != -ENOSYS)
 		call->number = sp_syscall_number_of(N(rt_sigreturn));
+	if (likely(!in_ia32_syscall())) {
+		call->row = LOOK_UP(native_calls, call->number);
+		return;
+	}
 	call->row = sp_syscall_row_of(call->number);
 	if (layout_of(call) & SOCKETCALL)
 		call->row = LOOK_UP(socket_calls, (u32)regs->bx) ?: call->row;
@@ -120,7 +124,7 @@ static void rearrange(const struct sp_syscall *call, unsigned int layout, u32 *w
 		rearrange_ipc(call, words);
 }
 
-static void read_compat_arguments(struct sp_syscall *call, struct pt_regs *regs)
+static noinline void read_compat_arguments(struct sp_syscall *call, struct pt_regs *regs)
 {
 	u32 words[2 * SP_SYSCALL_ARGUMENTS] = {};
 	unsigned int layout = layout_of(call);
@@ -137,8 +141,12 @@ void sp_syscall_read_arguments(struct sp_syscall *call, struct pt_regs *regs)
 		read_compat_arguments(call, regs);
 		return;
 	}
-	for (unsigned int i = 0; i < SP_SYSCALL_ARGUMENTS; i++)
-		call->arguments[i] = *register_of(regs, i);
+	call->arguments[0] = regs->di;
+	call->arguments[1] = regs->si;
+	call->arguments[2] = regs->dx;
+	call->arguments[3] = regs->r10;
+	call->arguments[4] = regs->r8;
+	call->arguments[5] = regs->r9;
 	call->word_size = call->time_size = sizeof(u64);
 	call->is_rearranged = call->has_short_ids = false;
 }

@@ -16,10 +16,31 @@ const struct sp_provider {
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name */
 bool __wrap_sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
 {
+	static const char *const modes[] = { [SP_LOCK_EXCLUSIVE] = "lock",
+					     [SP_LOCK_SHARED] = "shared-lock",
+					     [SP_LOCK_SHARD] = "shard-lock" };
+
 	for (; requests->lock; requests++)
-		printf(requests->accumulates ? "shared-lock " : "lock ");
+		printf("%s ", modes[requests->mode]);
 	c->locked = true;
 	return true;
+}
+
+bool sp_snapshot(struct sp_context *c, SP_UNUSED const struct sp_lock_request *requests)
+{
+	printf("snapshot ");
+	c->locked = true;
+	return true;
+}
+
+void sp_add_to_counter(SP_UNUSED struct sp_context *c, struct sp_lock *lock, sp_long amount)
+{
+	*lock->counter += amount;
+}
+
+sp_long sp_tid(SP_UNUSED struct sp_context *c)
+{
+	return 5;
 }
 
 sp_long sp_pid(SP_UNUSED struct sp_context *c)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * As much of the kernel as locks.c, memory.c and ring.c use. A thread is a CPU. Each primitive has
- * the ordering that the kernel promises and no more, so ThreadSanitizer sees a missing barrier.
+ * As much of the kernel as the locks, the allocator and the ring use. A thread is a CPU. Each
+ * primitive has the ordering that the kernel promises and no more, so ThreadSanitizer sees a
+ * missing barrier.
  */
 #ifndef SPILE_TESTSUITE_THREADS_KERNEL_H
 #define SPILE_TESTSUITE_THREADS_KERNEL_H
@@ -22,7 +23,9 @@ typedef unsigned short u16;
 typedef unsigned int u32;
 typedef unsigned long long u64;
 typedef long atomic_long_t;
-struct task_struct;
+struct task_struct {
+	int pid;
+};
 struct pid;
 
 #define __force
@@ -47,7 +50,9 @@ struct pid;
 #define ALIGN(n, step) (((n) + (step)-1) & ~((size_t)(step)-1))
 #define PTR_ALIGN(pointer, step) ((char *)ALIGN((size_t)(pointer), step))
 #define IS_ALIGNED(n, step) (((n) & ((step)-1)) == 0)
+#define SZ_2K (2UL << 10)
 #define SZ_16K (16UL << 10)
+#define SZ_32K (32UL << 10)
 #define SZ_128K (128UL << 10)
 #define SZ_256K (256UL << 10)
 #define SZ_1M (1UL << 20)
@@ -65,6 +70,9 @@ struct pid;
 #define atomic_long_read(pointer) READ_ONCE(*(pointer))
 #define atomic_long_inc(pointer) __atomic_add_fetch(pointer, 1, __ATOMIC_RELAXED)
 #define atomic_long_dec(pointer) __atomic_sub_fetch(pointer, 1, __ATOMIC_RELAXED)
+#define atomic_long_add(amount, pointer) __atomic_add_fetch(pointer, amount, __ATOMIC_RELAXED)
+#define atomic_long_set(pointer, value) WRITE_ONCE(*(pointer), value)
+#define barrier() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 #define test_bit(bit, word) (READ_ONCE(*(word)) >> (bit)&1)
 #define set_bit(bit, word) __atomic_or_fetch(word, 1UL << (bit), __ATOMIC_RELAXED)
 #define clear_bit(bit, word) __atomic_and_fetch(word, ~(1UL << (bit)), __ATOMIC_RELAXED)
@@ -74,18 +82,19 @@ struct pid;
 extern __thread int this_cpu;
 #define smp_processor_id() this_cpu
 #define raw_smp_processor_id() this_cpu
+#define num_possible_cpus() CPUS
 #define cpu_online(cpu) true
 #define for_each_possible_cpu(cpu) for ((cpu) = 0; (cpu) < CPUS; (cpu)++)
 #define DECLARE_PER_CPU(type, name) extern __thread type name
 #define DEFINE_PER_CPU(type, name) __thread type name
 #define __this_cpu_read(name) (name)
-#define alloc_percpu(type) calloc(CPUS, sizeof(type))
+#define CPU_AREA_SIZE PAGE_SIZE
+#define alloc_percpu(type) calloc(CPUS, CPU_AREA_SIZE)
 #define free_percpu free
-#define per_cpu_ptr(pointer, cpu) ((pointer) + (cpu))
+#define per_cpu_ptr(pointer, cpu) ((__typeof__(pointer))((char *)(pointer) + CPU_AREA_SIZE * (cpu)))
 #define this_cpu_ptr(pointer) per_cpu_ptr(pointer, this_cpu)
-#define this_cpu_read(place) READ_ONCE(*this_cpu_ptr(&(place)))
 
-#define current NULL
+#define current (&(struct task_struct){ this_cpu })
 #define in_nmi() false
 #define fatal_signal_pending(task) false
 #define local_irq_save(flags) ((flags) = 0)
@@ -118,7 +127,7 @@ static inline u64 sched_clock(void)
 #define PAGE_SIZE (1UL << PAGE_SHIFT)
 #define totalram_pages() (SZ_2G >> PAGE_SHIFT)
 #define si_mem_available totalram_pages
-#define kvmalloc(size, flags) aligned_alloc(PAGE_SIZE, size)
+#define kvmalloc(size, flags) aligned_alloc(PAGE_SIZE, ALIGN(size, PAGE_SIZE))
 #define __vmalloc(size, flags) calloc(1, size)
 #define kvfree free
 #define vfree free
@@ -170,15 +179,15 @@ struct llist_head {
 	struct llist_node *first;
 };
 
-#define LLIST_HEAD(name) struct llist_head name = { NULL }
-#define llist_entry container_of
+#define llist_del_all(head) xchg(&(head)->first, NULL)
 
-static inline void llist_add(struct llist_node *node, struct llist_head *head)
+static inline void llist_add_batch(struct llist_node *first, struct llist_node *last,
+				   struct llist_head *head)
 {
 	do
-		node->next = READ_ONCE(head->first);
-	while (!__atomic_compare_exchange_n(&head->first, &(struct llist_node *){ node->next },
-					    node, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
+		last->next = READ_ONCE(head->first);
+	while (!__atomic_compare_exchange_n(&head->first, &(struct llist_node *){ last->next },
+					    first, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
 }
 
 static inline struct llist_node *llist_del_first(struct llist_head *head)
@@ -189,6 +198,25 @@ static inline struct llist_node *llist_del_first(struct llist_head *head)
 		first = smp_load_acquire(&head->first);
 	while (first && cmpxchg(&head->first, first, first->next) != first);
 	return first;
+}
+
+#define sort(items, count, size, compare, swap) qsort(items, count, size, compare)
+#define DECLARE_BITMAP(name, bits) unsigned long name[(bits) / 64]
+#define find_next_bit(map, size, from) find_next(map, size, from, 1)
+#define find_next_zero_bit(map, size, from) find_next(map, size, from, 0)
+
+static inline void bitmap_set(unsigned long *map, unsigned long bit, unsigned long count)
+{
+	for (; count--; bit++)
+		map[bit / 64] |= 1UL << bit % 64;
+}
+
+static inline unsigned long find_next(const unsigned long *map, unsigned long size,
+				      unsigned long bit, unsigned long value)
+{
+	while (bit < size && (map[bit / 64] >> bit % 64 & 1) != value)
+		bit++;
+	return bit;
 }
 
 #endif

@@ -2,6 +2,7 @@
 /* Each test runs one function on every "CPU" at once. The data that they share is not atomic. */
 #include "testsuite/cases/stress/threads/kernel.h"
 
+#include "runtime/kernel/heap.h"
 #include "runtime/kernel/locks.h"
 #include "runtime/kernel/memory.h"
 #include "runtime/kernel/ring.h"
@@ -14,12 +15,14 @@ __thread int this_cpu;
 struct work_struct *queued_work;
 
 static struct sp_lock first_lock, second_lock, statistic_lock;
+static sp_long counter;
+static struct sp_lock counter_lock = { .counter = &counter };
 static long failures;
 
 const struct sp_script sp_script = {
 	.limits.memory = SZ_32M,
 	.reserve_size = SZ_256K,
-	.statistic_locks = (struct sp_lock *const[]){ &statistic_lock, NULL },
+	.shared_locks = (struct sp_lock *const[]){ &statistic_lock, &counter_lock, NULL },
 };
 
 void sp_skip(struct sp_context *c, enum sp_skip_cause cause)
@@ -131,7 +134,7 @@ static void check_samples(void)
 
 static void accumulate(void)
 {
-	static const struct sp_lock_request shared[] = { { &statistic_lock, true }, {} };
+	static const struct sp_lock_request shared[] = { { &statistic_lock, SP_LOCK_SHARED }, {} };
 
 	for (int i = 0; i < ROUNDS; i++)
 		with_locks(shared, add_sample);
@@ -212,6 +215,59 @@ TEST(the_ring_delivers_every_record_intact_and_in_order)
 	sp_ring_destroy();
 }
 
+/* The last CPU holds the lock exclusively, and finds what it has added itself. */
+static void add_to_counter(void)
+{
+	const bool is_reader = this_cpu == CPUS - 1;
+	const struct sp_lock_request requests[] = {
+		{ &counter_lock, is_reader ? SP_LOCK_EXCLUSIVE : SP_LOCK_SHARED }, {}
+	};
+
+	for (int i = 0; i < ROUNDS; i++) {
+		struct sp_invocation invocation = { .context.may_sleep = true };
+
+		expect(sp_take_locks(&invocation.context, requests));
+		sp_add_to_counter(&invocation.context, &counter_lock, 3);
+		sp_add_to_counter(&invocation.context, &counter_lock, -1);
+		if (is_reader)
+			expect(counter % 2 == 0 && counter >= 2 * (i + 1));
+		sp_release_locks(&invocation);
+	}
+}
+
+TEST(counters_add_up_whenever_they_are_read)
+{
+	CHECK_EQUAL(sp_locks_create(), 0);
+	race(add_to_counter, add_to_counter);
+	sp_collect_counter(&counter_lock);
+	CHECK_EQUAL(counter, 2 * CPUS * ROUNDS);
+	sp_locks_destroy();
+}
+
+static long shard_counts[2];
+
+static void count_in_shard(void)
+{
+	shard_counts[this_cpu % 2]++;
+}
+
+static void use_shard(void)
+{
+	static struct sp_shard shards[2];
+	static struct sp_lock lock = { .shard_mask = 1, .shards = shards };
+	static const struct sp_lock_request requests[] = { { &lock, SP_LOCK_SHARD }, {} };
+
+	for (int i = 0; i < ROUNDS; i++)
+		with_locks(requests, count_in_shard);
+}
+
+TEST(threads_with_one_shard_exclude_each_other)
+{
+	race(use_shard, use_shard);
+	CHECK_EQUAL(shard_counts[0], CPUS / 2 * ROUNDS);
+	CHECK_EQUAL(shard_counts[1], CPUS / 2 * ROUNDS);
+}
+
 struct block {
 	size_t size;
 	char bytes[];
@@ -265,6 +321,27 @@ TEST(no_block_is_given_out_twice)
 	race(run_queued_work, replace_blocks);
 	for (int i = 0; i < LIVE_BLOCKS; i++)
 		CHECK(live_blocks[i]);
-	CHECK(sp_memory_size() > 2 * SZ_256K);
+	CHECK(sp_heap_size() > 2 * SZ_256K);
+}
+
+/* It goes on with the heap of the test before. Each round's blocks take up to 4 MB. */
+TEST(freed_blocks_serve_larger_ones)
+{
+	static void *blocks[2000];
+	struct sp_context context = { .may_sleep = true };
+
+	for (size_t size = 16; size <= SZ_2K; size += 16) {
+		for (size_t i = 0; i < sizeof(blocks) / sizeof(*blocks); i++) {
+			struct work_struct *work = xchg(&queued_work, NULL);
+
+			if (work)
+				work->function(work);
+			sp_free(blocks[i], size - 16);
+			blocks[i] = sp_alloc(&context, size);
+			expect(blocks[i] && (size % 64 || (size_t)blocks[i] % 64 == 0));
+		}
+	}
+	CHECK_EQUAL(failures, 0);
+	CHECK(sp_heap_size() <= SZ_8M + SZ_1M);
 	sp_memory_destroy();
 }
