@@ -19,6 +19,9 @@ struct printer {
 	struct buffer format;
 	node_list arguments;
 	struct node *text;
+	/* Plain text is an argument too, so that sites with other names can share one handler. */
+	bool passes_text;
+	struct buffer pending_text;
 	long room; /* nothing is made once even the shortest text would not fit in a string */
 };
 
@@ -54,8 +57,26 @@ static void flush(struct printer *printer)
 	buffer_free(&printer->format);
 }
 
+static void add_argument(struct printer *printer, const char *conversion, struct node *argument)
+{
+	buffer_puts(&printer->format, conversion);
+	vector_push(&printer->arguments, argument);
+	if (printer->arguments.count == ARGUMENTS_PER_CALL)
+		flush(printer);
+}
+
+static void pass_pending_text(struct printer *printer)
+{
+	if (!printer->passes_text)
+		return;
+	add_argument(printer, "%s",
+		     node_string(printer->span, arena_strdup(buffer_text(&printer->pending_text))));
+	buffer_free(&printer->pending_text);
+}
+
 static struct node *finish(struct printer *printer)
 {
+	pass_pending_text(printer);
 	if (printer->format.length || !printer->text)
 		flush(printer);
 	return printer->text;
@@ -63,10 +84,12 @@ static struct node *finish(struct printer *printer)
 
 static void put(struct printer *printer, const char *text)
 {
+	struct buffer *to = printer->passes_text ? &printer->pending_text : &printer->format;
+
 	for (; *text; text++, printer->room--) {
-		if (*text == '%')
-			buffer_putc(&printer->format, '%');
-		buffer_putc(&printer->format, *text);
+		if (*text == '%' && !printer->passes_text)
+			buffer_putc(to, '%');
+		buffer_putc(to, *text);
 	}
 }
 
@@ -76,11 +99,9 @@ static void put_converted(struct printer *printer, const char *conversion, struc
 		put(printer, "?");
 		return;
 	}
-	buffer_puts(&printer->format, conversion);
-	vector_push(&printer->arguments, argument);
+	pass_pending_text(printer);
+	add_argument(printer, conversion, argument);
 	printer->room--;
-	if (printer->arguments.count == ARGUMENTS_PER_CALL)
-		flush(printer);
 }
 
 static void put_float(struct printer *printer, struct value value)
@@ -304,6 +325,32 @@ unsigned int roles_of_group(const char *name)
 	return strcmp(name, "$$return") ? 0 : ROLE_RESULT;
 }
 
+/* Takes "OPERAND op NUMBER" apart. For any other node it gives `otherwise`, and leaves it. */
+static int64_t peel(struct node **node, enum opcode op, int64_t otherwise)
+{
+	const struct node *outer = *node;
+
+	if (outer->kind != NODE_BINARY || outer->op != op ||
+	    outer->kids.items[1]->kind != NODE_NUMBER)
+		return otherwise;
+	*node = outer->kids.items[0];
+	return outer->kids.items[1]->number;
+}
+
+/* Integers of every width get one shape of tree, so that sites differ only in their literals. */
+static struct node *in_common_shape(struct node *number)
+{
+	const struct span span = number->span;
+	const int64_t mask = peel(&number, OP_BIT_AND, -1);
+	const int64_t right = peel(&number, OP_SHIFT_RIGHT, 0);
+	const int64_t left = peel(&number, OP_SHIFT_LEFT, 0);
+
+	if (number->kind == NODE_INVALID)
+		return number;
+	return node_call(span, "__bits", 4, number, node_number(span, left),
+			 node_number(span, right), node_number(span, mask));
+}
+
 static void put_briefly(struct printer *printer, struct value value)
 {
 	const struct ctype *type = value.type ? ctype_resolve(value.type) : &ctype_void;
@@ -324,7 +371,7 @@ static void put_briefly(struct printer *printer, struct value value)
 		 type->kind == CTYPE_REFERENCE)
 		put_value(printer, value, 0);
 	else
-		put_converted(printer, "0x%x", value_read(value));
+		put_converted(printer, "0x%x", in_common_shape(value_read(value)));
 }
 
 struct node *pretty_group(struct lowering *lowering, const struct node *group, int depth)
@@ -339,6 +386,7 @@ struct node *pretty_group(struct lowering *lowering, const struct node *group, i
 		return value_read(value_fail(
 			origin, "unknown-variable", "%s has no $variables for %s",
 			lowering->site ? lowering->site->name : "this function", group->text));
+	printer.passes_text = true;
 	vector_each(variable, &variables) {
 		struct value value;
 
