@@ -3,6 +3,7 @@
 #ifndef SPILE_UTIL_VECTOR_H
 #define SPILE_UTIL_VECTOR_H
 
+#include <stdbool.h>
 #include <string.h>
 
 #include "lib/util/arena.h"
@@ -29,12 +30,18 @@
 
 typedef VECTOR(const char *) string_list;
 
-static inline void add_once(string_list *list, const char *name)
+static inline bool has_string(const string_list *list, const char *name)
 {
 	vector_each(each, list)
 		if (!strcmp(*each, name))
-			return;
-	vector_push(list, name);
+			return true;
+	return false;
+}
+
+static inline void add_once(string_list *list, const char *name)
+{
+	if (!has_string(list, name))
+		vector_push(list, name);
 }
 
 #endif

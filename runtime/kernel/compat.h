@@ -47,7 +47,7 @@ static inline struct vm_area_struct *sp_vma_lookup(struct mm_struct *mm, unsigne
 	(in_nmi() ? 3 : hardirq_count() ? 2 : in_serving_softirq() ? 1 : 0)
 #endif
 
-#if !defined(SP_HAVE_TASK_IS_RUNNING) && !defined(task_is_running)
+#ifndef task_is_running
 #define task_is_running(task) (READ_ONCE((task)->state) == TASK_RUNNING)
 #endif
 

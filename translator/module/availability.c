@@ -32,14 +32,6 @@ static const char *unmet(struct kernel *kernel, const struct requirement *requir
 			    requirement->option, kernel->release);
 }
 
-static bool is_listed(const string_list *names, const char *name)
-{
-	vector_each(each, names)
-		if (strcmp(*each, name) == 0)
-			return true;
-	return false;
-}
-
 struct error *availability_check_module(const struct build *build, const char *path)
 {
 	struct elf_symbols symbols = { 0 };
@@ -49,7 +41,7 @@ struct error *availability_check_module(const struct build *build, const char *p
 	for (size_t i = 0; i < COUNT_OF(requirements) && !error; i++) {
 		const char *reason = unmet(build->kernel, &requirements[i]);
 
-		if (reason && is_listed(&symbols.defined, requirements[i].symbol))
+		if (reason && has_string(&symbols.defined, requirements[i].symbol))
 			error = error_advise(error_new("%s", reason),
 					     "boot a kernel that has it, or name one with -r");
 	}

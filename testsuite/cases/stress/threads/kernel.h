@@ -19,6 +19,7 @@
 #include <time.h>
 #include <unistd.h>
 
+typedef unsigned char u8;
 typedef unsigned short u16;
 typedef unsigned int u32;
 typedef unsigned long long u64;
