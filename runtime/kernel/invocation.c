@@ -110,6 +110,14 @@ void sp_fire_alone(const struct sp_probe *probe)
 {
 	struct sp_invocation *invocation = enter_alone(probe, sp_script.limits.session_actions);
 
+	run(invocation);
+	sp_context_release(invocation);
+}
+
+void sp_fire_after_events(const struct sp_probe *probe)
+{
+	struct sp_invocation *invocation = enter_alone(probe, sp_script.limits.session_actions);
+
 	sp_snapshot_all(&invocation->context);
 	run(invocation);
 	sp_context_release(invocation);

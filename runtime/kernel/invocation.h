@@ -10,6 +10,8 @@ void sp_invocation_destroy(void);
 
 /* Runs a handler in staprun's task while no other handler can run. */
 void sp_fire_alone(const struct sp_probe *probe);
+/* The same for end and error, which must first collect what the CPUs have added. */
+void sp_fire_after_events(const struct sp_probe *probe);
 /* In the same context, for a handler that takes locks. */
 void sp_fire_among_events(const struct sp_probe *probe);
 /* The same for work before the begin probes, which MAXACTION and -t leave out. False on an error.

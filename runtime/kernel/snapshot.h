@@ -5,7 +5,7 @@
 
 #include "provider.h"
 
-/* Brings every global up to date for begin, end and error, which run alone and take no locks. */
+/* Brings every global up to date for end and error, which run alone and take no locks. */
 void sp_snapshot_all(struct sp_context *c);
 
 #endif
