@@ -10,7 +10,7 @@ BUILD_PACKAGES=(
 )
 GUEST_PACKAGES=(kmod qemu-system-x86 uidmap)
 TEST_PACKAGES=(
-	busybox-static clang dejagnu dwz elfutils g++ gdb golang-go jq libc6-dbg lld musl-tools openssh-client openssl procps python3
+	busybox-static clang dejagnu dwz elfutils g++ gdb golang-go jq libc6-dbg libjemalloc2 lld musl-tools openssh-client openssl procps python3
 	systemtap-sdt-dev xz-utils
 )
 # "PROGRAM:PACKAGE", for what is installed only on Debian 12, and only if no such program is in PATH.

@@ -58,10 +58,32 @@ static uint64_t code_after(const struct collector *collector, uint64_t address)
 	return end > address ? end - address : 0;
 }
 
+/*
+ * A variable in .bss gets the offset that it would have if its segment went on in the file, unless
+ * another segment lies there.
+ */
+static bool offset_in_bss(const struct object *object, uint64_t address, uint64_t size,
+			  uint64_t *offset)
+{
+	const GElf_Phdr *end = object->segments + object->segment_count, *home = object->segments;
+
+	while (home < end && (home->p_type != PT_LOAD || address - home->p_vaddr >= home->p_memsz))
+		home++;
+	if (home == end || !home->p_filesz || !size)
+		return false;
+	*offset = home->p_offset + (address - home->p_vaddr);
+	for (const GElf_Phdr *other = object->segments; other < end; other++)
+		if (other->p_type == PT_LOAD && *offset < other->p_offset + other->p_filesz &&
+		    other->p_offset < *offset + size)
+			return false;
+	return true;
+}
+
 static void add(struct collector *collector, uint64_t address, struct listed_symbol symbol)
 {
 	if (!symbol.name_length ||
-	    !object_address_to_offset(collector->object, address, &symbol.start))
+	    (!object_address_to_offset(collector->object, address, &symbol.start) &&
+	     !offset_in_bss(collector->object, address, symbol.size, &symbol.start)))
 		return;
 	symbol.limit = symbol.start + code_after(collector, address);
 	if (symbol.size || symbol.limit > symbol.start)

@@ -2,6 +2,9 @@
 /* For each script in examples/, a job whose answer is known. The argument names the job. */
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <malloc.h>
+#include <netinet/tcp.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -89,9 +92,31 @@ static SEPARATE void leak(void)
 	free(kept);
 }
 
+static SEPARATE void *map_pages(long count)
+{
+	void *memory = mmap(NULL, count * sysconf(_SC_PAGESIZE), PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	need(memory != MAP_FAILED);
+	return memory;
+}
+
+/* The large block has a mapping of its own, which is the allocator's. */
+static SEPARATE void leak_more(void)
+{
+	const long page = sysconf(_SC_PAGESIZE);
+
+	kept = malloc(5000000);
+	kept = memalign(64, 192);
+	kept = reallocarray(NULL, 7, 11);
+	need(!munmap(map_pages(50), 50 * page));
+	need(!munmap((char *)map_pages(10) + 2 * page, 3 * page));
+}
+
 static SEPARATE void open_link(void)
 {
 	need(open("link", O_RDONLY) >= 0 && open("/dev/null", O_RDONLY) >= 0);
+	need(open("the.secret.gone", O_RDONLY) < 0);
 }
 
 static SEPARATE void send_signals(void)
@@ -181,6 +206,48 @@ static SEPARATE void make_connections(void)
 	connect_to_self(&six, sizeof(six));
 }
 
+/* Each switch away from the process is followed by one wait for a CPU. */
+static SEPARATE void doze(void)
+{
+	struct rusage usage;
+
+	for (int i = 0; i < 200; i++)
+		usleep(1000);
+	need(!getrusage(RUSAGE_SELF, &usage));
+	printf("switches %ld\n", usage.ru_nvcsw + usage.ru_nivcsw);
+}
+
+/* Sends 3,000 bytes and gets 500. The server drops what arrives until it has been sent twice more.
+ */
+static SEPARATE void transfer(void)
+{
+	struct sockaddr_in address = { AF_INET, htons(PORT + 1),
+				       .sin_addr = { htonl(INADDR_LOOPBACK) } };
+	struct sock_fprog drop_all = { 1, &(struct sock_filter)BPF_STMT(BPF_RET | BPF_K, 0) };
+	int listener = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
+	struct tcp_info info = { 0 };
+	static char bytes[3000];
+	int server, on = 1;
+
+	need(!setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) &&
+	     !bind(listener, (void *)&address, sizeof(address)) && !listen(listener, 1) &&
+	     !connect(client, (void *)&address, sizeof(address)));
+	server = accept(listener, NULL, NULL);
+	need(!setsockopt(server, SOL_SOCKET, SO_ATTACH_FILTER, &drop_all, sizeof(drop_all)) &&
+	     write(client, bytes, 3000) == 3000);
+	while (info.tcpi_total_retrans < 2) {
+		usleep(10000);
+		need(!getsockopt(client, IPPROTO_TCP, TCP_INFO, &info,
+				 &(socklen_t){ sizeof(info) }));
+	}
+	need(!setsockopt(server, SOL_SOCKET, SO_DETACH_FILTER, &on, sizeof(on)) &&
+	     recv(server, bytes, 3000, MSG_WAITALL) == 3000 && write(server, bytes, 500) == 500 &&
+	     recv(client, bytes, 500, MSG_WAITALL) == 500 &&
+	     !getsockopt(client, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){ sizeof(info) }));
+	printf("retransmitted %u\n", info.tcpi_total_retrans);
+	need(!close(client) && !read(server, bytes, 1) && !close(server));
+}
+
 static SEPARATE void pass_marks(void)
 {
 	STAP_PROBE(shop, open);
@@ -199,7 +266,8 @@ static const struct job {
 } jobs[] = {
 	JOB(compute),	       JOB(naps),	JOB(leak),    JOB(open_link),	JOB(send_signals),
 	JOB(make_calls),       JOB(recurse),	JOB(contend), JOB(touch_pages), JOB(crash),
-	JOB(make_connections), JOB(pass_marks), JOB(warm),
+	JOB(make_connections), JOB(pass_marks), JOB(warm),    JOB(leak_more),	JOB(doze),
+	JOB(transfer),
 };
 
 int main(int count, char **arguments)

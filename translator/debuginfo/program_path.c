@@ -170,9 +170,10 @@ struct error *path_of_command(const char *text, const char **path)
 	struct command_line command = { 0 };
 	struct error *error = command_line_parse(&command, text);
 	const char *name = program_word(text);
+	const bool uses_env = command.program && strcmp(lbasename(command.program), "env") == 0;
 
-	/* Where a shell runs it, the first word is the best guess at the program. */
-	if (name && (command.uses_shell || sysroot())) {
+	/* Where a shell or env runs it, the first word is the best guess at the program. */
+	if (name && (command.uses_shell || uses_env || sysroot())) {
 		error_free(error);
 		error = path_of_named_program(name, path);
 	} else if (!error) {

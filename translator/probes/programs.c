@@ -9,12 +9,16 @@
 #include <unistd.h>
 
 #include "lib/object/libraries.h"
+#include "lib/util/cleanup.h"
 #include "lib/util/name_table.h"
 #include "lib/util/sysroot.h"
+#include "lib/util/text.h"
 #include "translator/abi.h"
 #include "translator/kernel/kernel.h"
 #include "translator/debuginfo/program_path.h"
 #include "translator/target_processes.h"
+
+#define PRELOAD "LD_PRELOAD="
 
 /* The process that the request names, or else the first target that is running, or else 0. */
 static int running_process(const struct request *request)
@@ -260,6 +264,25 @@ static void add_if_matching(const char *pattern, const char *name, const char *p
 	vector_push(paths, arena_strdup(path));
 }
 
+/* Those that the command names, as in "LD_PRELOAD=libjemalloc.so.2 ./app". */
+static void add_preloads(const char *command, struct object *program, const char *pattern,
+			 string_list *paths)
+{
+	char **words = buildargv(command);
+
+	for (char **word = words; word && *word; word++) {
+		char *rest = starts_with(*word, PRELOAD) ? *word + strlen(PRELOAD) : NULL;
+
+		for (const char *name; (name = strsep(&rest, ": "));) {
+			AUTO_FREE char *path = *name ? object_find_library(program, name) : NULL;
+
+			if (path)
+				add_if_matching(pattern, lbasename(name), path, paths);
+		}
+	}
+	freeargv(words);
+}
+
 /* Among the libraries that the program links, or that the process has mapped. */
 static string_list libraries_matching(const struct request *request, struct object *program,
 				      const char *pattern)
@@ -276,6 +299,8 @@ static string_list libraries_matching(const struct request *request, struct obje
 			add_if_matching(pattern, lbasename(mapping->path), mapping->path, &paths);
 	if (paths.count)
 		return paths;
+
+	add_preloads(request->session->options.command, program, pattern, &paths);
 
 	struct library *libraries = object_libraries(program);
 

@@ -26,6 +26,7 @@ trace opens open_link
 heads ' opens ' 1
 has out '^workloads \(pid [0-9]+, uid 0, child of .*\) opens /.*/the.secret$'
 has out ' : open_link\+0x'
+heads ' fails to open /.*/the.secret.gone: ENOENT$' 1
 
 trace signals send_signals only=SIGUSR2
 heads ' sends ' 1
@@ -36,6 +37,17 @@ trace slow naps min_ms=100
 heads '^[0-9]{3,} ms: workloads \(pid [0-9]+\) clock_nanosleep\(.*100000000.*\) = 0$' 3
 heads ' : nap\+0x' 3
 lacks out '^[0-9]{1,2} ms'
+
+sleep 1000 &
+await grep -q nanosleep /proc/$!/stack
+run 0 staprun slow.ko -x $! -T 1
+kill $!
+heads '^[0-9]{4,} ms: sleep \(pid [0-9]+\) clock_nanosleep\(.*before the run\) has not returned$' 1
+
+for module in opens crash tcp; do
+	run 0 staprun $module.ko -T 0
+	has err '^WARNING: nothing to report: no (process|TCP connection) '
+done
 
 run 1 staprun crash.ko -c "$SAMPLES/workloads crash"
 has err 'Child process exited with signal 11'

@@ -1,6 +1,7 @@
 #: module cpu --example cpu-profile --folded=-
 #: module off_cpu --example off-cpu --folded=-
 #: module leaks --example leaks --folded=- -c $SAMPLES/workloads
+#: module jemalloc --example leaks --folded=- -c "env LD_PRELOAD=libjemalloc.so.2 $SAMPLES/workloads"
 #: module locks --example lock-contention --folded=-
 #: module faults --example page-faults --folded=-
 # The examples that add something up by stack, in print and as profiles.
@@ -31,19 +32,62 @@ profile off_cpu naps
 	fail "three naps are missing: $(cat folded)"
 has out '^[0-9]+ us in [1-3] waits of workloads:$'
 
-profile leaks leak
-grep '^[0-9]' out >sizes
-is sizes '4000 bytes in 1 blocks from:
+leaked='4000 bytes in 1 blocks from:
 500 bytes in 5 blocks from:
 210 bytes in 1 blocks from:
 128 bytes in 1 blocks from:
 64 bytes in 1 blocks from:'
+profile leaks leak
+grep '^[0-9]' out >sizes
+is sizes "$leaked"
 has folded '^_start;.*;main;leak;lose_some(;[a-z_]*malloc)? 500$'
+has out '^Total: 4902 bytes in 9 blocks, of 11 allocated; 0 bytes in 0 mappings$'
+
+profile leaks leak_more
+grep '^[0-9]' out >sizes
+is sizes "5000000 bytes in 1 blocks from:
+$((7 * $(getconf PAGESIZE))) bytes in 2 mappings from:
+192 bytes in 1 blocks from:
+77 bytes in 1 blocks from:"
+
+# The C++ library, which jemalloc links, keeps a block of its own.
+run 0 staprun jemalloc.ko -c "env LD_PRELOAD=libjemalloc.so.2 $SAMPLES/workloads leak"
+grep -E '^[0-9]{1,4} bytes' out >sizes
+is sizes "$leaked"
+has out ' 0 bytes in 0 mappings$'
 
 profile locks contend
 mutex=$(sed -n 's/^mutex //p' out)
-has out "^[0-9]+ us in 1 waits for workloads $mutex:$"
-has folded "^workloads $mutex;.*;want_lock;.*pthread_mutex_lock.* [0-9]+$"
+has out "^[0-9]+ us in 1 waits for workloads $mutex \(mutex\):$"
+has folded "^locks;workloads $mutex \(mutex\);.*;want_lock;.*pthread_mutex_lock.* [0-9]+$"
+sed '1,/the holder released it at:$/d; /^Idle/,$d' out >holder
+has holder ' : contend\+0x'
+
+# A deadlock that is older than the run. The main thread only waits for the others' end.
+"$SAMPLES/deadlock" &
+victim=$!
+trap 'kill $victim' EXIT
+is_deadlocked() {
+	[[ $(cut -d ' ' -f 1,4,5 /proc/$victim/task/*/syscall | grep -c ' 0x2 0x0$') == 2 ]]
+}
+await is_deadlocked
+run 0 staprun locks.ko --folded=folded -x $victim -T 1
+for names in 'left right_first left_first' 'right left_first right_first'; do
+	read -r lock waiter holder <<<"$names"
+	has folded "^locks;deadlock 0x\w+ \($lock\);.*;$waiter;take;.* [0-9]{7,}$"
+	has out "^Thread [0-9]+ still waits for deadlock 0x\w+ \($lock\), which thread [0-9]+ holds"
+	sed -nE "/ us in .*\($lock\):/,/^[0-9I]/p" out | sed '1,/the holder .* is still at:$/d' >holder
+	has holder " : $holder\+0x"
+done
+has folded '^idle;deadlock 0x\w+;_start;.*;main;'
+lacks folded '^locks.*;main;'
+run 0 staprun off_cpu.ko --folded=folded -x $victim -T 1
+for function in main left_first right_first; do
+	(($(sum ";$function;.*futex") >= 1000000)) || fail "$function's wait is missing: $(cat folded)"
+done
+
+run 0 staprun locks.ko -c true
+is err 'WARNING: nothing to report: no thread waited for a lock'
 
 profile faults touch_pages
 has out '^300 faults in workloads:$'

@@ -60,6 +60,14 @@ sp_long sp_gid_in_namespace(struct sp_context *c, sp_long gid);
 sp_long sp_target_set_pid(struct sp_context *c, sp_long pid);
 void sp_target_set_report(struct sp_context *c);
 
+/* blocked_calls.c */
+sp_string sp_tid_syscall(struct sp_context *c, sp_long tid);
+sp_long sp_tid_syscall_arg(struct sp_context *c, sp_long tid, sp_long n);
+
+/* thread_data.c */
+sp_long sp_tid_user_int32(struct sp_context *c, sp_long tid, sp_long address);
+sp_string sp_tid_udataname(struct sp_context *c, sp_long tid, sp_long address);
+
 /* machine.c */
 sp_long sp_cpu(struct sp_context *c);
 sp_long sp_user_mode(struct sp_context *c);
