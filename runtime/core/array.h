@@ -22,9 +22,13 @@ struct sp_cpu_table {
 
 /* NULL for a CPU that has added nothing yet. */
 struct sp_cpu_tables {
-	/* For the keys that a full per-CPU table lacks. It bounds the copies that many CPUs make.
+	/*
+	 * Heads a list of all these tables' entries, so that a merge keeps the order of insertion.
+	 * CPUs push with an atomic exchange. It is unused if the array wraps, which evicts entries.
 	 */
-	struct sp_cpu_table *overflow;
+	struct sp_entry *newest;
+	/* For the keys that a full per-CPU table lacks. It bounds the CPUs' copies. */
+	struct sp_cpu_table *overflow __attribute__((__aligned__(SP_CACHE_LINE)));
 	struct sp_cpu_table *of_cpu[];
 };
 

@@ -2,7 +2,7 @@
 /*
  * "<<<" and "+=" into an array, on several CPUs at once and in any context. Each holds the global's
  * lock in shared mode, which excludes other handlers on the same CPU. A CPU writes only its own
- * table, the atomic flag `needs_merge`, and under overflow_lock the table that all CPUs share.
+ * table, the atomics `needs_merge` and `newest`, and under overflow_lock the table that all share.
  */
 #include "array.h"
 #include "samples.h"
@@ -54,6 +54,8 @@ static struct sp_entry *add_entry(struct sp_context *c, struct sp_array *array,
 		return NULL;
 	part->new_keys += is_new;
 	sp_insert_entry(c, array, &part->table, entry);
+	if (!array->shape->wraps)
+		entry->older = __atomic_exchange_n(&array->live->newest, entry, __ATOMIC_RELAXED);
 	if (main && !__atomic_load_n(&array->needs_merge, __ATOMIC_RELAXED))
 		__atomic_store_n(&array->needs_merge, true, __ATOMIC_RELAXED);
 	return entry;
@@ -171,13 +173,9 @@ static void merge_entry(struct sp_context *c, struct sp_array *array, struct sp_
 	sp_free_entry(&table->layout, entry);
 }
 
-static void merge_table(struct sp_context *c, struct sp_array *array, struct sp_cpu_table *part)
+static void merge_list(struct sp_context *c, struct sp_array *array, struct sp_link *list)
 {
-	if (!part || !part->table.count)
-		return;
-	part->new_keys = 0;
-	part->latest = NULL;
-	for (struct sp_link *list = sp_table_take_all(&part->table); list;) {
+	while (list) {
 		struct sp_entry *entry = sp_entry_at(list);
 
 		list = list->next;
@@ -186,11 +184,33 @@ static void merge_table(struct sp_context *c, struct sp_array *array, struct sp_
 	}
 }
 
+static void empty_table(struct sp_context *c, struct sp_array *array, struct sp_cpu_table *part)
+{
+	struct sp_link *list;
+
+	if (!part || !part->table.count)
+		return;
+	part->new_keys = 0;
+	part->latest = NULL;
+	list = sp_table_take_all(&part->table);
+	if (array->shape->wraps)
+		merge_list(c, array, list);
+}
+
 static void merge_tables(struct sp_context *c, struct sp_array *array, struct sp_cpu_tables *tables)
 {
+	struct sp_link *oldest = NULL;
+
 	for (sp_u32 cpu = 0, count = sp_cpu_count(); cpu < count; cpu++)
-		merge_table(c, array, tables->of_cpu[cpu]);
-	merge_table(c, array, tables->overflow);
+		empty_table(c, array, tables->of_cpu[cpu]);
+	empty_table(c, array, tables->overflow);
+	for (struct sp_entry *entry = tables->newest; entry; entry = entry->older) {
+		entry->link.next = oldest;
+		oldest = &entry->link;
+		sp_pace(c, 1);
+	}
+	tables->newest = NULL;
+	merge_list(c, array, oldest);
 }
 
 void sp_merge_cpu_tables(struct sp_context *c, struct sp_array *array)

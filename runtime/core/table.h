@@ -21,7 +21,10 @@ struct sp_link {
 
 struct sp_entry {
 	struct sp_link link; /* first, so that one can be cast to the other */
-	struct sp_link *previous;
+	union {
+		struct sp_link *previous;
+		struct sp_entry *older; /* see sp_cpu_tables.newest */
+	};
 	struct sp_entry *chain;
 	sp_u32 hash, size;
 	union sp_value keys[]; /* followed by the value, and then by the keys' bytes */

@@ -246,3 +246,22 @@ TEST(a_snapshot_leaves_out_what_is_added_after_it)
 	sp_merge_detached_tables(reader, array);
 	CHECK_EQUAL(sp_array_number(reader, array, KEY(7)), 300);
 }
+
+TEST(keys_that_several_cpus_add_keep_the_order_of_insertion)
+{
+	static const struct sp_array_shape shape = { "a", "l", .has_counters = true };
+	struct sp_array *array = sp_new_array(unit_begin(0), &shape);
+	struct sp_iterator iterator;
+	sp_long expected = 0;
+
+	for (int round = 0; round < 2; round++)
+		for (int key = 0; key < 100; key++)
+			sp_array_count(unit_begin(next_random() % UNIT_CPUS), array, KEY(key), 1);
+	iterator = sp_iterate(unit_begin(0), array, SP_UNSORTED, 1000);
+	while (sp_next(unit_begin(0), &iterator)) {
+		CHECK_EQUAL(iterator.keys[0].number, expected++);
+		CHECK_EQUAL(*(sp_long *)iterator.value, 2);
+	}
+	sp_end_iteration(&iterator);
+	CHECK_EQUAL(expected, 100);
+}
