@@ -38,3 +38,8 @@ is() {
 await() {
 	until "$@" 2>/dev/null; do sleep 0.1; done
 }
+
+# has_deadlocked PID: two of its threads wait in futex() for a mutex, with no timeout.
+has_deadlocked() {
+	[[ $(cut -d ' ' -f 4,5 /proc/"$1"/task/*/syscall | grep -c '^0x2 0x0$') == 2 ]]
+}

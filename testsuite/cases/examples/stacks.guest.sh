@@ -67,10 +67,7 @@ has holder ' : contend\+0x'
 "$SAMPLES/deadlock" &
 victim=$!
 trap 'kill $victim' EXIT
-is_deadlocked() {
-	[[ $(cut -d ' ' -f 1,4,5 /proc/$victim/task/*/syscall | grep -c ' 0x2 0x0$') == 2 ]]
-}
-await is_deadlocked
+await has_deadlocked $victim
 run 0 staprun locks.ko --folded=folded -x $victim -T 1
 for names in 'left right_first left_first' 'right left_first right_first'; do
 	read -r lock waiter holder <<<"$names"
