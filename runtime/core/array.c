@@ -8,7 +8,7 @@
 #define MOST_SHARDS (SP_ALLOC_MAX / sizeof(struct sp_shard))
 #define BUDGET_PER_SHARD (32 * 1024) /* so that empty shards take about 1% of it */
 
-static bool has_cpu_tables(const struct sp_array_shape *shape)
+static bool has_context_tables(const struct sp_array_shape *shape)
 {
 	return shape->element == SP_ELEMENT_STATISTIC || shape->has_counters;
 }
@@ -26,7 +26,7 @@ static struct sp_layout layout_of(const struct sp_array *array)
 	if (shape->element == SP_ELEMENT_STATISTIC)
 		layout.value_size = sp_samples_size(&shape->statistic);
 	/* Avoids false sharing between CPUs that update their own entries. */
-	if (has_cpu_tables(shape))
+	if (has_context_tables(shape))
 		layout.granule = SP_CACHE_LINE;
 	return layout;
 }
@@ -43,8 +43,8 @@ struct sp_array *sp_new_array(struct sp_context *c, const struct sp_array_shape 
 	array->shape = shape;
 	array->layout = layout_of(array);
 	sp_table_init(&array->table, &array->layout);
-	if (has_cpu_tables(shape))
-		sp_create_cpu_tables(c, array);
+	if (has_context_tables(shape))
+		sp_create_context_tables(c, array);
 	return sp_stopped(c) ? NULL : array;
 }
 

@@ -222,25 +222,49 @@ static void convert(struct sp_writer *writer, const struct sp_conversion *conver
 	}
 }
 
+static void put_decimal(struct sp_writer *writer, sp_long value)
+{
+	char buffer[DIGITS_MAX], *end = buffer + DIGITS_MAX;
+	char *start = make_digits(end, value < 0 ? -(sp_u64)value : (sp_u64)value, 'd');
+
+	if (value < 0)
+		*--start = '-';
+	sp_put(writer, start, end - start);
+}
+
+/* `format` follows a '%'. Returns what follows the conversion, or NULL if that is invalid. */
+static __attribute__((__noinline__)) const char *
+put_conversion(struct sp_writer *writer, const char *format, const union sp_value **arguments)
+{
+	struct sp_conversion conversion;
+
+	format = sp_parse_conversion(format, &conversion);
+	if (format && conversion.letter == '%') {
+		sp_put_byte(writer, '%');
+	} else if (format) {
+		*arguments = take_field(&conversion.width, *arguments);
+		*arguments = take_field(&conversion.precision, *arguments);
+		convert(writer, &conversion, (*arguments)++);
+	}
+	return format;
+}
+
 void sp_put_format(struct sp_writer *writer, const char *format, const union sp_value *arguments)
 {
-	while (*format) {
-		struct sp_conversion conversion;
-
+	while (format && *format) {
 		if (*format != '%') {
 			sp_put_byte(writer, *format++);
-			continue;
+		} else if (format[1] == 'd') {
+			/* Most conversions are a plain %d or %s, so these skip the parser. */
+			put_decimal(writer, arguments++->number);
+			format += 2;
+		} else if (format[1] == 's' && !arguments->text.stack) {
+			sp_put(writer, arguments->text.bytes, arguments->text.length);
+			arguments++;
+			format += 2;
+		} else {
+			format = put_conversion(writer, format + 1, &arguments);
 		}
-		format = sp_parse_conversion(format + 1, &conversion);
-		if (!format)
-			return;
-		if (conversion.letter == '%') {
-			sp_put_byte(writer, '%');
-			continue;
-		}
-		arguments = take_field(&conversion.width, arguments);
-		arguments = take_field(&conversion.precision, arguments);
-		convert(writer, &conversion, arguments++);
 	}
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The samples of one CPU, or the merged samples of several. Zero-filled is empty. */
+/* The samples of one context, or the merged samples of several. Zero-filled is empty. */
 #ifndef SPILE_CORE_SAMPLES_H
 #define SPILE_CORE_SAMPLES_H
 
@@ -57,7 +57,7 @@ static SP_ALWAYS_INLINE void sp_add_sample(struct sp_samples *samples,
 		sp_add_to_distribution(samples, shape, value);
 }
 
-/* Moves each CPU's samples into the total. */
+/* Moves each context's samples into the total. */
 void sp_collect_statistic(struct sp_statistic *statistic);
 
 void sp_merge_samples(struct sp_samples *total, const struct sp_samples *part,

@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A scalar statistic. Each CPU has its own samples, allocated on first use, which it updates under
- * the shared form of the global's lock. Collecting them into the total needs the lock exclusively.
+ * A scalar statistic. Each context has its own samples, allocated on first use. Collecting them
+ * into the total needs the global's lock exclusively, or else that no other handler can run.
  */
 #include "samples.h"
 
 struct sp_statistic {
 	const struct sp_statistic_shape *shape;
 	struct sp_samples *total;
-	struct sp_samples **per_cpu;
+	struct sp_samples **of_slot; /* the first is the total */
+	struct sp_samples **in_use;  /* the others that exist; contexts append by `in_use_count` */
+	sp_u32 in_use_count;
 };
 
 struct sp_statistic *sp_new_statistic(struct sp_context *c, const struct sp_statistic_shape *shape)
 {
+	const sp_size list_size = sp_context_count() * sizeof(struct sp_samples *);
 	struct sp_statistic *statistic;
 
 	if (!sp_check_shape(c, shape))
@@ -22,8 +25,12 @@ struct sp_statistic *sp_new_statistic(struct sp_context *c, const struct sp_stat
 		return NULL;
 	statistic->shape = shape;
 	statistic->total = sp_alloc_unshared(c, sp_samples_size(shape));
-	statistic->per_cpu = sp_alloc_unshared(c, sp_cpu_count() * sizeof(struct sp_samples *));
-	return sp_stopped(c) ? NULL : statistic;
+	statistic->of_slot = sp_alloc_unshared(c, list_size);
+	statistic->in_use = sp_alloc_unshared(c, list_size);
+	if (sp_stopped(c))
+		return NULL;
+	statistic->of_slot[0] = statistic->total;
+	return statistic;
 }
 
 static __attribute__((__noinline__)) void
@@ -31,16 +38,17 @@ accumulate_first(struct sp_context *c, struct sp_statistic *statistic, sp_long v
 {
 	struct sp_samples *samples = sp_alloc_unshared(c, sp_samples_size(statistic->shape));
 
-	statistic->per_cpu[c->cpu] = samples;
-	if (samples)
-		sp_add_sample(samples, statistic->shape, value);
+	if (!samples)
+		return;
+	statistic->of_slot[c->slot] = samples;
+	statistic->in_use[__atomic_fetch_add(&statistic->in_use_count, 1, __ATOMIC_RELAXED)] =
+		samples;
+	sp_add_sample(samples, statistic->shape, value);
 }
 
 void sp_accumulate(struct sp_context *c, struct sp_statistic *statistic, sp_long value)
 {
-	/* A handler that holds no lock has the total to itself. */
-	struct sp_samples *samples =
-		sp_unlikely(c->may_sleep) ? statistic->total : statistic->per_cpu[c->cpu];
+	struct sp_samples *samples = statistic->of_slot[c->slot];
 
 	if (sp_likely(samples))
 		sp_add_sample(samples, statistic->shape, value);
@@ -50,10 +58,10 @@ void sp_accumulate(struct sp_context *c, struct sp_statistic *statistic, sp_long
 
 void sp_collect_statistic(struct sp_statistic *statistic)
 {
-	for (sp_u32 cpu = 0, count = sp_cpu_count(); cpu < count; cpu++) {
-		struct sp_samples *part = statistic->per_cpu[cpu];
+	for (sp_u32 i = 0; i < statistic->in_use_count; i++) {
+		struct sp_samples *part = statistic->in_use[i];
 
-		if (!part || !part->count)
+		if (!part->count)
 			continue;
 		sp_merge_samples(statistic->total, part, statistic->shape);
 		memset(part, 0, sp_samples_size(statistic->shape));

@@ -23,7 +23,7 @@ struct sp_entry {
 	struct sp_link link; /* first, so that one can be cast to the other */
 	union {
 		struct sp_link *previous;
-		struct sp_entry *older; /* see sp_cpu_tables.newest */
+		struct sp_entry *older; /* see sp_context_tables.newest */
 	};
 	struct sp_entry *chain;
 	sp_u32 hash, size;

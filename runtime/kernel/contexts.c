@@ -38,6 +38,11 @@ const struct sp_event *sp_event_of(const struct sp_context *c)
 	return sp_invocation_of(c)->event ?: &no_event;
 }
 
+static bool is_deferred_context(u32 index)
+{
+	return sp_contexts.all + index == sp_contexts.sleepable + sp_contexts.sleepable_count;
+}
+
 static struct sp_invocation *create_context(u32 index)
 {
 	size_t header_size = ALIGN(sizeof(struct sp_invocation), SMP_CACHE_BYTES);
@@ -51,9 +56,7 @@ static struct sp_invocation *create_context(u32 index)
 	memset(invocation, 0, header_size + SP_STAGE_SIZE);
 	c = &invocation->context;
 	c->index = index;
-	/* An atomic context stays with one CPU. Any other learns its CPU when it takes locks. */
-	if (sp_is_atomic_context(c))
-		c->cpu = (index - 1) / SP_INTERRUPT_LEVELS;
+	c->slot = is_deferred_context(index) ? 0 : index;
 	/* Set only once: every script function restores it, however it returns. */
 	c->nesting_left = sp_script.limits.nesting;
 	c->string_capacity = sp_script.limits.string_size - 1;

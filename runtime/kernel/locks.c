@@ -120,11 +120,11 @@ void sp_collect_counter(struct sp_lock *lock)
 
 void sp_add_to_counter(struct sp_context *c, struct sp_lock *lock, sp_long amount)
 {
-	/* A handler that holds no lock has the counter to itself, as has the exclusive owner. */
-	if (c->may_sleep || READ_ONCE(lock->holder) == c->cpu + 1)
+	/* The exclusive owner has the total to itself too. */
+	if (unlikely(!c->slot || READ_ONCE(lock->holder) == this_cpu_id()))
 		*lock->counter += amount;
 	else
-		this_cpu_ptr(sp_lock_shares(lock))->added += amount;
+		this_cpu_add(sp_lock_shares(lock)->added, amount);
 }
 
 static noinline enum outcome wait_for_sharers(struct sp_lock *lock, struct waiter *waiter)
@@ -220,7 +220,6 @@ static __always_inline void note_taken(struct sp_context *c, const struct sp_loc
 {
 	sp_invocation_of(c)->first_word = first_word;
 	sp_invocation_of(c)->locks = requests;
-	c->cpu = raw_smp_processor_id();
 	c->may_sleep = false;
 	c->locked = true;
 }

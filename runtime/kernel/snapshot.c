@@ -11,7 +11,7 @@
 static void detach(const struct sp_lock *lock)
 {
 	if (lock->array)
-		sp_detach_cpu_tables(*lock->array);
+		sp_detach_context_tables(*lock->array);
 	if (lock->statistic)
 		sp_collect_statistic(*lock->statistic);
 }

@@ -182,13 +182,12 @@ TEST(two_cpus_accumulate_on_cache_lines_of_their_own)
 		struct sp_context *c = unit_begin(turn % 2);
 		const struct sp_entry *entry;
 
-		c->may_sleep = false;
 		sp_array_accumulate(c, array,
 				    SP_VALUES({ .text = SP_BYTES(text, (turn + 4) / 8) },
 					      { .number = turn / 8 }),
 				    turn);
-		entry = array->live->of_cpu[c->cpu]->latest;
-		CHECK(entry != array->live->of_cpu[0]->latest || c->cpu == 0);
+		entry = array->live->of_slot[c->slot]->latest;
+		CHECK(entry != array->live->of_slot[1]->latest || c->slot == 1);
 		CHECK_EQUAL(entry->size % SP_CACHE_LINE, 0);
 	}
 	for (sp_u32 first = 0; first < 4 * 80; first += 4) {
@@ -200,7 +199,7 @@ TEST(two_cpus_accumulate_on_cache_lines_of_their_own)
 		CHECK_EQUAL(sp_count(all), 4);
 		CHECK_EQUAL(sp_sum(unit_begin(0), all), 4 * first + 6);
 	}
-	CHECK(!array->live->of_cpu[0]->latest && !array->live->of_cpu[1]->latest);
+	CHECK(!array->live->of_slot[1]->latest && !array->live->of_slot[2]->latest);
 }
 
 TEST(cpus_do_not_each_copy_more_keys_than_their_share)
@@ -233,16 +232,16 @@ TEST(a_snapshot_leaves_out_what_is_added_after_it)
 	struct sp_array *array = sp_new_array(unit_begin(0), &shape);
 	struct sp_context *reader = unit_begin(2);
 
-	reader->may_sleep = true;
+	reader->slot = 0;
 	sp_array_count(unit_begin(0), array, KEY(7), 1);
 	sp_array_count(unit_begin(1), array, KEY(7), 20);
-	sp_detach_cpu_tables(array);
+	sp_detach_context_tables(array);
 	sp_array_count(unit_begin(0), array, KEY(7), 300);
 	sp_merge_detached_tables(reader, array);
 	sp_array_count(reader, array, KEY(7), 4000);
 	CHECK_EQUAL(sp_array_number(reader, array, KEY(7)), 4021);
 	sp_array_clear(reader, array);
-	sp_detach_cpu_tables(array);
+	sp_detach_context_tables(array);
 	sp_merge_detached_tables(reader, array);
 	CHECK_EQUAL(sp_array_number(reader, array, KEY(7)), 300);
 }

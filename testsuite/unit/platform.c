@@ -48,7 +48,8 @@ struct sp_context *unit_begin(sp_u32 cpu)
 	c->scratch = scratch[cpu];
 	c->scratch_end = c->scratch + SCRATCH_SIZE;
 	c->string_capacity = UNIT_STRING_SIZE - 1;
-	c->cpu = c->index = cpu;
+	c->index = cpu;
+	c->slot = cpu + 1;
 	c->states_used = 0;
 	c->may_sleep = c->message_is_users = false;
 	c->locked = true;
@@ -167,7 +168,7 @@ sp_u32 sp_cpu_count(void)
 
 sp_u32 sp_context_count(void)
 {
-	return UNIT_CPUS;
+	return 1 + UNIT_CPUS; /* with that of begin and end */
 }
 
 void sp_count_truncated_string(void)

@@ -23,8 +23,8 @@ static void *fill(void *context)
 	struct sp_context *c = context;
 
 	for (int i = 0; i < SAMPLES_PER_CPU; i++) {
-		sp_array_accumulate(c, array, KEY(i % KEYS), 100 * c->cpu);
-		sp_accumulate(c, scalar, 100 * c->cpu);
+		sp_array_accumulate(c, array, KEY(i % KEYS), 100 * c->index);
+		sp_accumulate(c, scalar, 100 * c->index);
 	}
 	return NULL;
 }

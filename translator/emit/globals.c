@@ -25,7 +25,9 @@ static bool is_settable(const struct variable *global)
 
 static bool has_shared_lock(const struct variable *global)
 {
-	return global->sharing == SHARED_TO_ADD || global->sharing == SHARED_TO_READ;
+	/* A counter's per-CPU parts belong to its lock, even if no handler takes that. */
+	return global->sharing == SHARED_TO_READ ||
+	       (global->sharing == SHARED_TO_ADD && (global->needs_lock || !is_allocated(global)));
 }
 
 static bool any_global(const struct program *program, bool (*test)(const struct variable *))

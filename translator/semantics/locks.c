@@ -88,5 +88,7 @@ void plan_locks(struct program *program)
 	find_contended_globals(program);
 	analyze_calls(program);
 	plan_sharing(program);
+	/* Again, for EFFECT_NEEDS_LOCKS: some globals have turned out to need none. */
+	analyze_calls(program);
 	list_locks(program);
 }

@@ -11,15 +11,16 @@
 
 /* What the uses of one global have in common. */
 struct usage {
-	size_t frequent_uses, frequent_reads, frequent_counts;
-	node_list counts; /* the names in statements such as "n++", in any routine */
+	size_t frequent_uses, frequent_reads, frequent_counts, frequent_samples;
+	bool has_occasional_use; /* in a handler that is concurrent, but not frequent */
+	node_list counts;	 /* the names in statements such as "n++", in any routine */
 	size_t uses, keyed_uses;
 	unsigned int other_keys; /* bit N: key N is not always tid() */
 };
 
 struct walk {
 	struct usage *usages; /* by global */
-	bool is_frequent, is_concurrent;
+	bool is_frequent, is_occasional, is_concurrent;
 	variable_list thread_ids; /* the locals that hold tid() here */
 };
 
@@ -101,6 +102,8 @@ static void walk_tree(struct walk *walk, struct node *node)
 		usage->uses++;
 		usage->frequent_uses += walk->is_frequent;
 		usage->frequent_reads += walk->is_frequent && node->number == ACCESS_READ;
+		usage->frequent_samples += walk->is_frequent && node->number == ACCESS_ACCUMULATE;
+		usage->has_occasional_use |= walk->is_occasional;
 		if (node->number == ACCESS_ITERATE)
 			usage->other_keys = ~0U;
 	}
@@ -140,6 +143,11 @@ static bool is_frequent(const struct routine *handler)
 	       handler->points.items[0]->site->provider != PROVIDER_PROCFS;
 }
 
+static bool is_occasional(const struct routine *handler)
+{
+	return is_concurrent(handler) && !is_frequent(handler);
+}
+
 /* By routine: whether one of the chosen handlers can run it. */
 static bool *reached_from(struct program *program, bool (*is_chosen)(const struct routine *))
 {
@@ -177,14 +185,23 @@ static enum sharing sharing_of(const struct program *program, const struct varia
 	return NOT_SHARED;
 }
 
+/* If so, nothing can see the order of the additions, and they need no lock. */
+static bool is_read_only_when_alone(const struct usage *usage)
+{
+	return !usage->has_occasional_use &&
+	       usage->frequent_counts + usage->frequent_samples == usage->frequent_uses;
+}
+
 void plan_sharing(struct program *program)
 {
 	struct usage *usages = arena_alloc(program->globals.count * sizeof(*usages));
 	const bool *runs_concurrently = reached_from(program, is_concurrent);
 	const bool *runs_frequently = reached_from(program, is_frequent);
+	const bool *runs_occasionally = reached_from(program, is_occasional);
 
 	vector_each(routine, &program->routines) {
 		struct walk walk = { usages, .is_frequent = runs_frequently[(*routine)->index],
+				     .is_occasional = runs_occasionally[(*routine)->index],
 				     .is_concurrent = runs_concurrently[(*routine)->index] };
 
 		walk_tree(&walk, (*routine)->body);
@@ -194,8 +211,10 @@ void plan_sharing(struct program *program)
 
 		if (global->needs_lock)
 			global->sharing = sharing_of(program, global, &usages[global->index]);
-		if (global->sharing == SHARED_TO_ADD)
-			vector_each(name, &usages[global->index].counts)
-				(*name)->number = ACCESS_ACCUMULATE;
+		if (global->sharing != SHARED_TO_ADD)
+			continue;
+		vector_each(name, &usages[global->index].counts)
+			(*name)->number = ACCESS_ACCUMULATE;
+		global->needs_lock = !is_read_only_when_alone(&usages[global->index]);
 	}
 }

@@ -53,7 +53,7 @@ struct sp_spinlock {
 bool sp_spin_lock(struct sp_spinlock *lock);
 void sp_spin_unlock(struct sp_spinlock *lock);
 
-sp_u32 sp_cpu_count(void); /* above every sp_context.cpu */
+sp_u32 sp_cpu_count(void);
 sp_u32 sp_context_count(void);
 
 /* Lets other tasks run if the handler may sleep. Long loops in the runtime call it. */

@@ -34,8 +34,8 @@ struct sp_context {
 	/* The rest is the runtime's. */
 	sp_long actions_banked; /* handed to actions_left a slice at a time */
 	sp_u32 string_capacity; /* the longest text: MAXSTRINGLEN - 1 */
-	sp_u32 cpu;		/* stable while locks are held */
 	sp_u32 index;		/* of this context, below sp_context_count() */
+	sp_u32 slot;		/* where it accumulates: `index`, or 0 if it owns the totals */
 	sp_u32 work;		/* see sp_pace() */
 	bool may_sleep;		/* cleared while locks are held */
 	bool locked;		/* sp_lock() has succeeded, or is not needed */
@@ -107,7 +107,7 @@ static inline bool sp_lock(struct sp_context *c, const struct sp_lock_request *r
  */
 bool sp_snapshot(struct sp_context *c, const struct sp_lock_request *requests);
 
-/* "+=" on a counter whose lock is held in either mode. */
+/* "+=" on a counter. Its lock is held in either mode, unless only begin and end read it. */
 void sp_add_to_counter(struct sp_context *c, struct sp_lock *lock, sp_long amount);
 
 /* Charges `count` statements to MAXACTION. Every loop and every function does. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Statistics. Accumulating needs only the lock in shared mode, under which no two handlers run with
- * the same c->cpu. Everything else needs the lock exclusively.
+ * Statistics. Each context accumulates on its own, so that needs the lock only in shared mode, and
+ * none if no other use can overlap it. Everything else needs the lock exclusively.
  *
  *	static const struct sp_statistic_shape latency_shape = { .histogram = SP_HISTOGRAM_LOG };
  *	static struct sp_statistic *latency;

@@ -56,6 +56,9 @@ locks_are() {
 locks_are 'n++; a[1] -= 2' 'print(n, a[1])' $'shared-lock shared-lock []\nlock lock [1-2]'
 locks_are 'print(n, a[1])' 'n = 3; a[1] = 4' $'shared-lock shared-lock [00]\nlock lock []'
 locks_are 't = tid(); a[1, t] = 6; print(a[1, tid()])' 'print(1)' $'shard-lock [6]\n[1]'
+# What only begin and end read needs no lock at all.
+locks_are 'n++; a[1] <<< 2' 'print(1)' $'[]\n[1]'
+locks_are 'n++; a[1] <<< 2' 'n++' $'shared-lock []\nshared-lock []'
 # These do need one.
 locks_are 'print(++a[1])' 'print(a[1])' $'lock [1]\nlock [1]'
 locks_are 'if (n) t = tid(); a[t] = 6' 'print(a[tid()])' $'lock []\nlock [0]'

@@ -95,6 +95,7 @@ extern __thread int this_cpu;
 #define per_cpu_ptr(pointer, cpu) ((__typeof__(pointer))((char *)(pointer) + CPU_AREA_SIZE * (cpu)))
 #define this_cpu_ptr(pointer) per_cpu_ptr(pointer, this_cpu)
 
+#define this_cpu_add(variable, amount) (*this_cpu_ptr(&(variable)) += (amount))
 #define current (&(struct task_struct){ this_cpu })
 #define in_nmi() false
 #define fatal_signal_pending(task) false

@@ -224,7 +224,7 @@ static void add_to_counter(void)
 	};
 
 	for (int i = 0; i < ROUNDS; i++) {
-		struct sp_invocation invocation = { .context.may_sleep = true };
+		struct sp_invocation invocation = { .context = { .slot = 1, .may_sleep = true } };
 
 		expect(sp_take_locks(&invocation.context, requests));
 		sp_add_to_counter(&invocation.context, &counter_lock, 3);

@@ -1,34 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * "<<<" and "+=" into an array, on several CPUs at once and in any context. Each holds the global's
- * lock in shared mode, which excludes other handlers on the same CPU. A CPU writes only its own
- * table, the atomics `needs_merge` and `newest`, and under overflow_lock the table that all share.
+ * "<<<" and "+=" into an array, in several contexts at once. A context writes only its own table,
+ * the atomics `needs_merge`, `newest` and `filled`, and under overflow_lock the table that all
+ * share. A merge overlaps none of that; see array.h.
  */
 #include "array.h"
 #include "samples.h"
 
-/* One array's per-CPU tables together take at most this fraction of the budget, keys aside. */
+/* With one busy context on each CPU, an array's tables take at most this fraction of the budget. */
 #define BUDGET_SHARE 8
 
-static struct sp_cpu_tables *new_tables(struct sp_context *c)
+static struct sp_context_tables *new_tables(struct sp_context *c)
 {
-	return sp_alloc_unshared(c, sizeof(struct sp_cpu_tables) +
-					    sp_cpu_count() * sizeof(struct sp_cpu_table *));
+	return sp_alloc_unshared(c, sizeof(struct sp_context_tables) +
+					    sp_context_count() * sizeof(struct sp_context_table *));
 }
 
-void sp_create_cpu_tables(struct sp_context *c, struct sp_array *array)
+void sp_create_context_tables(struct sp_context *c, struct sp_array *array)
 {
 	const sp_u64 most = sp_memory_budget() / BUDGET_SHARE / sp_cpu_count() /
 			    (SP_CACHE_LINE + array->layout.value_size);
 
-	array->most_per_cpu = most < __INT_MAX__ ? most : __INT_MAX__;
+	array->most_per_table = most < __INT_MAX__ ? most : __INT_MAX__;
 	array->live = new_tables(c);
 	if (array->shape->is_read_by_snapshot)
 		array->detached = new_tables(c);
 }
 
-static struct sp_cpu_table *table_at(struct sp_context *c, const struct sp_array *array,
-				     struct sp_cpu_table **place)
+static struct sp_context_table *table_at(struct sp_context *c, const struct sp_array *array,
+					 struct sp_context_table **place)
 {
 	if (!*place) {
 		*place = sp_alloc_unshared(c, sizeof(**place));
@@ -38,9 +38,10 @@ static struct sp_cpu_table *table_at(struct sp_context *c, const struct sp_array
 	return *place;
 }
 
-/* CPUs do not see each other's new keys, so together they may slightly exceed a declared size. */
+/* Contexts do not see each other's new keys, so together they may slightly exceed a declared size.
+ */
 static struct sp_entry *add_entry(struct sp_context *c, struct sp_array *array,
-				  struct sp_cpu_table *part, const union sp_value *keys)
+				  struct sp_context_table *part, const union sp_value *keys)
 {
 	/* The main table cannot be read while a snapshot's handler may be changing it. */
 	const struct sp_table *main = array->detached ? NULL : &array->table;
@@ -53,6 +54,9 @@ static struct sp_entry *add_entry(struct sp_context *c, struct sp_array *array,
 	if (!entry)
 		return NULL;
 	part->new_keys += is_new;
+	if (!part->table.count)
+		part->next_filled =
+			__atomic_exchange_n(&array->live->filled, part, __ATOMIC_RELAXED);
 	sp_insert_entry(c, array, &part->table, entry);
 	if (!array->shape->wraps)
 		entry->older = __atomic_exchange_n(&array->live->newest, entry, __ATOMIC_RELAXED);
@@ -72,7 +76,7 @@ static SP_ALWAYS_INLINE void add_value(const struct sp_array *array, void *eleme
 static void add_to_overflow(struct sp_context *c, struct sp_array *array,
 			    const union sp_value *keys, sp_long value)
 {
-	struct sp_cpu_table *shared;
+	struct sp_context_table *shared;
 	struct sp_entry *entry = NULL;
 
 	if (!sp_spin_lock(&array->overflow_lock)) {
@@ -91,13 +95,13 @@ static void add_to_overflow(struct sp_context *c, struct sp_array *array,
 static void *own_element(struct sp_context *c, struct sp_array *array, const union sp_value *keys,
 			 sp_long value)
 {
-	struct sp_cpu_table *own = table_at(c, array, &array->live->of_cpu[c->cpu]);
+	struct sp_context_table *own = table_at(c, array, &array->live->of_slot[c->slot]);
 	struct sp_entry *entry;
 
 	if (!own)
 		return NULL;
 	entry = sp_table_find(c, &own->table, keys);
-	if (!entry && own->table.count >= array->most_per_cpu)
+	if (!entry && own->table.count >= array->most_per_table)
 		add_to_overflow(c, array, keys, value);
 	else if (!entry)
 		entry = add_entry(c, array, own, keys);
@@ -109,9 +113,8 @@ static __attribute__((__noinline__)) void look_up_and_add(struct sp_context *c,
 							  struct sp_array *array,
 							  const union sp_value *keys, sp_long value)
 {
-	/* A handler that holds no lock has the main table to itself. */
 	void *element =
-		c->may_sleep ? sp_element_at(c, array, keys) : own_element(c, array, keys, value);
+		c->slot ? own_element(c, array, keys, value) : sp_element_at(c, array, keys);
 
 	if (element)
 		add_value(array, element, value);
@@ -121,7 +124,7 @@ static __attribute__((__noinline__)) void look_up_and_add(struct sp_context *c,
 static SP_ALWAYS_INLINE void *
 latest_element(const struct sp_context *c, const struct sp_array *array, const union sp_value *keys)
 {
-	const struct sp_cpu_table *own = c->may_sleep ? NULL : array->live->of_cpu[c->cpu];
+	const struct sp_context_table *own = array->live->of_slot[c->slot];
 	union sp_value *known;
 
 	if (!own || !own->latest)
@@ -184,26 +187,20 @@ static void merge_list(struct sp_context *c, struct sp_array *array, struct sp_l
 	}
 }
 
-static void empty_table(struct sp_context *c, struct sp_array *array, struct sp_cpu_table *part)
-{
-	struct sp_link *list;
-
-	if (!part || !part->table.count)
-		return;
-	part->new_keys = 0;
-	part->latest = NULL;
-	list = sp_table_take_all(&part->table);
-	if (array->shape->wraps)
-		merge_list(c, array, list);
-}
-
-static void merge_tables(struct sp_context *c, struct sp_array *array, struct sp_cpu_tables *tables)
+static void merge_tables(struct sp_context *c, struct sp_array *array,
+			 struct sp_context_tables *tables)
 {
 	struct sp_link *oldest = NULL;
 
-	for (sp_u32 cpu = 0, count = sp_cpu_count(); cpu < count; cpu++)
-		empty_table(c, array, tables->of_cpu[cpu]);
-	empty_table(c, array, tables->overflow);
+	for (struct sp_context_table *part = tables->filled; part; part = part->next_filled) {
+		struct sp_link *list = sp_table_take_all(&part->table);
+
+		part->new_keys = 0;
+		part->latest = NULL;
+		if (array->shape->wraps)
+			merge_list(c, array, list);
+	}
+	tables->filled = NULL;
 	for (struct sp_entry *entry = tables->newest; entry; entry = entry->older) {
 		entry->link.next = oldest;
 		oldest = &entry->link;
@@ -213,15 +210,15 @@ static void merge_tables(struct sp_context *c, struct sp_array *array, struct sp
 	merge_list(c, array, oldest);
 }
 
-void sp_merge_cpu_tables(struct sp_context *c, struct sp_array *array)
+void sp_merge_context_tables(struct sp_context *c, struct sp_array *array)
 {
 	merge_tables(c, array, array->live);
 	array->needs_merge = false;
 }
 
-void sp_detach_cpu_tables(struct sp_array *array)
+void sp_detach_context_tables(struct sp_array *array)
 {
-	struct sp_cpu_tables *empty = array->detached;
+	struct sp_context_tables *empty = array->detached;
 
 	array->detached = array->live;
 	array->live = empty;
