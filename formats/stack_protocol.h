@@ -140,7 +140,10 @@ enum sp_object_verdict {
 	SP_VERDICT_NOT_ELF, /* so its code is walked and named as generated code */
 };
 
-/* The number under which the kernel's own line table is bound. Its offsets are from the anchor. */
+/*
+ * The number under which the kernel's line table is bound. Its offsets are from the anchor. Modules
+ * lie below the kernel in it, and a symbol table places their functions, named "MODULE:FUNCTION".
+ */
 #define SP_KERNEL_OBJECT 0
 #define SP_KERNEL_ANCHOR_OFFSET 0x80000000U
 
@@ -172,6 +175,7 @@ struct sp_object_binding {
 /* Info entries: -DMAXTABLEMEMORY in kilobytes, and where the kernel was unpacked. */
 #define SP_TABLE_MEMORY_KEY "table_memory"
 #define SP_KERNEL_ROOT_KEY "kernel_root"
+#define SP_LINES_MODULE_KEY "lines_module" /* one for each module whose lines are wanted */
 
 /*
  * A section that staprun reads and the kernel does not keep: an sp_embedded_header, and for each

@@ -173,3 +173,40 @@ bool object_line_table(struct object *object, uint64_t origin, struct buffer *ta
 	cache_store("lines", &key, table->bytes + start, table->length - start);
 	return true;
 }
+
+static size_t names_start(const struct sp_line_table *table)
+{
+	return sizeof(*table) + table->count * sizeof(*table->rows);
+}
+
+static void append_rows(struct buffer *table, const struct sp_line_table *part, size_t names)
+{
+	for (uint32_t i = 0; i < part->count; i++) {
+		struct sp_line row = part->rows[i];
+
+		row.file += names - names_start(part);
+		buffer_append(table, &row, sizeof(row));
+	}
+}
+
+void line_table_append(struct buffer *table, const struct sp_line_table *part)
+{
+	const struct sp_line_table *first = (const struct sp_line_table *)table->bytes;
+	struct sp_line_table header = *part;
+	struct buffer joined = { 0 };
+
+	if (!table->length) {
+		buffer_append(table, part, part->size);
+		return;
+	}
+	header.count += first->count;
+	header.size += first->size - sizeof(header);
+	buffer_append(&joined, &header, sizeof(header));
+	append_rows(&joined, first, names_start(&header));
+	append_rows(&joined, part, names_start(&header) + first->size - names_start(first));
+	buffer_append(&joined, table->bytes + names_start(first), first->size - names_start(first));
+	buffer_append(&joined, (const char *)part + names_start(part),
+		      part->size - names_start(part));
+	buffer_free(table);
+	*table = joined;
+}

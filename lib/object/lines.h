@@ -13,4 +13,7 @@
  */
 bool object_line_table(struct object *object, uint64_t origin, struct buffer *table);
 
+/* `table` may be empty. Its rows must all lie below those of `part`. */
+void line_table_append(struct buffer *table, const struct sp_line_table *part);
+
 #endif

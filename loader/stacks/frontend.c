@@ -10,10 +10,10 @@
 #include <unistd.h>
 
 #include "lib/object/libraries.h"
-#include "lib/object/lines.h"
 #include "lib/util/command_line.h"
 #include "loader/module/json.h"
 #include "loader/stacks/generated_code.h"
+#include "loader/stacks/kernel_lines.h"
 #include "loader/stacks/names.h"
 #include "loader/stacks/profile.h"
 
@@ -69,20 +69,6 @@ static void preload_command(struct uploader *uploader, const char *text)
 	command_line_free(&command);
 }
 
-static void upload_kernel_lines(struct stack_frontend *frontend)
-{
-	struct sp_object_binding binding = { 0 };
-	AUTO_BUFFER struct buffer table = { 0 };
-	uint64_t anchor;
-	struct object *image = kernel_source_image(&frontend->kernel, &anchor);
-
-	if (!image || !object_line_table(image, anchor - SP_KERNEL_ANCHOR_OFFSET, &table))
-		return;
-	binding.tables[SP_TABLE_LINES] = upload_table(&frontend->catalog.uploader, SP_TABLE_LINES,
-						      table.bytes, table.length);
-	upload_binding(&frontend->catalog.uploader, SP_KERNEL_OBJECT, binding);
-}
-
 /* Each object stays open, for its names. The -c command was started with the user's limit. */
 static void allow_many_files(void)
 {
@@ -106,7 +92,7 @@ static void preload_tables(struct stack_frontend *frontend, const struct module_
 	if (walks && reader->options->command)
 		preload_command(&catalog->uploader, reader->options->command);
 	if (module_needs(module, SP_CAP_KERNEL_LINES))
-		upload_kernel_lines(frontend);
+		upload_kernel_lines(&frontend->kernel, &catalog->uploader);
 	recent_files_read(&catalog->recent);
 	if (walks && !reader->options->target_pid && !reader->options->no_on_demand)
 		recent_files_offer(&catalog->recent, &catalog->uploader,

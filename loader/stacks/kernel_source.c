@@ -85,12 +85,30 @@ static bool is_file_of(const char *path, const char *module)
 	return !*module && !strncmp(file, ".ko", strlen(".ko"));
 }
 
+/* `path` is as in modules.dep. The debug file is sought beside an unpacked kernel too. */
+static struct object *open_module_at(const struct kernel_source *source, const char *path)
+{
+	const char *root = info(source, SP_KERNEL_ROOT_KEY),
+		   *release = info(source, "kernel_release");
+	const int length = (int)(strstr(path, ".ko") - path);
+	AUTO_FREE char *own_path = must_printf("%s/lib/modules/%s/%s", root, release, path);
+	AUTO_FREE char *debug_path =
+		must_printf("%s/usr/lib/debug/lib/modules/%s/%.*s.ko", root, release, length, path);
+	AUTO_OBJECT struct object *own = NULL;
+	AUTO_OBJECT struct object *debug = NULL;
+
+	error_free(object_open(own_path, &own));
+	error_free(object_open(debug_path, &debug));
+	if (own && debug && !strcmp(object_build_id(own)->text, object_build_id(debug)->text))
+		return take_pointer(debug);
+	return take_pointer(own);
+}
+
 static struct object *open_module(const struct kernel_source *source, const char *name)
 {
-	AUTO_FREE char *directory =
-		must_printf("%s/lib/modules/%s", info(source, SP_KERNEL_ROOT_KEY),
+	AUTO_FREE char *list_path =
+		must_printf("%s/lib/modules/%s/modules.dep", info(source, SP_KERNEL_ROOT_KEY),
 			    info(source, "kernel_release"));
-	AUTO_FREE char *list_path = must_printf("%s/modules.dep", directory);
 	AUTO_BUFFER struct buffer list = { 0 };
 	struct object *object = NULL;
 
@@ -99,11 +117,8 @@ static struct object *open_module(const struct kernel_source *source, const char
 		char *line = strsep(&rest, "\n");
 
 		*strchrnul(line, ':') = '\0';
-		if (is_file_of(line, name)) {
-			AUTO_FREE char *path = must_printf("%s/%s", directory, line);
-
-			error_free(object_open(path, &object));
-		}
+		if (is_file_of(line, name))
+			object = open_module_at(source, line);
 	}
 	return object;
 }
@@ -140,6 +155,11 @@ struct object *kernel_source_image(struct kernel_source *source, uint64_t *ancho
 
 	*anchor = part->anchor;
 	return part->anchor ? part->object : NULL;
+}
+
+struct object *kernel_source_module(struct kernel_source *source, const char *name)
+{
+	return find_part(source, name)->object;
 }
 
 struct object *kernel_source_find(struct kernel_source *source, const struct sp_kernel_frame *frame,

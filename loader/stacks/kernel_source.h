@@ -18,6 +18,9 @@ struct kernel_source {
 /* The kernel itself, and the address that SP_KERNEL_ANCHOR was linked at; or NULL. */
 struct object *kernel_source_image(struct kernel_source *source, uint64_t *anchor);
 
+/* NULL if the kernel has no such module. */
+struct object *kernel_source_module(struct kernel_source *source, const char *name);
+
 /* The file that holds a frame's code, and its address there; or NULL. */
 struct object *kernel_source_find(struct kernel_source *source, const struct sp_kernel_frame *frame,
 				  const char *module, uint64_t *address);

@@ -5,6 +5,7 @@ libstaprun_a_SOURCES += \
 	loader/stacks/embedded.c loader/stacks/embedded.h \
 	loader/stacks/generated_code.c loader/stacks/generated_code.h \
 	loader/stacks/image.c loader/stacks/image.h \
+	loader/stacks/kernel_lines.c loader/stacks/kernel_lines.h \
 	loader/stacks/kernel_source.c loader/stacks/kernel_source.h \
 	loader/stacks/mapped_file.c loader/stacks/mapped_file.h \
 	loader/stacks/names.c loader/stacks/names.h \

@@ -29,6 +29,7 @@ struct embedding {
 	struct name_table seen;
 	struct buffer section;
 	uint32_t count;
+	string_list modules; /* of the kernel */
 };
 
 static const struct span nowhere;
@@ -143,6 +144,16 @@ static bool names_kernel_code(struct kernel *kernel, const char *name)
 	       (kernel->is_running && !access(arena_printf("/sys/module/%s", module), F_OK));
 }
 
+/* Its tables are not embedded, but symfile() needs to know of it. */
+static void name_module(struct embedding *embedding, const char *name)
+{
+	name = canonical_module_name(name);
+	if (!strcmp(name, "kernel") || name_table_get(&embedding->seen, name))
+		return;
+	name_table_put(&embedding->seen, name, embedding);
+	vector_push(&embedding->modules, name);
+}
+
 static struct error *embed_named(struct embedding *embedding, const char *name)
 {
 	struct session *session = embedding->session;
@@ -150,8 +161,10 @@ static struct error *embed_named(struct embedding *embedding, const char *name)
 
 	if (strchr(name, '/') || !access(name, F_OK))
 		return embed_file(embedding, name, NAMED, session->options.ldd);
-	if (names_kernel_code(session->kernel, name))
+	if (names_kernel_code(session->kernel, name)) {
+		name_module(embedding, name);
 		return NULL;
+	}
 	program = sysroot_find_program(name) ?: process_find_program(name);
 	if (program)
 		return embed_file(embedding, program, NAMED, session->options.ldd);
@@ -195,6 +208,16 @@ static void embed_traced(struct embedding *embedding, const string_list *probed_
 		embed_command(embedding, options->command);
 }
 
+static void ask_for_module_lines(struct embedding *embedding, const string_list *probed_objects,
+				 struct module_source *module)
+{
+	vector_each(name, probed_objects)
+		if (**name != '/')
+			name_module(embedding, *name);
+	vector_each(name, &embedding->modules)
+		vector_push(&module->info, arena_printf(SP_LINES_MODULE_KEY "=%s", *name));
+}
+
 bool embed_objects(struct session *session, const string_list *probed_objects,
 		   struct module_source *module)
 {
@@ -218,6 +241,8 @@ bool embed_objects(struct session *session, const string_list *probed_objects,
 			vector_push(&module->info,
 				    arena_printf(SP_KERNEL_ROOT_KEY "=%s", session->kernel->root));
 	}
+	if (needs(module, "needs=kernel_lines"))
+		ask_for_module_lines(&embedding, probed_objects, module);
 	header.count = embedding.count;
 	memcpy(embedding.section.bytes, &header, sizeof(header));
 	if (embedding.count)

@@ -2,6 +2,7 @@
 /* The functions that return names, from the symbol and line tables that staprun has uploaded. */
 #include "capture.h"
 #include "interpreters.h"
+#include "kernel_names.h"
 #include "text.h"
 #include "truncation.h"
 #include "unloaded_modules.h"
@@ -194,6 +195,46 @@ sp_string sp_caller(struct sp_context *c)
 	return sp_string_printf(c, "%s 0x%llx", named.function, named.address);
 }
 
+/* NULL unless exactly one function of the module has that name and fits. */
+static const struct sp_symbol *find_module_function(const struct sp_named_frame *named)
+{
+	const struct sp_symbol_table *table =
+		sp_object_table(sp_object(SP_KERNEL_OBJECT), SP_TABLE_SYMBOLS);
+	const size_t length = strlen(named->object);
+	const struct sp_symbol *found = NULL;
+
+	for (u32 i = 0; table && i < table->count; i++) {
+		const struct sp_symbol *symbol = &table->symbols[i];
+		const char *name = sp_symbol_name(table, symbol);
+
+		/* kallsyms counts a function's padding too. */
+		if (symbol->size > named->size || symbol->size <= named->offset ||
+		    strncmp(name, named->object, length) != 0 || name[length] != ':' ||
+		    strcmp(name + length + 1, named->function) != 0)
+			continue;
+		if (found && found->start != symbol->start)
+			return NULL;
+		found = symbol;
+	}
+	return found;
+}
+
+/* In the kernel's line table; or 0, where that has no row. */
+static u64 kernel_line_offset(u64 address)
+{
+	char buffer[KSYM_SYMBOL_LEN];
+	const struct sp_symbol *function;
+	struct sp_named_frame named;
+
+	sp_name_kernel_address(address, true, buffer, &named);
+	if (!named.object)
+		return 0;
+	if (!strcmp(named.object, "kernel"))
+		return address + SP_KERNEL_ANCHOR_OFFSET - (unsigned long)SP_KERNEL_ANCHOR;
+	function = find_module_function(&named);
+	return function ? function->start + named.offset : 0;
+}
+
 static const struct sp_line *find_line(struct sp_context *c, u64 address, const char **file)
 {
 	struct sp_frame frame = sp_frame_of_address(c, address);
@@ -202,7 +243,7 @@ static const struct sp_line *find_line(struct sp_context *c, u64 address, const 
 	const struct sp_line *row;
 
 	if (frame.location.flags & SP_FRAME_KERNEL)
-		frame.location.offset += SP_KERNEL_ANCHOR_OFFSET - (unsigned long)SP_KERNEL_ANCHOR;
+		frame.location.offset = kernel_line_offset(address);
 	else if (!frame.location.object)
 		return NULL;
 	row = table ? sp_line_table_find(table, frame.location.offset) : NULL;

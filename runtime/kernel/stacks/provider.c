@@ -17,6 +17,7 @@
 #include "mmap_watch.h"
 
 #pragma weak sp_task_ubacktrace
+#pragma weak sp_tid_udataname
 
 #define UPKEEP_INTERVAL (HZ / 10)
 
@@ -86,10 +87,10 @@ static unsigned int handler_contexts(void)
 	return fires;
 }
 
-/* Whether the script takes the user stacks of tasks other than the current one. */
-static bool walks_other_tasks(void)
+/* Whether the script takes user stacks or names in tasks other than the current one. */
+static bool inspects_other_tasks(void)
 {
-	return SP_IS_LINKED(sp_task_ubacktrace);
+	return SP_IS_LINKED(sp_task_ubacktrace) || SP_IS_LINKED(sp_tid_udataname);
 }
 
 /*
@@ -98,7 +99,7 @@ static bool walks_other_tasks(void)
  */
 static enum sp_preload_scope preload_scope(u32 flags)
 {
-	if (walks_other_tasks())
+	if (inspects_other_tasks())
 		return SP_PRELOAD_ALL;
 	if ((handler_contexts() & SP_FIRES_ATOMIC) || (flags & SP_STACKS_NAMES))
 		return SP_PRELOAD_LIKELY;
@@ -118,7 +119,7 @@ static int configure(const struct sp_stack_configuration *configuration)
 		sp_note_local_frontend();
 	sp_table_waits_enable();
 	if (!(configuration->flags & SP_STACKS_USER) ||
-	    (!handler_contexts() && !walks_other_tasks()))
+	    (!handler_contexts() && !inspects_other_tasks()))
 		return 0;
 	error = sp_mmap_watch_start(scope != SP_PRELOAD_TARGET);
 	if (!error)

@@ -24,3 +24,19 @@ has out ' : __x64_sys_unlink\+.* at .*fs/namei\.c:[0-9]+ \[kernel\]$'
 has out ' : main\+.* at .*/frames\.c:[0-9]+ \[/.*/frames\]$'
 has out '^main\+0x[0-9a-f]+$'
 is err ""
+
+# One module is probed, and -d names the other. Their lines agree with those of the printed stack.
+run 0 stap --vm -r "$RELEASE" -d fuse -c 'test ! -e /no-such-name' -e '
+	probe module("virtiofs").function("virtio_fs_enqueue_req") {
+		if (pid() != target())
+			next
+		stack = backtrace()
+		for (i = 1; modname(stack(i)) != "fuse"; i++)
+			;
+		println(symfileline(addr()), "\n", symfileline(stack(i) - 1))
+		print_stack_fileline(stack)
+		exit()
+	}'
+{ read -r probed && read -r named; } <out
+[[ $probed == *fs/fuse/virtio_fs.c:[0-9]* && $named == *fs/fuse/*.c:[0-9]* ]] || fail "$(cat out)"
+has out " at .*${named##*/} \[fuse\]\$"
