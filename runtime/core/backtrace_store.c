@@ -191,15 +191,14 @@ static sp_u32 free_id(const struct sp_store_entry *head, sp_u32 hash)
 	return 0;
 }
 
-static void hold_script_frames(const struct sp_frames *frames, bool holds)
+static void for_each_script_frame(const struct sp_frames *frames,
+				  void (*visit)(struct sp_store_entry *entry))
 {
 	for (sp_u32 i = 0; i < frames->depth; i++) {
 		struct sp_script_frame *frame = sp_script_frame_of(&frames->frames[i]);
 
-		if (frame && holds)
-			sp_store_entry_get(&frame->entry);
-		else if (frame)
-			sp_store_entry_drop(&frame->entry);
+		if (frame)
+			visit(&frame->entry);
 	}
 }
 
@@ -220,7 +219,7 @@ static struct sp_frames *intern_frames(struct sp_context *c, const struct sp_sta
 	memcpy(frames->frames, stack->frames, stack->depth * sizeof(*stack->frames));
 	while (!found && (frames->id = free_id(head, hash))) {
 		if (push(&frames->entry, &head)) {
-			hold_script_frames(frames, true);
+			for_each_script_frame(frames, sp_store_entry_get);
 			return frames;
 		}
 		found = find_frames(head, hash, stack);
@@ -407,7 +406,7 @@ static void collect_once(void)
 		if (kind_of(entry) == BACKTRACE)
 			sp_store_entry_drop(&((struct sp_backtrace *)entry)->frames->entry);
 		else if (kind_of(entry) == FRAMES)
-			hold_script_frames((struct sp_frames *)entry, false);
+			for_each_script_frame((struct sp_frames *)entry, sp_store_entry_drop);
 		sp_free(entry, size);
 	}
 }

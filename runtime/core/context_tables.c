@@ -76,6 +76,7 @@ static SP_ALWAYS_INLINE void add_value(const struct sp_array *array, void *eleme
 static void add_to_overflow(struct sp_context *c, struct sp_array *array,
 			    const union sp_value *keys, sp_long value)
 {
+	const bool may_sleep = c->may_sleep;
 	struct sp_context_table *shared;
 	struct sp_entry *entry = NULL;
 
@@ -83,12 +84,14 @@ static void add_to_overflow(struct sp_context *c, struct sp_array *array,
 		sp_skip(c, SP_SKIP_LOCK);
 		return;
 	}
+	c->may_sleep = false;
 	shared = table_at(c, array, &array->live->overflow);
 	if (shared)
 		entry = sp_table_find(c, &shared->table, keys) ?: add_entry(c, array, shared, keys);
 	if (entry)
 		add_value(array, sp_value_of(&shared->table, entry), value);
 	sp_spin_unlock(&array->overflow_lock);
+	c->may_sleep = may_sleep;
 }
 
 /* NULL if there is nothing more to do. */

@@ -2,9 +2,10 @@
 /*
  * The contexts that handlers run in. All are allocated before the probes are armed.
  *
- * Context 0 serves begin, end and error. Each CPU has one context for each interrupt level, so a
- * probe on a function that a handler calls finds its context busy and cannot recurse. Sleepable
- * handlers can be preempted and migrate, so they share a pool. Deferred timers have the last one.
+ * Context 0 serves begin, end, error and --profile-every. Each CPU has one context for each
+ * interrupt level, so a probe on a function that a handler calls finds its context busy and cannot
+ * recurse. Sleepable handlers can be preempted and migrate, so they share a pool. Deferred timers
+ * have the last one.
  */
 #ifndef SPILE_KERNEL_CONTEXTS_H
 #define SPILE_KERNEL_CONTEXTS_H

@@ -9,7 +9,7 @@ void sp_deliver(struct sp_context *c)
 	const struct sp_record *first = (const struct sp_record *)c->staged;
 	size_t rest_size = c->stage_next - first->payload;
 
-	/* A handler that holds no lock can wait for the reader. */
+	/* A deferred timer has released its locks after its snapshot, so it can wait. */
 	if (c->may_sleep && c->locked && !sp_is_session_context(c))
 		sp_ring_throttle();
 	if (sp_is_session_context(c)

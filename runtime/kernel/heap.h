@@ -56,7 +56,7 @@ bool sp_heap_can_refill(void);
 
 /*
  * Links up to `count` blocks in front of *list, and returns how many. -EBUSY if this CPU has
- * interrupted another such call.
+ * interrupted another such call, or the wait for the lock timed out.
  */
 int sp_heap_take(unsigned int size_class, unsigned int count, struct llist_node **list);
 void sp_heap_give(unsigned int size_class, struct llist_node *list);

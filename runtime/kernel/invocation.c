@@ -94,21 +94,22 @@ static __always_inline void run(struct sp_invocation *invocation)
 		sp_release_locks(invocation);
 }
 
-static struct sp_invocation *enter_alone(const struct sp_probe *probe, sp_long actions)
+static struct sp_invocation *enter_session(const struct sp_probe *probe, sp_long actions)
 {
 	struct sp_invocation *invocation = sp_contexts.all[0];
 
 	sp_context_claim(invocation);
 	enter(invocation, probe, NULL, split_actions(actions));
 	invocation->context.stack_limit = task_stack_limit();
+	invocation->context.shard_tid = current->pid;
 	invocation->context.may_sleep = true;
 	invocation->context.locked = true;
 	return invocation;
 }
 
-void sp_fire_alone(const struct sp_probe *probe)
+void sp_fire_unlocked(const struct sp_probe *probe)
 {
-	struct sp_invocation *invocation = enter_alone(probe, sp_script.limits.session_actions);
+	struct sp_invocation *invocation = enter_session(probe, sp_script.limits.session_actions);
 
 	run(invocation);
 	sp_context_release(invocation);
@@ -116,7 +117,7 @@ void sp_fire_alone(const struct sp_probe *probe)
 
 void sp_fire_after_events(const struct sp_probe *probe)
 {
-	struct sp_invocation *invocation = enter_alone(probe, sp_script.limits.session_actions);
+	struct sp_invocation *invocation = enter_session(probe, sp_script.limits.session_actions);
 
 	sp_snapshot_all(&invocation->context);
 	run(invocation);
@@ -125,7 +126,7 @@ void sp_fire_after_events(const struct sp_probe *probe)
 
 void sp_fire_among_events(const struct sp_probe *probe)
 {
-	struct sp_invocation *invocation = enter_alone(probe, sp_script.limits.actions);
+	struct sp_invocation *invocation = enter_session(probe, sp_script.limits.actions);
 
 	invocation->context.locked = false;
 	run(invocation);
@@ -134,7 +135,7 @@ void sp_fire_among_events(const struct sp_probe *probe)
 
 bool sp_run_set_up(const struct sp_probe *probe)
 {
-	struct sp_invocation *invocation = enter_alone(probe, S64_MAX);
+	struct sp_invocation *invocation = enter_session(probe, S64_MAX);
 
 	probe->handler(&invocation->context);
 	flush_and_report(&invocation->context);

@@ -8,8 +8,8 @@
 int sp_invocation_create(void);
 void sp_invocation_destroy(void);
 
-/* Runs a handler in staprun's task while no other handler can run. */
-void sp_fire_alone(const struct sp_probe *probe);
+/* Runs a handler in staprun's task. It takes no lock, so no other may be using its globals. */
+void sp_fire_unlocked(const struct sp_probe *probe);
 /* The same for end and error, which must first collect what the CPUs have added. */
 void sp_fire_after_events(const struct sp_probe *probe);
 /* In the same context, for a handler that takes locks. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Each global has a lock, and a handler takes all of its locks at once, in one fixed order.
+ * Each global that handlers can race on has a lock. A handler takes all of its locks at once, in
+ * one fixed order.
  *
  * A lock is a word that holds the number of the owning CPU, plus 1. The owner runs with interrupts
  * off and takes no kernel lock, so waits are short. Only an NMI, or a probe on code that a handler
@@ -142,11 +143,12 @@ static noinline enum outcome wait_for_sharers(struct sp_lock *lock, struct waite
 	return TAKEN;
 }
 
-static __always_inline enum outcome take_exclusive(const struct sp_lock_request *request,
+static __always_inline enum outcome take_exclusive(const struct sp_context *c,
+						   const struct sp_lock_request *request,
 						   struct waiter *waiter)
 {
 	struct sp_lock *lock = request->lock;
-	enum outcome outcome = take_word(sp_lock_word(request), waiter);
+	enum outcome outcome = take_word(sp_lock_word(c, request), waiter);
 
 	if (outcome != TAKEN || !lock->per_cpu)
 		return outcome;
@@ -156,11 +158,12 @@ static __always_inline enum outcome take_exclusive(const struct sp_lock_request 
 	return outcome;
 }
 
-static __always_inline enum outcome take_shared(const struct sp_lock_request *request,
+static __always_inline enum outcome take_shared(const struct sp_context *c,
+						const struct sp_lock_request *request,
 						struct waiter *waiter)
 {
 	struct sp_lock *lock = request->lock;
-	int *flag = sp_lock_word(request);
+	int *flag = sp_lock_word(c, request);
 
 	for (;;) {
 		/* A full barrier: either an exclusive owner sees the flag, or we see the owner. */
@@ -179,10 +182,10 @@ static __always_inline enum outcome take_shared(const struct sp_lock_request *re
 	}
 }
 
-void sp_release_requests(const struct sp_lock_request *requests)
+void sp_release_requests(const struct sp_context *c, const struct sp_lock_request *requests)
 {
 	do
-		sp_release_word(sp_lock_word(requests));
+		sp_release_word(sp_lock_word(c, requests));
 	while ((++requests)->lock);
 }
 
@@ -190,7 +193,7 @@ static void release_taken(struct sp_invocation *invocation, const struct sp_lock
 			  const struct sp_lock_request *failed)
 {
 	while (failed != requests)
-		sp_release_word(sp_lock_word(--failed));
+		sp_release_word(sp_lock_word(&invocation->context, --failed));
 	local_irq_restore(invocation->interrupt_state);
 }
 
@@ -203,9 +206,10 @@ static __always_inline enum outcome take_all(struct sp_invocation *invocation,
 
 	local_irq_save(invocation->interrupt_state);
 	for (request = requests; request->lock; request++) {
-		enum outcome outcome = request->mode == SP_LOCK_SHARED
-					       ? take_shared(request, &waiter)
-					       : take_exclusive(request, &waiter);
+		enum outcome outcome =
+			request->mode == SP_LOCK_SHARED
+				? take_shared(&invocation->context, request, &waiter)
+				: take_exclusive(&invocation->context, request, &waiter);
 
 		if (outcome != TAKEN) {
 			release_taken(invocation, requests, request);
@@ -244,16 +248,17 @@ static noinline bool take_slowpath(struct sp_context *c, const struct sp_lock_re
 		}
 		cond_resched();
 	}
-	note_taken(c, requests, sp_lock_word(requests));
+	note_taken(c, requests, sp_lock_word(c, requests));
 	return true;
 }
 
 /* The fast path. Gives the request's word; or NULL, with nothing taken, if it would have to wait.
  */
-static __always_inline int *take_at_once(const struct sp_lock_request *request)
+static __always_inline int *take_at_once(const struct sp_context *c,
+					 const struct sp_lock_request *request)
 {
 	struct sp_lock *lock = request->lock;
-	int *word = sp_lock_word(request);
+	int *word = sp_lock_word(c, request);
 
 	if (request->mode != SP_LOCK_SHARED)
 		return likely(!lock->per_cpu && !cmpxchg(word, 0, this_cpu_id())) ? word : NULL;
@@ -271,11 +276,12 @@ bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
 	int *first_word;
 
 	local_irq_save(sp_invocation_of(c)->interrupt_state);
-	first_word = take_at_once(requests);
+	c->shard_tid = current->pid;
+	first_word = take_at_once(c, requests);
 	if (unlikely(!first_word))
 		return take_slowpath(c, requests, requests);
 	for (const struct sp_lock_request *request = requests + 1; request->lock; request++)
-		if (unlikely(!take_at_once(request)))
+		if (unlikely(!take_at_once(c, request)))
 			return take_slowpath(c, requests, request);
 	note_taken(c, requests, first_word);
 	return true;

@@ -30,13 +30,14 @@ static __always_inline struct sp_lock_share __percpu *sp_lock_shares(const struc
 }
 
 /* What is nonzero while the request is granted. */
-static __always_inline int *sp_lock_word(const struct sp_lock_request *request)
+static __always_inline int *sp_lock_word(const struct sp_context *c,
+					 const struct sp_lock_request *request)
 {
 	struct sp_lock *lock = request->lock;
 
 	if (request->mode == SP_LOCK_SHARED)
 		return &this_cpu_ptr(sp_lock_shares(lock))->is_held;
-	return request->mode == SP_LOCK_SHARD ? &sp_shard_of(lock, current->pid)->holder
+	return request->mode == SP_LOCK_SHARD ? &sp_shard_of(lock, c->shard_tid)->holder
 					      : &lock->holder;
 }
 
@@ -47,14 +48,14 @@ static __always_inline void sp_release_word(int *word)
 }
 
 /* Releases these requests, up to the end of their list. */
-void sp_release_requests(const struct sp_lock_request *requests);
+void sp_release_requests(const struct sp_context *c, const struct sp_lock_request *requests);
 
 static __always_inline void sp_release_locks(struct sp_invocation *invocation)
 {
 	sp_release_word(invocation->first_word);
 	invocation->first_word = NULL;
 	if (invocation->locks[1].lock)
-		sp_release_requests(invocation->locks + 1);
+		sp_release_requests(&invocation->context, invocation->locks + 1);
 	local_irq_restore(invocation->interrupt_state);
 }
 

@@ -60,7 +60,7 @@ void sp_run_session_probes(const struct sp_probe_group *group, enum sp_session_p
 		else if (phase == SP_PHASE_END || phase == SP_PHASE_ERROR)
 			sp_fire_after_events(&ordered[i]->probe);
 		else
-			sp_fire_alone(&ordered[i]->probe);
+			sp_fire_unlocked(&ordered[i]->probe);
 	}
 }
 

@@ -129,9 +129,14 @@ bool sp_is_chosen_name(const char *comm)
 /* It gives each target its own PID, so that "pid() == target()" holds in all of them. */
 sp_long sp_target(struct sp_context *c)
 {
+	const pid_t first = pid_nr(first_target);
+
 	if (!texts)
-		return pid_nr(first_target);
-	return sp_is_chosen(current) ? current->tgid : pid_nr(first_target) ?: -1;
+		return first;
+	if (sp_is_chosen(current))
+		return current->tgid;
+	/* The first target may have left the cgroup, or its PID may have been reused. */
+	return first && first != current->tgid ? first : -1;
 }
 
 int sp_targets_choose(const struct sp_target_choice *choice, size_t size)

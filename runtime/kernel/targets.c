@@ -19,6 +19,7 @@
 unsigned long *sp_target_members __read_mostly;
 static unsigned int users;
 static struct work_struct __rcu *join_work;
+static bool has_announced;
 
 bool sp_target_set_has_id(pid_t process)
 {
@@ -28,6 +29,10 @@ bool sp_target_set_has_id(pid_t process)
 void sp_target_set_notify(struct work_struct *work)
 {
 	rcu_assign_pointer(join_work, work);
+	/* Pairs with announce_join(): one of the two queues the work for a join during arming. */
+	smp_mb();
+	if (work && READ_ONCE(has_announced))
+		queue_work(system_unbound_wq, work);
 	if (!work && sp_targets.kind != SP_TARGET_PID)
 		synchronize_rcu();
 }
@@ -36,6 +41,7 @@ static void announce_join(void)
 {
 	struct work_struct *work;
 
+	smp_store_mb(has_announced, true);
 	rcu_read_lock();
 	work = rcu_dereference(join_work);
 	if (work)

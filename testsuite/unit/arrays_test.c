@@ -214,8 +214,9 @@ TEST(cpus_do_not_each_copy_more_keys_than_their_share)
 	for (sp_size i = 0; i < key_count * UNIT_CPUS; i++) {
 		struct sp_context *c = unit_begin(i % UNIT_CPUS);
 
+		c->may_sleep = true;
 		sp_array_accumulate(c, array, KEY(i / UNIT_CPUS), i % UNIT_CPUS);
-		CHECK(!sp_stopped(c));
+		CHECK(!sp_stopped(c) && c->may_sleep);
 	}
 	for (sp_size key = 0; key < key_count; key++) {
 		struct sp_context *c = unit_begin(0);

@@ -22,6 +22,7 @@ void (*unit_record_handler)(const struct sp_record *record);
 
 static struct block blocks = { &blocks, &blocks, 0 };
 static struct sp_spinlock blocks_lock;
+static _Thread_local int spinlocks_held;
 static char *output;
 static sp_size output_size;
 
@@ -104,10 +105,11 @@ static void lock_blocks(void)
 		continue;
 }
 
-void *sp_try_alloc(SP_UNUSED struct sp_context *c, sp_size size)
+void *sp_try_alloc(struct sp_context *c, sp_size size)
 {
 	struct block *block = NULL;
 
+	require(!spinlocks_held || !c->may_sleep, "an allocation may sleep under a spinlock");
 	require(size > 0 && size <= SP_ALLOC_MAX, "allocation of a bad size");
 	if (__atomic_load_n(&unit_allocated, __ATOMIC_RELAXED) + size > unit_budget)
 		return NULL;
@@ -145,14 +147,18 @@ void sp_free(void *block, sp_size size)
 
 bool sp_spin_lock(struct sp_spinlock *lock)
 {
-	for (int spins = 0; spins < SPIN_LIMIT; spins++)
-		if (!__atomic_exchange_n(&lock->holder, 1, __ATOMIC_ACQUIRE))
+	for (int spins = 0; spins < SPIN_LIMIT; spins++) {
+		if (!__atomic_exchange_n(&lock->holder, 1, __ATOMIC_ACQUIRE)) {
+			spinlocks_held++;
 			return true;
+		}
+	}
 	return false;
 }
 
 void sp_spin_unlock(struct sp_spinlock *lock)
 {
+	spinlocks_held--;
 	__atomic_store_n(&lock->holder, 0, __ATOMIC_RELEASE);
 }
 

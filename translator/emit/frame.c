@@ -181,7 +181,7 @@ const char *variable_code(struct emitter *emitter, const struct variable *variab
 	if (variable->needs_lock)
 		need_locks(emitter);
 	if (variable->sharing == SHARDED_BY_THREAD)
-		return arena_printf("sp_shard_of(&%s_lock, sp_tid(c))->array",
+		return arena_printf("sp_shard_of(&%s_lock, c->shard_tid)->array",
 				    global_name(emitter, variable));
 	return global_name(emitter, variable);
 }

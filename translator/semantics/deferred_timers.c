@@ -51,13 +51,13 @@ static bool has_output(const struct routine *routine)
 }
 
 /* Whether all that the handler does to the timers' globals is to add to them, silently. */
-static bool only_adds(struct routine *handler, const bool *is_timers)
+static bool only_adds(struct routine *handler, const bool *is_used_by_timers)
 {
 	routine_list routines = reachable_routines(handler);
 	bool adds = false, is_silent = true;
 
 	vector_each(request, &handler->locks) {
-		if (!is_timers[request->global->index])
+		if (!is_used_by_timers[request->global->index])
 			continue;
 		if (request->global->sharing != SHARED_TO_ADD || request->mode != SP_LOCK_SHARED)
 			return false;
@@ -68,7 +68,7 @@ static bool only_adds(struct routine *handler, const bool *is_timers)
 	return !adds || is_silent;
 }
 
-static bool can_defer(struct program *program, bool *is_timers)
+static bool can_defer(struct program *program, bool *is_used_by_timers)
 {
 	routine_list routines = { 0 };
 	bool iterates = false;
@@ -83,7 +83,7 @@ static bool can_defer(struct program *program, bool *is_timers)
 		vector_each(use, &(*routine)->global_uses) {
 			const struct variable *global = (*use)->meaning;
 
-			is_timers[global->index] = true;
+			is_used_by_timers[global->index] = true;
 			iterates |= (*use)->number == ACCESS_ITERATE && global->arity &&
 				    global->sharing == SHARED_TO_ADD;
 		}
@@ -91,7 +91,7 @@ static bool can_defer(struct program *program, bool *is_timers)
 	if (!iterates)
 		return false;
 	vector_each(handler, &program->handlers)
-		if (!is_slow_timer(*handler) && !only_adds(*handler, is_timers))
+		if (!is_slow_timer(*handler) && !only_adds(*handler, is_used_by_timers))
 			return false;
 	return true;
 }

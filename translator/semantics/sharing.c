@@ -139,8 +139,12 @@ static bool is_concurrent(const struct routine *handler)
 
 static bool is_frequent(const struct routine *handler)
 {
-	return is_concurrent(handler) && !is_interval_timer(handler) &&
-	       handler->points.items[0]->site->provider != PROVIDER_PROCFS;
+	if (!is_concurrent(handler) || is_interval_timer(handler))
+		return false;
+
+	const enum provider provider = handler->points.items[0]->site->provider;
+
+	return provider != PROVIDER_PROCFS && provider != PROVIDER_SESSION;
 }
 
 static bool is_occasional(const struct routine *handler)

@@ -31,14 +31,17 @@ struct sp_context {
 	/* A stack of temporary memory. Generated code saves and restores `scratch` to free it. */
 	char *scratch, *scratch_end;
 
+	/* The thread whose shards it may use. Another thread's exec can change tid() meanwhile. */
+	int shard_tid;
+
 	/* The rest is the runtime's. */
 	sp_long actions_banked; /* handed to actions_left a slice at a time */
 	sp_u32 string_capacity; /* the longest text: MAXSTRINGLEN - 1 */
 	sp_u32 index;		/* of this context, below sp_context_count() */
 	sp_u32 slot;		/* where it accumulates: `index`, or 0 if it owns the totals */
 	sp_u32 work;		/* see sp_pace() */
-	bool may_sleep;		/* cleared while locks are held */
-	bool locked;		/* sp_lock() has succeeded, or is not needed */
+	bool may_sleep;		/* sp_take_locks() clears it; a caller of sp_spin_lock() must */
+	bool locked;		/* it may use globals: sp_lock() is done, or not needed */
 	bool message_is_users;	/* it came from error() */
 	char *staged, *stage_next, *stage_end;
 	struct sp_record *open_text; /* the text record that ends at stage_next, or NULL */

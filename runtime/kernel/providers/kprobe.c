@@ -215,6 +215,19 @@ static bool is_in(const struct kernel_probe *probe, const struct module *module)
 	return probe->point->module && !strcmp(probe->point->module, module->name);
 }
 
+/*
+ * Old kernels take a lock in the return trampoline, and keep kprobes from firing meanwhile. The
+ * batch cannot see that, so its return probe on the unlocking function would deadlock.
+ */
+static bool can_be_batched(const struct kernel_probe *probe)
+{
+#ifdef SP_HAVE_GET_KRETPROBE
+	return batch;
+#else
+	return batch && !is_return(probe);
+#endif
+}
+
 /* `module` is NULL when the run starts. Returns an error only if the run cannot go on. */
 static int arm_probe(struct kernel_probe *probe, const struct module *module)
 {
@@ -227,7 +240,7 @@ static int arm_probe(struct kernel_probe *probe, const struct module *module)
 		return 0;
 	if (!module && fatal_signal_pending(current))
 		return -EINTR;
-	error = register_probe(probe, batch && !module);
+	error = register_probe(probe, !module && can_be_batched(probe));
 	if (!error && kprobe_disabled(&probe->returns.kp) && !kprobe_ftrace(&probe->returns.kp))
 		error = enable_kprobe(&probe->returns.kp);
 	if (!error || (error == -ENOENT && point->module && !module))

@@ -55,6 +55,17 @@ static void fire(const struct event_probe *probe, struct pt_regs *regs)
 		sp_fire(&probe->point->probe, &event);
 }
 
+/* A handler that reads the watched variable traps again, and that is no access of the program's. */
+static void fire_watchpoint(const struct event_probe *probe, struct pt_regs *regs)
+{
+	static DEFINE_PER_CPU(bool, is_firing);
+
+	if (this_cpu_xchg(is_firing, true))
+		return;
+	fire(probe, regs);
+	this_cpu_write(is_firing, false);
+}
+
 static void fire_deferred(struct irq_work *work)
 {
 	fire(container_of(work, struct cpu_counter, deferred_sample)->probe, get_irq_regs());
@@ -72,7 +83,9 @@ static void on_overflow(struct perf_event *event, struct perf_sample_data *data,
 	struct cpu_counter *counter = event->overflow_handler_context;
 
 	counter->throttles += event->hw.interrupts == THROTTLED;
-	if (!in_nmi() || is_software_event(event)) {
+	if (counter->probe->point->watch.length) {
+		fire_watchpoint(counter->probe, regs);
+	} else if (!in_nmi() || is_software_event(event)) {
 		fire(counter->probe, regs);
 	} else if (sp_had_interrupts_enabled(regs)) {
 		if (!irq_work_queue(&counter->deferred_sample))
@@ -194,13 +207,16 @@ static int arm_probe(struct event_probe *probe)
 
 	for_each_online_cpu(cpu)
 		reason = reason ?: open_counter(probe, cpu);
-	probe->is_refused = reason;
-	if (reason && !probe->point->is_optional) {
+	if (!reason)
+		return 0;
+	probe->is_refused = true;
+	for_each_possible_cpu(cpu)
+		close_counter(probe, cpu);
+	if (!probe->point->is_optional) {
 		sp_report_refusal(&probe->point->probe, reason);
 		return -ENODEV;
 	}
-	if (reason)
-		sp_refusals_add(&refusals, &probe->point->probe, reason);
+	sp_refusals_add(&refusals, &probe->point->probe, reason);
 	return 0;
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Timer probes. All count from one moment, so that they keep in step. A tick that is due while
- * the last one is still late is merged with it.
+ * Timer probes. Interval timers count from one moment, so that they keep in step; a per-CPU timer
+ * starts when its CPU is armed. A tick that is due while the last is still late is merged with it.
  *
  * Deferred handlers run on an ordered workqueue, so one at a time and in the order of their ticks.
  */

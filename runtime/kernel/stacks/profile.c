@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Sends arrays to staprun as profiles. Only the end probe that stap generates calls this. */
+/* Sends arrays to staprun as profiles. Only handlers that stap generates call this. */
 #include <linux/hash.h>
 #include <linux/log2.h>
 

@@ -191,8 +191,8 @@ static bool step_generated_code(struct sp_unwind_walk *walk, bool is_interrupted
 
 /*
  * A direct load would read another process's memory if this handler has interrupted a switch of
- * address spaces. Those run with interrupts off, and the copy fails in one. The answer holds until
- * the handler returns.
+ * address spaces. Those run with interrupts off, and on x86 the copy fails in one. The answer holds
+ * until the handler returns.
  */
 static bool is_address_space_loaded(void)
 {
