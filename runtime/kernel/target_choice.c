@@ -114,7 +114,9 @@ bool sp_is_chosen(struct task_struct *task)
 {
 	const struct sp_target *target;
 
-	sp_for_each_target(target) if (sp_target_matches(target, task)) return true;
+	sp_for_each_target(target)
+		if (sp_target_matches(target, task))
+			return true;
 	return false;
 }
 
@@ -122,7 +124,9 @@ bool sp_is_chosen_name(const char *comm)
 {
 	const struct sp_target *target;
 
-	sp_for_each_target(target) if (!strncmp(comm, target->text, TASK_COMM_LEN - 1)) return true;
+	sp_for_each_target(target)
+		if (!strncmp(comm, target->text, TASK_COMM_LEN - 1))
+			return true;
 	return false;
 }
 
@@ -158,8 +162,7 @@ int sp_targets_choose(const struct sp_target_choice *choice, size_t size)
 		return -ENOMEM;
 	}
 	sp_targets = (struct sp_targets){ choice->kind, count, target };
-	sp_for_each_target(target)
-	{
+	sp_for_each_target(target) {
 		target->text = text;
 		text += strlen(text) + 1;
 	}
@@ -183,6 +186,21 @@ static struct pid *first_match(void)
 	return pid;
 }
 
+/* A list from pidof may hold workers that have exited since. */
+static void drop_exited_targets(void)
+{
+	struct sp_target *target;
+	unsigned int kept = 0;
+
+	sp_for_each_target(target) {
+		if (target->pid)
+			sp_targets.list[kept++] = *target;
+		else
+			sp_report_warning("target process %d has exited", target->number);
+	}
+	sp_targets.count = kept;
+}
+
 pid_t sp_targets_find(const struct sp_configuration *configuration)
 {
 	struct sp_target *target;
@@ -196,15 +214,16 @@ pid_t sp_targets_find(const struct sp_configuration *configuration)
 		sp_targets = (struct sp_targets){ SP_TARGET_PID, 1, &configured };
 		target_is_stopped = configuration->flags & SP_TARGET_IS_STOPPED;
 	}
-	sp_for_each_target(target)
-	{
+	sp_for_each_target(target) {
 		if (target->text && kstrtoint(target->text, 10, &target->number))
 			return -1;
 		target->pid = find_get_pid(target->number);
-		if (!target->pid)
-			return target->number ?: -1;
+		if (!first_target)
+			first_target = get_pid(target->pid);
 	}
-	first_target = sp_targets.count ? get_pid(sp_targets.list[0].pid) : NULL;
+	if (sp_targets.count && !first_target)
+		return sp_targets.list[0].number ?: -1;
+	drop_exited_targets();
 	return 0;
 }
 
@@ -212,7 +231,8 @@ void sp_targets_release(void)
 {
 	struct sp_target *target;
 
-	sp_for_each_target(target) put_pid(target->pid);
+	sp_for_each_target(target)
+		put_pid(target->pid);
 	if (texts)
 		kfree(sp_targets.list);
 	kfree(texts);

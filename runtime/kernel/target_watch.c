@@ -31,8 +31,7 @@ static void report_exits(void)
 {
 	struct sp_target *target;
 
-	sp_for_each_target(target)
-	{
+	sp_for_each_target(target) {
 		if (target->is_reported || is_running(target))
 			continue;
 		target->is_reported = true;
@@ -62,8 +61,10 @@ void sp_target_watch_start(void)
 			schedule_delayed_work(&poll_work, POLL_INTERVAL);
 		return;
 	}
-	sp_for_each_target(target) if (!is_running(target)) sp_report_warning(
-		"no process %s '%s' yet", relations[sp_targets.kind], target->text);
+	sp_for_each_target(target)
+		if (!is_running(target))
+			sp_report_warning("no process %s '%s' yet", relations[sp_targets.kind],
+					  target->text);
 }
 
 void sp_target_watch_stop(void)

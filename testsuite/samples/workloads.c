@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
 #include <sys/sdt.h>
 #include <time.h>
 #include <unistd.h>
@@ -149,7 +150,7 @@ static SEPARATE void *want_lock(void *unused)
 	return unused;
 }
 
-static SEPARATE void contend(void)
+static SEPARATE void hold_lock_during(void (*wait)(void))
 {
 	const int has_waiters = 2;
 	pthread_t thread;
@@ -159,9 +160,26 @@ static SEPARATE void contend(void)
 	need(!pthread_create(&thread, NULL, want_lock, NULL));
 	while (__atomic_load_n(&mutex.__data.__lock, __ATOMIC_RELAXED) != has_waiters)
 		usleep(1000);
-	nap();
+	wait();
 	pthread_mutex_unlock(&mutex);
 	pthread_join(thread, NULL);
+}
+
+static SEPARATE void contend(void)
+{
+	hold_lock_during(nap);
+	kept = NULL;
+}
+
+static void open_gate(void)
+{
+	need(open("gate", O_RDONLY) >= 0);
+}
+
+/* Until something opens the FIFO "gate" for writing. */
+static SEPARATE void hold_lock(void)
+{
+	hold_lock_during(open_gate);
 }
 
 static SEPARATE void touch_pages(void)
@@ -248,6 +266,20 @@ static SEPARATE void transfer(void)
 	need(!close(client) && !read(server, bytes, 1) && !close(server));
 }
 
+/* Sends 700 bytes of a file to one client. If that never reads them, it resets the connection. */
+static SEPARATE void serve_file(void)
+{
+	struct sockaddr_in address = { AF_INET, htons(PORT + 2),
+				       .sin_addr = { htonl(INADDR_LOOPBACK) } };
+	int listener = socket(AF_INET, SOCK_STREAM, 0), server;
+	char byte;
+
+	need(!bind(listener, (void *)&address, sizeof(address)) && !listen(listener, 1));
+	server = accept(listener, NULL, NULL);
+	need(sendfile(server, open("/proc/self/exe", O_RDONLY), NULL, 700) == 700);
+	need(!close(open("sent", O_CREAT | O_WRONLY, 0600)) && read(server, &byte, 1) < 0);
+}
+
 static SEPARATE void pass_marks(void)
 {
 	STAP_PROBE(shop, open);
@@ -264,10 +296,24 @@ static const struct job {
 	const char *name;
 	void (*run)(void);
 } jobs[] = {
-	JOB(compute),	       JOB(naps),	JOB(leak),    JOB(open_link),	JOB(send_signals),
-	JOB(make_calls),       JOB(recurse),	JOB(contend), JOB(touch_pages), JOB(crash),
-	JOB(make_connections), JOB(pass_marks), JOB(warm),    JOB(leak_more),	JOB(doze),
+	JOB(compute),
+	JOB(naps),
+	JOB(leak),
+	JOB(open_link),
+	JOB(send_signals),
+	JOB(make_calls),
+	JOB(recurse),
+	JOB(contend),
+	JOB(touch_pages),
+	JOB(crash),
+	JOB(make_connections),
+	JOB(pass_marks),
+	JOB(warm),
+	JOB(leak_more),
+	JOB(doze),
 	JOB(transfer),
+	JOB(hold_lock),
+	JOB(serve_file),
 };
 
 int main(int count, char **arguments)

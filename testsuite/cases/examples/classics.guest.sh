@@ -27,6 +27,9 @@ touch link
 trace opensnoop open_link
 lines '^[0-9]+ +workloads +3 - +link$' 1
 lines '^[0-9]+ +workloads +-1 ENOENT +the.secret.gone$' 1
+trace opensnoop open_link failed=1
+lacks out ' link$'
+lines ' the.secret.gone$' 1
 
 # The process also switches before the run, and after it has counted.
 trace runqlat doze

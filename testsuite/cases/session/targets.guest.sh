@@ -35,7 +35,9 @@ set 3
 probe 4
 set 4 target'
 
-run 1 staprun targets.ko -x "$$,$first"
+run 0 staprun targets.ko -x "$first,$$" -T 0
+is err "WARNING: target process $first has exited"
+run 1 staprun targets.ko -x "$first"
 has err "there is no process $first$"
 
 # By name: one that runs, one that renames itself, and one that starts under the name.
