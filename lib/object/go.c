@@ -9,6 +9,7 @@
 
 #define FLAG_TOP_FRAME 1
 #define FLAG_WRITES_SP 2
+#define FLAG_ASSEMBLY 4
 
 static struct cursor find_contents(const struct object *object)
 {
@@ -73,6 +74,7 @@ bool go_function(const struct go_table *table, size_t number, struct go_function
 	function->name = (const char *)name.next;
 	function->instruction_size = table->instruction_size;
 	function->is_outermost = flags & FLAG_TOP_FRAME;
+	function->is_assembly = flags & FLAG_ASSEMBLY;
 	function->switches_stacks = flags & FLAG_WRITES_SP;
 	function->frame_sizes = cursor_at(table->values, frame_sizes ? frame_sizes : UINT64_MAX);
 	return !entry.failed && cursor_left(&record) > table->flags_offset &&

@@ -17,7 +17,7 @@ struct go_function {
 	const char *name;
 	uint64_t start, end; /* addresses */
 	unsigned instruction_size;
-	bool is_outermost, switches_stacks;
+	bool is_outermost, switches_stacks, is_assembly;
 	struct cursor frame_sizes; /* for go_next_frame_size(); empty if it has none */
 };
 

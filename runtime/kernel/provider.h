@@ -11,6 +11,7 @@
 /* The contexts that a provider's handlers run in. Only those that are needed are allocated. */
 #define SP_FIRES_ATOMIC 0x1
 #define SP_FIRES_SLEEPABLE 0x2
+#define SP_FIRES_IN_IDLE_TASKS 0x4 /* no context, but a reason to preload their tables */
 
 /*
  * Callbacks run in staprun's task, one at a time and in this order, and may sleep. Each may be

@@ -9,7 +9,7 @@ enum state {
 	BUSY
 };
 
-extern int copied;
+extern int copied, only_copied;
 int interposed = 44;
 __thread int thread_interposed = 66;
 static volatile long sink;
@@ -58,6 +58,7 @@ int main(void)
 	short table[2][3] = { { 1, 2, 3 }, { 4, 5, 6 } };
 
 	copied = 33;
+	only_copied = 88;
 	library_sum();
 	show(BUSY, L"wide");
 	other_file(1);

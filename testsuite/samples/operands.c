@@ -14,5 +14,6 @@ int main(int argc, __attribute__((unused)) char **argv)
 
 	STAP_PROBE9(operands, all, numbers[2], numbers[argc], thread_numbers[3],
 		    thread_numbers[argc], dollar$sign, local, argc, -7, ratio);
+	STAP_PROBE1(operands, large, 100000);
 	return 0;
 }

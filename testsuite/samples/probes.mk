@@ -20,6 +20,11 @@ $(call variant,returns-32,returns.c,-m32)
 $(call variant,returns-static,returns.c,-static -fcf-protection)
 $(call variant,returns-clang,returns.c,)
 returns-clang: override CC = clang
+# All of it in a library, whose functions call each other through the PLT.
+SAMPLES += returns-shared
+returns-shared: returns.c
+	$(CC) -O2 -g -fPIC -shared -z lazy -o libreturns.so $<
+	$(CC) -o $@ -L. -lreturns '-Wl,-rpath=$$ORIGIN'
 
 ifneq ($(shell command -v go),)
 SAMPLES += goroutines

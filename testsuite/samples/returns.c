@@ -179,10 +179,23 @@ OPAQUE long by_indirect_longjmp(long n)
 
 static void escape_often(const char *name, function *callee)
 {
-	for (volatile long i = 0; i < ROUNDS; i++)
+	for (volatile long i = 1; i <= ROUNDS; i++)
 		if (!setjmp(escape))
 			check(callee(i), i);
 	expect(name, ROUNDS, ROUNDS / 2);
+}
+
+OPAQUE long by_joined_longjmp(long n)
+{
+	return jumper_pointer(n);
+}
+
+/* After a longjmp(), control branches to the call's own return address. */
+OPAQUE void call_protected(long n)
+{
+	if (!setjmp(escape))
+		by_joined_longjmp(n);
+	__asm__ volatile("nop; nop; nop; nop; nop; nop; nop; nop; nop; nop; nop; nop");
 }
 
 static pid_t child;
@@ -284,6 +297,9 @@ int main(void)
 	expect("by_recursion", 1000, 1000);
 	escape_often("by_longjmp", by_longjmp);
 	escape_often("by_indirect_longjmp", by_indirect_longjmp);
+	for (long i = 0; i < ROUNDS; i++)
+		call_protected(i);
+	expect("by_joined_longjmp", ROUNDS, ROUNDS / 2);
 	switch_fibers();
 	take_signal();
 	for (long i = 0; i < ROUNDS; i++) {

@@ -51,3 +51,8 @@ ifneq ($(call has_program,go),)
 SAMPLES += results-go
 results-go: $(SOURCE_DIR)variables/results.go ; GOCACHE='$(CURDIR)/go-cache' go build -o $@ $<
 endif
+
+$(call variant,local_calls-32,local_calls.cc,-m32)
+local_calls-32: override CXX = $(CC)
+$(call variant,local_calls-clang,local_calls.cc,)
+local_calls-clang: override CXX = clang++

@@ -20,6 +20,7 @@ enum {
 #define DEEPEST_NESTING 32
 #define INSTRUCTION_SIZE 4
 
+static const int argument_registers[] = { 0, 1, 2, 3, 4, 5, 6, 7 };
 static const int go_registers[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
 
 static int dwarf_register(uint64_t number)
@@ -202,6 +203,8 @@ const struct abi aarch64_abi = {
 	.dwarf_register = dwarf_register,
 	.named_register = named_register,
 	.has_bracketed_operands = true,
+	.argument_registers = argument_registers,
+	.argument_register_count = COUNT_OF(argument_registers),
 	.go_registers = go_registers,
 	.go_register_count = COUNT_OF(go_registers),
 	.go_float_register = V0,

@@ -52,7 +52,8 @@ enum go_convention go_convention_at(struct debuginfo *info, uint64_t address)
 	if (!find_go_function(&table, address, &function))
 		return NOT_GO;
 	symbol = symbol_at(info, address, NULL);
-	if (!info->abi->go_register_count || (symbol && strstr(symbol->name, ".abi0")))
+	if (!info->abi->go_register_count || function.is_assembly ||
+	    (symbol && strstr(symbol->name, ".abi0")))
 		return GO_STACK_CONVENTION;
 	return GO_REGISTER_CONVENTION;
 }

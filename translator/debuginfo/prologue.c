@@ -4,6 +4,7 @@
 
 #include "translator/abi.h"
 #include "translator/debuginfo/code_search.h"
+#include "translator/debuginfo/dwarf_types.h"
 #include "translator/debuginfo/instructions.h"
 #include "translator/debuginfo/sources.h"
 
@@ -113,6 +114,58 @@ static unsigned int lost_in_prologue(struct debuginfo *info, uint64_t start, uin
 	return lost;
 }
 
+static int register_at_entry(const struct code_place *function, Dwarf_Die *parameter)
+{
+	Dwarf_Attribute location;
+	Dwarf_Op *operations;
+	size_t count;
+
+	if (!dwarf_attr(parameter, DW_AT_location, &location) ||
+	    dwarf_getlocation_addr(&location, function->address, &operations, &count, 1) <= 0 ||
+	    count != 1 || operations->atom < DW_OP_reg0 || operations->atom > DW_OP_reg31)
+		return ABI_NO_REGISTER;
+	return function->info->abi->dwarf_register(operations->atom - DW_OP_reg0);
+}
+
+static bool takes_one_word(const struct code_place *function, Dwarf_Die *die)
+{
+	const struct ctype *type = ctype_resolve(ctype_of_die(function->info, die));
+
+	return type->kind != CTYPE_FLOAT && !ctype_is_record(type) &&
+	       ctype_size(type) <= function->info->abi->word_size;
+}
+
+/*
+ * A compiler that sees every call of a function may change its convention and keep its name. gcc
+ * passes i386 arguments in registers, and LLVM leaves out those that are not used.
+ */
+static unsigned int lost_to_optimiser(const struct code_place *function)
+{
+	const struct abi *abi = function->info->abi;
+	unsigned int lost = 0, index = 0;
+
+	if (!function->die || function->is_exported || !takes_one_word(function, function->die))
+		return 0;
+	die_each_child(child, function->die) {
+		if (dwarf_tag(child) != DW_TAG_formal_parameter)
+			continue;
+
+		const int actual = register_at_entry(function, child);
+
+		if (abi->word_size == 4 && actual != ABI_NO_REGISTER)
+			return SP_LOST_STACK;
+		if (index == abi->argument_register_count || !takes_one_word(function, child))
+			break;
+		if (die_is_from_llvm(function->die) && !dwarf_hasattr(child, DW_AT_location))
+			lost |= SP_LOST_REGISTER(index);
+		for (unsigned int other = 0; other < abi->argument_register_count; other++)
+			if (other != index && actual == abi->argument_registers[other])
+				return SP_LOST_ARGUMENTS;
+		index++;
+	}
+	return lost;
+}
+
 unsigned int code_argument_layout(const struct code_place *place)
 {
 	struct code_place *function = place->die ? place_of_die(place->info, place->die) : NULL;
@@ -123,8 +176,10 @@ unsigned int code_argument_layout(const struct code_place *place)
 		return SP_LOST_ARGUMENTS;
 	if (go == GO_REGISTER_CONVENTION)
 		return place->is_entry ? SP_GO_REGISTERS : SP_LOST_ARGUMENTS;
+	if (place->is_entry)
+		return lost_to_optimiser(place);
 	/* Whoever gives a bare address has chosen the instruction for its registers. */
-	if (place->is_entry || !function)
+	if (!function)
 		return 0;
 	body = code_after_prologue(function);
 	if (body->address != place->address)

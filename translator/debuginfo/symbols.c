@@ -263,9 +263,15 @@ bool debuginfo_symbol_address(struct debuginfo *info, const char *name, uint64_t
 /* Whether `dot` starts a suffix such as ".isra.0". Go's names have dots of their own. */
 static bool is_suffix(const char *dot, const char *word)
 {
-	size_t length = strlen(word);
+	const size_t length = strlen(word);
+	const char *end = dot + 1 + length;
 
-	return !strncmp(dot + 1, word, length) && (!dot[1 + length] || dot[1 + length] == '.');
+	if (strncmp(dot + 1, word, length) != 0)
+		return false;
+	/* These two always have a number, and are likely names in Go. */
+	if (!strcmp(word, "part") || !strcmp(word, "specialized"))
+		return *end == '.' && isdigit((unsigned char)end[1]);
+	return !*end || *end == '.';
 }
 
 static bool has_suffix(const char *name, const char *word)

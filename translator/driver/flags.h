@@ -6,7 +6,7 @@
 #include "lib/util/error.h"
 #include "translator/options.h"
 
-#define SYSTEMTAP_VERSION "5.4" /* whose language this is; <spile/embedded.h> has it too */
+#define SYSTEMTAP_VERSION "5.6" /* whose language this is; <spile/embedded.h> has it too */
 
 struct flag {
 	char letter;	      /* or 0 */

@@ -6,7 +6,7 @@
 #include "translator/semantics/builtins.h"
 
 /* A later iteration may find the locks taken by an earlier one. */
-static void anticipate_locks(struct emitter *emitter, const struct node *loop)
+static void lock_before_loop(struct emitter *emitter, const struct node *loop)
 {
 	struct frame *frame = &emitter->frame;
 
@@ -67,7 +67,7 @@ void emit_loop(struct emitter *emitter, const struct node *loop)
 	if (is_for && kid(loop, 0))
 		emit_statement(emitter, kid(loop, 0));
 	first = cut_text(text, start);
-	anticipate_locks(emitter, loop);
+	lock_before_loop(emitter, loop);
 	if (condition)
 		test = emit_condition(emitter, condition).code;
 	before_test = cut_text(text, start);
@@ -205,7 +205,7 @@ void emit_foreach(struct emitter *emitter, const struct node *loop)
 	if (lvalue.variable->needs_lock)
 		need_locks(emitter);
 	was_locked = frame->is_locked;
-	anticipate_locks(emitter, loop);
+	lock_before_loop(emitter, loop);
 	if (is_histogram(base))
 		emit_bucket_loop(emitter, loop, &lvalue, limit);
 	else

@@ -49,6 +49,7 @@ static void put_kprobe(struct text *text, const struct sp_kprobe_point *point)
 	PUT(offset);
 	PUT(caller);
 	PUT(max_active);
+	PUT(argument_layout);
 	PUT(from_wildcard);
 }
 

@@ -36,6 +36,12 @@ static void read_symbols(struct code_map *map)
 	}
 }
 
+static int compare_pieces(const void *left, const void *right)
+{
+	return three_way(((const struct plt_piece *)left)->entry,
+			 ((const struct plt_piece *)right)->entry);
+}
+
 static void find_linkage_tables(struct code_map *map)
 {
 	static const char *const tables[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
@@ -47,6 +53,8 @@ static void find_linkage_tables(struct code_map *map)
 			vector_push(&map->linkage_tables,
 				    (struct address_range){ header.sh_addr,
 							    header.sh_addr + header.sh_size });
+	map->plt = decode_plt(map->object);
+	array_sort(&map->plt, compare_pieces);
 }
 
 struct code_map *code_map_of(struct object *object, struct debuginfo *info)
@@ -115,6 +123,17 @@ bool code_is_in_plt(const struct code_map *map, uint64_t address)
 		if (holds(table, address))
 			return true;
 	return false;
+}
+
+uint64_t plt_slot_of(const struct code_map *map, uint64_t address)
+{
+	const struct plt_piece key = { .entry = address };
+	const struct plt_piece *stub =
+		map->plt.count
+			? bsearch(&key, map->plt.items, map->plt.count, sizeof(key), compare_pieces)
+			: NULL;
+
+	return stub ? stub->got_slot : 0;
 }
 
 bool code_is_go(const struct code_map *map, uint64_t address)

@@ -5,6 +5,7 @@
 
 #include "lib/object/array.h"
 #include "lib/object/object.h"
+#include "lib/object/plt.h"
 #include "lib/util/name_table.h"
 #include "translator/debuginfo/code.h"
 #include "translator/debuginfo/instructions.h"
@@ -20,6 +21,7 @@ struct code_map {
 
 	/* Private. */
 	code_range_list linkage_tables;
+	plt_pieces plt;		      /* in order of address */
 	struct name_table cold_parts; /* a code_range_list for each function's name */
 };
 
@@ -32,6 +34,8 @@ bool code_range_at(const struct code_map *map, uint64_t address, struct address_
 code_range_list code_parts_of(const struct code_map *map, const struct code_place *function);
 
 bool code_is_in_plt(const struct code_map *map, uint64_t address);
+/* The GOT slot that the PLT stub at `address` jumps through, or 0. */
+uint64_t plt_slot_of(const struct code_map *map, uint64_t address);
 bool code_is_go(const struct code_map *map, uint64_t address);
 
 enum frame_state {

@@ -225,9 +225,9 @@ static void follow_branch(struct analysis *analysis, const struct region *region
 			add_candidate(analysis, region, branch,
 				      branch->flow == FLOW_RETURN ? SP_EXIT_RETURN
 								  : SP_EXIT_TAIL_CALL);
-		else if (branch->flow == FLOW_JUMP)
+		else if (branch->flow == FLOW_JUMP && region->is_own)
 			analysis->has_switch = true;
-		else
+		else /* A callee's jump table may lead to a cold part, and those are not known. */
 			analysis->is_incomplete = true;
 	} else if (branch->flow == FLOW_OTHER) {
 		analysis->is_incomplete = true;
@@ -372,30 +372,13 @@ static void choose_candidates(struct analysis *analysis)
 	analysis->candidates.count = kept;
 }
 
-static bool is_plt_call(const struct analysis *analysis, const struct sp_exit *exit)
-{
-	return exit->kind == SP_EXIT_TAIL_CALL && !exit->target.is_loaded &&
-	       exit->target.base == analysis->map->info->abi->instruction_pointer;
-}
-
-/* Every call of such a function needs a breakpoint at its caller, so one at the jump is a waste. */
-static bool only_calls_plt(const struct analysis *analysis)
-{
-	vector_each(candidate, &analysis->candidates)
-		if (!is_plt_call(analysis, &candidate->exit))
-			return false;
-	return analysis->candidates.count > 0;
-}
-
 /* Hands the exits over, and frees the analysis. */
 static void finish(struct analysis *analysis, struct sp_uprobe_point *point)
 {
 	VECTOR(struct sp_exit) exits = { 0 };
 
 	vector_each(candidate, &analysis->candidates)
-		if (analysis->follows_tail_calls
-			    ? !(analysis->is_incomplete && is_plt_call(analysis, &candidate->exit))
-			    : candidate->exit.kind == SP_EXIT_LOOP)
+		if (analysis->follows_tail_calls || candidate->exit.kind == SP_EXIT_LOOP)
 			vector_push(&exits, candidate->exit);
 	point->exits = exits.items;
 	point->exit_count = exits.count;
@@ -417,7 +400,7 @@ void find_exits(const struct code_map *map, const struct code_place *function,
 	/* A jump table may be all that leads to a cold part, which must then be known otherwise. */
 	if (analysis.has_switch && !function->die && !map->has_local_symbols)
 		analysis.is_incomplete = true;
-	analysis.is_incomplete |= only_calls_plt(&analysis) || analysis.moves_return_address;
+	analysis.is_incomplete |= analysis.moves_return_address;
 	finish(&analysis, point);
 	point->has_other_exits = analysis.is_incomplete;
 	point->moves_return_address = analysis.moves_return_address;

@@ -36,11 +36,15 @@ static bool describe_x86_operand(const struct code_map *map, const struct instru
 bool describe_jump(const struct code_map *map, const struct instruction *jump, const uint8_t *code,
 		   struct sp_exit *exit)
 {
+	/* A jump to a PLT stub leads to wherever its slot does. */
+	const uint64_t slot = jump->is_indirect ? 0 : plt_slot_of(map, jump->target);
+
 	if (!jump->is_indirect)
 		exit->target = (struct sp_jump_target){
 			.has_base = true,
 			.base = map->info->abi->instruction_pointer,
-			.displacement = (sp_long)(jump->target - jump->address),
+			.displacement = (sp_long)((slot ?: jump->target) - jump->address),
+			.is_loaded = slot,
 		};
 	if (map->machine == SP_UNWIND_AARCH64) {
 		uint32_t word;

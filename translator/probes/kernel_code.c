@@ -89,15 +89,13 @@ static struct sp_kprobe_point point_at(const struct code_place *place)
 {
 	const char *module = module_name(place->info);
 	const char *symbol = place->symbol ? place->symbol : place->function;
-	uint64_t offset = place->offset;
-	static uint64_t text_start;
+	uint64_t offset = place->offset, text_start;
 
 	if (module)
 		return (struct sp_kprobe_point){ .module = module,
 						 .symbol = arena_printf("%s:%s", module, symbol),
 						 .offset = offset };
-	if (place->address &&
-	    (text_start || debuginfo_symbol_address(place->info, TEXT_START, &text_start))) {
+	if (place->address && debuginfo_symbol_address(place->info, TEXT_START, &text_start)) {
 		symbol = TEXT_START;
 		offset = place->address - text_start;
 	}
@@ -129,6 +127,14 @@ static bool has_wildcard(const struct request *request)
 	return text && is_pattern(arena_strndup(text, strcspn(text, "@")));
 }
 
+/* Whoever asks for "f.isra.0" knows that it is a clone. */
+static bool names_symbol(const struct request *request, const struct code_place *place)
+{
+	const char *name = request_string(request, "function");
+
+	return name && strchr(name, '.') && place->symbol && !strcmp(name, place->symbol);
+}
+
 static struct diagnostic *add_code_sites(const struct request *request, struct debuginfo *info)
 {
 	code_site_list code_sites = { 0 };
@@ -139,11 +145,16 @@ static struct diagnostic *add_code_sites(const struct request *request, struct d
 		struct diagnostic *problem = check_code_site(code_site, is_wildcard);
 
 		keep_first(&first_problem, problem);
-		if (!problem)
-			describe_site(add_kprobe_site(&code_site->request,
-						      point_at(code_site->place), code_site->caller,
-						      code_site->is_one_of_many),
-				      code_site);
+		if (problem)
+			continue;
+
+		struct sp_kprobe_point point = point_at(code_site->place);
+
+		if (!names_symbol(request, code_site->place))
+			point.argument_layout = code_argument_layout(code_site->place);
+		describe_site(add_kprobe_site(&code_site->request, point, code_site->caller,
+					      code_site->is_one_of_many),
+			      code_site);
 	}
 	return first_problem;
 }

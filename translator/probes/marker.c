@@ -99,26 +99,39 @@ static uint64_t start_up_address(const struct object *object)
 	return header->e_entry;
 }
 
+static void warn_of_semaphore(const struct probed_file *program, const char *cause,
+			      const char *remedy)
+{
+	if (!program->request.session->options.listing)
+		diagnostic_report(diagnostic_hint(
+			diagnostic_new(WARNING, "unraised-semaphore", program->request.point.span,
+				       "%s %s", program->info->name, cause),
+			"%s", remedy));
+}
+
 static void set_semaphore(const struct probed_file *program, uint64_t address,
 			  struct sp_uprobe_point *point)
 {
 	uint64_t start_up = start_up_address(program->object), offset;
 
-	if (!object_address_to_offset(program->object, address, &offset))
+	if (!object_address_to_offset(program->object, address, &offset)) {
+		warn_of_semaphore(
+			program,
+			"has this marker's semaphore in .bss, where the kernel cannot raise it",
+			"define it with __attribute__((section(\".probes\")))");
 		return;
+	}
 	point->semaphore = offset;
 	if (!shares_file_page(object_elf(program->object), address, offset))
 		return;
 	if (start_up && object_address_to_offset(program->object, start_up, &offset)) {
 		point->start_up = offset;
 		point->semaphore_distance = (sp_long)(address - start_up);
-	} else if (!program->request.session->options.listing) {
-		diagnostic_report(diagnostic_hint(
-			diagnostic_new(
-				WARNING, "unraised-semaphore", program->request.point.span,
-				"%s has no start-up code, so this marker may fire only in processes that have loaded it already",
-				program->info->name),
-			"link it with the C runtime's start files, or with -z separate-loadable-segments"));
+	} else {
+		warn_of_semaphore(
+			program,
+			"has no start-up code, so this marker may fire only in processes that have loaded it already",
+			"link it with the C runtime's start files, or with -z separate-loadable-segments");
 	}
 }
 

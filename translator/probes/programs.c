@@ -10,6 +10,7 @@
 
 #include "lib/object/libraries.h"
 #include "lib/util/cleanup.h"
+#include "lib/util/file.h"
 #include "lib/util/name_table.h"
 #include "lib/util/sysroot.h"
 #include "lib/util/text.h"
@@ -243,12 +244,61 @@ struct diagnostic *open_program(const struct request *request, const char *path,
 	return NULL;
 }
 
+/* Whether the two paths may be versions of one library, such as libfoo.so.1.1 and libfoo.so.1.2. */
+static bool have_same_stem(const char *left, const char *right)
+{
+	const char *suffix = strstr(lbasename(left), ".so");
+
+	return suffix && !strncmp(lbasename(left), lbasename(right),
+				  suffix - lbasename(left) + strlen(".so"));
+}
+
+/* A process keeps the name of the program that it ran, even if that has been renamed since. */
+static bool was_started_as(int pid, const char *path)
+{
+	AUTO_BUFFER struct buffer name = { 0 };
+
+	error_free(file_read(arena_printf("/proc/%d/comm", pid), &name));
+	return !strcmp(buffer_text(&name), arena_printf("%.15s\n", lbasename(path)));
+}
+
+/* The file has been renamed, or a link leads to a newer one. Deleted files are found by name. */
+static void warn_of_other_version(const struct request *request, const char *path)
+{
+	const int pid =
+		request->session->options.remotes.count ? 0 : process_running(request, path);
+	const char *other = NULL;
+	mapping_list mappings = { 0 };
+
+	if (!pid)
+		return;
+	error_free(process_mappings(pid, &mappings));
+	vector_each(mapping, &mappings) {
+		if (same_file(mapping->path, path))
+			return;
+		if (have_same_stem(path, mapping->path))
+			other = mapping->path;
+	}
+	if (!other && was_started_as(pid, path))
+		other = canonical_path(arena_printf("/proc/%d/exe", pid));
+	if (other)
+		diagnostic_report(diagnostic_hint(
+			diagnostic_new(
+				WARNING, "other-version", request->point.span,
+				"process %d runs %s and not %s, so this probe does not fire in it",
+				pid, other, path),
+			"name that file instead"));
+}
+
 static struct diagnostic *visit_program(const struct request *request, const char *path,
 					program_visitor *visit)
 {
 	struct probed_file program;
-	struct diagnostic *problem = open_program(request, version_in_use(request, path), &program);
+	const char *version = version_in_use(request, path);
+	struct diagnostic *problem = open_program(request, version, &program);
 
+	if (!problem)
+		warn_of_other_version(request, version);
 	return problem ? problem : visit(&program);
 }
 

@@ -26,6 +26,9 @@ static const char *const never_returning[] = {
 	"__assert_fail",
 	"__stack_chk_fail",
 	"__libc_start_main",
+	"__cxa_throw",
+	"__cxa_rethrow",
+	"_Unwind_Resume",
 };
 
 struct diagnostic *check_function_returns(const struct request *request, const char *function)

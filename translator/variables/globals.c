@@ -56,21 +56,35 @@ static bool find_own_declaration(const struct lookup *lookup, Dwarf_Die *variabl
 	return find_in_unit(&unit, lookup->wanted.function, variable);
 }
 
-/* Higher is better, and 0 is no match. Among files that match, the shortest path wins. */
+/* The length of the variable's namespace or class, if that encloses the probed function; or 0. */
+static size_t enclosing_scope(const struct lookup *lookup, const struct index_match *match)
+{
+	const char *function = lookup->place ? lookup->place->qualified_name : NULL;
+	const size_t length = strlen(match->qualified_name) - strlen(lookup->wanted.function);
+
+	return function && length < strlen(function) &&
+			       !strncmp(function, match->qualified_name, length)
+		       ? length
+		       : 0;
+}
+
+/* Higher is better, and 0 is no match. Of the files that match, the probed one or the shortest
+ * wins. */
 static size_t rank(const struct lookup *lookup, struct index_match *match)
 {
 	const struct code_pattern *wanted = &lookup->wanted;
 	const char *path;
 
-	/* "x" means the global x before any "scope::x". */
+	/* "x" means that of the innermost enclosing scope, then the global x, then any other. */
 	if (!wanted->file)
-		return (strcmp(match->qualified_name, wanted->function) ? 0 : 3) +
+		return 6 * enclosing_scope(lookup, match) +
+		       (strcmp(match->qualified_name, wanted->function) ? 0 : 3) +
 		       (is_in_own_unit(lookup, &match->die)
 				? 3
 				: 1 + (size_t)die_flag(&match->die, DW_AT_external));
 	path = unit_path(&match->die);
 	if (pattern_matches_file(wanted, path))
-		return SIZE_MAX - strlen(path);
+		return SIZE_MAX - (is_in_own_unit(lookup, &match->die) ? 0 : strlen(path));
 	return pattern_matches_file(wanted, die_declared_file(&match->die));
 }
 
@@ -139,11 +153,13 @@ static bool find_in_dwarf(const struct lookup *lookup)
 			return false;
 	}
 	locate(lookup, &best->die);
-	if (has_rival && !lookup->wanted.file)
+	if (has_rival)
 		report_ambiguity(lookup,
 				 arena_printf("name its scope and file, as in @var(\"%s@%s\")",
 					      best->qualified_name,
-					      basename(unit_path(&best->die) ?: "FILE")));
+					      lookup->wanted.file
+						      ? "FOLDER/FILE"
+						      : basename(unit_path(&best->die) ?: "FILE")));
 	return true;
 }
 

@@ -311,6 +311,20 @@ static struct piece take_arm_operand(struct parser *parser)
 	return piece_of(PIECE_COMPUTED, take_sum(parser));
 }
 
+/* Whether some marker of the file has a register or a constant in AT&T's syntax. */
+static bool has_att_operands(struct debuginfo *info)
+{
+	static const char *const signs[] = { "@%r", "@%e", "(%r", "(%e", "4@$", "8@$" };
+	Elf_Scn *section =
+		elf_section_named(object_elf(debuginfo_object(info)), ".note.stapsdt", NULL);
+	const Elf_Data *notes = section ? elf_getdata(section, NULL) : NULL;
+
+	for (size_t i = 0; notes && i < COUNT_OF(signs); i++)
+		if (memmem(notes->d_buf, notes->d_size, signs[i], strlen(signs[i])))
+			return true;
+	return false;
+}
+
 static struct piece take_x86_operand(struct parser *parser)
 {
 	const char *pointer = strcasestr(parser->next, " ptr ");
@@ -324,7 +338,8 @@ static struct piece take_x86_operand(struct parser *parser)
 	/* A bare number is an address for AT&T, but a constant for Intel. A low one is no address.
 	 */
 	if (take(parser, '$') || take_text(parser, "offset flat:") ||
-	    take_text(parser, "offset ") || (!*end && number < LOWEST_MAPPING))
+	    take_text(parser, "offset ") ||
+	    (!*end && (number < LOWEST_MAPPING || !has_att_operands(parser->info))))
 		return piece_of(PIECE_COMPUTED, take_sum(parser));
 	parser->is_intel = pointer || strchr(parser->next, '[');
 	if (pointer)

@@ -7,6 +7,7 @@
 #include "translator/debuginfo/relocations.h"
 #include "translator/debuginfo/sources.h"
 #include "translator/debuginfo/symbols.h"
+#include "translator/target_processes.h"
 #include "translator/variables/location.h"
 
 /* An exported variable, whose address the runtime therefore has. */
@@ -84,6 +85,24 @@ static struct node *read_slot(struct value *value, struct debuginfo *info, uint6
 	return address ? read_word(value, info, address, is_signed) : NULL;
 }
 
+/* The program that is probed, or else the target's; or NULL. */
+static struct debuginfo *likely_program(const struct value *value, struct session *session)
+{
+	struct debuginfo *program = value->probed;
+	const char *path = NULL;
+
+	if (program && program->kind == DEBUGINFO_PROGRAM && is_main_program(program))
+		return program;
+	if (first_target_process(session))
+		error_free(path_of_process(first_target_process(session), &path));
+	else if (session->options.command)
+		error_free(path_of_command(session->options.command, &path));
+	program = NULL;
+	if (path)
+		error_free(debuginfo_open_program(session, path, &program));
+	return program;
+}
+
 /*
  * A library's variable may live elsewhere: in the program, by a copy relocation, or in an earlier
  * object that defines the same name. The library's GOT says where, if its code uses the variable.
@@ -93,7 +112,7 @@ static struct node *bound_address(struct value *value, struct debuginfo *library
 {
 	relocation_list slots = relocations_of_type(library, library->abi->got_relocation),
 			copies = { 0 };
-	struct debuginfo *program = value->probed;
+	struct debuginfo *program;
 
 	vector_each(slot, &slots) {
 		if (slot->is_imported || address - slot->value >= slot->size)
@@ -103,7 +122,8 @@ static struct node *bound_address(struct value *value, struct debuginfo *library
 
 		return start ? tree_offset(start, address - slot->value) : NULL;
 	}
-	if (program && program != library && program->kind == DEBUGINFO_PROGRAM)
+	program = likely_program(value, library->session);
+	if (program)
 		copies = relocations_of_type(program, program->abi->copy_relocation);
 	vector_each(copy, &copies)
 		if (copy->symbol && !strcmp(copy->symbol, symbol->name))

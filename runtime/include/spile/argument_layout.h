@@ -6,7 +6,7 @@
 #ifndef SPILE_ARGUMENT_LAYOUT_H
 #define SPILE_ARGUMENT_LAYOUT_H
 
-#define SP_LOST_REGISTER(index) (1U << (index)) /* the prologue has overwritten it */
+#define SP_LOST_REGISTER(index) (1U << (index)) /* overwritten, or never passed */
 #define SP_LOST_REGISTERS 0x0ffU
 #define SP_LOST_STACK 0x100U /* the arguments on the stack cannot be found */
 #define SP_LOST_ARGUMENTS (SP_LOST_REGISTERS | SP_LOST_STACK)

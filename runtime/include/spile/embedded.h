@@ -80,7 +80,7 @@ static inline size_t sp_strlcpy(char *to, const char *from, size_t size)
 
 /* Embedded C tests these to choose between older and newer ways to name its arguments. */
 #define STAP_VERSION(major, minor) (((major) << 8) + (minor))
-#define STAP_COMPAT_VERSION STAP_VERSION(5, 4) /* as the translator's SYSTEMTAP_VERSION */
+#define STAP_COMPAT_VERSION STAP_VERSION(5, 6) /* as the translator's SYSTEMTAP_VERSION */
 
 #define CONTEXT (&THIS->sp_context)
 #define STAP_RETVALUE THIS->__retvalue

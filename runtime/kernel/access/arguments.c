@@ -68,7 +68,8 @@ static struct slot find_slot(struct sp_context *c, struct pt_regs *regs, unsigne
 		return (struct slot){ sp_saved_register(regs,
 							sp_argument_register(word_size, index)) };
 	else if (index < in_registers || !stack || layout & SP_LOST_STACK)
-		sp_fail(c, "argument %u cannot be found after the prologue; use its $variable",
+		sp_fail(c,
+			"argument %u is not where the calling convention puts it; use its $variable",
 			index + 1);
 	else
 		return (struct slot){ NULL, stack + (u64)(index - in_registers) * word_size };

@@ -21,7 +21,7 @@ struct sp_event {
 	const u64 *arguments;
 	u32 argument_count;
 	u32 flags;
-	u16 argument_layout; /* in a uprobe, that of its point; else 0 */
+	u16 argument_layout; /* in a uprobe or kprobe, that of its point; else 0 */
 	/* In a return probe, the entry address of the function that returned. */
 	unsigned long function;
 	/* Where @entry keeps its values, in a return probe and at its entry; else NULL. */

@@ -52,6 +52,10 @@ static inline unsigned int sp_return_step(struct pt_regs *regs);
  */
 static inline unsigned long sp_returned_from(struct pt_regs *regs);
 
+/* Whether the scratch registers are as glibc's longjmp() leaves them, on its way to that frame. */
+static inline bool sp_follows_longjmp(struct pt_regs *regs, unsigned long pc,
+				      unsigned long stack_pointer);
+
 static inline void sp_set_position(struct pt_regs *regs, unsigned long pc,
 				   unsigned long stack_pointer)
 {

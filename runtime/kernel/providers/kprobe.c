@@ -65,6 +65,7 @@ static int on_hit(struct kprobe *kprobe, struct pt_regs *regs)
 		.address = (unsigned long)kprobe->addr,
 		.displaced = &kprobe->opcode,
 		.flags = kprobe_ftrace(kprobe) ? SP_EVENT_AT_ENTRY : 0,
+		.argument_layout = probe->point->argument_layout,
 	};
 
 	if (has_right_caller(probe, regs))
@@ -97,6 +98,7 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 	event.address = (unsigned long)probe->returns.kp.addr;
 	event.displaced = &probe->returns.kp.opcode;
 	event.flags = SP_EVENT_AT_ENTRY;
+	event.argument_layout = probe->point->argument_layout;
 	fire(probe->entry, &event);
 	return !*event.call;
 }
@@ -275,7 +277,8 @@ static void arm_batch(void)
 			batch[count++] = (struct sp_batched_kprobe){
 				.kprobe = &probe->returns.kp,
 				.hooks_return = is_return(probe),
-				.probe = is_return(probe) || probe->point->caller
+				.probe = is_return(probe) || probe->point->caller ||
+							 probe->point->argument_layout
 						 ? NULL
 						 : &probe->point->probe,
 			};

@@ -27,7 +27,11 @@ struct sp_pending_call {
 	struct sp_pending_call *next; /* a newer call comes first */
 	const void *probe;
 	struct sp_call *values; /* of @entry, or NULL */
-	unsigned long function, return_address;
+	unsigned long function;
+	union {
+		unsigned long return_address;
+		unsigned long slot; /* of a jump: where it loaded `function` from, or 0 */
+	};
 	unsigned long registers; /* a hash of the callee-saved ones at entry */
 	u32 tail_depth;		 /* how many older calls share its frame, at most */
 	u32 flags;		 /* the provider's */

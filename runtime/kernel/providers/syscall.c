@@ -75,11 +75,15 @@ static __always_inline void fire(const struct call_probe *probe, struct sp_event
 	event->call = NULL;
 }
 
+static bool is_return_in_child(const struct sp_syscall *call, struct pt_regs *regs)
+{
+	return sp_syscalls[call->row].result == SP_RESULT_CHILD && !regs_return_value(regs);
+}
+
 /* Calls that are staprun's own, or that return where they were never made. */
 static bool is_hidden(const struct sp_syscall *call, struct pt_regs *regs, bool is_return)
 {
-	if (is_return && sp_syscalls[call->row].result == SP_RESULT_CHILD &&
-	    !regs_return_value(regs))
+	if (is_return && is_return_in_child(call, regs))
 		return true;
 	return sp_is_stopped_target(current) && call->row != SP_SYSCALL_execve;
 }
@@ -141,11 +145,13 @@ static void on_enter(void *hook, struct pt_regs *regs, long number)
 static noinline void leave_under_seccomp(struct pt_regs *regs)
 {
 	const bool was_entered = test_and_clear_bit(current->pid, has_entered);
-	/* The first call that it leaves may have begun before the run, or be the fork that made it.
-	 */
-	const bool was_denied = test_and_set_bit(current->pid, has_returned) && !was_entered &&
-				regs_return_value(regs);
+	struct sp_syscall call;
+	bool was_denied;
 
+	sp_syscall_identify(&call, regs, true);
+	/* The first call that it leaves may be older than the run, or be the fork that made it. */
+	was_denied = test_and_set_bit(current->pid, has_returned) && !was_entered &&
+		     !is_return_in_child(&call, regs);
 	if (was_denied)
 		dispatch_entry(regs);
 	if (was_entered || was_denied)

@@ -28,10 +28,25 @@ static bool has_user_mode(struct task_struct *task)
 	       !sp_is_stopped_target(task);
 }
 
+/* A process whose main thread exited before the run begins in its oldest thread. */
+static bool stands_in_for_leader(struct task_struct *task)
+{
+	bool is_oldest;
+
+	rcu_read_lock();
+	is_oldest = pid_alive(task) && READ_ONCE(task->group_leader->exit_state) &&
+		    next_thread(task->group_leader) == task;
+	rcu_read_unlock();
+	return is_oldest;
+}
+
 static bool applies(u32 index, struct task_struct *task, bool is_end)
 {
+	const bool is_leader = thread_group_leader(task);
+
 	return points[index].is_end == is_end &&
-	       points[index].is_thread == !thread_group_leader(task) &&
+	       (points[index].is_thread ? !is_leader
+					: is_leader || (!is_end && stands_in_for_leader(task))) &&
 	       sp_process_filter_takes(&filters[index], task, task->mm);
 }
 
@@ -168,7 +183,7 @@ static void report(const struct sp_probe_group *group)
 }
 
 const struct sp_provider sp_task_provider = {
-	.fires = SP_FIRES_ATOMIC,
+	.fires = SP_FIRES_ATOMIC | SP_FIRES_IN_IDLE_TASKS,
 	.prepare = prepare,
 	.arm = arm,
 	.start = start,

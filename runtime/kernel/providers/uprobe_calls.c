@@ -22,6 +22,7 @@
 #define IS_MISSED 0x2  /* it needs one and has none, so it is counted until it returns otherwise */
 #define IS_LOOP 0x4    /* the jump is no call */
 #define IS_SHARED 0x8  /* it has displaced another call from the same place */
+#define IS_AFTER_LONGJMP 0x10 /* it began with the registers that an earlier longjmp() left */
 
 static atomic64_t missed, too_deep, doubtful;
 
@@ -138,6 +139,9 @@ static struct sp_pending_call *record_call(const struct sp_user_probe *probe, st
 	call->function = function;
 	call->return_address = return_address;
 	call->tail_depth = tail_depth;
+	if (sp_follows_longjmp(regs, return_address,
+			       user_stack_pointer(regs) + sp_return_step(regs)))
+		call->flags = IS_AFTER_LONGJMP;
 	/* First, so that the time that this may take is no part of the call's. */
 	if (probe->has_other_exits)
 		watch(call);
@@ -151,9 +155,15 @@ static struct sp_pending_call *record_call(const struct sp_user_probe *probe, st
 	return call;
 }
 
+/* With lazy binding, a GOT slot gets its value only after the jump, so it is read again. */
+static bool leads_to(const struct sp_pending_call *jump, struct pt_regs *regs)
+{
+	return jump->function == instruction_pointer(regs) ||
+	       (jump->slot && sp_read_task_word(regs, jump->slot) == instruction_pointer(regs));
+}
+
 void sp_pass_entry(const struct sp_breakpoint_use *uses, unsigned int count, struct pt_regs *regs)
 {
-	const unsigned long function = instruction_pointer(regs);
 	const unsigned long return_address = return_address_of(regs);
 	const struct sp_frame_key frame =
 		frame_of(regs, user_stack_pointer(regs), uses->probe->point->is_go);
@@ -163,7 +173,7 @@ void sp_pass_entry(const struct sp_breakpoint_use *uses, unsigned int count, str
 	u32 flags = 0;
 
 	if (older && !older->probe) {
-		has_jumped = older->function == function;
+		has_jumped = leads_to(older, regs);
 		is_loop = has_jumped && (older->flags & IS_LOOP);
 		older = sp_pending_call_free(older);
 	}
@@ -291,7 +301,7 @@ static struct sp_pending_call *pass_return(struct sp_pending_call *calls,
 	return calls;
 }
 
-static unsigned long target_of(const struct sp_jump_target *target, struct pt_regs *regs)
+static unsigned long operand_of(const struct sp_jump_target *target, struct pt_regs *regs)
 {
 	unsigned long address = target->displacement;
 
@@ -299,9 +309,7 @@ static unsigned long target_of(const struct sp_jump_target *target, struct pt_re
 		address += *sp_saved_register(regs, target->base);
 	if (target->scale)
 		address += *sp_saved_register(regs, target->index) * target->scale;
-	if (sp_word_size(regs) == 4)
-		address = (u32)address;
-	return target->is_loaded ? sp_read_task_word(regs, address) : address;
+	return sp_word_size(regs) == 4 ? (u32)address : address;
 }
 
 static void watch_tail_call(struct sp_pending_call *calls, struct pt_regs *regs)
@@ -323,12 +331,14 @@ static void watch_tail_call(struct sp_pending_call *calls, struct pt_regs *regs)
 static struct sp_pending_call *announce_jump(struct sp_pending_call *calls,
 					     const struct sp_exit *exit, struct pt_regs *regs)
 {
+	const unsigned long operand = operand_of(&exit->target, regs);
 	struct sp_pending_call *jump = sp_pending_call_new(NULL, true);
 
 	if (!jump)
 		return calls;
 	jump->next = calls;
-	jump->function = target_of(&exit->target, regs);
+	jump->slot = exit->target.is_loaded ? operand : 0;
+	jump->function = jump->slot ? sp_read_task_word(regs, operand) : operand;
 	jump->flags = exit->kind == SP_EXIT_LOOP ? IS_LOOP : 0;
 	return jump;
 }
@@ -369,6 +379,13 @@ void sp_pass_exit(const struct sp_exit *exit, bool is_go, struct pt_regs *regs)
 	sp_pending_calls_put(&frame, calls);
 }
 
+/* In "if (!setjmp(b)) f();", the second return of setjmp() branches to f's return address. */
+static bool is_left_by_longjmp(const struct sp_pending_call *call, struct pt_regs *regs)
+{
+	return !(call->flags & IS_AFTER_LONGJMP) &&
+	       sp_follows_longjmp(regs, call->return_address, user_stack_pointer(regs));
+}
+
 static void reach_return_address(bool is_go, struct pt_regs *regs)
 {
 	const unsigned long address = instruction_pointer(regs);
@@ -383,7 +400,7 @@ static void reach_return_address(bool is_go, struct pt_regs *regs)
 	for (struct sp_pending_call *call = take_calls(&frame, registers); call;
 	     call = sp_pending_call_free(call))
 		if ((call->flags & IS_WATCHED) && call->return_address == address &&
-		    ends_call(call, registers, false))
+		    !is_left_by_longjmp(call, regs) && ends_call(call, registers, false))
 			fire_return(call, regs);
 }
 

@@ -42,7 +42,7 @@ struct sp_user_walk {
 	struct sp_other_task *other; /* NULL for the current task */
 	struct sp_address_space space;
 	struct sp_mapping found;
-	struct sp_script_walk *scripts; /* NULL until the walk meets an interpreter */
+	struct sp_script_walk *scripts; /* NULL until the walk reaches an interpreter */
 	bool has_generated_code;
 	bool is_native_only; /* the thread's script frames do not belong to this stack */
 	bool is_corrected;   /* it started with sp_trap_correction() */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A run that meets no interpreter allocates nothing for script frames. The first table does, in
+ * A run that finds no interpreter allocates nothing for script frames. The first table does, in
  * staprun's command; handlers see the result through the object that is published afterwards.
  */
 #include <linux/sizes.h>
@@ -26,7 +26,7 @@ static const struct {
 		"only a process probe in that task can page it in; keep the program out of swap"),
 	[SP_MISSING_INVALID] = CAUSE(
 		"bad-state", "the interpreter's data was inconsistent",
-		"a few samples meet it halfway through a change; if there are many, it is corrupt or a modified build"),
+		"a few samples come halfway through a change; if there are many, it is corrupt or a modified build"),
 	[SP_MISSING_NO_STATE] = CAUSE(
 		"no-state",
 		"the interpreter was running code that the thread's state does not list",
@@ -46,7 +46,7 @@ static struct sp_script_walk **walks;
 static struct sp_cached_site **cache_slots;
 
 static atomic64_t missing_counts[SP_MISSING_CAUSES], shortened_count;
-static u32 refused_objects[SP_INTERPRETER_NUMBERS]; /* the latest of each that a stack met */
+static u32 refused_objects[SP_INTERPRETER_NUMBERS]; /* the latest of each that a stack passed through */
 
 static struct sp_script_walk *create_walk(u32 depth)
 {

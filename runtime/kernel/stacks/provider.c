@@ -99,7 +99,7 @@ static bool inspects_other_tasks(void)
  */
 static enum sp_preload_scope preload_scope(u32 flags)
 {
-	if (inspects_other_tasks())
+	if (inspects_other_tasks() || (handler_contexts() & SP_FIRES_IN_IDLE_TASKS))
 		return SP_PRELOAD_ALL;
 	if ((handler_contexts() & SP_FIRES_ATOMIC) || (flags & SP_STACKS_NAMES))
 		return SP_PRELOAD_LIKELY;

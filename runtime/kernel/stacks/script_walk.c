@@ -293,7 +293,7 @@ void sp_merge_script_frames(struct sp_user_walk *user, struct sp_stack *stack)
 	stack->missing = interp->missing;
 	if (unlikely(interp->shortened_names))
 		sp_count_shortened_names(interp->shortened_names);
-	/* A walk that meets no interpreter need then reset nothing. */
+	/* A walk that finds no interpreter need then reset nothing. */
 	walk->stack_pointers = NULL;
 	walk->step_generated_code = NULL;
 	user->scripts = NULL;

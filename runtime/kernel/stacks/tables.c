@@ -23,7 +23,7 @@ struct table {
 static DEFINE_XARRAY(tables);
 static struct table *arriving;
 static u32 last_number; /* the walker caches rules by number, so none may be reused */
-static u64 budget, used;
+static u64 budget, used, largest;
 static u32 refused_name_tables;
 static LLIST_HEAD(retired_tables);
 
@@ -34,7 +34,7 @@ void sp_tables_set_budget(u64 bytes)
 
 bool sp_table_memory_is_low(void)
 {
-	return data_race(used > budget - budget / 4);
+	return data_race(used + min(2 * largest, budget / 4) > budget);
 }
 
 static const char *check(const struct table *table)
@@ -73,6 +73,7 @@ static int begin_table(const struct sp_table_part *part)
 		kfree(table);
 		return -EINVAL;
 	}
+	largest = max_t(u64, largest, table->size);
 	if (is_within_budget(table))
 		table->bytes = sp_allocate_gently(table->size);
 	if (table->bytes)

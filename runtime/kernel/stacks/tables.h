@@ -12,6 +12,7 @@ int sp_tables_bind(const struct sp_object_binding *binding);
 void sp_tables_unbind(struct sp_object *object);
 /* Frees the tables that were dropped, once no handler can be reading them. Sleeps. */
 void sp_tables_free_retired(void);
+/* Whether the next large tables might not fit. */
 bool sp_table_memory_is_low(void);
 void sp_tables_report(void);
 void sp_tables_free(void);

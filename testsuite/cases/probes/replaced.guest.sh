@@ -27,3 +27,13 @@ exec 3>&-
 run 0 staprun announce.ko -c "cp server next && mv next server && printf b | ./server serve"
 is out ready
 has err 'server changed during the run'
+
+# Renamed, and so not found by its name.
+exec 3> >(exec ./server serve)
+server=$!
+await test "/proc/$server/exe" -ef server
+mv server server.old
+cp server.old server
+run 0 stap -p2 -x $server -e 'probe process("./server").function("main") { exit() }'
+has err "process $server runs .*/server.old and not .*/server, "
+exec 3>&-

@@ -6,15 +6,15 @@
 start() {
 	rm -f out
 	setsid staprun waits.ko "$@" >out 2>err &
-	service=$!
+	front_end=$!
 	await grep -q begin out
-	guardian=$(pgrep -P "$service")
-	worker=$(pgrep -P "$guardian")
+	supervisor=$(pgrep -P "$front_end")
+	worker=$(pgrep -P "$supervisor")
 }
 
 finish() {
 	local status=0
-	wait "$service" || status=$?
+	wait "$front_end" || status=$?
 	((status == $1)) || fail "status $status, not $1: $(cat err)"
 }
 
@@ -25,7 +25,7 @@ is_gone() {
 for signal in INT TERM HUP; do
 	start -c 'sleep 600'
 	command=$(pgrep -P "$worker")
-	kill -"$signal" "$service"
+	kill -"$signal" "$front_end"
 	finish 0
 	is out $'begin\nend'
 	is_gone || fail "the module outlived SIG$signal"
@@ -35,11 +35,11 @@ done
 start
 staprun waits.ko 2>second && fail "a module was loaded twice"
 has second '^ERROR: the kernel refused module waits: File exists'
-kill -KILL "$service"
+kill -KILL "$front_end"
 await is_gone
 
 start
-kill -KILL -- -"$service"
+kill -KILL -- -"$front_end"
 await is_gone
 
 start
@@ -48,9 +48,9 @@ finish 1
 has err '^ERROR: the process that ran the module ended before the script did'
 is_gone || fail "the module outlived its worker"
 
-# With the guardian gone too, the next run clears up.
+# With the supervisor gone too, the next run clears up.
 start
-kill -KILL "$guardian" "$worker"
+kill -KILL "$supervisor" "$worker"
 finish 1
 is_gone && fail "something else unloaded the module"
 await grep -qx 0 /sys/module/waits/refcnt

@@ -15,8 +15,9 @@ struct sp_kprobe_point {
 	 * For .callee: the return address that the call must have, less the probed address; or 0.
 	 */
 	sp_long caller;
-	sp_u32 max_active;  /* or 0 for the default */
-	bool from_wildcard; /* the run goes on if the kernel refuses it */
+	sp_u32 max_active;	/* or 0 for the default */
+	sp_u16 argument_layout; /* see <spile/argument_layout.h> */
+	bool from_wildcard;	/* the run goes on if the kernel refuses it */
 };
 
 extern const struct sp_provider sp_kprobe_provider;

@@ -24,6 +24,13 @@ static inline unsigned long sp_returned_from(struct pt_regs *regs)
 	return link == regs->pc || PAGE_ALIGNED(link) ? regs->sp : 0;
 }
 
+/* It changes the link register, so sp_returned_from() has seen it. */
+static inline bool sp_follows_longjmp(struct pt_regs *regs, unsigned long pc,
+				      unsigned long stack_pointer)
+{
+	return false;
+}
+
 static inline unsigned long sp_callee_saved_hash(struct pt_regs *regs)
 {
 	unsigned long hash = 0;

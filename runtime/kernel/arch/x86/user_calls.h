@@ -7,6 +7,7 @@
 
 /* The most arguments that an i386 function is expected to remove as it returns, in bytes. */
 #define SP_MOST_POPPED 128
+#define SP_LARGE_FUNCTION 0x10000 /* bytes */
 
 static inline unsigned long sp_raw_return_address(struct pt_regs *regs)
 {
@@ -32,6 +33,14 @@ static inline unsigned long sp_returned_from(struct pt_regs *regs)
 			return slot;
 	}
 	return 0;
+}
+
+/* It loads sp from r8 or ecx, and jumps through dx to the caller of setjmp(). */
+static inline bool sp_follows_longjmp(struct pt_regs *regs, unsigned long pc,
+				      unsigned long stack_pointer)
+{
+	return (sp_word_size(regs) == 4 ? regs->cx : regs->r8) == stack_pointer &&
+	       abs((long)(regs->dx - pc)) < SP_LARGE_FUNCTION;
 }
 
 static inline unsigned long sp_callee_saved_hash(struct pt_regs *regs)
