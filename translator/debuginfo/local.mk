@@ -33,5 +33,6 @@ libtranslator_a_SOURCES += \
 	translator/debuginfo/static_symbols.c \
 	translator/debuginfo/suggest.c \
 	translator/debuginfo/symbol_cache.c translator/debuginfo/symbol_cache.h \
+	translator/debuginfo/trace_systems.c translator/debuginfo/trace_systems.h \
 	translator/debuginfo/symbols.c translator/debuginfo/symbols.h \
 	translator/debuginfo/tracepoints.c

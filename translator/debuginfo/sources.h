@@ -16,6 +16,7 @@ struct target_debuginfo {
 	struct name_table compiled_headers;  /* see headers.c */
 	unsigned int compilations;
 	struct name_table variable_types, trace_systems; /* see declarations.c */
+	struct name_table event_sources;		 /* see trace_systems.c */
 	bool has_trace_systems, has_kallsyms;
 	kallsym_list kallsyms;
 };

@@ -23,7 +23,6 @@ libtranslator_a_SOURCES += \
 	translator/probes/syscall_table.c translator/probes/syscall_table.h \
 	translator/probes/task.c \
 	translator/probes/timer.c \
-	translator/probes/trace_systems.c translator/probes/trace_systems.h \
 	translator/probes/tracepoint.c \
 	translator/probes/user_code.c \
 	translator/probes/user_returns.c \

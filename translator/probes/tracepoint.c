@@ -5,7 +5,7 @@
 
 #include "translator/debuginfo/declarations.h"
 #include "translator/probes/modules.h"
-#include "translator/probes/trace_systems.h"
+#include "translator/debuginfo/trace_systems.h"
 #include "translator/variables/scope.h"
 
 /* The form .tracepoint differs in having no system, and numbers for its arguments' names. */

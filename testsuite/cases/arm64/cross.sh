@@ -31,6 +31,8 @@ has err "cannot use 'absent' as the sysroot"
 
 run 1 "${arm[@]}" -p2 -e 'probe kernel.data(0xffff800000000000).write {}'
 has err 'would hang the kernel.*no-watchpoints'
+run 1 "${arm[@]}" -p2 -e 'probe kprobe.function("__cpu_suspend_enter").return {}'
+has err 'unsafe-function'
 
 build "$GCC64" wide each.c
 build "$GCC32" narrow each.c -static

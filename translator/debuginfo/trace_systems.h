@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The subsystem that a tracepoint belongs to, such as "sched". No debug information has it. */
-#ifndef SPILE_PROBES_TRACE_SYSTEMS_H
-#define SPILE_PROBES_TRACE_SYSTEMS_H
+#ifndef SPILE_DEBUGINFO_TRACE_SYSTEMS_H
+#define SPILE_DEBUGINFO_TRACE_SYSTEMS_H
 
 #include "translator/debuginfo/debuginfo.h"
 

@@ -3,7 +3,7 @@
  * A tracepoint NAME has a variable event_NAME, which points to its class, which points to the name
  * of its subsystem. This follows those pointers in the kernel's image or the module's file.
  */
-#include "translator/probes/trace_systems.h"
+#include "translator/debuginfo/trace_systems.h"
 
 #include <string.h>
 
@@ -11,6 +11,7 @@
 #include "lib/util/name_table.h"
 #include "translator/kernel/kernel.h"
 #include "translator/debuginfo/declarations.h"
+#include "translator/debuginfo/sources.h"
 #include "translator/debuginfo/symbols.h"
 
 #define EVENT_PREFIX "event_"
@@ -134,12 +135,12 @@ static struct event_source *open_source(struct debuginfo *info)
 
 const char *trace_system_of(struct debuginfo *info, const char *tracepoint)
 {
-	static struct name_table sources;
+	struct name_table *sources = &target_debuginfo(info->session->kernel)->event_sources;
 
-	if (!name_table_get(&sources, info->name))
-		name_table_put(&sources, info->name, open_source(info));
+	if (!name_table_get(sources, info->name))
+		name_table_put(sources, info->name, open_source(info));
 
-	const struct event_source *source = name_table_get(&sources, info->name);
+	const struct event_source *source = name_table_get(sources, info->name);
 
 	if (!source->elf)
 		return declared_trace_system(info->session, tracepoint);
