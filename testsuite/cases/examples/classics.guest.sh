@@ -48,7 +48,9 @@ trace funccount make_calls
 lines '^ +70 set_fs_pwd$' 1
 
 trace stackcount make_calls
-lines '^100 hits in workloads:$' 1
+# Some compilers make two calls of the one in the source.
+awk '/ hits in workloads:$/ { hits += $1 } END { print hits }' out >hits
+is hits 100
 has out ' : make_calls\+0x'
 
 # Each call is in one of the reports.
