@@ -50,7 +50,7 @@ check-kernel: all
 		SPILE_VM_KERNEL_ARGUMENTS="mitigations=auto $$SPILE_VM_KERNEL_ARGUMENTS" \
 		bash '$(srcdir)/testsuite/run' -k "$$release" $(RUNFLAGS)
 
-# The suite runs these cases on Debian's Python. VERSIONS are conda-forge's; by default, all.
-.PHONY: check-python
-check-python: all
-	+'$(srcdir)/scripts/check-python' $(VERSIONS)
+# The suite runs these cases on Debian's builds. VERSIONS are conda-forge's, such as python-3.12.
+.PHONY: check-interpreters
+check-interpreters: all
+	+'$(srcdir)/scripts/check-interpreters' $(VERSIONS)

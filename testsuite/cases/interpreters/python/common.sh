@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=bash disable=SC2034 # the cases use these
-# `make check-python` sets the two variables.
+# `make check-interpreters` sets the two variables.
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"
 
