@@ -13,7 +13,9 @@
  * ROW(number, name, language, title). Modules store the numbers, so none ever changes. `name`
  * gives sp_NAME_walker and NAME_recognizer. Frames show `language`, and warnings `title`.
  */
-#define SP_INTERPRETERS(ROW) ROW(1, python, "python", "CPython")
+#define SP_INTERPRETERS(ROW)                                                                       \
+	ROW(1, python, "python", "CPython")                                                        \
+	ROW(2, luajit, "lua", "LuaJIT")
 
 #define SP_INTERPRETER_NUMBERS 16 /* every number is below this */
 

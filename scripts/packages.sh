@@ -13,6 +13,16 @@ TEST_PACKAGES=(
 	busybox-static clang dejagnu dwz elfutils g++ gdb golang-go jq libc6-dbg libjemalloc2 lld musl-tools openssh-client openssl procps python3
 	systemtap-sdt-dev xz-utils
 )
+INTERPRETER_PACKAGES=(
+	luajit
+)
+# Only on Debian 12: libraries for the interpreters to run, and servers, which are only unpacked.
+WORKLOAD_PACKAGES=(
+	libpcre3 lua-penlight
+)
+SERVER_PACKAGES=(
+	libluajit2-5.1-2 libnginx-mod-http-lua libnginx-mod-http-ndk lua-resty-core lua-resty-lrucache nginx
+)
 # "PROGRAM:PACKAGE", for what is installed only on Debian 12, and only if no such program is in PATH.
 LANGUAGE_PACKAGES=(chromium:chromium gfortran:gfortran gnatmake:gnat llvm-bolt-16:bolt-16 mold:mold node:nodejs rustc:rustc)
 ARM_PACKAGES=(libc6-dev-arm64-cross libc6-dev-armhf-cross qemu-system-arm)
@@ -127,6 +137,18 @@ provide_sshd() {
 	mapfile -t libraries < <(dependencies_of openssh-server | grep '^lib')
 	install_packages "${libraries[@]}"
 	UNPACKED=$UNPACKED/openssh unpack_packages openssh-server
+}
+
+# The servers would start too, and nginx's LuaJIT conflicts with the other.
+provide_interpreters() {
+	local stamp=$UNPACKED/servers/packages
+	install_packages "${INTERPRETER_PACKAGES[@]}"
+	[[ $THIS_DEBIAN == bookworm ]] || return 0
+	install_packages "${WORKLOAD_PACKAGES[@]}"
+	[[ $(cat "$stamp" 2>/dev/null) != "${SERVER_PACKAGES[*]}" ]] || return 0
+	update_lists
+	UNPACKED=$UNPACKED/servers unpack_packages "${SERVER_PACKAGES[@]}"
+	echo "${SERVER_PACKAGES[*]}" >"$stamp"
 }
 
 provide_debuginfo() {

@@ -16,8 +16,11 @@ libspile_a_SOURCES += \
 	lib/object/internal.h \
 	lib/object/identity.c \
 	lib/object/identity.h \
+	lib/object/interpreters/callees.c \
+	lib/object/interpreters/callees.h \
 	lib/object/interpreters/interpreters.c \
 	lib/object/interpreters/interpreters.h \
+	lib/object/interpreters/luajit.c \
 	lib/object/interpreters/python.c \
 	lib/object/interpreters/recognizer.c \
 	lib/object/interpreters/recognizer.h \

@@ -5,6 +5,7 @@
 #include "testsuite/fuzz/targets.h"
 #include "testsuite/unit/platform.h"
 #include "testsuite/unit/python_process.h"
+#include "testsuite/unit/script_processes.h"
 
 static void run(const uint8_t *bytes, size_t size)
 {
@@ -55,7 +56,13 @@ static void give_python(void (*take)(const void *bytes, size_t size))
 
 static void give_seeds(void (*take)(const void *bytes, size_t size))
 {
+	static struct interp_process process;
+
 	give_python(take);
+	for (int is_in_trace = 0; is_in_trace < 2; is_in_trace++) {
+		make_luajit_process(&process, is_in_trace);
+		take_process(take, &process);
+	}
 }
 
 const struct fuzz_target interpreter_target = { "interpreter", run, give_seeds };

@@ -66,6 +66,24 @@ void process_store(struct interp_process *process, sp_u64 address, sp_u64 value,
 	process_write(process, address, &value, size);
 }
 
+sp_u64 process_object(struct interp_process *process, size_t size, const sp_u64 (*fields)[2],
+		      size_t count)
+{
+	const sp_u64 object = process_alloc(process, size);
+
+	for (size_t i = 0; i < count; i++)
+		process_store(process, object + fields[i][0], fields[i][1], sizeof(sp_u64));
+	return object;
+}
+
+sp_u64 process_add_text(struct interp_process *process, sp_u64 object, size_t offset,
+			const char *text)
+{
+	process_alloc(process, strlen(text) + 1);
+	process_write(process, object + offset, text, strlen(text));
+	return object;
+}
+
 static bool copy(void *to, sp_u64 address, sp_u32 size)
 {
 	if (!is_mapped(address, size))
@@ -91,14 +109,14 @@ bool sp_interp_host_gather(UNUSED struct sp_interp_walk *unused, sp_u64 object,
 	return true;
 }
 
-sp_u32 sp_interp_host_follow(struct sp_interp_walk *host, sp_u64 first,
+sp_u32 sp_interp_host_follow(struct sp_interp_walk *walk, sp_u64 first,
 			     const sp_u16 offsets[SP_INTERP_NODE_FIELDS], sp_interp_node *nodes,
 			     sp_u32 limit)
 {
 	sp_u32 count = 0;
 
 	while (first && count < limit &&
-	       sp_interp_host_gather(host, first, offsets, SP_INTERP_NODE_FIELDS, nodes[count]))
+	       sp_interp_host_gather(walk, first, offsets, SP_INTERP_NODE_FIELDS, nodes[count]))
 		first = nodes[count++][0];
 	return count;
 }

@@ -40,6 +40,16 @@ void process_write(struct interp_process *process, sp_u64 address, const void *b
 /* An integer of up to 8 bytes. */
 void process_store(struct interp_process *process, sp_u64 address, sp_u64 value, size_t size);
 
+/* A new object. Each field is an offset and a word, and later ones overwrite earlier ones. */
+#define PROCESS_OBJECT(process, size, ...)                                                         \
+	process_object(process, size, (const sp_u64[][2]){ __VA_ARGS__ },                          \
+		       sizeof((const sp_u64[][2]){ __VA_ARGS__ }) / sizeof(sp_u64[2]))
+sp_u64 process_object(struct interp_process *process, size_t size, const sp_u64 (*fields)[2],
+		      size_t count);
+/* Appends text at an offset in the newest object, and returns that. */
+sp_u64 process_add_text(struct interp_process *process, sp_u64 object, size_t offset,
+			const char *text);
+
 static inline sp_u64 process_stack_at(sp_u32 level)
 {
 	return PROCESS_MEMORY_START + level * PROCESS_FRAME_SIZE;

@@ -8,7 +8,6 @@
 
 #include "lib/disasm/disasm.h"
 #include "lib/object/machine.h"
-#include "lib/object/unwind/fde_list.h"
 
 static bool find_in_section(Elf *elf, const char *section, const char *name, GElf_Sym *symbol)
 {
@@ -76,8 +75,7 @@ uint64_t initial_value(const struct object *object, const char *name, size_t off
 		     : 0;
 }
 
-/* The caller frees the items. */
-static fde_list list_functions(const struct object *object)
+fde_list list_functions(const struct object *object)
 {
 	struct cfi_section section = { object->header.e_ident, .is_eh_frame = true };
 	GElf_Shdr header;
@@ -90,7 +88,7 @@ static fde_list list_functions(const struct object *object)
 	return list_fdes(&section);
 }
 
-static const struct fde *function_at(const fde_list *functions, uint64_t address)
+const struct fde *function_at(const fde_list *functions, uint64_t address)
 {
 	const size_t count = array_count_up_to(functions, start, address);
 

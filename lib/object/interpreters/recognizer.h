@@ -10,6 +10,7 @@
 #include "formats/interpreter_table.h"
 #include "formats/unwind_table.h"
 #include "lib/object/object.h"
+#include "lib/object/unwind/fde_list.h"
 
 struct recognition {
 	struct object *object;
@@ -46,6 +47,10 @@ uint64_t initial_value(const struct object *object, const char *name, size_t off
 
 /* The range of the FDE that holds an address. It finds functions that have no symbol. */
 bool find_function(const struct object *object, uint64_t address, uint64_t *start, uint64_t *end);
+
+/* The same, for many addresses. The caller frees the list's items. NULL if there is no such FDE. */
+fde_list list_functions(const struct object *object);
+const struct fde *function_at(const fde_list *functions, uint64_t address);
 
 /* Adds a function to the loop, with the parts that the compiler has split off from it. */
 void add_loop(struct recognition *found, uint64_t address, uint64_t size);

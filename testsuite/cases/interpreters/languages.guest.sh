@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# In each language, a script calls C, which calls the script, and the stack has them in that order.
+#: needs luajit
+#: module order $(printf -- "-d /usr/bin/%s " luajit) --ldd -DMAXACTION=10000 $CASE_DIR/lib/order.stp
+# shellcheck source=testsuite/lib/case.sh
+. "$TESTLIB"
+
+# stack_is COMMAND FILE STACK, where C stands for one or more native frames.
+stack_is() {
+	run 0 staprun order.ko -c "$1 $2"
+	is err ""
+	is out "$3"
+}
+
+cat >app.lua <<'END'
+local function inner() io.open("mark", "w"):seek("set", 1000000000) end
+local function middle() inner() end
+local function outer() string.gsub("a", ".", middle) end
+outer()
+END
+lua_stack='C inner:1 <function:2>:2 C outer:3 main chunk:4 C [lua]'
+if [[ $(luajit -v) == *'(C) 2005-2017'* ]]; then
+	run 0 staprun order.ko -c 'luajit app.lua'
+	is out 'C []'
+	has err 'which is LuaJIT 2\.1, have no script frames because it was built without 64-bit'
+else
+	stack_is luajit app.lua "$lua_stack"
+fi

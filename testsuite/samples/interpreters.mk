@@ -1,0 +1,1 @@
+$(call variant,unknown-luajit,unknown_interpreter.c,-DLUAJIT)

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Has the symbols of an interpreter that Spile does not know; see interpreters.mk. */
+#include <unistd.h>
+
+#define FUNCTION(name)                                                                             \
+	int name(void)                                                                             \
+	{                                                                                          \
+		return __LINE__;                                                                   \
+	}
+
+#ifdef LUAJIT
+FUNCTION(luaJIT_setmode)
+FUNCTION(luaJIT_profile_start)
+#endif
+
+int main(void)
+{
+	return getppid() + getppid() < 0;
+}
