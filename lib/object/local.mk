@@ -20,6 +20,7 @@ libspile_a_SOURCES += \
 	lib/object/interpreters/callees.h \
 	lib/object/interpreters/interpreters.c \
 	lib/object/interpreters/interpreters.h \
+	lib/object/interpreters/lua.c \
 	lib/object/interpreters/luajit.c \
 	lib/object/interpreters/python.c \
 	lib/object/interpreters/recognizer.c \

@@ -1,1 +1,2 @@
 $(call variant,unknown-luajit,unknown_interpreter.c,-DLUAJIT)
+$(call variant,unknown-lua,unknown_interpreter.c,-DLUA)

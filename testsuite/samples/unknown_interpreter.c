@@ -13,6 +13,11 @@ FUNCTION(luaJIT_setmode)
 FUNCTION(luaJIT_profile_start)
 #endif
 
+#ifdef LUA
+const char lua_ident[32] = "$LuaVersion: Lua 5.9.0";
+FUNCTION(lua_gettop)
+#endif
+
 int main(void)
 {
 	return getppid() + getppid() < 0;

@@ -6,5 +6,6 @@
 #include "testsuite/unit/interp_process.h"
 
 void make_luajit_process(struct interp_process *process, bool is_in_trace);
+void make_lua_process(struct interp_process *process);
 
 #endif

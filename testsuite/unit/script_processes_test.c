@@ -22,3 +22,9 @@ TEST(luajit)
 	CHECK_TEXT(walk(), "g f@a.lua:0 main chunk@a.lua:2 L c");
 	CHECK(process_unwind(&process, &step) && step.sp == process_stack_at(1));
 }
+
+TEST(lua)
+{
+	make_lua_process(&process);
+	CHECK_TEXT(walk(), "c <function:10>@a.lua:12 L i f@a.lua:12 main chunk@a.lua:2 L c");
+}

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # In each language, a script calls C, which calls the script, and the stack has them in that order.
 #: needs luajit
-#: module order $(printf -- "-d /usr/bin/%s " luajit) --ldd -DMAXACTION=10000 $CASE_DIR/lib/order.stp
+#: needs lua5.4
+#: module order $(printf -- "-d /usr/bin/%s " luajit lua5.4) --ldd -DMAXACTION=10000 $CASE_DIR/lib/order.stp
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"
 
@@ -26,3 +27,4 @@ if [[ $(luajit -v) == *'(C) 2005-2017'* ]]; then
 else
 	stack_is luajit app.lua "$lua_stack"
 fi
+stack_is lua5.4 app.lua "$lua_stack"
