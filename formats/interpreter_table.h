@@ -16,7 +16,8 @@
 #define SP_INTERPRETERS(ROW)                                                                       \
 	ROW(1, python, "python", "CPython")                                                        \
 	ROW(2, luajit, "lua", "LuaJIT")                                                            \
-	ROW(3, lua, "lua", "Lua")
+	ROW(3, lua, "lua", "Lua")                                                                  \
+	ROW(4, perl, "perl", "Perl")
 
 #define SP_INTERPRETER_NUMBERS 16 /* every number is below this */
 

@@ -18,6 +18,11 @@ const char lua_ident[32] = "$LuaVersion: Lua 5.9.0";
 FUNCTION(lua_gettop)
 #endif
 
+#ifdef PERL
+const char PL_revision = 5, PL_version = 98, PL_subversion = 0;
+FUNCTION(Perl_runops_standard)
+#endif
+
 int main(void)
 {
 	return getppid() + getppid() < 0;

@@ -28,3 +28,9 @@ TEST(lua)
 	make_lua_process(&process);
 	CHECK_TEXT(walk(), "c <function:10>@a.lua:12 L i f@a.lua:12 main chunk@a.lua:2 L c");
 }
+
+TEST(perl)
+{
+	make_perl_process(&process);
+	CHECK_TEXT(walk(), "c main::f@a.pl:11 (eval)@a.pl:2 (main)@a.pl:1 L c");
+}

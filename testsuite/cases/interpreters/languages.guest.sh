@@ -2,7 +2,7 @@
 # In each language, a script calls C, which calls the script, and the stack has them in that order.
 #: needs luajit
 #: needs lua5.4
-#: module order $(printf -- "-d /usr/bin/%s " luajit lua5.4) --ldd -DMAXACTION=10000 $CASE_DIR/lib/order.stp
+#: module order $(printf -- "-d /usr/bin/%s " luajit lua5.4 perl) --ldd -DMAXACTION=10000 $CASE_DIR/lib/order.stp
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"
 
@@ -28,3 +28,11 @@ else
 	stack_is luajit app.lua "$lua_stack"
 fi
 stack_is lua5.4 app.lua "$lua_stack"
+
+cat >app.pl <<'END'
+sub inner { open my $mark, '>', 'mark'; sysseek $mark, 1e9, 0 }
+sub TIESCALAR { inner() }
+sub outer { tie my $scalar, 'main' }
+outer();
+END
+stack_is perl app.pl 'C main::inner:1 main::TIESCALAR:2 C main::outer:3 (main):4 C [perl]'
