@@ -17,7 +17,8 @@
 	ROW(1, python, "python", "CPython")                                                        \
 	ROW(2, luajit, "lua", "LuaJIT")                                                            \
 	ROW(3, lua, "lua", "Lua")                                                                  \
-	ROW(4, perl, "perl", "Perl")
+	ROW(4, perl, "perl", "Perl")                                                               \
+	ROW(5, ruby, "ruby", "Ruby")
 
 #define SP_INTERPRETER_NUMBERS 16 /* every number is below this */
 

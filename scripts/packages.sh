@@ -17,6 +17,7 @@ INTERPRETER_PACKAGES=(
 	luajit
 	lua5.1 lua5.2 lua5.3 lua5.4
 	perl
+	ruby
 )
 # Only on Debian 12: libraries for the interpreters to run, and servers, which are only unpacked.
 WORKLOAD_PACKAGES=(

@@ -26,6 +26,7 @@ libspile_a_SOURCES += \
 	lib/object/interpreters/python.c \
 	lib/object/interpreters/recognizer.c \
 	lib/object/interpreters/recognizer.h \
+	lib/object/interpreters/ruby.c \
 	lib/object/layout.c \
 	lib/object/libraries.c \
 	lib/object/libraries.h \

@@ -23,6 +23,11 @@ const char PL_revision = 5, PL_version = 98, PL_subversion = 0;
 FUNCTION(Perl_runops_standard)
 #endif
 
+#ifdef RUBY
+const char ruby_version[8] = "9.9.0";
+FUNCTION(ruby_init)
+#endif
+
 int main(void)
 {
 	return getppid() + getppid() < 0;

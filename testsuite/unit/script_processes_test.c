@@ -34,3 +34,9 @@ TEST(perl)
 	make_perl_process(&process);
 	CHECK_TEXT(walk(), "c main::f@a.pl:11 (eval)@a.pl:2 (main)@a.pl:1 L c");
 }
+
+TEST(ruby)
+{
+	make_ruby_process(&process);
+	CHECK_TEXT(walk(), "c block@a.rb:10 L i each@:0 <main>@a.rb:2 L c");
+}

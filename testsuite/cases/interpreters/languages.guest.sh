@@ -2,7 +2,8 @@
 # In each language, a script calls C, which calls the script, and the stack has them in that order.
 #: needs luajit
 #: needs lua5.4
-#: module order $(printf -- "-d /usr/bin/%s " luajit lua5.4 perl) --ldd -DMAXACTION=10000 $CASE_DIR/lib/order.stp
+#: needs ruby
+#: module order $(printf -- "-d /usr/bin/%s " luajit lua5.4 perl ruby) --ldd -DMAXACTION=10000 $CASE_DIR/lib/order.stp
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"
 
@@ -36,3 +37,11 @@ sub outer { tie my $scalar, 'main' }
 outer();
 END
 stack_is perl app.pl 'C main::inner:1 main::TIESCALAR:2 C main::outer:3 (main):4 C [perl]'
+
+cat >app.rb <<'END'
+def inner() File.open("mark", "w").sysseek(1_000_000_000) end
+def outer() "a".gsub(/./) { inner } end
+outer
+END
+stack_is 'ruby --disable-gems' app.rb \
+	'C sysseek:0 inner:1 block in outer:2 C gsub:0 outer:2 <main>:3 C [ruby]'

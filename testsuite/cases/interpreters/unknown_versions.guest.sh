@@ -16,3 +16,4 @@ is_refused() {
 is_refused luajit 'LuaJIT 2\.1' 'it was built with an unknown layout'
 is_refused lua 'Lua 5\.9\.0' 'that version is not supported'
 is_refused perl 'Perl 5\.98\.0' 'that version is not supported'
+is_refused ruby 'Ruby 9\.9\.0' 'that version is not supported'
