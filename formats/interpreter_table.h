@@ -18,7 +18,8 @@
 	ROW(2, luajit, "lua", "LuaJIT")                                                            \
 	ROW(3, lua, "lua", "Lua")                                                                  \
 	ROW(4, perl, "perl", "Perl")                                                               \
-	ROW(5, ruby, "ruby", "Ruby")
+	ROW(5, ruby, "ruby", "Ruby")                                                               \
+	ROW(6, php, "php", "PHP")
 
 #define SP_INTERPRETER_NUMBERS 16 /* every number is below this */
 

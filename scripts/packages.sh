@@ -18,13 +18,16 @@ INTERPRETER_PACKAGES=(
 	lua5.1 lua5.2 lua5.3 lua5.4
 	perl
 	ruby
+	php-cli
 )
 # Only on Debian 12: libraries for the interpreters to run, and servers, which are only unpacked.
 WORKLOAD_PACKAGES=(
 	libpcre3 lua-penlight
+	php-twig
 )
 SERVER_PACKAGES=(
 	libluajit2-5.1-2 libnginx-mod-http-lua libnginx-mod-http-ndk lua-resty-core lua-resty-lrucache nginx
+	php8.2-fpm
 )
 # "PROGRAM:PACKAGE", for what is installed only on Debian 12, and only if no such program is in PATH.
 LANGUAGE_PACKAGES=(chromium:chromium gfortran:gfortran gnatmake:gnat llvm-bolt-16:bolt-16 mold:mold node:nodejs rustc:rustc)

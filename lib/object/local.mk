@@ -23,6 +23,7 @@ libspile_a_SOURCES += \
 	lib/object/interpreters/lua.c \
 	lib/object/interpreters/luajit.c \
 	lib/object/interpreters/perl.c \
+	lib/object/interpreters/php.c \
 	lib/object/interpreters/python.c \
 	lib/object/interpreters/recognizer.c \
 	lib/object/interpreters/recognizer.h \

@@ -69,6 +69,8 @@ static void give_seeds(void (*take)(const void *bytes, size_t size))
 	take_process(take, &process);
 	make_ruby_process(&process);
 	take_process(take, &process);
+	make_php_process(&process);
+	take_process(take, &process);
 }
 
 const struct fuzz_target interpreter_target = { "interpreter", run, give_seeds };

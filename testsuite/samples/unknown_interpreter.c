@@ -28,6 +28,12 @@ const char ruby_version[8] = "9.9.0";
 FUNCTION(ruby_init)
 #endif
 
+#ifdef PHP
+const char header[64] = "X-Powered-By: PHP/99.0.0";
+FUNCTION(execute_ex)
+FUNCTION(zend_execute)
+#endif
+
 int main(void)
 {
 	return getppid() + getppid() < 0;

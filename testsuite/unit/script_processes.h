@@ -9,5 +9,6 @@ void make_luajit_process(struct interp_process *process, bool is_in_trace);
 void make_lua_process(struct interp_process *process);
 void make_perl_process(struct interp_process *process);
 void make_ruby_process(struct interp_process *process);
+void make_php_process(struct interp_process *process);
 
 #endif

@@ -40,3 +40,9 @@ TEST(ruby)
 	make_ruby_process(&process);
 	CHECK_TEXT(walk(), "c block@a.rb:10 L i each@:0 <main>@a.rb:2 L c");
 }
+
+TEST(php)
+{
+	make_php_process(&process);
+	CHECK_TEXT(walk(), "c A::inner@a.php:20 L i A::outer@a.php:10 {main}@a.php:1 L c");
+}

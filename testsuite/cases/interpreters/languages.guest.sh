@@ -3,7 +3,8 @@
 #: needs luajit
 #: needs lua5.4
 #: needs ruby
-#: module order $(printf -- "-d /usr/bin/%s " luajit lua5.4 perl ruby) --ldd -DMAXACTION=10000 $CASE_DIR/lib/order.stp
+#: needs php
+#: module order $(printf -- "-d /usr/bin/%s " luajit lua5.4 perl ruby php) --ldd -DMAXACTION=10000 $CASE_DIR/lib/order.stp
 # shellcheck source=testsuite/lib/case.sh
 . "$TESTLIB"
 
@@ -45,3 +46,11 @@ outer
 END
 stack_is 'ruby --disable-gems' app.rb \
 	'C sysseek:0 inner:1 block in outer:2 C gsub:0 outer:2 <main>:3 C [ruby]'
+
+cat >app.php <<'END'
+<?php function inner() { fseek(fopen('mark', 'w'), 1000000000); }
+function middle() { inner(); }
+function outer() { array_map('middle', [1]); }
+outer();
+END
+stack_is 'php -n' app.php 'C fseek:0 inner:1 middle:2 C array_map:0 outer:3 {main}:4 C [php]'
