@@ -19,7 +19,9 @@
 	ROW(3, lua, "lua", "Lua")                                                                  \
 	ROW(4, perl, "perl", "Perl")                                                               \
 	ROW(5, ruby, "ruby", "Ruby")                                                               \
-	ROW(6, php, "php", "PHP")
+	ROW(6, php, "php", "PHP")                                                                  \
+	ROW(7, hotspot, "java", "HotSpot")                                                         \
+	ROW(8, v8, "javascript", "V8")
 
 #define SP_INTERPRETER_NUMBERS 16 /* every number is below this */
 

@@ -30,7 +30,10 @@ SERVER_PACKAGES=(
 	php8.2-fpm
 )
 # "PROGRAM:PACKAGE", for what is installed only on Debian 12, and only if no such program is in PATH.
-LANGUAGE_PACKAGES=(chromium:chromium gfortran:gfortran gnatmake:gnat llvm-bolt-16:bolt-16 mold:mold node:nodejs rustc:rustc)
+LANGUAGE_PACKAGES=(
+	chromium:chromium gfortran:gfortran gnatmake:gnat javac:default-jdk-headless llvm-bolt-16:bolt-16
+	mold:mold node:nodejs rustc:rustc
+)
 ARM_PACKAGES=(libc6-dev-arm64-cross libc6-dev-armhf-cross qemu-system-arm)
 LINT_PACKAGES=(clang-format clang-tidy eslint flake8 mypy shellcheck)
 BENCH_PACKAGES=(bpftrace g++ libunwind8 linux-perf python3 systemtap time)

@@ -18,6 +18,7 @@ libspile_a_SOURCES += \
 	lib/object/identity.h \
 	lib/object/interpreters/callees.c \
 	lib/object/interpreters/callees.h \
+	lib/object/interpreters/hotspot.c \
 	lib/object/interpreters/interpreters.c \
 	lib/object/interpreters/interpreters.h \
 	lib/object/interpreters/lua.c \
@@ -28,6 +29,7 @@ libspile_a_SOURCES += \
 	lib/object/interpreters/recognizer.c \
 	lib/object/interpreters/recognizer.h \
 	lib/object/interpreters/ruby.c \
+	lib/object/interpreters/v8.c \
 	lib/object/layout.c \
 	lib/object/libraries.c \
 	lib/object/libraries.h \

@@ -54,7 +54,7 @@ sp_u32 sp_backtrace_text(const struct sp_backtrace *backtrace, char *text, sp_u3
 
 	__atomic_store_n(&sp_last_formatted_pid, backtrace->origin.pid, __ATOMIC_RELAXED);
 	for (sp_u32 i = 0; i < frames->depth; i++) {
-		if (frames->frames[i].flags & SP_FRAME_SCRIPT)
+		if (!sp_is_native_frame(&frames->frames[i]))
 			continue;
 		added = sp_addresses_text(&backtrace->addresses[i], 1, text + length,
 					  capacity - length);

@@ -22,6 +22,8 @@
 #define SP_FRAME_SCRIPT 0x200
 /* With SP_FRAME_SCRIPT, it is a marker instead; see sp_interp_marker(). */
 #define SP_FRAME_MISSING 0x400
+/* With SP_FRAME_SCRIPT, it is also the native frame of the code that was generated for it. */
+#define SP_FRAME_GENERATED 0x800
 
 /* The ends that the walker does not know of; they follow enum sp_unwind_end. */
 enum sp_stack_end {
@@ -121,6 +123,11 @@ static inline struct sp_script_frame *sp_script_frame_of(const struct sp_unwind_
 		       : NULL;
 }
 
+static inline bool sp_is_native_frame(const struct sp_unwind_frame *frame)
+{
+	return (frame->flags & (SP_FRAME_SCRIPT | SP_FRAME_GENERATED)) != SP_FRAME_SCRIPT;
+}
+
 /* The index of the native frame that has `count` others before it, or the stack's depth. */
 static inline sp_u32 sp_native_index(const struct sp_stack *stack, sp_u64 count)
 {
@@ -129,7 +136,7 @@ static inline sp_u32 sp_native_index(const struct sp_stack *stack, sp_u64 count)
 	if (sp_likely(!stack->has_script_frames) || count >= stack->depth)
 		return count < stack->depth ? count : stack->depth;
 	for (; index < stack->depth; index++)
-		if (!(stack->frames[index].flags & SP_FRAME_SCRIPT) && !count--)
+		if (sp_is_native_frame(&stack->frames[index]) && !count--)
 			break;
 	return index;
 }

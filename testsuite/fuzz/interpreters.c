@@ -3,9 +3,11 @@
 #include <stdlib.h>
 
 #include "testsuite/fuzz/targets.h"
+#include "testsuite/unit/hotspot_process.h"
 #include "testsuite/unit/platform.h"
 #include "testsuite/unit/python_process.h"
 #include "testsuite/unit/script_processes.h"
+#include "testsuite/unit/v8_process.h"
 
 static void run(const uint8_t *bytes, size_t size)
 {
@@ -54,6 +56,26 @@ static void give_python(void (*take)(const void *bytes, size_t size))
 	}
 }
 
+static void give_hotspot(void (*take)(const void *bytes, size_t size))
+{
+	static struct hotspot_process hotspot;
+
+	hotspot_init(&hotspot);
+	take_process(take, &hotspot.process);
+	hotspot.process.registers[0] = hotspot.interpreted_pc;
+	take_process(take, &hotspot.process);
+}
+
+static void give_v8(void (*take)(const void *bytes, size_t size))
+{
+	static struct v8_process v8;
+
+	for (enum v8_tier tier = V8_BASELINE; tier <= V8_TURBOFAN; tier++) {
+		v8_init(&v8, tier);
+		take_process(take, &v8.process);
+	}
+}
+
 static void give_seeds(void (*take)(const void *bytes, size_t size))
 {
 	static struct interp_process process;
@@ -71,6 +93,8 @@ static void give_seeds(void (*take)(const void *bytes, size_t size))
 	take_process(take, &process);
 	make_php_process(&process);
 	take_process(take, &process);
+	give_hotspot(take);
+	give_v8(take);
 }
 
 const struct fuzz_target interpreter_target = { "interpreter", run, give_seeds };

@@ -109,14 +109,14 @@ bool sp_interp_host_gather(UNUSED struct sp_interp_walk *unused, sp_u64 object,
 	return true;
 }
 
-sp_u32 sp_interp_host_follow(struct sp_interp_walk *walk, sp_u64 first,
+sp_u32 sp_interp_host_follow(struct sp_interp_walk *interp, sp_u64 first,
 			     const sp_u16 offsets[SP_INTERP_NODE_FIELDS], sp_interp_node *nodes,
 			     sp_u32 limit)
 {
 	sp_u32 count = 0;
 
 	while (first && count < limit &&
-	       sp_interp_host_gather(walk, first, offsets, SP_INTERP_NODE_FIELDS, nodes[count]))
+	       sp_interp_host_gather(interp, first, offsets, SP_INTERP_NODE_FIELDS, nodes[count]))
 		first = nodes[count++][0];
 	return count;
 }
@@ -235,6 +235,12 @@ const char *process_walk(const struct interp_process *process)
 	for (; depth < PROCESS_MAX_NATIVE - 1 && process->native[depth] > '.'; depth++) {
 		frames[depth] = native_frame(process->native[depth], depth);
 		addresses[depth] = frames[depth].offset;
+		if (process->native[depth] == 'g' &&
+		    !copy(&addresses[depth], process_stack_at(depth) - sizeof(sp_u64),
+			  sizeof(sp_u64)))
+			addresses[depth] = process->registers[0];
+		if (depth && process->native[depth - 1] == 'g')
+			frames[depth].flags |= SP_FRAME_BY_FRAME_POINTER;
 	}
 	for (sp_u32 i = 0; i <= depth; i++)
 		stack_pointers[i] = process_stack_at(i);

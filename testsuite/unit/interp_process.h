@@ -10,7 +10,7 @@
 
 #define PROCESS_MEMORY_START 0x1000 /* the interpreter is loaded with no bias */
 #define PROCESS_MEMORY_SIZE 0x3000
-#define PROCESS_LAYOUT_SIZE 512
+#define PROCESS_LAYOUT_SIZE 1024
 #define PROCESS_MAX_NATIVE 16
 #define PROCESS_FRAME_SIZE 128 /* of a native frame; the stack starts the memory */
 #define PROCESS_CAPACITY 32    /* for script frames */
@@ -53,6 +53,12 @@ sp_u64 process_add_text(struct interp_process *process, sp_u64 object, size_t of
 static inline sp_u64 process_stack_at(sp_u32 level)
 {
 	return PROCESS_MEMORY_START + level * PROCESS_FRAME_SIZE;
+}
+
+/* Sets the address of a generated frame, which must have a callee. */
+static inline void process_return_to(struct interp_process *process, sp_u32 level, sp_u64 address)
+{
+	process_store(process, process_stack_at(level) - sizeof(address), address, sizeof(address));
 }
 
 /*

@@ -14,7 +14,10 @@
 #define SP_INTERP_MAX_WORDS 512	  /* a site that takes more is described anew in each walk */
 #define SP_INTERP_TEXT_SIZE 1024
 #define SP_INTERP_SCRATCH_SIZE 2048
+#define SP_INTERP_STATE_SIZE 640
 #define SP_INTERP_THIS_FRAME (~0U)
+/* In reads. It is enough to describe 512 new frames, or one at the end of a 200 kB line table. */
+#define SP_INTERP_BUDGET 32768
 
 /* Why script frames that were expected are not in a stack. */
 enum sp_missing_cause {
@@ -129,6 +132,8 @@ struct sp_interp_walk {
 	sp_u32 word_count, own_words;
 	struct sp_interp_word words[SP_INTERP_MAX_WORDS];
 
+	sp_u64 states[SP_INTERP_MAX_INSTANCES][SP_INTERP_STATE_SIZE / sizeof(sp_u64)];
+
 	/* For walk() to use as it likes, in place of the small kernel stack. */
 	sp_u64 scratch[SP_INTERP_SCRATCH_SIZE / sizeof(sp_u64)];
 
@@ -196,21 +201,21 @@ void sp_interp_cache_empty(void);
 
 /* The host defines these. None raises an error. */
 
-bool sp_interp_host_read(struct sp_interp_walk *walk, void *to, sp_u64 address, sp_u32 size);
+bool sp_interp_host_read(struct sp_interp_walk *interp, void *to, sp_u64 address, sp_u32 size);
 /* These two are fast paths, and may fail where sp_interp_host_read() would not. */
-bool sp_interp_host_gather(struct sp_interp_walk *walk, sp_u64 object, const sp_u16 *offsets,
+bool sp_interp_host_gather(struct sp_interp_walk *interp, sp_u64 object, const sp_u16 *offsets,
 			   sp_u32 count, sp_u64 *values);
-sp_u32 sp_interp_host_follow(struct sp_interp_walk *walk, sp_u64 first,
+sp_u32 sp_interp_host_follow(struct sp_interp_walk *interp, sp_u64 first,
 			     const sp_u16 offsets[SP_INTERP_NODE_FIELDS], sp_interp_node *nodes,
 			     sp_u32 limit);
 /*
  * Whether the process still has the words of each frame that has a source. Shared words need not be
  * compared if the last source had the same.
  */
-bool sp_interp_host_verify(struct sp_interp_walk *walk, const struct sp_placed_frame *frames,
+bool sp_interp_host_verify(struct sp_interp_walk *interp, const struct sp_placed_frame *frames,
 			   sp_u32 count);
 /* As sp_interp_register(). `level` is SP_INTERP_THIS_FRAME, or below native.depth. */
-bool sp_interp_host_register(struct sp_interp_walk *walk, sp_u32 level, sp_u32 number,
+bool sp_interp_host_register(struct sp_interp_walk *interp, sp_u32 level, sp_u32 number,
 			     sp_u64 *value);
 
 #endif

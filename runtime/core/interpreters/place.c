@@ -33,6 +33,18 @@ void sp_interp_place_some(struct sp_interp_walk *walk, sp_u32 count, sp_u32 leve
 	}
 }
 
+bool sp_interp_end_frame(struct sp_interp_walk *walk, sp_u32 level)
+{
+	const enum sp_missing_cause cause = walk->failure;
+
+	if (cause == SP_MISSING_UNREADABLE || cause == SP_MISSING_INVALID) {
+		sp_interp_recover(walk);
+		sp_interp_add_missing(walk, cause);
+	}
+	sp_interp_place(walk, level);
+	return !walk->failure;
+}
+
 sp_u32 sp_interp_level_of(const struct sp_interp_walk *walk, sp_u64 stack_address)
 {
 	const struct sp_native_stack *native = &walk->native;

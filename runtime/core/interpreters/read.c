@@ -20,7 +20,7 @@ static bool spend(struct sp_interp_walk *walk, sp_u32 units)
 	return true;
 }
 
-static void read_bytes(struct sp_interp_walk *walk, void *to, sp_u64 address, sp_u32 size)
+void sp_interp_peek_bytes(struct sp_interp_walk *walk, void *to, sp_u64 address, sp_u32 size)
 {
 	if (spend(walk, 1 + size / BYTES_PER_UNIT) && sp_interp_host_read(walk, to, address, size))
 		return;
@@ -36,7 +36,7 @@ sp_u64 sp_interp_peek(struct sp_interp_walk *walk, sp_u64 address)
 	if (!spend(walk, 1))
 		return 0;
 	if (sp_unlikely(!sp_interp_host_gather(walk, address, &offset, 1, &value)))
-		read_bytes(walk, &value, address, sizeof(value));
+		sp_interp_peek_bytes(walk, &value, address, sizeof(value));
 	return value;
 }
 
@@ -50,6 +50,9 @@ static sp_u64 read_and_record(struct sp_interp_walk *walk, sp_u64 address)
 	    walk->words[count - 1].address == address)
 		return spend(walk, 1) ? walk->words[count - 1].value : 0;
 	value = sp_interp_peek(walk, address);
+	/* describe() may recover, and the cache must have no address that could not be read. */
+	if (walk->failure)
+		return 0;
 	if (count < SP_INTERP_MAX_WORDS)
 		walk->words[count] = (struct sp_interp_word){ address, value };
 	walk->word_count++;
@@ -59,6 +62,16 @@ static sp_u64 read_and_record(struct sp_interp_walk *walk, sp_u64 address)
 sp_u64 sp_interp_word(struct sp_interp_walk *walk, sp_u64 address)
 {
 	return walk->is_describing ? read_and_record(walk, address) : sp_interp_peek(walk, address);
+}
+
+sp_u64 sp_interp_try_word(struct sp_interp_walk *walk, sp_u64 address)
+{
+	const bool has_failed = walk->failure;
+	const sp_u64 word = sp_interp_peek(walk, address);
+
+	if (!has_failed)
+		sp_interp_recover(walk);
+	return word;
 }
 
 /* It reads aligned words, which never reach into a page that the bytes do not. */
@@ -87,7 +100,7 @@ void sp_interp_read(struct sp_interp_walk *walk, void *to, sp_u64 address, sp_u3
 	struct sp_interp_cursor cursor = { .address = address, .left = size };
 
 	if (!walk->is_describing) {
-		read_bytes(walk, to, address, size);
+		sp_interp_peek_bytes(walk, to, address, size);
 		return;
 	}
 	for (sp_u32 i = 0; i < size; i++)
@@ -151,4 +164,23 @@ sp_u64 sp_interp_hint(const struct sp_interp_walk *walk)
 void sp_interp_set_hint(const struct sp_interp_walk *walk, sp_u64 hint)
 {
 	__atomic_store_n(hint_of(walk), hint, __ATOMIC_RELAXED);
+}
+
+/* A number shares a hint's word with half of its key's hash. The other half picks the word. */
+void sp_interp_memorize(const struct sp_interp_walk *walk, sp_u64 key, sp_u32 number)
+{
+	const sp_u64 hash = sp_hash_word(walk->scope, key);
+
+	__atomic_store_n(&hints[hash % HINTS], hash >> 32 << 32 | number, __ATOMIC_RELAXED);
+}
+
+bool sp_interp_recall(const struct sp_interp_walk *walk, sp_u64 key, sp_u32 *number)
+{
+	const sp_u64 hash = sp_hash_word(walk->scope, key);
+	const sp_u64 word = __atomic_load_n(&hints[hash % HINTS], __ATOMIC_RELAXED);
+
+	if ((word ^ hash) >> 32)
+		return false;
+	*number = word;
+	return true;
 }

@@ -2,9 +2,6 @@
 /* Runs the walker of each interpreter in a stack, and merges their frames with the native ones. */
 #include "walker.h"
 
-/* In reads. It is enough to describe 512 new frames, or one at the end of a 200 kB line table. */
-#define BUDGET 32768
-
 #define WALKER(number, name, language, title) [number] = &sp_##name##_walker,
 
 static const struct sp_interp_walker *const walkers[SP_INTERPRETER_NUMBERS] = { SP_INTERPRETERS(
@@ -31,7 +28,7 @@ void sp_interp_begin(struct sp_interp_walk *walk)
 {
 	walk->instance_count = walk->frame_count = walk->placed_count = 0;
 	walk->missing = walk->shortened_names = 0;
-	walk->budget = BUDGET;
+	walk->budget = SP_INTERP_BUDGET;
 	walk->is_describing = false;
 	walk->instance = NULL;
 }
@@ -67,7 +64,7 @@ void sp_interp_note(struct sp_interp_walk *walk, const struct sp_interpreter_tab
 	} else if (find_bias(table, mapping, &instance->bias)) {
 		instance->table = table;
 		instance->object = mapping->object;
-		walk->instance_count++;
+		walk->states[walk->instance_count++][0] = 0;
 	}
 }
 
@@ -94,7 +91,7 @@ bool sp_interp_unwind(struct sp_interp_walk *walk, struct sp_interp_step *step)
 
 		select_instance(walk, &walk->instances[i]);
 		is_done = walk->walker->unwind && walk->walker->unwind(walk, &caller) &&
-			  !walk->failure;
+			  (caller.is_lost || !walk->failure);
 		if (is_done)
 			*step = caller;
 	}

@@ -34,6 +34,7 @@ struct sp_interp_step {
 	sp_u64 pc, sp;
 	sp_u64 fp;	     /* the caller's, if unwind() finds it; else it stays 0 */
 	bool is_interrupted; /* the pc is no return address */
+	bool is_lost;	     /* unwind() knows the code but not its caller: the stack ends here */
 };
 
 struct sp_interp_walker {
@@ -73,6 +74,15 @@ struct sp_interp_walker {
 #define SP_DECLARE_WALKER(number, name, language, title)                                           \
 	extern const struct sp_interp_walker sp_##name##_walker;
 SP_INTERPRETERS(SP_DECLARE_WALKER)
+
+/*
+ * SP_INTERP_STATE_SIZE bytes that last from the first unwind() to the end of walk(). The first word
+ * starts as 0.
+ */
+static inline void *sp_interp_state(struct sp_interp_walk *walk)
+{
+	return walk->states[walk->instance - walk->instances];
+}
 
 /* Failure. */
 
@@ -123,6 +133,16 @@ sp_u32 sp_interp_nodes(struct sp_interp_walk *walk, sp_u64 first,
 		       sp_u32 limit);
 /* For describe(): a word that is only checked, such as a type, and that the cache need not keep. */
 sp_u64 sp_interp_peek(struct sp_interp_walk *walk, sp_u64 address);
+/* The same for many bytes. */
+void sp_interp_peek_bytes(struct sp_interp_walk *walk, void *to, sp_u64 address, sp_u32 size);
+/* Whether work that could wait for a later walk would leave enough of the budget. */
+static inline bool sp_interp_has_reads_to_spare(const struct sp_interp_walk *walk)
+{
+	return walk->budget > SP_INTERP_BUDGET / 2;
+}
+
+/* For a guess: memory that cannot be read holds 0, and that is no failure. */
+sp_u64 sp_interp_try_word(struct sp_interp_walk *walk, sp_u64 address);
 /* The address of the variable in this process. */
 static inline sp_u64 sp_interp_symbol(struct sp_interp_walk *walk,
 				      const struct sp_interpreter_symbol *symbol)
@@ -201,6 +221,12 @@ static SP_ALWAYS_INLINE bool sp_interp_add(struct sp_interp_walk *walk,
 	return sp_interp_add_site(walk, site);
 }
 
+/* After sp_interp_add() has returned true: whether describe() failed, and left a marker. */
+static inline bool sp_interp_added_marker(const struct sp_interp_walk *walk)
+{
+	return walk->frames[walk->frame_count - 1].offset < SP_INTERP_MARKERS;
+}
+
 /* Placing frames, at levels that never decrease. In place.c. */
 
 static inline sp_u32 sp_interp_pending(const struct sp_interp_walk *walk)
@@ -228,6 +254,12 @@ static inline void sp_interp_place(struct sp_interp_walk *walk, sp_u32 level)
 {
 	sp_interp_place_some(walk, sp_interp_pending(walk), level);
 }
+
+/*
+ * For a runtime whose frames are all native ones: places the pending frames at `level`, with a
+ * marker if reading them failed. Whether the walk can go on to the next frame.
+ */
+bool sp_interp_end_frame(struct sp_interp_walk *walk, sp_u32 level);
 
 /*
  * These two give native.depth if there is no such frame. The first finds the one whose part of the
@@ -259,5 +291,9 @@ bool sp_interp_register(struct sp_interp_walk *walk, sp_u32 level, sp_u32 number
  */
 sp_u64 sp_interp_hint(const struct sp_interp_walk *walk);
 void sp_interp_set_hint(const struct sp_interp_walk *walk, sp_u64 hint);
+
+/* Numbers that are kept for the process, but may be lost. A key must determine its number. */
+void sp_interp_memorize(const struct sp_interp_walk *walk, sp_u64 key, sp_u32 number);
+bool sp_interp_recall(const struct sp_interp_walk *walk, sp_u64 key, sp_u32 *number);
 
 #endif

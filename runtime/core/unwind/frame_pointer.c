@@ -88,7 +88,8 @@ enum sp_unwind_end sp_unwind_without_rule(struct sp_unwind_walk *walk,
 	if (sp_unwind_read_word(walk, record + word_size, word_size, pc) || !*pc)
 		return SP_UNWIND_NO_RULE;
 	*sp = record + 2ULL * word_size;
-	walk->followed_generated_record = state == SP_FRAME_LINKED && !walk->mapping.object;
+	walk->followed_generated_record =
+		state == SP_FRAME_LINKED && sp_unwind_is_generated(walk, kind);
 	return SP_UNWIND_CONTINUES;
 }
 

@@ -69,4 +69,13 @@ bool sp_unwind_is_in_system_call(struct sp_unwind_walk *walk, sp_u64 pc);
 /* False only if the code before `address` is readable and does not end with a call. */
 bool sp_unwind_follows_call(struct sp_unwind_walk *walk, sp_u64 address);
 
+/* Whether code in the current mapping with such a rule is generated, or a known runtime's
+ * precompiled code. */
+static inline bool sp_unwind_is_generated(const struct sp_unwind_walk *walk,
+					  enum sp_unwind_rule_kind kind)
+{
+	return !walk->mapping.object ||
+	       (kind == SP_RULE_FRAME_POINTER && walk->step_generated_code);
+}
+
 #endif

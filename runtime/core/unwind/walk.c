@@ -293,9 +293,12 @@ static enum sp_unwind_end step(struct sp_unwind_walk *walk, const struct sp_unwi
 	case SP_RULE_CANNOT_UNWIND:
 		return SP_UNWIND_CANNOT_UNWIND;
 	default:
-		if (walk->step_generated_code && rule == &frame_pointer_rule &&
-		    walk->step_generated_code(walk, interrupted))
-			return SP_UNWIND_CONTINUES;
+		if (walk->step_generated_code && rule == &frame_pointer_rule) {
+			const enum sp_unwind_end end = walk->step_generated_code(walk, interrupted);
+
+			if (end != SP_UNWIND_NO_RULE)
+				return end;
+		}
 		walk->flags = SP_FRAME_BY_FRAME_POINTER;
 		walk->unverified = SP_UNWIND_NO_RULE;
 		return sp_unwind_without_rule(walk, rule->kind, interrupted);
@@ -331,14 +334,15 @@ static enum sp_unwind_end step_with_link(struct sp_unwind_walk *walk,
  * Checks the pc that a heuristic step found. It must follow a call, with two exceptions. The kernel
  * and language runtimes push the addresses of signal trampolines and outermost frames. And
  * generated code, such as HotSpot's interpreter, may call other generated code with a push and a
- * jump.
+ * jump, or have its return address replaced by deoptimization.
  */
 static bool is_plausible_caller(struct sp_unwind_walk *walk, const struct sp_unwind_rule *rule,
 				sp_u64 pc)
 {
 	if (rule && (rule->kind == SP_RULE_SIGNAL || rule->kind == SP_RULE_OUTERMOST))
 		return true;
-	if (!walk->mapping.object && walk->followed_generated_record)
+	if (walk->followed_generated_record &&
+	    sp_unwind_is_generated(walk, rule ? rule->kind : SP_RULE_NONE))
 		return true;
 	return sp_unwind_follows_call(walk, pc);
 }

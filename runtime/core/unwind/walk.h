@@ -22,6 +22,7 @@ enum sp_unwind_end {
 	SP_UNWIND_MAPPINGS_BUSY, /* the host could not look at the task's mappings */
 	SP_UNWIND_CANNOT_UNWIND, /* the last frame's unwind data says so */
 	SP_UNWIND_IN_PROLOGUE,	 /* its rule is valid only at calls, and gave no caller */
+	SP_UNWIND_UNKNOWN_FRAME, /* the runtime that generated its code cannot find its caller */
 	SP_UNWIND_ENDS,
 };
 
@@ -82,8 +83,11 @@ struct sp_unwind_walk {
 
 	/* Both are NULL unless the host sets them, which it may do during a walk. */
 	sp_u64 *stack_pointers; /* see sp_unwind_record_stack_pointers() */
-	/* Called first for a frame outside all objects. True after sp_unwind_set_caller(). */
-	bool (*step_generated_code)(struct sp_unwind_walk *walk, bool is_interrupted);
+	/*
+	 * Called first for a frame outside all objects. It gives SP_UNWIND_CONTINUES after
+	 * sp_unwind_set_caller(), SP_UNWIND_NO_RULE to have the frame pointer tried, or an end.
+	 */
+	enum sp_unwind_end (*step_generated_code)(struct sp_unwind_walk *walk, bool is_interrupted);
 
 	/* The result. */
 	sp_u32 depth;

@@ -3,7 +3,7 @@
 #include <linux/sched/task_stack.h>
 #include <asm/syscall.h>
 
-#include "tasks.h"
+#include "../tasks.h"
 #include "../arch/syscalls.h"
 #include "../compat.h"
 

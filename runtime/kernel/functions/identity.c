@@ -6,7 +6,7 @@
 #include <linux/user_namespace.h>
 
 #include "../provider.h"
-#include "tasks.h"
+#include "../tasks.h"
 #include "../../core/writer.h"
 
 sp_long sp_task_current(struct sp_context *c)

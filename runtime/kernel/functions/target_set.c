@@ -2,7 +2,7 @@
 /* The -c or -x process and its descendants, for scripts. */
 #include "../targets.h"
 #include "../provider.h"
-#include "tasks.h"
+#include "../tasks.h"
 
 #include <spile/format.h>
 

@@ -2,7 +2,7 @@
 /* The variables of a thread's process, by address: their values and their names. */
 #include <linux/sched/mm.h>
 
-#include "tasks.h"
+#include "../tasks.h"
 #include "../compat.h"
 #include "../mm_lock.h"
 #include "../stacks/mappings.h"

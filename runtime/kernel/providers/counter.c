@@ -14,7 +14,7 @@
 #include <trace/events/sched.h>
 
 #include "../contexts.h"
-#include "../functions/tasks.h"
+#include "../tasks.h"
 #include "../hook.h"
 #include "arming.h"
 #include "processes.h"

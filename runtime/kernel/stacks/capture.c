@@ -122,7 +122,7 @@ static void count_if_truncated(const struct sp_stack *stack)
 
 	if (!sp_is_truncated(stack->end))
 		return;
-	while (depth && stack->frames[depth - 1].flags & SP_FRAME_SCRIPT)
+	while (depth && !sp_is_native_frame(&stack->frames[depth - 1]))
 		depth--;
 	sp_count_truncation(stack->end, depth ? stack->frames[depth - 1].object : 0);
 }
@@ -318,7 +318,7 @@ static u32 native_depth(const struct sp_stack *stack)
 	u32 depth = 0;
 
 	for (u32 i = 0; i < stack->depth; i++)
-		depth += !(stack->frames[i].flags & SP_FRAME_SCRIPT);
+		depth += sp_is_native_frame(&stack->frames[i]);
 	return depth;
 }
 

@@ -14,6 +14,7 @@ struct sp_script_walk {
 	bool reads_directly; /* the memory is the current task's, and safe to touch now */
 	bool is_rewound;     /* the native walk was started again, for registers */
 	bool is_interrupted; /* of the frame that is being unwound */
+	bool is_late;	     /* generated code came before its runtime */
 };
 
 /* A user stack has room for so many script frames, beside `depth` native ones. */

@@ -176,7 +176,7 @@ bool sp_interp_host_register(struct sp_interp_walk *interp, sp_u32 level, sp_u32
 					value);
 }
 
-static bool step_generated_code(struct sp_unwind_walk *walk, bool is_interrupted)
+static enum sp_unwind_end step_generated_code(struct sp_unwind_walk *walk, bool is_interrupted)
 {
 	const struct sp_unwind_architecture *architecture = &sp_unwind_architectures[walk->machine];
 	struct sp_script_walk *scripts = container_of(walk, struct sp_user_walk, walk)->scripts;
@@ -185,8 +185,11 @@ static bool step_generated_code(struct sp_unwind_walk *walk, bool is_interrupted
 				       .is_interrupted = is_interrupted };
 
 	scripts->is_interrupted = is_interrupted;
-	return sp_interp_unwind(&scripts->interp, &step) &&
-	       sp_unwind_set_caller(walk, step.pc, step.sp, step.fp);
+	if (!sp_interp_unwind(&scripts->interp, &step))
+		return SP_UNWIND_NO_RULE;
+	if (step.is_lost || !sp_unwind_set_caller(walk, step.pc, step.sp, step.fp))
+		return SP_UNWIND_UNKNOWN_FRAME;
+	return SP_UNWIND_CONTINUES;
 }
 
 /*
@@ -208,7 +211,7 @@ static struct sp_script_walk *start(struct sp_user_walk *user)
 	struct sp_interp_walk *interp = &scripts->interp;
 
 	scripts->user = user;
-	scripts->is_rewound = false;
+	scripts->is_rewound = scripts->is_late = false;
 	scripts->reads_directly = !user->other && is_address_space_loaded();
 	interp->c = user->c;
 	interp->address_space = user->space.id;
@@ -239,8 +242,10 @@ void sp_note_interpreter(struct sp_user_walk *user, const struct sp_mapping *fou
 	scripts->interp.native.first = min(scripts->interp.native.first, walk->depth);
 	sp_unwind_record_stack_pointers(walk, scripts->stack_pointers);
 	sp_interp_note(&scripts->interp, table, &mapping);
-	if (sp_interp_generates_code(table))
+	if (sp_interp_generates_code(table) && !walk->step_generated_code) {
 		walk->step_generated_code = step_generated_code;
+		scripts->is_late = user->has_generated_code;
+	}
 }
 
 /* For a stack that may be an interpreter's although it has no frame in one so far. */
@@ -264,6 +269,20 @@ void sp_note_generated_code(struct sp_user_walk *user)
 		note_mapped_interpreters(user, true);
 }
 
+void sp_rewalk_generated_code(struct sp_user_walk *user, struct sp_stack *stack)
+{
+	struct sp_unwind_walk *walk = &user->walk;
+
+	if (!user->scripts || !user->scripts->is_late)
+		return;
+	stack->depth -= walk->depth;
+	walk->depth = user->scripts->interp.native.first = 0;
+	sp_rewind_user_walk(user);
+	sp_unwind_record_stack_pointers(walk, user->scripts->stack_pointers);
+	stack->end = sp_unwind(walk);
+	stack->depth += walk->depth;
+}
+
 void sp_walk_scripts(struct sp_user_walk *user, u32 end)
 {
 	struct sp_unwind_walk *walk = &user->walk;
@@ -282,13 +301,32 @@ void sp_walk_scripts(struct sp_user_walk *user, u32 end)
 	sp_interp_run(&user->scripts->interp);
 }
 
+/* Generated code has no name of its own, so the script frame that it runs takes its place. */
+static u32 fuse_generated_frames(struct sp_unwind_frame *frames, u64 *addresses, u32 depth)
+{
+	u32 kept = 0;
+
+	for (u32 i = 0; i < depth; i++) {
+		if (kept && frames[kept - 1].flags == SP_FRAME_SCRIPT && !frames[i].object &&
+		    !(frames[i].flags & SP_FRAME_SCRIPT)) {
+			frames[kept - 1].flags |= SP_FRAME_GENERATED;
+			continue;
+		}
+		frames[kept] = frames[i];
+		addresses[kept++] = addresses[i];
+	}
+	return kept;
+}
+
 void sp_merge_script_frames(struct sp_user_walk *user, struct sp_stack *stack)
 {
 	struct sp_interp_walk *interp = &user->scripts->interp;
 	struct sp_unwind_walk *walk = &user->walk;
+	u32 depth = sp_interp_merge(interp, walk->frames, walk->addresses);
 
-	stack->depth +=
-		sp_interp_merge(interp, walk->frames, walk->addresses) - interp->native.depth;
+	if (user->has_generated_code)
+		depth = fuse_generated_frames(walk->frames, walk->addresses, depth);
+	stack->depth += depth - interp->native.depth;
 	stack->has_script_frames = true;
 	stack->missing = interp->missing;
 	if (unlikely(interp->shortened_names))

@@ -5,12 +5,17 @@
 
 #include "capture.h"
 
-/* These three are called during a walk, in any context. */
+/* These are called during a walk, in any context. */
 
 /* The walk has reached `found`, whose object has an interpreter table. */
 void sp_note_interpreter(struct sp_user_walk *user, const struct sp_mapping *found);
 /* The walk has reached generated code, which an interpreter may be able to unwind. */
 void sp_note_generated_code(struct sp_user_walk *user);
+/*
+ * Walks again if generated code came before its runtime was known. The frame pointer was followed
+ * there, which may have skipped callers.
+ */
+void sp_rewalk_generated_code(struct sp_user_walk *user, struct sp_stack *stack);
 /* Runs the walkers. If that leaves user->scripts set, sp_merge_script_frames() must follow. */
 void sp_walk_scripts(struct sp_user_walk *user, u32 end);
 void sp_merge_script_frames(struct sp_user_walk *user, struct sp_stack *stack);

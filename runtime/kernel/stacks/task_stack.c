@@ -3,7 +3,7 @@
 #include <linux/pid_namespace.h>
 
 #include "task_stack.h"
-#include "../functions/tasks.h"
+#include "../tasks.h"
 
 /* An address is a task's only if the kernel lists that task under the ID that it holds. */
 static struct task_struct *validate_task(u64 address)

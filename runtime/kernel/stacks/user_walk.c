@@ -175,7 +175,7 @@ static noinline void assign_generated_frames(const struct sp_user_walk *user,
 	const struct sp_object *object = NULL;
 
 	for (u32 i = 0; i < depth; i++) {
-		if (frames[i].object)
+		if (frames[i].object || frames[i].flags & SP_FRAME_SCRIPT)
 			continue;
 		object = object ?: sp_object_of_generated_code(user->space.id, user->space.process);
 		frames[i].object = object->number;
@@ -205,16 +205,17 @@ static inline void set_buffer(struct sp_unwind_walk *walk, const struct sp_frame
 static noinline void complete_frames(struct sp_user_walk *user,
 				     const struct sp_frame_buffer *buffer, struct sp_stack *stack)
 {
+	sp_rewalk_generated_code(user, stack);
 	/* The walker knows only that there was no table. The object knows why. */
 	if (stack->end == SP_UNWIND_NO_TABLE && stack->depth)
 		stack->end = sp_object_end(sp_object(stack->frames[stack->depth - 1].object))
 				     ?: SP_UNWIND_NO_TABLE;
 	/* This may walk the native frames again, so they are changed only afterwards. */
 	sp_walk_scripts(user, stack->end);
-	if (user->has_generated_code)
-		assign_generated_frames(user, buffer->frames, stack->depth);
 	if (user->scripts)
 		sp_merge_script_frames(user, stack);
+	if (user->has_generated_code)
+		assign_generated_frames(user, buffer->frames, stack->depth);
 }
 
 static inline void finish_walk(struct sp_user_walk *user, const struct sp_frame_buffer *buffer,

@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=bash disable=SC2034 # the cases use these
+# `make check-interpreters` sets the variables, and those that ask for the long workloads.
+# shellcheck source=testsuite/lib/case.sh
+. "$TESTLIB"
+export LC_ALL=C
+
+java="${SPILE_TEST_JAVA:-java} -XX:-UsePerfData -Xmx128m -cp $SAMPLES/java"
+node=${SPILE_TEST_NODE:-node}
+scale=${SPILE_TEST_SCALE:-1}
+
+# same_points MINIMUM: ./found has the lines of ./expected.
+same_points() {
+	diff -a expected found >differences ||
+		fail "$(grep -ac '^>' differences) points differ: $(head -c 4000 differences)"
+	(($(wc -l <found) >= $1)) || fail "there were only $(wc -l <found) points"
+	echo "$(wc -l <found) points"
+}
+
+# sample COUNT COMMAND: attaches once that has made ./ready, and leaves the samples in ./out.
+sample() {
+	local target
+	rm -f ready
+	$2 &
+	target=$!
+	await test -e ready
+	run 0 staprun samples.ko -x $target wanted="$1"
+	kill -KILL $target 2>/dev/null
+	wait $target 2>/dev/null
+}
+
+# refused PROGRAM RUNTIME REASON: its stack is native and complete, and one warning says why.
+refused() {
+	sample 50 "$1"
+	has out '^[0-9]+ root $'
+	lacks out ';'
+	has err "^WARNING: backtraces through .*, which is $2, have no script frames because $3"
+	[[ $(grep -c 'script frames' err) == 1 ]] || fail "$(cat err)"
+}
+
+# count REGEX: the samples in ./out that match.
+count() {
+	wanted=$1 awk '$0 ~ ENVIRON["wanted"] { sum += $1 } END { print sum + 0 }' out
+}
+
+# At least 98% of the samples in ./out reach the thread's start, and have no marker.
+nearly_all_complete() {
+	local all lacking
+	all=$(count .)
+	lacking=$((all - $(count '^[0-9]+ root ') + $(count '^[0-9]+ root .*\[missing')))
+	echo "$lacking of $all samples are truncated or lack a name"
+	((all > 200 && lacking * 50 <= all)) || fail "too few are complete: $(cat err)"
+}
+
+# The samples under sixty, thirty and ten have those shares, within five standard deviations.
+split_shows() {
+	local name total part
+	local -A shares=([sixty]=60 [thirty]=30 [ten]=10)
+	total=$(count '[;.](sixty|thirty|ten);')
+	((total > 100)) || fail "only $total samples are in the split"
+	for name in sixty thirty ten; do
+		part=$(count "[;.]$name;")
+		echo "$name has $part of $total"
+		(((part * 100 - shares[$name] * total) ** 2 <= 25 * total * shares[$name] * (100 - shares[$name]))) ||
+			fail "that is not ${shares[$name]}%"
+	done
+}
