@@ -46,7 +46,7 @@ static struct sp_script_walk **walks;
 static struct sp_cached_site **cache_slots;
 
 static atomic64_t missing_counts[SP_MISSING_CAUSES], shortened_count;
-static u32 refused_objects[SP_INTERPRETER_NUMBERS]; /* the latest of each that a stack passed through */
+static u32 refused_objects[SP_INTERPRETER_NUMBERS]; /* the latest of each in a stack */
 
 static struct sp_script_walk *create_walk(u32 depth)
 {
