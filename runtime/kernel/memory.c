@@ -262,22 +262,22 @@ void *sp_alloc(struct sp_context *c, sp_size size)
 	return NULL;
 }
 
-void sp_free(void *pointer, sp_size size)
+void sp_free(void *block, sp_size size)
 {
 	const unsigned int size_class = sp_class_of(size ?: 1);
-	struct llist_node *block = pointer;
+	struct llist_node *node = block;
 	struct block_cache *cache;
 
 	if (!block)
 		return;
 	cache = likely(size <= CACHED_MAX) ? get_cache() : NULL;
 	if (unlikely(!cache)) {
-		block->next = NULL;
-		sp_heap_give(size_class, block);
+		node->next = NULL;
+		sp_heap_give(size_class, node);
 		return;
 	}
-	block->next = cache->blocks[size_class];
-	cache->blocks[size_class] = block;
+	node->next = cache->blocks[size_class];
+	cache->blocks[size_class] = node;
 	cache->size += sp_class_size(size_class);
 	if (unlikely(cache->size > cache_limit))
 		drain(cache);

@@ -54,5 +54,5 @@ endif
 
 $(call variant,local_calls-32,local_calls.cc,-m32)
 local_calls-32: override CXX = $(CC)
-$(call variant,local_calls-clang,local_calls.cc,)
+$(call variant,local_calls-clang,local_calls.cc,-fcf-protection)
 local_calls-clang: override CXX = clang++

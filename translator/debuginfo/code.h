@@ -99,6 +99,12 @@ struct error *code_find_callees(const struct code_place *function, const char *p
  */
 struct code_place *code_after_prologue(struct code_place *function);
 
+/*
+ * Where to look up a parameter of `place`. LLVM describes it only from after the ENDBR and
+ * ftrace's call, though it is in the same register at the function's entry.
+ */
+const struct code_place *code_describing(const struct code_place *place, Dwarf_Die *parameter);
+
 /* Where the *_arg functions find the arguments at `place`; see <spile/argument_layout.h>. */
 unsigned int code_argument_layout(const struct code_place *place);
 

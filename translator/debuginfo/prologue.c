@@ -8,6 +8,8 @@
 #include "translator/debuginfo/instructions.h"
 #include "translator/debuginfo/sources.h"
 
+#define LONGEST_LANDING 12 /* bytes of ENDBR or BTI, and of ftrace's patch site */
+
 bool keeps_variables_in_frame(Dwarf_Die *function)
 {
 	bool has_variables = false;
@@ -114,17 +116,43 @@ static unsigned int lost_in_prologue(struct debuginfo *info, uint64_t start, uin
 	return lost;
 }
 
-static int register_at_entry(const struct code_place *function, Dwarf_Die *parameter)
+static int register_at(const struct code_place *function, Dwarf_Die *parameter, uint64_t address)
 {
 	Dwarf_Attribute location;
 	Dwarf_Op *operations;
 	size_t count;
 
 	if (!dwarf_attr(parameter, DW_AT_location, &location) ||
-	    dwarf_getlocation_addr(&location, function->address, &operations, &count, 1) <= 0 ||
-	    count != 1 || operations->atom < DW_OP_reg0 || operations->atom > DW_OP_reg31)
+	    dwarf_getlocation_addr(&location, address, &operations, &count, 1) <= 0 || count != 1 ||
+	    operations->atom < DW_OP_reg0 || operations->atom > DW_OP_reg31)
 		return ABI_NO_REGISTER;
 	return function->info->abi->dwarf_register(operations->atom - DW_OP_reg0);
+}
+
+static uint64_t parameter_start(const struct code_place *function, Dwarf_Die *parameter)
+{
+	const struct abi *abi = function->info->abi;
+	Dwarf_Addr base, start, end;
+	Dwarf_Attribute location;
+	Dwarf_Op *operations;
+	size_t count;
+
+	if (!function->is_entry || !die_is_from_llvm(function->die) ||
+	    !dwarf_attr(parameter, DW_AT_location, &location) ||
+	    dwarf_getlocations(&location, 0, &base, &start, &end, &operations, &count) <= 0 ||
+	    start - function->address > LONGEST_LANDING)
+		return function->address;
+	for (unsigned int i = 0; i < abi->argument_register_count; i++)
+		if (register_at(function, parameter, start) == abi->argument_registers[i])
+			return start;
+	return function->address;
+}
+
+const struct code_place *code_describing(const struct code_place *place, Dwarf_Die *parameter)
+{
+	const uint64_t start = parameter_start(place, parameter);
+
+	return start == place->address ? place : place_within(place, start);
 }
 
 static bool takes_one_word(const struct code_place *function, Dwarf_Die *die)
@@ -150,7 +178,7 @@ static unsigned int lost_to_optimiser(const struct code_place *function)
 		if (dwarf_tag(child) != DW_TAG_formal_parameter)
 			continue;
 
-		const int actual = register_at_entry(function, child);
+		const int actual = register_at(function, child, parameter_start(function, child));
 
 		if (abi->word_size == 4 && actual != ABI_NO_REGISTER)
 			return SP_LOST_STACK;

@@ -173,7 +173,10 @@ static struct value described_value(struct value origin, const struct code_place
 			       : value_fail(origin, "optimised-out",
 					    "%s has no location yet at the first instruction of %s",
 					    origin.name, place->function);
-	value = locate_by_dwarf(origin, place->info, place, variable->die);
+	value = locate_by_dwarf(
+		origin, place->info,
+		variable->role == ROLE_PARAMETER ? code_describing(place, variable->die) : place,
+		variable->die);
 	/* gcc's callers pass what a function does not use. clang's may not. */
 	if (follows_convention && place->is_exported && value_is_optimised_out(&value) &&
 	    die_is_from_gcc(place->die) && die_language(place->die) <= LANGUAGE_CXX)
