@@ -187,6 +187,14 @@ static struct diagnostic *resolve_symbol(const struct request *request)
 	}
 
 	/* Nothing is known of this kernel's symbols, so it is asked when the script starts. */
+	struct code_place place = { &(struct debuginfo){ .kind = DEBUGINFO_KERNEL },
+				    .function = name };
+
+	problem =
+		check_code_site(&(struct code_site){ .request = *request, .place = &place }, false);
+	if (problem)
+		return problem;
+
 	struct site *site =
 		add_kprobe_site(request, (struct sp_kprobe_point){ .symbol = name }, 0, false);
 

@@ -35,8 +35,8 @@ extern bool sp_has_interpreters, sp_has_code_generators;
 /* Only for a handler that has found an object with an interpreter table. */
 struct sp_script_walk *sp_script_walk_of(const struct sp_context *c);
 
-/* These count in any context. `causes` is as sp_interp_walk.missing. */
-void sp_count_missing_frames(u32 causes);
+/* These count in any context. `mask` is as sp_interp_walk.missing. */
+void sp_count_missing_frames(u32 mask);
 void sp_count_shortened_names(u32 count);
 void sp_note_refused_interpreter(const struct sp_object *object);
 
