@@ -72,7 +72,9 @@ static bool check(struct examination *exam, const char *topic, struct error *pro
 static bool examine_compiler(struct examination *exam, struct kernel *kernel)
 {
 	const char *version = kernel_config(kernel, "CONFIG_CC_VERSION_TEXT");
-	const char *compiler = *version && !exam->is_fedora
+	/* gcc's text starts with the program's name, but clang's with its vendor's. */
+	const char *compiler = *kernel_config(kernel, "CONFIG_CC_IS_CLANG") ? "clang"
+			       : *version && !exam->is_fedora
 				       ? arena_strndup(version, strcspn(version, " "))
 				       : "gcc";
 	const char *package = strstr(compiler, "gcc") ?: compiler;
