@@ -15,6 +15,9 @@ if [[ -n ${SPILE_TEST_GUEST_BUILD:-} ]]; then
 	PATH=$SPILE_TEST_GUEST_BUILD:/usr/bin:/bin:/usr/sbin:/sbin
 	export STAP=$SPILE_TEST_GUEST_BUILD/stap
 fi
+# A probe cannot read a page while khugepaged copies it, and cases expect every read to succeed.
+huge_pages=/sys/kernel/mm/transparent_hugepage/enabled
+[[ ! -w $huge_pages ]] || echo madvise >$huge_pages
 dmesg --read-clear >"$RESULTS/boot.log"
 echo ready
 while read -r limit folder; do
