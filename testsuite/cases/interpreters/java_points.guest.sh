@@ -11,8 +11,5 @@
 run 0 staprun points.ko -s 32 -c "$java -XX:+UnlockDiagnosticVMOptions -XX:+ShowHiddenFrames Points $scale"
 is err ""
 # Java's stack starts at the caller of seek(), and has no stubs.
-sed -E 's/java\.io\.RandomAccessFile\.seek0? [^|]*\|//g; s/\[call_stub\] :0\|//g; s/\+0x[0-9a-f]+//g' out >found
-same_points 2000
-for part in '<clinit>' größe𝒳 Points.load m107 ThreadPoolExecutor LambdaForm; do
-	grep -qaF "$part" found || fail "no point was in $part"
-done
+sed -Ei 's/java\.io\.RandomAccessFile\.seek0? [^|]*\|//g; s/\[call_stub\] :0\|//g; s/\+0x[0-9a-f]+//g' out
+same_points 2000 '<clinit>' größe𝒳 Points.load m107 ThreadPoolExecutor LambdaForm

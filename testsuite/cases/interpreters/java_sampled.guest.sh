@@ -9,7 +9,7 @@
 
 sample $((1000 * scale)) "$java Split"
 nearly_all_complete
-split_shows
+split_shows 100
 has out ' root .*Reference\$ReferenceHandler\.run;.*waitForReferencePendingList;'
 grep -E '^[0-9]+ root .*Split\.(work|copy|lambda)' out |
 	grep -vE ' root \[call_stub\];Split\.main;Split\.(sixty|thirty|ten);Split\.work;' >others

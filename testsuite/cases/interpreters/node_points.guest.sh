@@ -10,13 +10,10 @@
 
 run 0 staprun points.ko -s 32 -c "$node --expose-gc $CASE_DIR/jit/points.js $scale"
 is err ""
+has out '\|Module\._compile node:internal/modules/cjs/loader:'
+has out '\|map :0\|'
 # V8's stack starts at the caller of readSync(). Built-in functions have no file. Node's own have a
 # line only if their text is in memory, and V8 calls some of them by a name that they got later.
 sed -Ei 's/\|[^|]* node:([^|:]*):[0-9]+/|node:\1/g' expected
-sed -E 's/ readSync node:fs:[0-9]+\|/ /; s/\|[^|]* :0//g; s/\|[^|]* node:([^|:]*):[0-9]+/|node:\1/g' out >found
-same_points 2000
-for part in 'get area' größe𝒳 helpers.nested.inferred 'm23 made23.js' 'evaluated <anonymous>:2' node:internal/timers; do
-	grep -qaF "$part" found || fail "no point was in $part"
-done
-has out '\|Module\._compile node:internal/modules/cjs/loader:'
-has out '\|map :0\|'
+sed -Ei 's/ readSync node:fs:[0-9]+\|/ /; s/\|[^|]* :0//g; s/\|[^|]* node:([^|:]*):[0-9]+/|node:\1/g' out
+same_points 2000 'get area' größe𝒳 helpers.nested.inferred 'm23 made23.js' 'evaluated <anonymous>:2' node:internal/timers

@@ -9,7 +9,7 @@
 
 sample $((1000 * scale)) "$node $CASE_DIR/jit/split.js"
 nearly_all_complete
-split_shows
+split_shows 100
 grep -E '^[0-9]+ root .*;(work|copy|steps);' out | grep -vE ';main;(sixty|thirty|ten);work;' >others
 is others ""
 

@@ -1,21 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=bash disable=SC2034 # the cases use these
 # `make check-interpreters` sets the variables, and those that ask for the long workloads.
-# shellcheck source=testsuite/lib/case.sh
-. "$TESTLIB"
-export LC_ALL=C
+# shellcheck source=testsuite/cases/interpreters/lib/common.sh
+. "$CASE_DIR/lib/common.sh"
 
 java="${SPILE_TEST_JAVA:-java} -XX:-UsePerfData -Xmx128m -cp $SAMPLES/java"
 node=${SPILE_TEST_NODE:-node}
-scale=${SPILE_TEST_SCALE:-1}
-
-# same_points MINIMUM: ./found has the lines of ./expected.
-same_points() {
-	diff -a expected found >differences ||
-		fail "$(grep -ac '^>' differences) points differ: $(head -c 4000 differences)"
-	(($(wc -l <found) >= $1)) || fail "there were only $(wc -l <found) points"
-	echo "$(wc -l <found) points"
-}
 
 # sample COUNT COMMAND: attaches once that has made ./ready, and leaves the samples in ./out.
 sample() {
@@ -38,11 +28,6 @@ refused() {
 	[[ $(grep -c 'script frames' err) == 1 ]] || fail "$(cat err)"
 }
 
-# count REGEX: the samples in ./out that match.
-count() {
-	wanted=$1 awk '$0 ~ ENVIRON["wanted"] { sum += $1 } END { print sum + 0 }' out
-}
-
 # At least 98% of the samples in ./out reach the thread's start, and have no marker.
 nearly_all_complete() {
 	local all lacking
@@ -50,18 +35,4 @@ nearly_all_complete() {
 	lacking=$((all - $(count '^[0-9]+ root ') + $(count '^[0-9]+ root .*\[missing')))
 	echo "$lacking of $all samples are truncated or lack a name"
 	((all > 200 && lacking * 50 <= all)) || fail "too few are complete: $(cat err)"
-}
-
-# The samples under sixty, thirty and ten have those shares, within five standard deviations.
-split_shows() {
-	local name total part
-	local -A shares=([sixty]=60 [thirty]=30 [ten]=10)
-	total=$(count '[;.](sixty|thirty|ten);')
-	((total > 100)) || fail "only $total samples are in the split"
-	for name in sixty thirty ten; do
-		part=$(count "[;.]$name;")
-		echo "$name has $part of $total"
-		(((part * 100 - shares[$name] * total) ** 2 <= 25 * total * shares[$name] * (100 - shares[$name]))) ||
-			fail "that is not ${shares[$name]}%"
-	done
 }

@@ -15,11 +15,12 @@ run_points() {
 	is err ""
 }
 
-# same_points MINIMUM PART...: ./out has the lines of ./expected, and each part is in one of them.
+# same_points MINIMUM [PART]...: ./out has the lines of ./expected, and each part is in one of them.
 same_points() {
 	local part points
 	sort -n out >found
-	sort -n expected | diff -a - found >differences || fail "$(head -c 4000 differences)"
+	sort -n expected | diff -a - found >differences ||
+		fail "$(grep -ac '^>' differences) points differ: $(head -c 4000 differences)"
 	points=$(wc -l <found)
 	((points >= $1)) || fail "there were only $points points"
 	for part in "${@:2}"; do
@@ -28,21 +29,20 @@ same_points() {
 	echo "$points points"
 }
 
+# count REGEX [FILE]: the samples that match, by default in ./out.
 count() {
-	wanted=$2 awk '$0 ~ ENVIRON["wanted"] { sum += $1 } END { print sum + 0 }' "$1"
+	wanted=$1 awk '$0 ~ ENVIRON["wanted"] { sum += $1 } END { print sum + 0 }' "${2:-out}"
 }
 
-# split_shows POSSIBLE: of the samples in ./out, 99% have their frames, and those match POSSIBLE. The
-# shares under sixty, thirty and ten are those, within five standard deviations.
+# split_shows MINIMUM: so many samples in ./out are under sixty, thirty and ten, and those have their
+# shares within five standard deviations.
 split_shows() {
-	local all lacking total part share
-	grep -vE "^[0-9]+ $1\$" out >others
-	! grep -v -e '\[missing: ' -e ' $' others || fail "those stacks cannot occur"
-	all=$(count out .) lacking=$(count others .) total=$(count out '[;:](sixty|thirty|ten);')
-	echo -n "$lacking of $all samples lack frames; the split is"
-	((total >= 400 && lacking * 100 <= all)) || fail "too few have frames: $(cat others err)"
+	local total part share
+	total=$(count '[;:.](sixty|thirty|ten);')
+	((total >= $1)) || fail "only $total samples are in the split: $(cat err)"
+	echo -n "The split is"
 	for share in sixty:60 thirty:30 ten:10; do
-		part=$(count out "[;:]${share%:*};") share=${share#*:}
+		part=$(count "[;:.]${share%:*};") share=${share#*:}
 		echo -n " $part"
 		(((part * 100 - share * total) ** 2 <= 25 * total * share * (100 - share))) ||
 			fail "$part of $total is not $share%"
@@ -50,8 +50,20 @@ split_shows() {
 	echo
 }
 
+# nearly_all_have_frames POSSIBLE: 99% of the samples in ./out do, and those match POSSIBLE, or are in
+# the seek that starts the sampling.
+nearly_all_have_frames() {
+	local all lacking
+	grep -vE -e "^[0-9]+ $1\$" -e '^[0-9]+ [^;]*;[a-z]*seek;$' out >others
+	! grep -v -e '\[missing: ' -e ' $' others || fail "those stacks cannot occur"
+	all=$(count .) lacking=$(count . others)
+	echo "$lacking of $all samples lack frames"
+	((lacking * 100 <= all)) || fail "too few have frames: $(cat others err)"
+}
+
 # run_samples COMMAND POSSIBLE
 run_samples() {
 	run 0 staprun frames.ko -c "$1" samples=$((500 * scale))
-	split_shows "$2"
+	nearly_all_have_frames "$2"
+	split_shows 400
 }

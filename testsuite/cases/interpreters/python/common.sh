@@ -1,9 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=bash disable=SC2034 # the cases use these
-# `make check-interpreters` sets the two variables.
-# shellcheck source=testsuite/lib/case.sh
-. "$TESTLIB"
+# `make check-interpreters` sets the variable.
+# shellcheck source=testsuite/cases/interpreters/lib/common.sh
+. "$CASE_DIR/lib/common.sh"
 
 python="${SPILE_TEST_PYTHON:-/usr/bin/python3} -BIS"
-scale=${SPILE_TEST_SCALE:-1}
 programs=$CASE_DIR/python
