@@ -15,6 +15,7 @@
 #include <linux/kprobes.h>
 #include <linux/mm.h>
 #include <linux/proc_fs.h>
+#include <linux/sched/signal.h>
 #include <linux/uprobes.h>
 #include <linux/workqueue.h>
 #if __has_include(<linux/hex.h>)
@@ -122,6 +123,13 @@ static inline struct task_struct *sp_mm_owner(struct mm_struct *mm)
 #ifdef CONFIG_MEMCG
 	return rcu_dereference(mm->owner);
 #else
+	struct task_struct *process;
+
+	if (mm == current->mm)
+		return current;
+	for_each_process(process)
+		if (READ_ONCE(process->mm) == mm)
+			return process;
 	return NULL;
 #endif
 }

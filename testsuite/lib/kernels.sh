@@ -77,6 +77,15 @@ kernel_has_module() {
 	return 1
 }
 
+# kernel_has_option RELEASE NAME: whether CONFIG_NAME is on.
+kernel_has_option() {
+	local root
+	while IFS= read -r root; do
+		grep -qs "^CONFIG_$2=" "$root/boot/config-$1" "$root/lib/modules/$1"/{config,build/.config} && return
+	done < <(kernel_roots)
+	return 1
+}
+
 # aim_modprobe RELEASE: in a guest, makes modprobe find the modules of that release, which may be only unpacked.
 aim_modprobe() {
 	local root

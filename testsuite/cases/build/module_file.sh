@@ -17,7 +17,11 @@ run 0 stap -r "$RELEASE" -p4 -m probing -e "probe process(\"$SAMPLES/app\").func
 nm --undefined-only probing.ko | awk '$1 == "U" { print $2 }' | sort >needed
 has needed '^uprobe_register'
 if [[ $(modinfo -F vermagic ./probing.ko) == *modversions* ]]; then
-	modprobe --dump-modversions probing.ko | cut -f 2 | sort | comm -23 needed - >unversioned
+	# Symbols with a version in the extended format are listed in a section of their own.
+	{
+		modprobe --dump-modversions probing.ko | cut -f 2
+		readelf -p __version_ext_names probing.ko | sed -n 's/^ *\[ *[0-9a-f]*\]  //p'
+	} 2>/dev/null | sort | comm -23 needed - >unversioned
 	is unversioned ''
 fi
 

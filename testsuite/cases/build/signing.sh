@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Enforcement and lockdown cannot be undone, so this case has a guest to itself.
-#: needs openssl
+#: needs openssl config:MODULE_SIG config:SECURITY_LOCKDOWN_LSM
 #: kernel all
 . "$TESTLIB"
 

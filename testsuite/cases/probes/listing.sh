@@ -3,6 +3,8 @@
 # How programs are found, what wildcards stand for, and that equal handlers are compiled once.
 #: kernel all
 . "$TESTLIB"
+# shellcheck source=testsuite/lib/kernels.sh
+. "$TOP/testsuite/lib/kernels.sh"
 
 list() { run 0 stap -r "$RELEASE" -l "$@"; }
 
@@ -40,7 +42,7 @@ list 'kernel.trace("sched:sched_process_f*")'
 is out 'kernel.trace("sched:sched_process_fork")
 kernel.trace("sched:sched_process_free")'
 # These are in modules, which have no BTF before 5.11.
-if [[ $RELEASE != 5.10.* ]]; then
+if [[ $RELEASE != 5.10.* ]] && kernel_has_module "$RELEASE" nbd; then
 	list 'kernel.trace("nbd_send_request")'
 	is out 'kernel.trace("nbd:nbd_send_request")'
 	list 'kernel.trace("rpc_task_begin")'

@@ -4,7 +4,7 @@
 #: kernel 6.7+
 . "$TESTLIB"
 
-export SPILE_VM_CPUS=128 SPILE_VM_KERNEL_ARGUMENTS=maxcpus=2 SPILE_VM_MEMORY_MB=1024
+export SPILE_VM_CPUS=64 SPILE_VM_KERNEL_ARGUMENTS=maxcpus=2 SPILE_VM_MEMORY_MB=512
 run 1 stap --vm -r "$RELEASE" -w -e 'probe kernel.function("__x64_sys_*").return,
 	kernel.function("tcp_*").return, kernel.function("ip_*").return,
 	kernel.function("inet*").return { next } probe begin { exit() }'
