@@ -11,6 +11,7 @@
 #define SPILE_KERNEL_COMPAT_H
 
 #include <linux/fs.h>
+#include <linux/ftrace.h>
 #include <linux/hrtimer.h>
 #include <linux/kprobes.h>
 #include <linux/mm.h>
@@ -116,6 +117,14 @@ static inline void sp_hrtimer_setup(struct hrtimer *timer,
 	timer->function = function;
 #endif
 }
+
+#ifndef SP_HAVE_FTRACE_FREE_FILTER
+#define ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, 1)
+#endif
+#ifndef SP_HAVE_FTRACE_REGS
+#define ftrace_regs pt_regs
+#define ftrace_get_regs(regs) (regs)
+#endif
 
 /* A task that uses `mm`, or NULL if that is not known. The caller is in an RCU read section. */
 static inline struct task_struct *sp_mm_owner(struct mm_struct *mm)

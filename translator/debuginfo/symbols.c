@@ -299,7 +299,7 @@ size_t symbol_stem_length(const char *name)
 bool symbol_is_never_called(const char *name)
 {
 	return has_suffix(name, "cold") || has_suffix(name, "__part") ||
-	       !strncmp(name, "__pfx_", 6);
+	       !strncmp(name, "__pfx_", 6) || !strncmp(name, "__cfi_", 6);
 }
 
 bool symbol_is_fragment(const char *name)

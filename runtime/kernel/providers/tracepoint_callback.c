@@ -104,10 +104,60 @@ static int on_probestub(struct kprobe *kprobe, struct pt_regs *regs)
 }
 NOKPROBE_SYMBOL(on_probestub);
 
+#ifdef CONFIG_KPROBES_ON_FTRACE
+/*
+ * On an ftrace site a kprobe's handler can be interrupted, and the kernel then drops the
+ * interrupt's kprobe hits. So the kprobe stays disabled there, and ftrace calls us directly.
+ */
+static notrace void on_call(unsigned long address __always_unused,
+			    unsigned long caller __always_unused, struct ftrace_ops *ftrace,
+			    struct ftrace_regs *saved)
+{
+	struct sp_tracepoint_callback *callback =
+		container_of(ftrace, struct sp_tracepoint_callback, ftrace);
+	struct pt_regs *regs = ftrace_get_regs(saved);
+
+	if (regs)
+		on_probestub(&callback->kprobe, regs);
+}
+
+static bool hook_by_ftrace(struct sp_tracepoint_callback *callback)
+{
+	struct ftrace_ops *ftrace = &callback->ftrace;
+
+	*ftrace = (struct ftrace_ops){ .func = on_call, .flags = FTRACE_OPS_FL_SAVE_REGS };
+	if (kprobe_ftrace(&callback->kprobe) &&
+	    !ftrace_set_filter_ip(ftrace, (unsigned long)callback->kprobe.addr, 0, 1) &&
+	    !register_ftrace_function(ftrace))
+		return true;
+	ftrace_free_filter(ftrace);
+	ftrace->func = NULL;
+	return false;
+}
+
+static void unhook_from_ftrace(struct sp_tracepoint_callback *callback)
+{
+	if (!callback->ftrace.func)
+		return;
+	unregister_ftrace_function(&callback->ftrace);
+	ftrace_free_filter(&callback->ftrace);
+}
+#else
+static bool hook_by_ftrace(struct sp_tracepoint_callback *callback)
+{
+	return false;
+}
+
+static void unhook_from_ftrace(struct sp_tracepoint_callback *callback)
+{
+}
+#endif
+
 static void remove_kprobe(struct sp_tracepoint_callback *callback)
 {
 	struct kprobe *kprobe = &callback->kprobe;
 
+	unhook_from_ftrace(callback);
 	sp_unregister_kprobes(&kprobe, 1);
 	sp_count_skipped(SP_SKIP_NESTED, kprobe->nmissed);
 }
@@ -116,12 +166,16 @@ int sp_tracepoint_attach(struct tracepoint *tracepoint, struct sp_tracepoint_cal
 {
 	int error;
 
-	callback->kprobe =
-		(struct kprobe){ .addr = tracepoint->probestub, .pre_handler = on_probestub };
+	callback->kprobe = (struct kprobe){ .addr = tracepoint->probestub,
+					    .pre_handler = on_probestub,
+					    .flags = KPROBE_FLAG_DISABLED };
 	error = register_kprobe(&callback->kprobe);
 	if (error)
 		return error;
-	error = tracepoint_probe_register(tracepoint, tracepoint->probestub, callback);
+	if (!hook_by_ftrace(callback))
+		error = enable_kprobe(&callback->kprobe);
+	if (!error)
+		error = tracepoint_probe_register(tracepoint, tracepoint->probestub, callback);
 	if (error)
 		remove_kprobe(callback);
 	return error;

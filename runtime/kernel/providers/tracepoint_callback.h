@@ -3,6 +3,7 @@
 #ifndef SPILE_KERNEL_PROVIDERS_TRACEPOINT_CALLBACK_H
 #define SPILE_KERNEL_PROVIDERS_TRACEPOINT_CALLBACK_H
 
+#include <linux/ftrace.h>
 #include <linux/kprobes.h>
 #include <linux/tracepoint.h>
 
@@ -17,6 +18,9 @@ struct sp_tracepoint_callback {
 	const struct sp_tracepoint_point *point;
 #ifdef SP_CALLBACK_TYPES_ARE_CHECKED
 	struct kprobe kprobe;
+#ifdef CONFIG_KPROBES_ON_FTRACE
+	struct ftrace_ops ftrace;
+#endif
 #endif
 };
 
