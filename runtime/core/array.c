@@ -97,17 +97,22 @@ bool sp_has_room(struct sp_context *c, const struct sp_array_shape *shape, sp_u3
 	return false;
 }
 
+static SP_NOINLINE void evict_if_full(struct sp_context *c, struct sp_array *array,
+				      struct sp_table *table)
+{
+	struct sp_entry *oldest = sp_entry_at(table->head.next);
+
+	if (table->count < (array->shape->capacity ?: SP_WRAP_CAPACITY))
+		return;
+	remove_element(array, table, oldest);
+	free_element(c, array, oldest);
+}
+
 void sp_insert_entry(struct sp_context *c, struct sp_array *array, struct sp_table *table,
 		     struct sp_entry *entry)
 {
-	sp_u32 capacity = array->shape->capacity ? array->shape->capacity : SP_WRAP_CAPACITY;
-
-	if (array->shape->wraps && table->count >= capacity) {
-		struct sp_entry *oldest = sp_entry_at(table->head.next);
-
-		remove_element(array, table, oldest);
-		free_element(c, array, oldest);
-	}
+	if (array->shape->wraps)
+		evict_if_full(c, array, table);
 	sp_table_add(c, table, entry);
 }
 
@@ -119,8 +124,8 @@ static struct sp_entry *new_element(struct sp_context *c, struct sp_array *array
 	return sp_new_entry(c, &array->table.layout, keys);
 }
 
-static struct sp_entry *find(struct sp_context *c, struct sp_array *array,
-			     const union sp_value *keys)
+static SP_ALWAYS_INLINE struct sp_entry *find(struct sp_context *c, struct sp_array *array,
+					      const union sp_value *keys)
 {
 	sp_gather(c, array);
 	return sp_table_find(c, &array->table, keys);

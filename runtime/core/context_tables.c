@@ -112,9 +112,8 @@ static void *own_element(struct sp_context *c, struct sp_array *array, const uni
 	return entry ? sp_value_of(&own->table, entry) : NULL;
 }
 
-static __attribute__((__noinline__)) void look_up_and_add(struct sp_context *c,
-							  struct sp_array *array,
-							  const union sp_value *keys, sp_long value)
+static SP_NOINLINE void look_up_and_add(struct sp_context *c, struct sp_array *array,
+					const union sp_value *keys, sp_long value)
 {
 	void *element =
 		c->slot ? own_element(c, array, keys, value) : sp_element_at(c, array, keys);

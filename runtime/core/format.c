@@ -68,7 +68,7 @@ static sp_string prefix_of(const struct sp_conversion *conversion, sp_long value
 }
 
 /* Writes backwards from `end`, and returns the first digit. */
-static char *make_digits(char *end, sp_u64 magnitude, char letter)
+static SP_ALWAYS_INLINE char *make_digits(char *end, sp_u64 magnitude, char letter)
 {
 	const char *digits = letter == 'X' ? upper_digits : lower_digits;
 	unsigned int bits = letter == 'o' ? 3 : 4;
@@ -85,8 +85,8 @@ static char *make_digits(char *end, sp_u64 magnitude, char letter)
 	return end;
 }
 
-static void put_number(struct sp_writer *writer, const struct sp_conversion *conversion,
-		       sp_long value)
+static SP_NOINLINE void put_number(struct sp_writer *writer, const struct sp_conversion *conversion,
+				   sp_long value)
 {
 	sp_u64 magnitude =
 		is_signed(conversion->letter) && value < 0 ? -(sp_u64)value : (sp_u64)value;
@@ -224,17 +224,26 @@ static void convert(struct sp_writer *writer, const struct sp_conversion *conver
 
 static void put_decimal(struct sp_writer *writer, sp_long value)
 {
-	char buffer[DIGITS_MAX], *end = buffer + DIGITS_MAX;
-	char *start = make_digits(end, value < 0 ? -(sp_u64)value : (sp_u64)value, 'd');
+	static const struct sp_conversion plain = { .letter = 'd' };
+	const sp_u64 magnitude = value < 0 ? -(sp_u64)value : (sp_u64)value;
+	char *end = writer->next;
 
+	if (sp_unlikely(writer->end - end < DIGITS_MAX)) {
+		put_number(writer, &plain, value);
+		return;
+	}
 	if (value < 0)
-		*--start = '-';
-	sp_put(writer, start, end - start);
+		*end++ = '-';
+	end++;
+	for (sp_u64 power = 10; power <= magnitude; power *= 10)
+		end++;
+	writer->next = end;
+	make_digits(end, magnitude, 'd');
 }
 
 /* `format` follows a '%'. Returns what follows the conversion, or NULL if that is invalid. */
-static __attribute__((__noinline__)) const char *
-put_conversion(struct sp_writer *writer, const char *format, const union sp_value **arguments)
+static SP_NOINLINE const char *put_conversion(struct sp_writer *writer, const char *format,
+					      const union sp_value **arguments)
 {
 	struct sp_conversion conversion;
 
@@ -270,8 +279,7 @@ void sp_put_format(struct sp_writer *writer, const char *format, const union sp_
 
 void sp_printf(struct sp_context *c, const char *format, const union sp_value *arguments)
 {
-	char buffer[SP_PRINT_BUFFER_SIZE];
-	struct sp_writer writer = sp_start_print(c, buffer);
+	struct sp_writer writer = sp_start_print(c, c->printf_buffer);
 
 	sp_put_format(&writer, format, arguments);
 	sp_finish_print(&writer);

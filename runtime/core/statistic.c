@@ -33,8 +33,8 @@ struct sp_statistic *sp_new_statistic(struct sp_context *c, const struct sp_stat
 	return statistic;
 }
 
-static __attribute__((__noinline__)) void
-accumulate_first(struct sp_context *c, struct sp_statistic *statistic, sp_long value)
+static SP_NOINLINE void accumulate_first(struct sp_context *c, struct sp_statistic *statistic,
+					 sp_long value)
 {
 	struct sp_samples *samples = sp_alloc_unshared(c, sp_samples_size(statistic->shape));
 

@@ -90,8 +90,7 @@ sp_string sp_concatenate(struct sp_context *c, sp_string left, sp_string right)
 }
 
 /* The old buffer stays valid, since the new value may be borrowed from it. */
-static __attribute__((__noinline__)) bool grow(struct sp_context *c, struct sp_local *local,
-					       sp_u32 length)
+static SP_NOINLINE bool grow(struct sp_context *c, struct sp_local *local, sp_u32 length)
 {
 	sp_u32 room = length <= SP_MEDIUM_STRING_SIZE ? SP_MEDIUM_STRING_SIZE : c->string_capacity;
 	sp_size size = SP_STRING_SCRATCH(room);

@@ -129,21 +129,32 @@ static struct key_kinds classify(const struct sp_layout *layout, const union sp_
 	return kinds;
 }
 
-void sp_table_add(struct sp_context *c, struct sp_table *table, struct sp_entry *entry)
+static SP_NOINLINE void note_key_kinds(struct sp_table *table, const struct sp_entry *entry)
 {
-	struct key_kinds kinds = classify(&table->layout, entry->keys);
+	const struct key_kinds kinds = classify(&table->layout, entry->keys);
 
 	table->backtrace_keys |= kinds.backtraces;
 	table->lookalike_keys |= kinds.lookalikes;
+}
+
+static SP_NOINLINE void grow(struct sp_context *c, struct sp_table *table)
+{
+	/* A second bucket catches up on growth that had to wait. */
+	for (int i = 0; i < 2 && table->count > table->bucket_count; i++)
+		add_bucket(c, table);
+}
+
+void sp_table_add(struct sp_context *c, struct sp_table *table, struct sp_entry *entry)
+{
+	if (table->layout.string_keys)
+		note_key_kinds(table, entry);
 	chain_entry(table, entry);
 	entry->link.next = NULL;
 	entry->previous = table->last;
 	table->last->next = &entry->link;
 	table->last = &entry->link;
-	table->count++;
-	/* A second bucket catches up on growth that had to wait. */
-	for (int i = 0; i < 2 && table->count > table->bucket_count; i++)
-		add_bucket(c, table);
+	if (++table->count > table->bucket_count)
+		grow(c, table);
 }
 
 void sp_table_remove(struct sp_table *table, struct sp_entry *entry)
@@ -171,8 +182,9 @@ void sp_table_reorder(struct sp_table *table, struct sp_link *list)
 	}
 }
 
-struct sp_entry *sp_new_entry(struct sp_context *c, const struct sp_layout *layout,
-			      const union sp_value *keys)
+static SP_NOINLINE struct sp_entry *new_entry_of_any_layout(struct sp_context *c,
+							    const struct sp_layout *layout,
+							    const union sp_value *keys)
 {
 	sp_size fixed_size = layout->key_count * sizeof(*keys) + layout->value_size;
 	sp_size size = sizeof(struct sp_entry) + fixed_size;
@@ -212,12 +224,40 @@ struct sp_entry *sp_new_entry(struct sp_context *c, const struct sp_layout *layo
 	return entry;
 }
 
-void sp_free_entry(const struct sp_layout *layout, struct sp_entry *entry)
+struct sp_entry *sp_new_entry(struct sp_context *c, const struct sp_layout *layout,
+			      const union sp_value *keys)
+{
+	const sp_size size = sizeof(struct sp_entry) + 2 * sizeof(*keys);
+	struct sp_entry *entry;
+
+	if (!sp_has_one_numeric_key(layout) || layout->value_size != sizeof(*keys) ||
+	    layout->granule != 1)
+		return new_entry_of_any_layout(c, layout, keys);
+	entry = sp_alloc(c, size);
+	if (!entry)
+		return NULL;
+	entry->hash = sp_hash_word(layout->seed, keys->number);
+	entry->size = size;
+	entry->keys[0] = *keys;
+	entry->keys[1].text = (sp_string){ 0 };
+	return entry;
+}
+
+static SP_NOINLINE void free_entry_with_strings(const struct sp_layout *layout,
+						struct sp_entry *entry)
 {
 	for (sp_u32 i = 0; i < layout->key_count; i++)
 		if (is_string(layout, i) && entry->keys[i].text.stack)
 			sp_backtrace_drop(entry->keys[i].text.backtrace);
 	sp_free(entry, entry->size);
+}
+
+void sp_free_entry(const struct sp_layout *layout, struct sp_entry *entry)
+{
+	if (layout->string_keys)
+		free_entry_with_strings(layout, entry);
+	else
+		sp_free(entry, entry->size);
 }
 
 static bool matches(struct sp_context *c, const struct sp_table *table,
@@ -262,8 +302,8 @@ static struct sp_entry *find_as_text(struct sp_context *c, const struct sp_table
 	return entry;
 }
 
-struct sp_entry *sp_table_find(struct sp_context *c, const struct sp_table *table,
-			       const union sp_value *keys)
+struct sp_entry *sp_table_find_keys(struct sp_context *c, const struct sp_table *table,
+				    const union sp_value *keys)
 {
 	struct sp_entry *entry = sp_table_find_same(table, keys);
 	struct key_kinds kinds;

@@ -127,13 +127,36 @@ static SP_ALWAYS_INLINE struct sp_entry *sp_table_find_same(const struct sp_tabl
 	return entry;
 }
 
+/* Arrays by tid(), PID or address are the commonest, so they have paths of their own. */
+static inline bool sp_has_one_numeric_key(const struct sp_layout *layout)
+{
+	return layout->key_count == 1 && !layout->string_keys;
+}
+
+static SP_ALWAYS_INLINE struct sp_entry *sp_table_find_number(const struct sp_table *table,
+							      sp_long key)
+{
+	struct sp_entry *entry = *sp_bucket_for(table, sp_hash_word(table->layout.seed, key));
+
+	while (entry && entry->keys[0].number != key)
+		entry = entry->chain;
+	return entry;
+}
+
 void sp_table_init(struct sp_table *table, const struct sp_layout *layout);
 
 /* Empties the table and returns its list of entries, which are now the caller's. */
 struct sp_link *sp_table_take_all(struct sp_table *table);
 
-struct sp_entry *sp_table_find(struct sp_context *c, const struct sp_table *table,
-			       const union sp_value *keys);
+struct sp_entry *sp_table_find_keys(struct sp_context *c, const struct sp_table *table,
+				    const union sp_value *keys);
+
+static SP_ALWAYS_INLINE struct sp_entry *
+sp_table_find(struct sp_context *c, const struct sp_table *table, const union sp_value *keys)
+{
+	return sp_has_one_numeric_key(&table->layout) ? sp_table_find_number(table, keys->number)
+						      : sp_table_find_keys(c, table, keys);
+}
 
 /* The first entry of `list` that matches the keys selected by the bits of `given`, or NULL. */
 struct sp_entry *sp_table_search(struct sp_context *c, const struct sp_table *table,

@@ -14,8 +14,6 @@
 
 #include "base/platform.h"
 
-#define SP_PRINT_BUFFER_SIZE 256
-
 /* At most `room` bytes of `text`. */
 static inline sp_string sp_truncate(sp_string text, sp_u32 room)
 {

@@ -16,8 +16,6 @@
 
 struct sp_context_pool sp_contexts __read_mostly;
 
-static const struct sp_event no_event;
-
 sp_u32 sp_cpu_count(void)
 {
 	return nr_cpu_ids;
@@ -31,11 +29,6 @@ sp_u32 sp_context_count(void)
 bool sp_is_atomic_context(const struct sp_context *c)
 {
 	return !sp_is_session_context(c) && sp_contexts.all + c->index < sp_contexts.sleepable;
-}
-
-const struct sp_event *sp_event_of(const struct sp_context *c)
-{
-	return sp_invocation_of(c)->event ?: &no_event;
 }
 
 static bool is_deferred_context(u32 index)

@@ -20,14 +20,14 @@
 /* A context, with what only the kernel layer needs. The handler that has claimed it owns it all. */
 struct sp_invocation {
 	struct sp_context context;
-	unsigned long sequence; /* odd while it is claimed */
-	const struct sp_event *event;
+	unsigned long sequence;		     /* odd while it is claimed */
 	const struct sp_lock_request *locks; /* those that it holds */
 	int *first_word; /* sp_lock_word() of the first of them, or NULL if it holds none */
 	unsigned long interrupt_state; /* from before it took them */
 	u64 long_running_since;	       /* see sp_note_long_run(); or 0 */
 	char *scratch_start;
 	u8 untimed_runs[SP_OVERLOAD_SLOTS]; /* see overload.h */
+	struct sp_event plain_event;	    /* see sp_fire_at_entry() and sp_fire_in_user_code() */
 };
 
 struct sp_context_pool {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Runs a handler: claims a context, sets its limits, and afterwards sends its output. */
+#include <linux/kprobes.h>
 #include <linux/preempt.h>
 #include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
@@ -26,6 +27,7 @@ struct action_budget {
 	sp_long slice, rest;
 };
 
+static const struct sp_event no_event;
 static struct action_budget event_budget __read_mostly;
 static struct sp_cpu_load __percpu *loads __read_mostly;
 
@@ -58,9 +60,9 @@ static __always_inline void enter(struct sp_invocation *invocation, const struct
 {
 	struct sp_context *c = &invocation->context;
 
-	invocation->event = event;
 	invocation->long_running_since = 0;
 	c->probe = probe;
+	c->event = event;
 	c->site = NULL;
 	c->status = SP_RUNNING;
 	c->actions_left = budget.slice;
@@ -99,7 +101,7 @@ static struct sp_invocation *enter_session(const struct sp_probe *probe, sp_long
 	struct sp_invocation *invocation = sp_contexts.all[0];
 
 	sp_context_claim(invocation);
-	enter(invocation, probe, NULL, split_actions(actions));
+	enter(invocation, probe, &no_event, split_actions(actions));
 	invocation->context.stack_limit = task_stack_limit();
 	invocation->context.shard_tid = current->pid;
 	invocation->context.may_sleep = true;
@@ -202,27 +204,56 @@ static __always_inline void run_atomic(struct sp_invocation *invocation,
 		charge_long_run(invocation);
 }
 
+/* NULL if the event is not to run. Preemption is off. */
+static __always_inline struct sp_invocation *claim_atomic_context(void)
+{
+	const u32 level = likely(in_task()) ? 0 : interrupt_context_level();
+	struct sp_invocation *invocation =
+		sp_contexts.atomic[raw_smp_processor_id() * SP_INTERRUPT_LEVELS + level];
+
+	if (unlikely(!sp_context_claim(invocation))) {
+		if (sp_session_is_running())
+			sp_count_skipped(SP_SKIP_NESTED, 1);
+		return NULL;
+	}
+	/* Tested after the claim, or disarming might not wait for this handler. */
+	if (likely(sp_session_is_running()))
+		return invocation;
+	sp_context_release(invocation);
+	return NULL;
+}
+
 void sp_fire(const struct sp_probe *probe, const struct sp_event *event)
 {
 	struct sp_invocation *invocation;
 
 	preempt_disable_notrace();
-	invocation = sp_contexts.atomic[raw_smp_processor_id() * SP_INTERRUPT_LEVELS +
-					(likely(in_task()) ? 0 : interrupt_context_level())];
-	if (likely(sp_context_claim(invocation))) {
-		/* Tested after the claim, or disarming might not wait for this handler. */
-		if (likely(READ_ONCE(sp_events_enabled)))
-			run_atomic(invocation, probe, event);
+	invocation = claim_atomic_context();
+	if (likely(invocation)) {
+		run_atomic(invocation, probe, event);
 		sp_context_release(invocation);
-	} else if (READ_ONCE(sp_events_enabled)) {
-		sp_count_skipped(SP_SKIP_NESTED, 1);
 	}
 	preempt_enable_notrace();
 }
 
-static noinline struct sp_invocation *wait_for_sleepable_context(void)
+void sp_fire_at_entry(const struct sp_probe *probe, struct pt_regs *regs,
+		      const struct kprobe *kprobe)
 {
-	while (READ_ONCE(sp_events_enabled)) {
+	struct sp_invocation *invocation = claim_atomic_context();
+
+	if (unlikely(!invocation))
+		return;
+	invocation->plain_event.regs = regs;
+	invocation->plain_event.address = (unsigned long)kprobe->addr;
+	invocation->plain_event.displaced = &kprobe->opcode;
+	invocation->plain_event.flags = SP_EVENT_AT_ENTRY;
+	run_atomic(invocation, probe, &invocation->plain_event);
+	sp_context_release(invocation);
+}
+
+static struct sp_invocation *wait_for_sleepable_context(void)
+{
+	while (sp_session_is_running()) {
 		u32 i;
 
 		for (i = sp_contexts.sleepable_count; i--;)
@@ -237,26 +268,25 @@ static noinline struct sp_invocation *wait_for_sleepable_context(void)
 	return NULL;
 }
 
-void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *event)
+static __always_inline bool must_wait_for_resources(void)
 {
-	struct sp_invocation *invocation;
-	struct sp_context *c;
+	return READ_ONCE(sp_ring_may_be_congested) | READ_ONCE(sp_memory_pending);
+}
 
-	/* Wait for ring space and memory now: the handler cannot sleep once it holds a lock. */
-	if (unlikely(READ_ONCE(sp_ring_may_be_congested) | READ_ONCE(sp_memory_pending))) {
-		sp_ring_throttle();
-		sp_memory_catch_up();
-	}
+static __always_inline struct sp_invocation *nearest_sleepable_context(void)
+{
+	return sp_contexts.sleepable[(u32)raw_smp_processor_id()];
+}
 
-	invocation = sp_contexts.sleepable[(u32)raw_smp_processor_id()];
-	if (unlikely(!sp_context_claim(invocation))) {
-		invocation = wait_for_sleepable_context();
-		if (!invocation)
-			return;
-	}
-	if (likely(READ_ONCE(sp_events_enabled))) {
-		c = &invocation->context;
-		enter(invocation, probe, event, event_budget);
+/* It releases the context. */
+static __always_inline void run_sleepable(struct sp_invocation *invocation,
+					  const struct sp_probe *probe,
+					  const struct sp_event *event, struct action_budget budget)
+{
+	struct sp_context *c = &invocation->context;
+
+	if (likely(sp_session_is_running())) {
+		enter(invocation, probe, event, budget);
 		c->stack_limit = task_stack_limit();
 		c->may_sleep = true;
 		c->locked = false;
@@ -265,18 +295,50 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 	sp_context_release(invocation);
 }
 
+void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *event)
+{
+	struct sp_invocation *invocation;
+
+	/* Wait for ring space and memory now: the handler cannot sleep once it holds a lock. */
+	if (unlikely(must_wait_for_resources())) {
+		sp_ring_throttle();
+		sp_memory_catch_up();
+	}
+	invocation = nearest_sleepable_context();
+	if (unlikely(!sp_context_claim(invocation)))
+		invocation = wait_for_sleepable_context();
+	if (likely(invocation))
+		run_sleepable(invocation, probe, event, event_budget);
+}
+
+static noinline void wait_and_fire(const struct sp_probe *probe, struct pt_regs *regs, u32 flags,
+				   u16 argument_layout)
+{
+	sp_fire_sleepable(probe, &(struct sp_event){ .regs = regs,
+						     .flags = flags,
+						     .argument_layout = argument_layout });
+}
+
+void sp_fire_in_user_code(const struct sp_probe *probe, struct pt_regs *regs, u32 flags,
+			  u16 argument_layout)
+{
+	struct sp_invocation *invocation = nearest_sleepable_context();
+
+	if (unlikely(must_wait_for_resources() || !sp_context_claim(invocation))) {
+		wait_and_fire(probe, regs, flags, argument_layout);
+		return;
+	}
+	invocation->plain_event.regs = regs;
+	invocation->plain_event.flags = flags;
+	invocation->plain_event.argument_layout = argument_layout;
+	run_sleepable(invocation, probe, &invocation->plain_event, event_budget);
+}
+
 void sp_fire_deferred(const struct sp_probe *probe)
 {
 	struct sp_invocation *invocation = sp_contexts.all[sp_contexts.count - 1];
-	struct sp_context *c = &invocation->context;
 
 	sp_context_claim(invocation);
-	if (READ_ONCE(sp_events_enabled)) {
-		enter(invocation, probe, NULL, split_actions(sp_script.limits.session_actions));
-		c->stack_limit = task_stack_limit();
-		c->may_sleep = true;
-		c->locked = false;
-		run(invocation);
-	}
-	sp_context_release(invocation);
+	run_sleepable(invocation, probe, &no_event,
+		      split_actions(sp_script.limits.session_actions));
 }

@@ -271,6 +271,16 @@ static __always_inline int *take_at_once(const struct sp_context *c,
 	return NULL;
 }
 
+static noinline bool take_the_rest(struct sp_context *c, const struct sp_lock_request *requests,
+				   int *first_word)
+{
+	for (const struct sp_lock_request *request = requests + 1; request->lock; request++)
+		if (unlikely(!take_at_once(c, request)))
+			return take_slowpath(c, requests, request);
+	note_taken(c, requests, first_word);
+	return true;
+}
+
 bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
 {
 	int *first_word;
@@ -280,9 +290,8 @@ bool sp_take_locks(struct sp_context *c, const struct sp_lock_request *requests)
 	first_word = take_at_once(c, requests);
 	if (unlikely(!first_word))
 		return take_slowpath(c, requests, requests);
-	for (const struct sp_lock_request *request = requests + 1; request->lock; request++)
-		if (unlikely(!take_at_once(c, request)))
-			return take_slowpath(c, requests, request);
+	if (requests[1].lock)
+		return take_the_rest(c, requests, first_word);
 	note_taken(c, requests, first_word);
 	return true;
 }

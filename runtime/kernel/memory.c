@@ -171,6 +171,31 @@ static __always_inline void put_cache(struct block_cache *cache)
 	preempt_enable_notrace();
 }
 
+static __always_inline bool is_small(size_t size)
+{
+	return size && size <= SP_SMALL_MAX;
+}
+
+/* NULL if it has none. */
+static __always_inline void *pop(struct block_cache *cache, unsigned int size_class)
+{
+	struct llist_node *block = cache->blocks[size_class];
+
+	if (likely(block)) {
+		cache->blocks[size_class] = block->next;
+		cache->size -= sp_class_size(size_class);
+	}
+	return block;
+}
+
+static __always_inline void push(struct block_cache *cache, unsigned int size_class,
+				 struct llist_node *block)
+{
+	block->next = cache->blocks[size_class];
+	cache->blocks[size_class] = block;
+	cache->size += sp_class_size(size_class);
+}
+
 static noinline void drain(struct block_cache *cache)
 {
 	for (unsigned int i = 0; i < CACHED_CLASSES; i++) {
@@ -209,11 +234,7 @@ static __always_inline void *take(size_t size, int *taken)
 	}
 	if (unlikely(!cache->blocks[size_class]))
 		*taken = fill(cache, size_class);
-	block = cache->blocks[size_class];
-	if (likely(block)) {
-		cache->blocks[size_class] = block->next;
-		cache->size -= sp_class_size(size_class);
-	}
+	block = pop(cache, size_class);
 	put_cache(cache);
 	return block;
 }
@@ -246,7 +267,7 @@ void *sp_try_alloc(struct sp_context *c, sp_size size)
 	return sp_provider_alloc(size, c->may_sleep);
 }
 
-void *sp_alloc(struct sp_context *c, sp_size size)
+static noinline void *allocate_or_skip(struct sp_context *c, sp_size size)
 {
 	int taken = 0;
 	void *block = allocate(size, c->may_sleep, &taken);
@@ -262,7 +283,19 @@ void *sp_alloc(struct sp_context *c, sp_size size)
 	return NULL;
 }
 
-void sp_free(void *block, sp_size size)
+void *sp_alloc(struct sp_context *c, sp_size size)
+{
+	struct block_cache *cache = likely(is_small(size)) ? get_cache() : NULL;
+	void *block = NULL;
+
+	if (likely(cache)) {
+		block = pop(cache, sp_class_of(size));
+		put_cache(cache);
+	}
+	return likely(block) ? block : allocate_or_skip(c, size);
+}
+
+static noinline void give(void *block, sp_size size)
 {
 	const unsigned int size_class = sp_class_of(size ?: 1);
 	struct llist_node *node = block;
@@ -276,10 +309,22 @@ void sp_free(void *block, sp_size size)
 		sp_heap_give(size_class, node);
 		return;
 	}
-	node->next = cache->blocks[size_class];
-	cache->blocks[size_class] = node;
-	cache->size += sp_class_size(size_class);
-	if (unlikely(cache->size > cache_limit))
+	push(cache, size_class, node);
+	if (cache->size > cache_limit)
 		drain(cache);
 	put_cache(cache);
+}
+
+void sp_free(void *block, sp_size size)
+{
+	struct block_cache *cache = likely(block && is_small(size)) ? get_cache() : NULL;
+
+	if (likely(cache && cache->size + SP_SMALL_MAX <= cache_limit)) {
+		push(cache, sp_class_of(size), block);
+		put_cache(cache);
+		return;
+	}
+	if (cache)
+		put_cache(cache);
+	give(block, size);
 }

@@ -40,11 +40,25 @@ struct sp_provider {
 void sp_fire(const struct sp_probe *probe, const struct sp_event *event);
 /* Runs a handler in a task that may sleep and holds no lock that a page fault needs. */
 void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *event);
+/*
+ * Cheaper forms of those two, for the commonest events. The first is for a kprobe on a function's
+ * ftrace site, and needs preemption to be off.
+ */
+struct kprobe;
+void sp_fire_at_entry(const struct sp_probe *probe, struct pt_regs *regs,
+		      const struct kprobe *kprobe);
+void sp_fire_in_user_code(const struct sp_probe *probe, struct pt_regs *regs, u32 flags,
+			  u16 argument_layout);
 /* Runs a deferred timer's handler, in a kernel thread. One may run at a time. */
 void sp_fire_deferred(const struct sp_probe *probe);
 
-/* Whether events run their handlers: the begin probes have run and nothing has asked to stop. */
-bool sp_session_is_running(void);
+/* True from the end of the begin probes until something asks to exit. */
+extern bool sp_events_enabled;
+
+static inline bool sp_session_is_running(void)
+{
+	return READ_ONCE(sp_events_enabled);
+}
 
 /*
  * The -c process, or the first target; NULL if none was asked for. If the targets are chosen by

@@ -17,11 +17,6 @@ bool sp_events_enabled __read_mostly;
 static bool frontend_is_local;
 static pid_t staprun_pids[STAPRUN_PROCESSES];
 
-bool sp_session_is_running(void)
-{
-	return READ_ONCE(sp_events_enabled);
-}
-
 void sp_note_local_frontend(void)
 {
 	WRITE_ONCE(frontend_is_local, true);

@@ -5,9 +5,6 @@
 
 #include "provider.h"
 
-/* True from the end of the begin probes until something asks to exit. Use READ_ONCE(). */
-extern bool sp_events_enabled;
-
 /*
  * Records staprun's processes. It runs in the agent's worker before any probe is armed, so readers
  * need no lock.

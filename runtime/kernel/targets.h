@@ -49,4 +49,10 @@ static inline bool sp_is_stopped_target(struct task_struct *task)
 /* A bit for each process in the target set; NULL if there is no target. */
 extern unsigned long *sp_target_members;
 
+/* Whether the task is in the target set, or there is no target. */
+static __always_inline bool sp_is_in_scope(const struct task_struct *task)
+{
+	return !sp_target_members || test_bit(task->tgid, sp_target_members);
+}
+
 #endif

@@ -14,6 +14,7 @@
 
 #define SP_ALLOC_MAX (64 * 1024)
 #define SP_CACHE_LINE 64
+#define SP_NOINLINE __attribute__((__noinline__))
 
 /* Why an event was given up. Each cause is counted and reported once, with its remedy. */
 enum sp_skip_cause {

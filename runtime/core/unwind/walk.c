@@ -37,8 +37,7 @@ static void move_entry(struct sp_unwind_cache *cache, sp_size from, sp_size to)
  * The cache's slow path: searches the other ways of the set, and on a miss looks up the table. The
  * displaced entry moves to a free way, so that a deep stack's rules do not evict each other.
  */
-static __attribute__((__noinline__)) sp_size cache_slow_path(struct sp_unwind_walk *walk,
-							     sp_size index, sp_u64 key)
+static SP_NOINLINE sp_size cache_slow_path(struct sp_unwind_walk *walk, sp_size index, sp_u64 key)
 {
 	struct sp_unwind_cache *cache = walk->cache;
 
@@ -154,14 +153,12 @@ static SP_ALWAYS_INLINE enum sp_unwind_end walk_simple_frames(struct sp_unwind_w
 }
 
 /* Not inlined, so that the compiler can give the loop all the CPU's registers. */
-static __attribute__((__noinline__)) enum sp_unwind_end
-walk_simple_x86_64_frames(struct sp_unwind_walk *walk)
+static SP_NOINLINE enum sp_unwind_end walk_simple_x86_64_frames(struct sp_unwind_walk *walk)
 {
 	return walk_simple_frames(walk, SP_X86_64_IP, SP_X86_64_SP, SP_X86_64_BP, 8, 0);
 }
 
-static __attribute__((__noinline__)) enum sp_unwind_end
-walk_other_simple_frames(struct sp_unwind_walk *walk)
+static SP_NOINLINE enum sp_unwind_end walk_other_simple_frames(struct sp_unwind_walk *walk)
 {
 	const struct sp_unwind_architecture *architecture = sp_unwind_architecture(walk);
 
@@ -394,8 +391,8 @@ static inline enum sp_unwind_end walk_simple_frames_of_machine(struct sp_unwind_
 }
 
 /* The log has the CFA of each simple frame, so their fast path need not know of this. */
-static __attribute__((__noinline__)) enum sp_unwind_end walk_and_record(struct sp_unwind_walk *walk,
-									enum sp_unwind_end end)
+static SP_NOINLINE enum sp_unwind_end walk_and_record(struct sp_unwind_walk *walk,
+						      enum sp_unwind_end end)
 {
 	const struct sp_unwind_log_entry *entry = walk->log + walk->log_length;
 	sp_u64 *next = walk->stack_pointers + walk->depth;

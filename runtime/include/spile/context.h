@@ -10,6 +10,7 @@
 #include <spile/types.h>
 
 #define SP_MESSAGE_SIZE 512
+#define SP_PRINT_BUFFER_SIZE 256
 #define SP_STATE_SLOTS 8
 
 enum sp_status {
@@ -35,6 +36,7 @@ struct sp_context {
 	int shard_tid;
 
 	/* The rest is the runtime's. */
+	const struct sp_event *event;
 	sp_long actions_banked; /* handed to actions_left a slice at a time */
 	sp_u32 string_capacity; /* the longest text: MAXSTRINGLEN - 1 */
 	sp_u32 index;		/* of this context, below sp_context_count() */
@@ -47,6 +49,7 @@ struct sp_context {
 	struct sp_record *open_text; /* the text record that ends at stage_next, or NULL */
 	void *states[SP_STATE_SLOTS];
 	char message[SP_MESSAGE_SIZE];
+	char printf_buffer[SP_PRINT_BUFFER_SIZE]; /* on the stack, each call would clear it */
 };
 
 /* One of the parts of an array that handlers index only by tid(), with a lock of its own. */

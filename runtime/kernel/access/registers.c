@@ -28,7 +28,7 @@ static unsigned long saved_value(struct sp_context *c, struct pt_regs *regs, uns
 	return *sp_saved_register(regs, index);
 }
 
-static sp_long read_register(struct sp_context *c, struct pt_regs *regs, u64 number)
+static noinline sp_long read_register(struct sp_context *c, struct pt_regs *regs, u64 number)
 {
 	if (number <= sp_register_set_of(regs).pc)
 		return saved_value(c, regs, number);
@@ -44,6 +44,8 @@ sp_long sp_register(struct sp_context *c, sp_long number)
 {
 	struct pt_regs *regs = sp_require_registers(c);
 
+	if (likely(regs && (u64)number < sp_register_set_of(regs).pc))
+		return *sp_saved_register(regs, number);
 	return regs ? read_register(c, regs, number) : 0;
 }
 

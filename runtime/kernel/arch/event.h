@@ -36,6 +36,9 @@ struct sp_event {
 #define SP_EVENT_HAS_FRAME 0x100 /* the function has set up its frame pointer */
 
 /* Never NULL; all zeros in begin and end. */
-const struct sp_event *sp_event_of(const struct sp_context *c);
+static inline const struct sp_event *sp_event_of(const struct sp_context *c)
+{
+	return c->event;
+}
 
 #endif

@@ -23,6 +23,11 @@ struct sp_syscall_description {
 
 extern const struct sp_syscall_description sp_syscalls[SP_SYSCALL_ROWS];
 
+struct sp_syscall_id {
+	long number;
+	enum sp_syscall_row row;
+};
+
 struct sp_syscall {
 	long number;
 	enum sp_syscall_row row;
@@ -39,8 +44,8 @@ long sp_syscall_number_of(enum sp_syscall_row row);
 
 enum sp_syscall_row sp_syscall_row_of(long number);
 extern const long sp_syscall_number_limit; /* above those of the kernel's own kind of task */
-/* Sets the number and row, which is cheap. */
-void sp_syscall_identify(struct sp_syscall *call, struct pt_regs *regs, bool is_return);
+struct sp_syscall_id sp_syscall_identify(struct pt_regs *regs, bool is_return);
+/* The call's number and row must be set. */
 void sp_syscall_read_arguments(struct sp_syscall *call, struct pt_regs *regs);
 void sp_syscall_write_argument(struct sp_syscall *call, struct pt_regs *regs, unsigned int index);
 

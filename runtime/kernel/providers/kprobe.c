@@ -82,25 +82,41 @@ static const struct kernel_probe *probe_of(struct kretprobe_instance *instance)
 	return returns ? container_of(returns, struct kernel_probe, returns) : NULL;
 }
 
+static void forget_values(struct sp_call **call)
+{
+	if (*call)
+		sp_call_free(*call);
+	*call = NULL;
+}
+
+/* Whether the entry handler has saved the values of @entry. */
+static noinline bool save_at_entry(const struct kernel_probe *probe, struct sp_call **call,
+				   struct pt_regs *regs)
+{
+	const struct sp_event event = {
+		.regs = regs,
+		.address = (unsigned long)probe->returns.kp.addr,
+		.displaced = &probe->returns.kp.opcode,
+		.flags = SP_EVENT_AT_ENTRY,
+		.argument_layout = probe->point->argument_layout,
+		.call = call,
+	};
+
+	/* The instance's last call may have ended with its task, and never have returned. */
+	forget_values(call);
+	fire(probe->entry, &event);
+	return *call;
+}
+NOKPROBE_SYMBOL(save_at_entry);
+
 /* Returns 0 to follow the call to its return. */
 static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	const struct kernel_probe *probe = probe_of(instance);
-	struct sp_event event = { .regs = regs, .call = (struct sp_call **)instance->data };
 
 	if (!probe || !sp_session_is_running() || !has_right_caller(probe, regs))
 		return 1;
-	if (!probe->entry)
-		return 0;
-	/* The instance's last call may have ended with its task, and never have returned. */
-	sp_call_free(*event.call);
-	*event.call = NULL;
-	event.address = (unsigned long)probe->returns.kp.addr;
-	event.displaced = &probe->returns.kp.opcode;
-	event.flags = SP_EVENT_AT_ENTRY;
-	event.argument_layout = probe->point->argument_layout;
-	fire(probe->entry, &event);
-	return !*event.call;
+	return probe->entry && !save_at_entry(probe, (struct sp_call **)instance->data, regs);
 }
 NOKPROBE_SYMBOL(on_entry);
 
@@ -121,8 +137,7 @@ static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 #endif
 	event.function = (unsigned long)probe->returns.kp.addr;
 	fire(&probe->point->probe, &event);
-	sp_call_free(*event.call);
-	*event.call = NULL;
+	forget_values(event.call);
 	return 0;
 }
 NOKPROBE_SYMBOL(on_return);

@@ -25,14 +25,6 @@ void sp_batch_forget(const struct module *module)
 }
 
 #ifdef CONFIG_KPROBES_ON_FTRACE
-#ifndef SP_HAVE_FTRACE_FREE_FILTER
-#define ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, 1)
-#endif
-#ifndef SP_HAVE_FTRACE_REGS
-#define ftrace_regs pt_regs
-#define ftrace_get_regs(regs) (regs)
-#endif
-
 static __always_inline const struct sp_batched_kprobe *first_at(unsigned long address)
 {
 	const struct sp_batched_kprobe *low = batch, *high = batch + batch_count;
@@ -58,18 +50,12 @@ static __always_inline void run(const struct sp_batched_kprobe *member, struct p
 	if (unlikely(!kprobe))
 		return;
 	/* An int3 handler counts as an NMI. A kretprobe inside one would corrupt its state. */
-	if (unlikely(is_unsafe || (!member->probe && member->hooks_return && in_nmi()))) {
+	if (unlikely(is_unsafe || (!member->probe && member->hooks_return && in_nmi())))
 		kprobe->nmissed++;
-	} else if (member->probe) {
-		const struct sp_event event = { .regs = regs,
-						.address = member->address,
-						.displaced = &kprobe->opcode,
-						.flags = SP_EVENT_AT_ENTRY };
-
-		sp_fire(member->probe, &event);
-	} else {
+	else if (member->probe)
+		sp_fire_at_entry(member->probe, regs, kprobe);
+	else
 		kprobe->pre_handler(kprobe, regs);
-	}
 }
 
 static notrace void on_call(unsigned long address, unsigned long caller __always_unused,

@@ -27,7 +27,7 @@ static __always_inline bool sp_process_filter_takes(const struct sp_process_filt
 {
 	if (unlikely(filter->pid))
 		return task_tgid(task) == filter->pid;
-	if (sp_target_members && !test_bit(task->tgid, sp_target_members))
+	if (!sp_is_in_scope(task))
 		return false;
 	return !filter->program || sp_runs_program(mm, filter->program);
 }

@@ -75,24 +75,53 @@ static __always_inline void fire(const struct call_probe *probe, struct sp_event
 	event->call = NULL;
 }
 
-static bool is_return_in_child(const struct sp_syscall *call, struct pt_regs *regs)
+static bool is_return_in_child(enum sp_syscall_row row, struct pt_regs *regs)
 {
-	return sp_syscalls[call->row].result == SP_RESULT_CHILD && !regs_return_value(regs);
+	return sp_syscalls[row].result == SP_RESULT_CHILD && !regs_return_value(regs);
 }
 
 /* Calls that are staprun's own, or that return where they were never made. */
-static bool is_hidden(const struct sp_syscall *call, struct pt_regs *regs, bool is_return)
+static __always_inline bool is_hidden(const struct sp_syscall *call, struct pt_regs *regs,
+				      bool is_return)
 {
-	if (is_return && is_return_in_child(call, regs))
+	if (is_return && is_return_in_child(call->row, regs))
 		return true;
 	return sp_is_stopped_target(current) && call->row != SP_SYSCALL_execve;
 }
 
-static __always_inline void dispatch(struct pt_regs *regs, bool is_return)
+/* Runs those on this call and those on every call, in the script's order. */
+static noinline void run_probes(const struct call_probe *named, const struct call_probe *general,
+				struct sp_event *event)
 {
-	struct sp_pending_call *pending = NULL;
-	const struct call_probe *named, *general = lists[is_return][SP_SYSCALL_UNKNOWN];
-	struct sp_syscall call;
+	const bool is_return = event->flags & SP_EVENT_RETURN;
+	struct sp_pending_call *pending =
+		is_return && keeps_calls ? sp_pending_calls_take(SP_SYSTEM_CALL_KEY) : NULL;
+
+	while (named || general) {
+		const struct call_probe **first =
+			!general || (named && named < general) ? &named : &general;
+
+		fire(*first, event, &pending);
+		*first = (*first)->next[is_return];
+	}
+	if (!is_return && pending)
+		sp_pending_calls_put(SP_SYSTEM_CALL_KEY, pending);
+	while (is_return && pending)
+		pending = sp_pending_call_free(pending);
+}
+
+/* The common case: there is nothing to do but to fire this probe. */
+static __always_inline bool is_only_probe(const struct call_probe *named, bool is_return)
+{
+	return !lists[is_return][SP_SYSCALL_UNKNOWN] && !named->next[is_return] &&
+	       !named->point->is_filtered && !keeps_calls;
+}
+
+static __always_inline void raise_event(struct sp_syscall_id id, struct pt_regs *regs,
+					bool is_return)
+{
+	const struct call_probe *first = lists[is_return][id.row];
+	struct sp_syscall call = { .number = id.number, .row = id.row };
 	struct sp_event event = {
 		.regs = regs,
 		.arguments = call.arguments,
@@ -102,34 +131,32 @@ static __always_inline void dispatch(struct pt_regs *regs, bool is_return)
 		.data = &call,
 	};
 
-	sp_syscall_identify(&call, regs, is_return);
-	named = call.row ? lists[is_return][call.row] : NULL;
-	if ((!named && !general) || is_hidden(&call, regs, is_return))
+	if (is_hidden(&call, regs, is_return))
 		return;
 	sp_syscall_read_arguments(&call, regs);
-	if (is_return && keeps_calls)
-		pending = sp_pending_calls_take(SP_SYSTEM_CALL_KEY);
-	while (named || general) {
-		const struct call_probe **first =
-			!general || (named && named < general) ? &named : &general;
-
-		fire(*first, &event, &pending);
-		*first = (*first)->next[is_return];
-	}
-	if (!is_return && pending)
-		sp_pending_calls_put(SP_SYSTEM_CALL_KEY, pending);
-	while (is_return && pending)
-		pending = sp_pending_call_free(pending);
+	if (likely(is_only_probe(first, is_return)))
+		sp_fire(&first->point->probe, &event);
+	else
+		run_probes(call.row ? first : NULL, lists[is_return][SP_SYSCALL_UNKNOWN], &event);
 }
 
-static void dispatch_entry(struct pt_regs *regs)
+static noinline void raise_entry(struct sp_syscall_id id, struct pt_regs *regs)
 {
-	dispatch(regs, false);
+	raise_event(id, regs, false);
 }
 
-static void dispatch_return(struct pt_regs *regs)
+static noinline void raise_return(struct sp_syscall_id id, struct pt_regs *regs)
 {
-	dispatch(regs, true);
+	raise_event(id, regs, true);
+}
+
+/* Most calls have no probe, so little is done before that is known. */
+static __always_inline void dispatch(struct pt_regs *regs, bool is_return)
+{
+	const struct sp_syscall_id id = sp_syscall_identify(regs, is_return);
+
+	if (lists[is_return][id.row] || lists[is_return][SP_SYSCALL_UNKNOWN])
+		(is_return ? raise_return : raise_entry)(id, regs);
 }
 
 static void on_enter(void *hook, struct pt_regs *regs, long number)
@@ -138,24 +165,22 @@ static void on_enter(void *hook, struct pt_regs *regs, long number)
 		return;
 	if (has_entered && !test_bit(current->pid, has_entered))
 		set_bit(current->pid, has_entered);
-	dispatch_entry(regs);
+	dispatch(regs, false);
 }
 
 /* The kernel skips sys_enter for a call that seccomp denies, so such a call is entered here. */
 static noinline void leave_under_seccomp(struct pt_regs *regs)
 {
 	const bool was_entered = test_and_clear_bit(current->pid, has_entered);
-	struct sp_syscall call;
 	bool was_denied;
 
-	sp_syscall_identify(&call, regs, true);
 	/* The first call that it leaves may be older than the run, or be the fork that made it. */
 	was_denied = test_and_set_bit(current->pid, has_returned) && !was_entered &&
-		     !is_return_in_child(&call, regs);
+		     !is_return_in_child(sp_syscall_identify(regs, true).row, regs);
 	if (was_denied)
-		dispatch_entry(regs);
+		dispatch(regs, false);
 	if (was_entered || was_denied)
-		dispatch_return(regs);
+		dispatch(regs, true);
 }
 
 static void on_exit(void *hook, struct pt_regs *regs, long result)
@@ -163,7 +188,7 @@ static void on_exit(void *hook, struct pt_regs *regs, long result)
 	if (unlikely(seccomp_mode(&current->seccomp)) && sp_session_is_running())
 		leave_under_seccomp(regs);
 	else if (test_bit(current->pid, has_entered))
-		dispatch_return(regs);
+		dispatch(regs, true);
 }
 
 static struct sp_hook entry_hooks[] = { SP_HOOK(sys_enter, on_enter), {} };

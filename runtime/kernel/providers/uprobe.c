@@ -22,6 +22,7 @@ struct breakpoint {
 	const struct sp_breakpoint_use *uses;
 	unsigned int site_count, use_count;
 	u64 semaphore;
+	bool is_unconditional;		/* its first use names no PID, program or caller */
 	bool follows_calls;		/* at a function's entry */
 	void *handle;			/* while it is armed */
 	struct uprobe_consumer visitor; /* see plant_in_new_targets() */
@@ -69,6 +70,21 @@ static noinline int pass_over(const struct breakpoint *breakpoint)
 	return wants_memory(breakpoint, current->mm) ? 0 : UPROBE_HANDLER_REMOVE;
 }
 
+static bool is_unconditional(const struct sp_uprobe_point *point)
+{
+	return !point->caller && !point->processes.pid && !point->processes.program;
+}
+
+static noinline int check_and_fire(const struct breakpoint *breakpoint, struct pt_regs *regs)
+{
+	const struct sp_user_probe *probe = breakpoint->uses->probe;
+
+	if (!sp_probe_wants_current(probe))
+		return pass_over(breakpoint);
+	sp_fire_user_probe(probe, regs);
+	return 0;
+}
+
 /* The common case: one probe, which needs no record of calls. */
 static int on_simple_hit(struct uprobe_consumer *consumer,
 			 struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
@@ -76,9 +92,12 @@ static int on_simple_hit(struct uprobe_consumer *consumer,
 	const struct breakpoint *breakpoint = breakpoint_of(consumer);
 	const struct sp_user_probe *probe = breakpoint->uses->probe;
 
-	if (!sp_probe_wants_current(probe))
-		return pass_over(breakpoint);
-	sp_fire_user_probe(probe, regs);
+	/* Only a process that has not called exec can be the stopped target. */
+	if (unlikely(!breakpoint->is_unconditional || !sp_is_in_scope(current) ||
+		     current->group_leader->flags & PF_FORKNOEXEC))
+		return check_and_fire(breakpoint, regs);
+	sp_fire_in_user_code(&probe->point->probe, regs, probe->event_flags,
+			     probe->point->argument_layout);
 	return 0;
 }
 
@@ -207,6 +226,7 @@ static int plan_breakpoints(const struct sp_probe_group *group)
 		breakpoint->site_count += !use->exit;
 		breakpoint->semaphore = breakpoint->semaphore ?: use->probe->point->semaphore;
 		breakpoint->follows_calls |= !use->exit && follows_calls(use->probe->point);
+		breakpoint->is_unconditional = is_unconditional(breakpoint->uses->probe->point);
 		breakpoint->consumer.handler =
 			breakpoint->use_count > 1 || follows_calls(use->probe->point)
 				? on_hit

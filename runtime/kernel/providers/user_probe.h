@@ -67,12 +67,11 @@ static inline bool sp_is_called_as_asked(const struct sp_uprobe_point *point, st
 static __always_inline void sp_fire_user_probe(const struct sp_user_probe *probe,
 					       struct pt_regs *regs)
 {
-	struct sp_event event = { .regs = regs,
-				  .flags = probe->event_flags,
-				  .argument_layout = probe->point->argument_layout };
+	const struct sp_uprobe_point *point = probe->point;
 
-	if (likely(!probe->point->caller) || sp_is_called_as_asked(probe->point, regs))
-		sp_fire_sleepable(&probe->point->probe, &event);
+	if (likely(!point->caller) || sp_is_called_as_asked(point, regs))
+		sp_fire_in_user_code(&point->probe, regs, probe->event_flags,
+				     point->argument_layout);
 }
 
 typedef unsigned int sp_count_users(const struct sp_user_probe *probe);

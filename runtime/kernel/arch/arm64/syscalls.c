@@ -34,10 +34,11 @@ static long number_at_return(const struct pt_regs *regs)
 	return regs->syscallno;
 }
 
-void sp_syscall_identify(struct sp_syscall *call, struct pt_regs *regs, bool is_return)
+struct sp_syscall_id sp_syscall_identify(struct pt_regs *regs, bool is_return)
 {
-	call->number = is_return ? number_at_return(regs) : regs->syscallno;
-	call->row = sp_syscall_row_of(call->number);
+	const long number = is_return ? number_at_return(regs) : regs->syscallno;
+
+	return (struct sp_syscall_id){ number, sp_syscall_row_of(number) };
 }
 
 /* The result overwrites the first. */

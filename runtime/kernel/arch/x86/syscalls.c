@@ -57,26 +57,33 @@ enum sp_syscall_row sp_syscall_row_of(long number)
 
 const long sp_syscall_number_limit = ARRAY_SIZE(native_calls);
 
-static unsigned int layout_of(const struct sp_syscall *call)
+static unsigned int layout_of(long number)
 {
-	return in_ia32_syscall() ? LOOK_UP(compat_layouts, call->number) : 0;
+	return in_ia32_syscall() ? LOOK_UP(compat_layouts, number) : 0;
 }
 
-void sp_syscall_identify(struct sp_syscall *call, struct pt_regs *regs, bool is_return)
+static noinline struct sp_syscall_id identify_any(struct pt_regs *regs, bool is_return)
 {
-	call->number = (int)regs->orig_ax;
+	struct sp_syscall_id id = { .number = (int)regs->orig_ax };
+
 	/* A return from a signal handler wipes the number, so that it cannot be restarted. */
-	if (unlikely(call->number == -1) && is_return && regs->ax != -ENOSYS)
-		call->number = sp_syscall_number_of(N(rt_sigreturn));
-	if (likely(!in_ia32_syscall())) {
-		call->row = LOOK_UP(native_calls, call->number);
-		return;
-	}
-	call->row = sp_syscall_row_of(call->number);
-	if (layout_of(call) & SOCKETCALL)
-		call->row = LOOK_UP(socket_calls, (u32)regs->bx) ?: call->row;
-	else if (layout_of(call) & IPC)
-		call->row = LOOK_UP(ipc_calls, (u16)regs->bx).row ?: call->row;
+	if (id.number == -1 && is_return && regs->ax != -ENOSYS)
+		id.number = sp_syscall_number_of(N(rt_sigreturn));
+	id.row = sp_syscall_row_of(id.number);
+	if (layout_of(id.number) & SOCKETCALL)
+		id.row = LOOK_UP(socket_calls, (u32)regs->bx) ?: id.row;
+	else if (layout_of(id.number) & IPC)
+		id.row = LOOK_UP(ipc_calls, (u16)regs->bx).row ?: id.row;
+	return id;
+}
+
+struct sp_syscall_id sp_syscall_identify(struct pt_regs *regs, bool is_return)
+{
+	const u32 number = regs->orig_ax;
+
+	if (unlikely(number >= ARRAY_SIZE(native_calls) || in_ia32_syscall()))
+		return identify_any(regs, is_return);
+	return (struct sp_syscall_id){ number, LOOK_UP(native_calls, number) };
 }
 
 static unsigned long *register_of(struct pt_regs *regs, unsigned int index)
@@ -127,7 +134,7 @@ static void rearrange(const struct sp_syscall *call, unsigned int layout, u32 *w
 static noinline void read_compat_arguments(struct sp_syscall *call, struct pt_regs *regs)
 {
 	u32 words[2 * SP_SYSCALL_ARGUMENTS] = {};
-	unsigned int layout = layout_of(call);
+	unsigned int layout = layout_of(call->number);
 
 	for (unsigned int i = 0; i < SP_SYSCALL_ARGUMENTS; i++)
 		words[i] = *register_of(regs, i);

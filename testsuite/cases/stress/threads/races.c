@@ -30,10 +30,7 @@ void sp_skip(struct sp_context *c, enum sp_skip_cause cause)
 	c->status = cause == SP_SKIP_NESTED ? SP_SKIPPED : SP_FAILED;
 }
 
-bool sp_session_is_running(void)
-{
-	return true;
-}
+bool sp_events_enabled = true;
 
 bool sp_task_is_staprun(const struct task_struct *task)
 {
