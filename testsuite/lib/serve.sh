@@ -11,6 +11,17 @@ find_leftovers() {
 	done </proc/modules
 }
 
+read_log() {
+	dmesg --read-clear --level=emerg,alert,crit,err,warn
+}
+
+# The kernel has data races of its own. A report is kept only if its title names a module.
+drop_kernels_races() {
+	awk '/BUG: KCSAN: / { is_dropped = !/KCSAN: .* \[/ }
+		/ ={20}/ { is_dropped = 0; next }
+		!is_dropped'
+}
+
 if [[ -n ${SPILE_TEST_GUEST_BUILD:-} ]]; then
 	PATH=$SPILE_TEST_GUEST_BUILD:/usr/bin:/bin:/usr/sbin:/sbin
 	export STAP=$SPILE_TEST_GUEST_BUILD/stap
@@ -18,6 +29,11 @@ fi
 # A probe cannot read a page while khugepaged copies it, and cases expect every read to succeed.
 huge_pages=/sys/kernel/mm/transparent_hugepage/enabled
 [[ ! -w $huge_pages ]] || echo madvise >$huge_pages
+kcsan=/sys/kernel/debug/kcsan
+if [[ -d /sys/module/kcsan ]]; then
+	[[ -e $kcsan ]] || mount -t debugfs none "${kcsan%/*}"
+	echo on >$kcsan || exit
+fi
 dmesg --read-clear >"$RESULTS/boot.log"
 echo ready
 while read -r limit folder; do
@@ -33,6 +49,6 @@ while read -r limit folder; do
 		sleep 0.1
 	done
 	kill -KILL -- "-$job" 2>/dev/null
-	dmesg --read-clear --level=emerg,alert,crit,err,warn >"$folder/kernel.log"
+	if [[ -e $kcsan ]]; then read_log | drop_kernels_races; else read_log; fi >"$folder/kernel.log"
 	echo "done $status ${leftovers[*]}"
 done
