@@ -31,10 +31,11 @@ trace opensnoop open_link failed=1
 lacks out ' link$'
 lines ' the.secret.gone$' 1
 
-# The process also switches before the run, and after it has counted.
+# The process also switches before the run, and after it has counted. In a slow guest, some of its
+# 200 sleeps are over before it has left the CPU.
 trace runqlat doze
 waits=$(sed -n 's/ waits; .*//p' out) switches=$(sed -n 's/^switches //p' out)
-((waits >= 200 && waits > switches - 50 && waits < switches + 50)) || fail "$(cat out)"
+((waits >= 100 && waits > switches - 50 && waits < switches + 50)) || fail "$(cat out)"
 
 trace tcplife transfer
 lines '^[0-9]+ +workloads +127.0.0.1:[1-9][0-9]+ +127.0.0.1:4243 +3000 +500 +[0-9]{3,}$' 1

@@ -11,7 +11,7 @@ watch() {
 	staprun marked.ko "$@" >seen &
 	await grep -q ready seen
 	printf a >&3
-	[[ $# != 0 ]] || await grep -q a seen
+	[[ $# != 0 ]] || await grep -qx a seen
 	printf b >&4
 	await grep -q b seen
 	printf c | "$SAMPLES/probed" serve

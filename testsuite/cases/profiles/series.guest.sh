@@ -33,7 +33,8 @@ files=(idle.*)
 ((${#files[@]} == 2)) || fail "not the last two: ${files[*]}"
 
 mkdir gone
-run 1 staprun calls.ko --profile-every=1 --folded=gone/a -c "sh -c 'rm -r gone; exec sleep 100'"
+# A profile may be written while rm empties the folder.
+run 1 staprun calls.ko --profile-every=1 --folded=gone/a -c "sh -c 'until rm -rf gone; do :; done; exec sleep 100'"
 has err "cannot write the profile to 'gone/a\.[0-9]{8}T"
 run 1 staprun calls.ko --profile-every=1 --folded=-
 has err "cannot write to '-'"
