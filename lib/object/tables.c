@@ -10,7 +10,7 @@
 #include "lib/util/cleanup.h"
 
 /* Increment it whenever the same object would be compiled to a different table. */
-#define COMPILER_REVISION 9
+#define COMPILER_REVISION 10
 
 static void add_layout(struct cache_key *key, Elf *elf)
 {

@@ -93,6 +93,34 @@ static row_list find_clone_returns(struct compiler *compiler, const row_list *ga
 	return rows;
 }
 
+/* On i386 that code is "int $0x80; pop %edi; pop %esi; pop %ebx", and then the same test. */
+static row_list find_i386_clone_returns(struct compiler *compiler, const row_list *gaps)
+{
+	static const uint8_t popped[] = { SP_I386_DI, SP_I386_SI, SP_I386_BX };
+	static const size_t row_starts[] = { 0, 3, 4, 5, 16 };
+	const int pops = COUNT_OF(popped);
+	row_list rows = { 0 };
+
+	vector_each(gap, gaps) {
+		if (gap->end - gap->start < row_starts[pops + 1] ||
+		    memcmp(compiler->object->image + gap->start,
+			   CODE("\xcd\x80\x5f\x5e\x5b\x85\xc0\x0f\x8c")) != 0)
+			continue;
+		for (int done = 0; done <= pops; done++) {
+			struct frame_layout layout = { SP_I386_SP, 4 * (pops - done + 1),
+						       .saved_at[SP_I386_IP] = -4,
+						       .follows_clone = true };
+
+			for (int i = done; i < pops; i++)
+				layout.saved_at[popped[i]] = -4 * (pops - i + 1);
+			rows_add(&rows, gap->start + row_starts[done],
+				 gap->start + row_starts[done + 1],
+				 rule_of_layout(compiler, layout));
+		}
+	}
+	return rows;
+}
+
 /* A coroutine returns to the start of glibc's __start_context, which is looked up a byte early. */
 static row_list find_context_starts(struct compiler *compiler, const row_list *known)
 {
@@ -130,6 +158,8 @@ static row_list runtime_rows(struct compiler *compiler, const struct uncovered_c
 	if (compiler->machine == SP_UNWIND_X86_64) {
 		rows_fill(&rows, find_clone_returns(compiler, &uncovered->gaps));
 		rows_fill(&rows, find_context_starts(compiler, uncovered->known));
+	} else {
+		rows_fill(&rows, find_i386_clone_returns(compiler, &uncovered->gaps));
 	}
 	return rows;
 }

@@ -15,9 +15,6 @@ for program in workers-musl workers-musl-static workers-32; do
 	run 0 staprun profile.ko -c "$SAMPLES/$program 60"
 	read -r _ complete _ all < <(grep '^complete ' out)
 	echo "$program: $complete of $all"
-	# One sample in a short run must not fail the case. Nor must the few in i386 glibc's clone(),
-	# whose system call has neither CFI nor a derived rule.
-	spare=1
-	[[ $program != workers-32 ]] || spare=6
-	((all > 20 && (complete + spare) * 100 >= all * 99)) || fail "$program: $(cat out err)"
+	# One sample in a short run must not fail the case.
+	((all > 20 && (complete + 1) * 100 >= all * 99)) || fail "$program: $(cat out err)"
 done
