@@ -25,6 +25,8 @@
 #define PMU_NMI_TIMEOUT (20 * NSEC_PER_USEC)
 /* For one attempt. A sleepable handler retries without limit, with interrupts on in between. */
 #define SLEEPER_TIMEOUT (20 * NSEC_PER_USEC)
+/* In a longer turn of a waiter's loop, its own virtual CPU was not running. That does not count. */
+#define LONGEST_TURN NSEC_PER_MSEC
 
 enum outcome {
 	TAKEN,
@@ -33,8 +35,8 @@ enum outcome {
 };
 
 struct waiter {
-	u64 timeout;
-	u64 deadline; /* 0 until it first waits */
+	s64 timeout;   /* what is left of it */
+	u64 last_turn; /* 0 until it first waits */
 };
 
 DEFINE_PER_CPU(bool, sp_in_pmu_nmi);
@@ -50,10 +52,11 @@ static bool keep_waiting(struct waiter *waiter)
 {
 	u64 now = sched_clock();
 
-	if (!waiter->deadline)
-		waiter->deadline = now + waiter->timeout;
+	if (waiter->last_turn)
+		waiter->timeout -= min_t(u64, now - waiter->last_turn, LONGEST_TURN);
+	waiter->last_turn = now;
 	cpu_relax();
-	return now < waiter->deadline;
+	return waiter->timeout > 0;
 }
 
 static __always_inline int this_cpu_id(void)

@@ -23,6 +23,7 @@ typedef unsigned char u8;
 typedef unsigned short u16;
 typedef unsigned int u32;
 typedef unsigned long long u64;
+typedef long long s64;
 typedef long atomic_long_t;
 struct task_struct {
 	int pid;
