@@ -2,7 +2,7 @@
 # A detached script keeps its newest output, and loses none without saying so.
 #: timeout 400
 #: module counts -e 'global n; probe begin { log("begin") } probe procfs("go").write { for (i = strtol($value, 10); i > 0; i--) printf("%063d\n", ++n) } probe procfs("fail").write { error("asked to") } probe end { log("end") }' -DMAXACTION=100000
-#: module stacks -e 'global b; probe syscall.getppid { if (execname() == "late") b = ubacktrace() } probe end { print_ustack(b) }'
+#: module stacks -e 'global b; probe syscall.getppid { if (execname() == "late") b = ubacktrace() } probe procfs("reason").read { $value = backtrace_end_reason(b) } probe end { print_ustack(b) }'
 #: module fails -e 'probe begin { log("said"); error("at once") }'
 #: module warm -e 'probe begin { log("begin") } probe end { log("end") }'
 . "$TESTLIB"
@@ -76,7 +76,10 @@ await is_gone fails
 
 # A program that comes and goes while nobody is attached has a whole, named stack.
 run 0 staprun -L stacks.ko
-cp /bin/bash late && ./late -c : && rm late
+cp /bin/bash late
+# It is no target, so it waits only 100 ms for its tables.
+await eval './late -c : && ! grep -q tables-not-loaded /proc/systemtap/stacks/reason'
+rm late
 attach stacks
 await eval "ls -l /proc/$client/fd | grep -q eventfd"
 leave TERM 0

@@ -47,6 +47,7 @@ await is_unloaded printer
 await test -e finished
 
 mkdir temporary
+rm out # or its old "begin" could end the wait
 TMPDIR=$PWD/temporary stap -m whole -e 'probe begin { log("begin") } probe syscall.getppid { log("hit") }' >out &
 await grep -q begin out
 kill -KILL $!

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Lines that arrive plus lines reported lost equal lines printed, whatever the reader does.
 #: module user -e 'global n; probe process(@1).function("hit") { println(++n) }' "$SAMPLES/hammer"
-#: module atomic -e 'global n; probe syscall.getppid { if (execname() == "hammer") printf("%d %150s\n", ++n, "x") } probe end { warn(sprintf("%d hits", n)) }'
+# On a busy host, the overload check could shed so many events that the buffer never fills.
+#: module atomic -DSTP_NO_OVERLOAD -e 'global n; probe syscall.getppid { if (execname() == "hammer") printf("%d %150s\n", ++n, "x") } probe end { warn(sprintf("%d hits", n)) }'
 #: module mixed -e 'probe syscall.getppid { printf("%2000s\n", "x") } probe process(@1).function("hit") { if (tid() < 0) log("") }' "$SAMPLES/hammer"
 # shellcheck source=testsuite/cases/stress/scripts/stress.sh
 . "$CASE_DIR/scripts/stress.sh"

@@ -37,6 +37,7 @@ is first.out $'begin\nend'
 is second.out $'begin\nend'
 
 # A CPU that is offline can wake nobody.
+rm out # or its old "begin" could end the wait
 staprun parting.ko >out 2>err &
 await grep -q begin out
 echo 0 >$online
