@@ -34,7 +34,12 @@ static bool is_echo(void)
 
 static void on_switch_signal(int number UNUSED)
 {
+	int saved = errno;
+
+	/* In this order, the descriptor is never left readable with the flag taken. */
+	eventfd_write(event_fd, 1);
 	should_switch = true;
+	errno = saved;
 }
 
 static void on_signal(int number)
@@ -96,5 +101,12 @@ int stop_signal_number(void)
 
 bool switch_signal_take(void)
 {
-	return atomic_exchange(&should_switch, false);
+	eventfd_t count;
+
+	if (!atomic_exchange(&should_switch, false))
+		return false;
+	eventfd_read(event_fd, &count);
+	if (arrived)
+		eventfd_write(event_fd, 1);
+	return true;
 }

@@ -5,7 +5,10 @@
 
 #include "lib/util/error.h"
 
-/* Installs the handlers. *wake_fd becomes readable at the first signal, and stays so. */
+/*
+ * Installs the handlers. *wake_fd becomes readable at the first of those signals, and stays so.
+ * After SIGUSR2 it is readable until switch_signal_take().
+ */
 struct error *stop_signals_catch(int *wake_fd);
 bool stop_signal_arrived(void);
 int stop_signal_number(void); /* of the latest, or 0 */

@@ -103,6 +103,8 @@ static void exchange_records(struct client *client, int signal_fd)
 		};
 
 		poll(watched, COUNT_OF(watched), -1);
+		if (switch_signal_take())
+			output_switch(&client->output);
 
 		bool is_connected = transport_exchange(client->transport);
 		const struct sp_record *record = transport_next(client->transport);
