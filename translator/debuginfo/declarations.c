@@ -24,16 +24,23 @@
 
 typedef void header_visitor(const char *path, const char *text, void *result);
 
-/* Debian keeps what all flavours share in a second tree, which a link names. */
+/* The tree that the link "source" in `folder` names; NULL unless that has the headers. */
+static const char *linked_source_tree(const struct kernel *kernel, const char *folder)
+{
+	const char *link = arena_printf("%s/source", folder);
+	char target[PATH_MAX] = "";
+
+	if (readlink(link, target, sizeof(target) - 1) > 0 && *target == '/' &&
+	    !starts_with(target, kernel->root))
+		link = arena_printf("%s%s", kernel->root, target);
+	return access(arena_printf("%s/include/linux", link), R_OK) ? NULL : link;
+}
+
+/* Debian keeps what all flavours share in a second tree, and so does a build with O=. */
 static const char *source_tree(const struct kernel *kernel)
 {
-	const char *link = arena_printf("%s/source", kernel->modules_dir);
-	char target[PATH_MAX];
-	ssize_t length = readlink(link, target, sizeof(target));
-
-	if (length > 0 && *target == '/')
-		link = arena_printf("%s%.*s", kernel->root, (int)length, target);
-	return access(arena_printf("%s/include/linux", link), R_OK) ? kernel->build_dir : link;
+	return linked_source_tree(kernel, kernel->modules_dir)
+		       ?: linked_source_tree(kernel, kernel->build_dir) ?: kernel->build_dir;
 }
 
 static void for_each_header(const struct kernel *kernel, const char *pattern, header_visitor *visit,
