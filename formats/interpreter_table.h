@@ -30,6 +30,12 @@
 #define SP_INTERPRETER_SEGMENTS 4
 #define SP_INTERPRETER_LOOPS 8
 
+enum sp_interpreter_flag {
+	/* Its generated code keeps no frame pointer, so following that may skip callers. */
+	SP_INTERPRETER_OMITS_FRAME_POINTER = 1,
+	SP_INTERPRETER_UNWIND_ONLY = 2, /* staprun wants no script frames */
+};
+
 /* A variable of the interpreter's, for a layout. Zero-filled if there is none. */
 struct sp_interpreter_symbol {
 	sp_u64 address; /* as linked */
@@ -43,7 +49,8 @@ struct sp_interpreter_table {
 	sp_u32 version;
 	sp_u32 size;	    /* of the whole table */
 	sp_u32 interpreter; /* its number */
-	char release[32];   /* such as "3.11.2", or empty */
+	char release[28];   /* such as "3.11.2", or empty */
+	sp_u32 flags;
 	/* Empty, or why it cannot be walked, as a clause: "its version is unknown". */
 	char refusal[96];
 	/* The executable segments, from which the module finds where the object was loaded. */

@@ -99,7 +99,7 @@ unpack_packages() {
 	downloads=$(mktemp -d "$UNPACKED/downloads.XXXXXX")
 	(cd "$downloads" && apt-get -qq -o APT::Sandbox::User="$(id -un)" -o Acquire::Retries=3 download "$@")
 	for package in "$@"; do
-		dpkg-deb -x "$downloads/${package}_"*.deb "$UNPACKED"
+		dpkg-deb -x "$downloads/${package%/*}_"*.deb "$UNPACKED"
 	done
 	rm -r "$downloads"
 }

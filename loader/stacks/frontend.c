@@ -130,8 +130,7 @@ struct error *stack_frontend_open(struct transport *transport, const struct modu
 	reader->parsers.demangles = !options->no_demangle;
 	reader->uploads_names = module_needs(module, SP_CAP_NAMES);
 	reader->uploads_lines = module_needs(module, SP_CAP_LINES);
-	reader->uploads_interpreters =
-		module_needs(module, SP_CAP_SCRIPT_FRAMES) && !options->no_script_frames;
+	reader->uploads_interpreters = module_needs(module, SP_CAP_SCRIPT_FRAMES);
 	reader->keeps_files = reader->uploads_lines || module_needs(module, SP_CAP_SOURCE);
 	allow_many_files();
 	configure(transport, module);

@@ -82,6 +82,21 @@ static void parse(struct image_reader *reader, struct image *image, enum parser_
 			   parsers_read(&reader->parsers, &image->mapped.file, job, result));
 }
 
+/* Even without script frames, the module needs a table to get through some generated code. */
+static void read_interpreter(struct image_reader *reader, struct image *image)
+{
+	struct sp_interpreter_table *table;
+
+	parse(reader, image, PARSE_INTERPRETER, &image->interpreter);
+	if (!image->interpreter.length || !reader->options->no_script_frames)
+		return;
+	table = (struct sp_interpreter_table *)image->interpreter.bytes;
+	if (table->flags & SP_INTERPRETER_OMITS_FRAME_POINTER)
+		table->flags |= SP_INTERPRETER_UNWIND_ONLY;
+	else
+		buffer_free(&image->interpreter);
+}
+
 static void identify(struct image_reader *reader, struct image *image)
 {
 	if (image->embedded) {
@@ -109,7 +124,7 @@ void image_load(struct image_reader *reader, struct image *image)
 		return;
 	}
 	if (image->mapped.file.name && seeks_interpreter(reader, image))
-		parse(reader, image, PARSE_INTERPRETER, &image->interpreter);
+		read_interpreter(reader, image);
 	if (reader->uploads_names)
 		image_symbols(reader, image);
 	if (reader->uploads_lines && mapped_file_is_intact(&image->mapped))

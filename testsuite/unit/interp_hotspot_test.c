@@ -50,6 +50,13 @@ TEST(freed_code_is_marked_and_ends_the_stack)
 	CHECK_TEXT(process_walk(process), "c ?2 g " INTERPRETED "c");
 }
 
+TEST(generated_code_ends_the_stack_if_the_code_cache_cannot_be_read)
+{
+	start();
+	((struct sp_hotspot_layout *)process->layout)->entries = 0x100000;
+	CHECK_EQUAL(unwind(hotspot.compiled_pc, process_stack_at(1), false), 0);
+}
+
 TEST(what_compiled_code_has_pushed_is_skipped)
 {
 	/* push rbx; call; pop rdi; pop rdi; test edi, edi */

@@ -238,6 +238,7 @@ static bool recognize(struct recognition *found)
 	if (!find_symbol(found->object, "gHotSpotVMStructs", NULL))
 		return false;
 	table->object = found->object;
+	found->table->flags = SP_INTERPRETER_OMITS_FRAME_POINTER;
 	if (version < OLDEST || version > NEWEST)
 		return refuse(found, UNKNOWN_VERSION ADVICE);
 	if (found->machine != SP_UNWIND_X86_64)

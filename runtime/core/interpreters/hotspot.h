@@ -33,6 +33,7 @@ struct sp_hotspot {
 	sp_u64 fields[SP_HOTSPOT_FIELDS];
 	sp_u64 interpreter, interpreter_size, call_stub_return;
 	sp_u32 heap_count;
+	bool is_unreadable;
 	struct sp_hotspot_heap {
 		sp_u64 low, high, segment_map;
 		sp_u32 segment_shift;
@@ -60,7 +61,7 @@ bool sp_hotspot_method_holds(const struct sp_hotspot *vm, sp_u64 method, sp_u64 
 
 /* In hotspot_code_cache.c. */
 
-/* NULL until the code cache exists. */
+/* It has no heaps until the code cache exists, nor if that cannot be read. */
 const struct sp_hotspot *sp_hotspot_open(struct sp_interp_walk *walk);
 sp_u64 sp_hotspot_get(const struct sp_hotspot *vm, sp_u64 object, enum sp_hotspot_field field);
 /* For a field that holds an address in some versions, and an offset from `base` in others. */

@@ -68,11 +68,12 @@ const struct sp_hotspot *sp_hotspot_open(struct sp_interp_walk *walk)
 		sp_interp_fields(walk, layout->entries + walk->instance->bias, layout->values,
 				 SP_HOTSPOT_FIELDS, vm->fields);
 		read_code_cache(vm);
-		if (sp_interp_failed(walk))
+		vm->is_unreadable = sp_interp_failed(walk);
+		if (vm->is_unreadable)
 			vm->heap_count = 0;
 		sp_interp_recover(walk);
 	}
-	return vm->heap_count ? vm : NULL;
+	return vm;
 }
 
 const struct sp_hotspot_heap *sp_hotspot_heap_of(const struct sp_hotspot *vm, sp_u64 address)

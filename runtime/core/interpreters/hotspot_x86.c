@@ -227,7 +227,12 @@ bool sp_hotspot_unwind(struct sp_interp_walk *walk, struct sp_interp_step *step)
 						step->is_interrupted };
 	const struct sp_hotspot *vm = sp_hotspot_open(walk);
 
-	if (!vm || !sp_hotspot_heap_of(vm, frame.pc))
+	/* The code may be HotSpot's, and then the frame pointer may skip callers. */
+	if (vm->is_unreadable) {
+		step->is_lost = true;
+		return true;
+	}
+	if (!sp_hotspot_heap_of(vm, frame.pc))
 		return false;
 	step->is_lost = !step_frame(&(struct unwinding){ vm, &frame, step }) ||
 			sp_interp_failed(walk) || step->sp - frame.sp > MAX_FRAME_SIZE;

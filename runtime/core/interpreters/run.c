@@ -21,7 +21,8 @@ const char *sp_interp_check_table(const void *bytes, sp_size size)
 
 bool sp_interp_generates_code(const struct sp_interpreter_table *table)
 {
-	return !*table->refusal && walkers[table->interpreter]->unwind;
+	return table->flags & SP_INTERPRETER_OMITS_FRAME_POINTER ||
+	       (!*table->refusal && walkers[table->interpreter]->unwind);
 }
 
 void sp_interp_begin(struct sp_interp_walk *walk)
@@ -140,6 +141,9 @@ void sp_interp_run(struct sp_interp_walk *walk)
 	for (sp_u32 i = 0; i < count; i++) {
 		const sp_u32 first = walk->frame_count;
 
+		walk->instances[i].end = first;
+		if (walk->instances[i].table->flags & SP_INTERPRETER_UNWIND_ONLY)
+			continue;
 		select_instance(walk, &walk->instances[i]);
 		walk->loops_end = walk->native.depth;
 		run_walker(walk, first, true);

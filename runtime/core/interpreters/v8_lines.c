@@ -74,8 +74,11 @@ static bool count_lines(struct sp_interp_walk *walk, struct sp_v8_object source,
 		position--;
 	if (!sp_interp_check(walk, position < length && position / CHUNK < MAX_CHUNKS))
 		return true;
-	for (chunk = position / CHUNK; chunk && !sp_interp_recall(walk, key + chunk, count);)
-		chunk--;
+	/* This search costs no reads, so each of a hostile stack's frames could repeat it. */
+	for (chunk = position / CHUNK; chunk && !sp_interp_recall(walk, key + chunk, count);
+	     chunk--)
+		if (!sp_interp_has_reads_to_spare(walk))
+			return false;
 	for (; chunk < position / CHUNK; chunk++) {
 		if (!sp_interp_has_reads_to_spare(walk))
 			return false;

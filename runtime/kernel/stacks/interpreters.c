@@ -91,6 +91,8 @@ static bool allocate(void)
 
 bool sp_interpreters_admit(const struct sp_interpreter_table *table)
 {
+	if (sp_interp_generates_code(table))
+		WRITE_ONCE(sp_has_code_generators, true);
 	if (*table->refusal)
 		return true;
 	if (!sp_has_interpreters && !allocate()) {
@@ -102,8 +104,6 @@ bool sp_interpreters_admit(const struct sp_interpreter_table *table)
 	}
 	/* Pairs with sp_interpreters_collect(). */
 	smp_store_release(&sp_has_interpreters, true);
-	if (sp_interp_generates_code(table))
-		WRITE_ONCE(sp_has_code_generators, true);
 	return true;
 }
 

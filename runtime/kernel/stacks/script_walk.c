@@ -231,10 +231,11 @@ void sp_note_interpreter(struct sp_user_walk *user, const struct sp_mapping *fou
 	struct sp_unwind_walk *walk = &user->walk;
 	struct sp_script_walk *scripts;
 
-	if (user->is_native_only)
-		return;
-	if (*table->refusal) {
-		sp_note_refused_interpreter(found->object);
+	if (user->is_native_only || *table->refusal) {
+		if (table->flags & SP_INTERPRETER_OMITS_FRAME_POINTER)
+			user->distrusts_frame_pointer = true;
+		if (!user->is_native_only && !(table->flags & SP_INTERPRETER_UNWIND_ONLY))
+			sp_note_refused_interpreter(found->object);
 		return;
 	}
 	scripts = user->scripts ?: start(user);

@@ -191,6 +191,7 @@ static inline void begin_walk(struct sp_context *c, struct sp_user_walk *user,
 	user->other = other;
 	user->space = other ? other->space : sp_current_address_space();
 	user->has_generated_code = user->is_native_only = user->is_corrected = false;
+	user->distrusts_frame_pointer = false;
 }
 
 /* The walker fills the buffer from index `first` on. */
@@ -202,6 +203,14 @@ static inline void set_buffer(struct sp_unwind_walk *walk, const struct sp_frame
 	walk->capacity = buffer->capacity - first;
 }
 
+static bool may_lack_callers(const struct sp_user_walk *user)
+{
+	for (u32 i = 0; user->distrusts_frame_pointer && i < user->walk.depth; i++)
+		if (!user->walk.frames[i].object)
+			return true;
+	return false;
+}
+
 static noinline void complete_frames(struct sp_user_walk *user,
 				     const struct sp_frame_buffer *buffer, struct sp_stack *stack)
 {
@@ -210,6 +219,8 @@ static noinline void complete_frames(struct sp_user_walk *user,
 	if (stack->end == SP_UNWIND_NO_TABLE && stack->depth)
 		stack->end = sp_object_end(sp_object(stack->frames[stack->depth - 1].object))
 				     ?: SP_UNWIND_NO_TABLE;
+	if (stack->end == SP_UNWIND_COMPLETE && may_lack_callers(user))
+		stack->end = SP_STACK_UNVERIFIED;
 	/* This may walk the native frames again, so they are changed only afterwards. */
 	sp_walk_scripts(user, stack->end);
 	if (user->scripts)

@@ -9,14 +9,19 @@
 
 sample $((1000 * scale)) "$java Split"
 nearly_all_complete
-split_shows 100
-has out ' root .*Reference\$ReferenceHandler\.run;.*waitForReferencePendingList;'
-grep -E '^[0-9]+ root .*Split\.(work|copy|lambda)' out |
-	grep -vE ' root \[call_stub\];Split\.main;Split\.(sixty|thirty|ten);Split\.work;' >others
-is others ""
+# Either thread may happen to be awake.
+has out ' root .*(ReferenceHandler\.run;.*waitForReferencePendingList|FinalizerThread\.run;.*Object\.wait);'
+split_is_right 'Split\.(work|copy|lambda)' ' root \[call_stub\];Split\.main;Split\.(sixty|thirty|ten);Split\.work;'
 
 refused "$SAMPLES/hotspot-future" 'HotSpot 99\.0\.1' 'that version is not supported.*PreserveFramePointer'
 refused "$SAMPLES/hotspot-moved" 'HotSpot 17\.0\.1' 'it was built with an unknown layout'
+
+# The frame pointer leads through an unknown JVM's code to the root, but that proves nothing.
+sample 20 "$SAMPLES/hotspot-future generated" --no-script-frames
+has out '^[0-9]+ callers-unverified \[missing: name\];'
+lacks out ' root .*;'
+has err 'may skip callers.*\[callers-unverified\]'
+lacks err 'script frames'
 
 compile() {
 	exec $java -m jdk.compiler/com.sun.tools.javac.Main -verbose -d classes "@$1/files" \
@@ -24,6 +29,10 @@ compile() {
 }
 
 if [[ -n ${SPILE_TEST_JAVA_SOURCES:-} ]]; then
+	sample 400 "$java Split" --no-script-frames
+	lacks out 'Split'
+	(($(count ' root .*missing: name') > 20 * $(count '^[0-9]+ [^r]'))) || fail "$(cat out)"
+
 	sample $((5000 * scale)) "compile $SPILE_TEST_JAVA_SOURCES"
 	nearly_all_complete
 	has out ';com\.sun\.tools\.javac\.main\.JavaCompiler\.compile;'

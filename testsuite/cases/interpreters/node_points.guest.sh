@@ -4,7 +4,7 @@
 #: kernel 6.1
 #: needs node
 #: timeout 900
-#: module points -DMAXACTION=100000000 $CASE_DIR/jit/points.stp
+#: module points -DSTP_NO_OVERLOAD -DMAXACTION=100000000 $CASE_DIR/jit/points.stp
 # shellcheck source=testsuite/cases/interpreters/jit/common.sh
 . "$CASE_DIR/jit/common.sh"
 

@@ -7,11 +7,12 @@
 # shellcheck source=testsuite/cases/interpreters/jit/common.sh
 . "$CASE_DIR/jit/common.sh"
 
+# With a server's heap, V8 maps its built-in code a second time, next to the generated code.
+node+=" --max-old-space-size=4096"
+
 sample $((1000 * scale)) "$node $CASE_DIR/jit/split.js"
 nearly_all_complete
-split_shows 100
-grep -E '^[0-9]+ root .*;(work|copy|steps);' out | grep -vE ';main;(sixty|thirty|ten);work;' >others
-is others ""
+split_is_right ';(work|copy|steps);' ';main;(sixty|thirty|ten);work;'
 
 refused "$SAMPLES/v8-future" 'V8 99\.2' 'that version is not supported.*perf-basic-prof'
 refused "$SAMPLES/v8-moved" 'V8 10\.2' 'it was built with an unknown layout'

@@ -7,14 +7,14 @@
 java="${SPILE_TEST_JAVA:-java} -XX:-UsePerfData -Xmx128m -cp $SAMPLES/java"
 node=${SPILE_TEST_NODE:-node}
 
-# sample COUNT COMMAND: attaches once that has made ./ready, and leaves the samples in ./out.
+# sample COUNT COMMAND [OPTION]: attaches once that has made ./ready, and leaves the samples in ./out.
 sample() {
 	local target
 	rm -f ready
 	$2 &
 	target=$!
 	await test -e ready
-	run 0 staprun samples.ko -x $target wanted="$1"
+	run 0 staprun samples.ko "${@:3}" -x $target wanted="$1"
 	kill -KILL $target 2>/dev/null
 	wait $target 2>/dev/null
 }
@@ -22,7 +22,7 @@ sample() {
 # refused PROGRAM RUNTIME REASON: its stack is native and complete, and one warning says why.
 refused() {
 	sample 50 "$1"
-	has out '^[0-9]+ root $'
+	has out '^[0-9]+ root \.\.\.$'
 	lacks out ';'
 	has err "^WARNING: backtraces through .*, which is $2, have no script frames because $3"
 	[[ $(grep -c 'script frames' err) == 1 ]] || fail "$(cat err)"
@@ -35,4 +35,14 @@ nearly_all_complete() {
 	lacking=$((all - $(count '^[0-9]+ root ') + $(count '^[0-9]+ root .*\[missing')))
 	echo "$lacking of $all samples are truncated or lack a name"
 	((all > 200 && lacking * 50 <= all)) || fail "too few are complete: $(cat err)"
+}
+
+# split_is_right FUNCTIONS CALLERS: a complete stack that has one of those has these before it, and
+# the shares are as known. They leave out calls of the runtime, where one pause for the collector can
+# take dozens of samples in a row.
+split_is_right() {
+	grep -E "^[0-9]+ root .*$1" out | grep -vE -e "$2" -e '\[missing' >others
+	is others ""
+	sed -i '/\.\.\.$/d' out
+	split_shows 100
 }
