@@ -7,6 +7,28 @@
 java="${SPILE_TEST_JAVA:-java} -XX:-UsePerfData -Xmx128m -cp $SAMPLES/java"
 node=${SPILE_TEST_NODE:-node}
 
+# A frame without a name is at fault unless it is in a file, which may be stripped as Debian's Node is.
+mark_unnamed_frames() {
+	awk 'function padded(hex) { return substr("0000000000000000" hex, length(hex) + 1) }
+	NR == FNR {
+		if ($2 ~ /x/ && $6 ~ /^\// && split($1, range, "-"))
+			ends[padded(range[1])] = padded(range[2])
+		next
+	}
+	{
+		while ((at = index($0, "?"))) {
+			address = "" substr($0, at - 16, 16)
+			name = "[missing: name];"
+			for (start in ends)
+				if (address >= start && address < ends[start])
+					name = ""
+			$0 = substr($0, 1, at - 17) name substr($0, at + 1)
+		}
+		print
+	}' maps out >marked
+	mv marked out
+}
+
 # sample COUNT COMMAND [OPTION]: attaches once that has made ./ready, and leaves the samples in ./out.
 sample() {
 	local target
@@ -14,9 +36,11 @@ sample() {
 	$2 &
 	target=$!
 	await test -e ready
+	cat /proc/$target/maps >maps
 	run 0 staprun samples.ko "${@:3}" -x $target wanted="$1"
 	kill -KILL $target 2>/dev/null
 	wait $target 2>/dev/null
+	mark_unnamed_frames
 }
 
 # refused PROGRAM RUNTIME REASON: its stack is native and complete, and one warning says why.
