@@ -33,8 +33,8 @@ enum sp_stack_end {
 	SP_STACK_IN_GUEST,
 	SP_STACK_KERNEL_LOST,
 	SP_STACK_TASK_RUNNING,
-	SP_STACK_TOO_LONG, /* its text does not fit a string */
-	SP_STACK_LIMITED,  /* the script asked for no more */
+	SP_STACK_TOO_LONG,   /* its text does not fit a string */
+	SP_STACK_LIMITED,    /* the script asked for no more */
 	SP_STACK_UNVERIFIED, /* it has reached the root, but perhaps by skipping callers */
 	SP_STACK_ENDS,
 };

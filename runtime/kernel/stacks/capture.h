@@ -45,8 +45,8 @@ struct sp_user_walk {
 	struct sp_script_walk *scripts; /* NULL until the walk reaches an interpreter */
 	bool has_generated_code;
 	bool distrusts_frame_pointer; /* in that code, which its runtime's walker cannot unwind */
-	bool is_native_only; /* the thread's script frames do not belong to this stack */
-	bool is_corrected;   /* it started with sp_trap_correction() */
+	bool is_native_only;	      /* the thread's script frames do not belong to this stack */
+	bool is_corrected;	      /* it started with sp_trap_correction() */
 	struct sp_unwind_cache cache;
 };
 
