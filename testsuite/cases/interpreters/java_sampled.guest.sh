@@ -7,7 +7,8 @@
 # shellcheck source=testsuite/cases/interpreters/jit/common.sh
 . "$CASE_DIR/jit/common.sh"
 
-sample $((1000 * scale)) "$java Split"
+# Inlined copies of work() would differ in speed, and shift the split.
+sample $((1000 * scale)) "$java -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,Split::work Split"
 nearly_all_complete
 # Either thread may happen to be awake.
 has out ' root .*(ReferenceHandler\.run;.*waitForReferencePendingList|FinalizerThread\.run;.*Object\.wait);'
