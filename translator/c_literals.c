@@ -7,25 +7,29 @@
 #include <string.h>
 
 #include "lib/util/arena.h"
-#include "lib/util/buffer.h"
 
-const char *c_string(const char *bytes)
+void c_escape(struct buffer *quoted, const char *bytes)
 {
-	AUTO_BUFFER struct buffer quoted = { 0 };
-
 	for (const char *at = bytes; *at; at++) {
 		unsigned char byte = (unsigned char)*at;
 		bool may_be_trigraph = byte == '?' && at > bytes && at[-1] == '?';
 
 		if (byte == '\n' || byte == '\t')
-			buffer_puts(&quoted, byte == '\n' ? "\\n" : "\\t");
+			buffer_puts(quoted, byte == '\n' ? "\\n" : "\\t");
 		else if (byte < ' ' || byte > '~')
-			buffer_printf(&quoted, "\\%03o", byte);
+			buffer_printf(quoted, "\\%03o", byte);
 		else if (byte == '"' || byte == '\\' || may_be_trigraph)
-			buffer_printf(&quoted, "\\%c", byte);
+			buffer_printf(quoted, "\\%c", byte);
 		else
-			buffer_putc(&quoted, (char)byte);
+			buffer_putc(quoted, (char)byte);
 	}
+}
+
+const char *c_string(const char *bytes)
+{
+	AUTO_BUFFER struct buffer quoted = { 0 };
+
+	c_escape(&quoted, bytes);
 	return arena_printf("\"%s\"", buffer_text(&quoted));
 }
 

@@ -91,6 +91,8 @@ static int configure(const struct sp_configuration *configuration)
 	if (error)
 		return error;
 	stage = STAGE_CONFIGURED;
+	if (sp_script.unpack)
+		sp_script.unpack();
 	if (!init_state(configuration) || !allocate() || !prepare() || !set_up_globals())
 		sp_session_fail();
 	return 0;

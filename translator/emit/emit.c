@@ -125,5 +125,7 @@ void emit_module(const struct program *program, struct module_source *module)
 			emit_routine(&emitter, *routine);
 	emit_script_tables(&emitter);
 	wrap_long_lines(&emitter.text, own_code);
+	if (emitter.packing.tables.count)
+		emit_unpacking(&emitter.text, &emitter.packing);
 	emit_embedded_code(&emitter);
 }

@@ -8,6 +8,7 @@
 #define SPILE_EMIT_EMITTER_H
 
 #include "translator/c_literals.h"
+#include "translator/emit/packing.h"
 #include "translator/emit/text.h"
 #include "translator/semantics/program.h"
 #include "translator/semantics/tree.h"
@@ -65,6 +66,7 @@ struct emitter {
 	const struct program *program;
 	struct text text;
 	struct frame frame;
+	struct packing packing;
 	const char **global_names, **routine_names; /* by index */
 	size_t *scratch_sizes;			    /* of each routine, without its callees */
 	bool has_backtraces;

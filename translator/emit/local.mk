@@ -8,6 +8,8 @@ libtranslator_a_SOURCES += \
 	translator/emit/globals.c \
 	translator/emit/loops.c \
 	translator/emit/lvalues.c \
+	translator/emit/packing.c translator/emit/packing.h \
+	translator/emit/points.c translator/emit/points.h \
 	translator/emit/routines.c \
 	translator/emit/scratch.c \
 	translator/emit/statements.c \

@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Writes a probe site as the initializer of its provider's point. */
+/* Writes the probe points of one provider as an array of its kind of point. */
 #ifndef SPILE_EMIT_POINTS_H
 #define SPILE_EMIT_POINTS_H
 
-#include "translator/emit/text.h"
-#include "translator/site.h"
+#include "translator/emit/emitter.h"
 
 /* Such as "timer". NULL for PROVIDER_NONE. */
 const char *provider_name(enum provider provider);
 
-/* Every member but `probe`. Those that are zero are left out. */
-void emit_point_members(struct text *text, const struct site *site);
+/* Defines NAME_points. A long one goes to emitter->packing. */
+void emit_points(struct emitter *emitter, const char *provider);
 
 #endif

@@ -19,31 +19,6 @@ string_list point_providers(const struct program *program)
 	return providers;
 }
 
-static void emit_points(struct emitter *emitter, const char *provider)
-{
-	struct text *text = &emitter->text;
-
-	put_blank(text);
-	put_open(text, "static const struct sp_%s_point %s_points[] =", provider, provider);
-	vector_each(each, &emitter->program->points) {
-		const struct point *point = *each;
-		const struct site *site = point->site;
-
-		if (!site->provider || strcmp(provider_name(site->provider), provider) != 0)
-			continue;
-		put_open(text, "%s", "");
-		put_line(text,
-			 ".probe = { .handler = %s, .index = %zu, .point = %s, .name = %s%s },",
-			 routine_name(emitter, point->handler), point->index, c_string(site->name),
-			 c_string(point->name),
-			 site->function ? arena_printf(", .function = %s", c_string(site->function))
-					: "");
-		emit_point_members(text, site);
-		put_close(text, ",");
-	}
-	put_close(text, ";");
-}
-
 static void emit_groups(struct emitter *emitter)
 {
 	string_list providers = point_providers(emitter->program);
@@ -134,6 +109,8 @@ void emit_script_tables(struct emitter *emitter)
 
 	emit_groups(emitter);
 	put_blank(text);
+	if (emitter->packing.tables.count)
+		put_line(text, "static void " UNPACK_FUNCTION "(void);");
 	put_open(text, "const struct sp_script sp_script =");
 	emit_limits(text, &program->limits);
 	put_line(text, ".scratch_size = %zu,", handler_scratch_size(emitter));
@@ -146,6 +123,8 @@ void emit_script_tables(struct emitter *emitter)
 	put_flag(text, "suppress_errors", program->session->options.suppress_handler_errors);
 	vector_each(member, &members)
 		put_line(text, ".%s = %s,", *member, *member);
+	if (emitter->packing.tables.count)
+		put_line(text, ".unpack = " UNPACK_FUNCTION ",");
 	put_line(text, ".groups = groups,");
 	put_close(text, ";");
 }

@@ -9,12 +9,13 @@
 
 #define DEEPEST_CALLEES 16
 
+typedef VECTOR(struct code_site) code_site_list;
+
 struct search {
 	const struct request *request;
 	const char *component; /* "function" or "statement" */
 	bool is_broad;
-	code_site_list *code_sites;
-	size_t first_found;
+	code_site_list *code_sites; /* found, and not yet visited */
 };
 
 static void add_code_site(const struct search *search, struct request request,
@@ -73,7 +74,7 @@ static struct code_site *find_call(const struct search *search, const struct cod
 {
 	const struct code_place *body = code_after_prologue(call->callee);
 
-	for (size_t i = search->first_found; i < search->code_sites->count; i++) {
+	for (size_t i = 0; i < search->code_sites->count; i++) {
 		struct code_site *code_site = &search->code_sites->items[i];
 		const struct code_place *place = code_site->has_frame ? body : call->callee;
 
@@ -252,16 +253,17 @@ static struct diagnostic *explain_missing(const struct search *search, struct de
 	return hint ? diagnostic_hint(problem, "%s", hint) : problem;
 }
 
-struct diagnostic *find_code_sites(const struct request *request, struct debuginfo *info,
-				   code_site_list *code_sites)
+struct diagnostic *for_each_code_site(const struct request *request, struct debuginfo *info,
+				      code_site_visitor *visit, const void *data)
 {
 	const char *component = request_has(request, "statement") ? "statement" : "function";
 	const char *text = request_string(request, component);
-	struct search search = { request, component, wants_callees(request), code_sites,
-				 code_sites->count };
+	code_site_list code_sites = { 0 };
+	struct search search = { request, component, wants_callees(request), &code_sites };
 	struct diagnostic *problem = require_range(request, "callees", 1, DEEPEST_CALLEES);
 	struct code_pattern pattern = { 0 };
 	code_list places = { 0 };
+	bool has_site = false;
 	struct error *error = text ? code_pattern_parse(text, &pattern) : NULL;
 
 	if (error)
@@ -273,13 +275,20 @@ struct diagnostic *find_code_sites(const struct request *request, struct debugin
 
 	error = find_places(&search, info, &pattern, &places);
 	search.is_broad |= is_pattern(text) || places.count > 1;
-	vector_each(place, &places)
-		if (!error)
-			error = add_code_sites_of(&search, *place);
+	for (size_t i = 0; i < places.count && !error; i++) {
+		error = add_code_sites_of(&search, places.items[i]);
+		/* A later function may add a chain to a callee's site. */
+		if (wants_callees(request) && !error && i + 1 < places.count)
+			continue;
+		vector_each(code_site, &code_sites)
+			keep_first(&problem, visit(code_site, data));
+		has_site |= code_sites.count > 0;
+		code_sites.count = 0;
+	}
 	if (error)
 		return request_error(request, component, "no-debuginfo", error);
-	if (code_sites->count > search.first_found)
-		return NULL;
+	if (has_site)
+		return problem;
 	return places.count ? explain_unsuited(request, text)
 			    : explain_missing(&search, info, &pattern, text);
 }

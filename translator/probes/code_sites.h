@@ -6,7 +6,7 @@
 #include "translator/debuginfo/code.h"
 #include "translator/probes/kind.h"
 
-/* The endings of forms that find_code_sites() understands. `returns` spells the return probes. */
+/* The endings of forms that for_each_code_site() knows. `returns` spells the return probes. */
 #define CODE_SITE_FORMS(returns)                                                                   \
 	"{function({string,number}){,.call,.inline,.exported," returns ",.exported" returns "},"   \
 	"function(string).{label(string),callees,callees(number),callee(string){,.call," returns   \
@@ -28,11 +28,12 @@ struct code_site {
 	int64_t deepest; /* the most calls that a chain may have */
 };
 
-typedef VECTOR(struct code_site) code_site_list;
+/* Makes the site, or returns why not. `code_site` does not outlast the call. */
+typedef struct diagnostic *code_site_visitor(const struct code_site *code_site, const void *data);
 
-/* Appends at least one site, or returns why not. */
-struct diagnostic *find_code_sites(const struct request *request, struct debuginfo *info,
-				   code_site_list *code_sites);
+/* Visits at least one site and returns the visitor's first problem, or returns why there is none. */
+struct diagnostic *for_each_code_site(const struct request *request, struct debuginfo *info,
+				      code_site_visitor *visit, const void *data);
 
 /* Gives the site its function and variables and, in a return probe, its entry site. */
 void describe_site(struct site *site, const struct code_site *code_site);

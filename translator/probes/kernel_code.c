@@ -135,28 +135,34 @@ static bool names_symbol(const struct request *request, const struct code_place 
 	return name && strchr(name, '.') && place->symbol && !strcmp(name, place->symbol);
 }
 
+struct code_search {
+	const struct request *request;
+	bool is_wildcard;
+};
+
+static struct diagnostic *add_code_site(const struct code_site *code_site, const void *data)
+{
+	const struct code_search *search = data;
+	struct diagnostic *problem = check_code_site(code_site, search->is_wildcard);
+
+	if (problem)
+		return problem;
+
+	struct sp_kprobe_point point = point_at(code_site->place);
+
+	if (!names_symbol(search->request, code_site->place))
+		point.argument_layout = code_argument_layout(code_site->place);
+	describe_site(add_kprobe_site(&code_site->request, point, code_site->caller,
+				      code_site->is_one_of_many),
+		      code_site);
+	return NULL;
+}
+
 static struct diagnostic *add_code_sites(const struct request *request, struct debuginfo *info)
 {
-	code_site_list code_sites = { 0 };
-	struct diagnostic *first_problem = find_code_sites(request, info, &code_sites);
-	bool is_wildcard = has_wildcard(request);
+	const struct code_search search = { request, has_wildcard(request) };
 
-	vector_each(code_site, &code_sites) {
-		struct diagnostic *problem = check_code_site(code_site, is_wildcard);
-
-		keep_first(&first_problem, problem);
-		if (problem)
-			continue;
-
-		struct sp_kprobe_point point = point_at(code_site->place);
-
-		if (!names_symbol(request, code_site->place))
-			point.argument_layout = code_argument_layout(code_site->place);
-		describe_site(add_kprobe_site(&code_site->request, point, code_site->caller,
-					      code_site->is_one_of_many),
-			      code_site);
-	}
-	return first_problem;
+	return for_each_code_site(request, info, add_code_site, &search);
 }
 
 static struct diagnostic *resolve_absolute(const struct request *request)

@@ -1,5 +1,4 @@
 libtranslator_a_SOURCES += \
-	translator/emit/points.c translator/emit/points.h \
 	translator/probes/code_map.c translator/probes/code_map.h \
 	translator/probes/form.c translator/probes/form.h \
 	translator/probes/function_exits.c translator/probes/function_exits.h \

@@ -14,9 +14,10 @@ static struct diagnostic *not_in_file(const struct probed_file *program, uint64_
 			       "name a linked program or library, not an object or debug file");
 }
 
-static struct diagnostic *add_code_site(const struct probed_file *program,
-					const struct code_site *code_site)
+static struct diagnostic *add_code_site(const struct code_site *code_site, const void *data)
 {
+	const struct probed_file *program = data;
+
 	if (request_has(&code_site->request, "return")) {
 		struct diagnostic *problem =
 			check_function_returns(&code_site->request, code_site->place->function);
@@ -44,13 +45,7 @@ static struct diagnostic *add_code_site(const struct probed_file *program,
 
 static struct diagnostic *add_code_sites(const struct probed_file *program)
 {
-	code_site_list code_sites = { 0 };
-	struct diagnostic *first_problem =
-		find_code_sites(&program->request, program->info, &code_sites);
-
-	vector_each(code_site, &code_sites)
-		keep_first(&first_problem, add_code_site(program, code_site));
-	return first_problem;
+	return for_each_code_site(&program->request, program->info, add_code_site, program);
 }
 
 static struct diagnostic *resolve_absolute(const struct request *request)

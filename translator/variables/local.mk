@@ -2,6 +2,7 @@ libtranslator_a_SOURCES += \
 	translator/variables/access.c \
 	translator/variables/arrays.c \
 	translator/variables/assign.c \
+	translator/variables/common_shape.c translator/variables/common_shape.h \
 	translator/variables/conventions.c \
 	translator/variables/pointer_types.c \
 	translator/variables/describe.c \

@@ -6,6 +6,7 @@
 #include <spile/strings.h>
 
 #include "lib/util/buffer.h"
+#include "translator/variables/common_shape.h"
 #include "translator/variables/enumerators.h"
 #include "translator/variables/variables.h"
 
@@ -303,7 +304,8 @@ static struct node *guard_text(struct guard guard, struct node *text)
 {
 	if (!guard.condition || text->kind == NODE_INVALID)
 		return text;
-	return tree_choose(node_clone(guard.condition), text, node_string(text->span, "?"));
+	return tree_choose(with_common_loads(node_clone(guard.condition)), text,
+			   node_string(text->span, "?"));
 }
 
 struct node *pretty_value(struct lowering *lowering, struct value value, int depth)
@@ -323,32 +325,6 @@ unsigned int roles_of_group(const char *name)
 	if (!strcmp(name, "$$locals"))
 		return ROLE_LOCAL;
 	return strcmp(name, "$$return") ? 0 : ROLE_RESULT;
-}
-
-/* Takes "OPERAND op NUMBER" apart. For any other node it gives `otherwise`, and leaves it. */
-static int64_t peel(struct node **node, enum opcode op, int64_t otherwise)
-{
-	const struct node *outer = *node;
-
-	if (outer->kind != NODE_BINARY || outer->op != op ||
-	    outer->kids.items[1]->kind != NODE_NUMBER)
-		return otherwise;
-	*node = outer->kids.items[0];
-	return outer->kids.items[1]->number;
-}
-
-/* Integers of every width get one shape of tree, so that sites differ only in their literals. */
-static struct node *in_common_shape(struct node *number)
-{
-	const struct span span = number->span;
-	const int64_t mask = peel(&number, OP_BIT_AND, -1);
-	const int64_t right = peel(&number, OP_SHIFT_RIGHT, 0);
-	const int64_t left = peel(&number, OP_SHIFT_LEFT, 0);
-
-	if (number->kind == NODE_INVALID)
-		return number;
-	return node_call(span, "__bits", 4, number, node_number(span, left),
-			 node_number(span, right), node_number(span, mask));
 }
 
 static void put_briefly(struct printer *printer, struct value value)

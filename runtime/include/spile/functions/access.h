@@ -16,6 +16,9 @@ sp_long sp_peek_kernel(struct sp_context *c, sp_long address, sp_long size);
 sp_long sp_peek_user(struct sp_context *c, sp_long address, sp_long size);
 sp_long sp_is_readable(struct sp_context *c, sp_long space, sp_long address, sp_long size);
 
+/* locations.c; see <spile/location.h>. */
+sp_long sp_located(struct sp_context *c, sp_long start, sp_long steps);
+
 /* stores.c. The first stores `width` bits at bit `shift` of the address, and gives `value`. */
 sp_long sp_store_bits(struct sp_context *c, sp_long space, sp_long address, sp_long shift,
 		      sp_long width, sp_long value);

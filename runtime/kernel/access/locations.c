@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Follows the steps of <spile/location.h>. */
+#include <spile/arithmetic.h>
+#include <spile/functions.h>
+#include <spile/location.h>
+
+sp_long sp_located(struct sp_context *c, sp_long start, sp_long steps)
+{
+	int base = SP_LOCATION_AMOUNT(steps, SP_ADD_REGISTER);
+	int user_size = SP_LOCATION_AMOUNT(steps, SP_LOAD_USER);
+	int kernel_size = SP_LOCATION_AMOUNT(steps, SP_LOAD_KERNEL);
+	int width = SP_LOCATION_AMOUNT(steps, SP_KEEP_BITS);
+	sp_u64 number = start;
+
+	if (base)
+		number += sp_register(c, base - 1);
+	if (sp_stopped(c))
+		return 0;
+	if (user_size)
+		number = sp_load_user(c, number, user_size);
+	else if (kernel_size)
+		number = sp_load_kernel(c, number, kernel_size);
+	number = sp_shift_left(number, SP_LOCATION_AMOUNT(steps, SP_SHIFT_LEFT));
+	number = sp_shift_right(number, SP_LOCATION_AMOUNT(steps, SP_SHIFT_RIGHT));
+	return width ? number & ~0ULL >> (64 - width) : number;
+}

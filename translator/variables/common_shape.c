@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The steps of <spile/location.h> are peeled off an expression, from the last to the first. */
+#include "translator/variables/common_shape.h"
+
+#include <spile/location.h>
+
+#include "translator/variables/tree.h"
+
+static bool is_call_of(const struct node *node, const char *function)
+{
+	return node->kind == NODE_CALL && !strcmp(node->text, function);
+}
+
+/* Whether the node's last operand is a number from `least` to `most`, and which. */
+static bool ends_with_number(const struct node *node, int64_t least, int64_t most, int64_t *number)
+{
+	const struct node *last = node->kids.items[node->kids.count - 1];
+
+	*number = last->number;
+	return last->kind == NODE_NUMBER && *number >= least && *number <= most;
+}
+
+static bool is_operation(const struct node *node, enum opcode op)
+{
+	return node->kind == NODE_BINARY && node->op == op;
+}
+
+static uint64_t peel(struct node **node, enum sp_location_step step, int64_t amount)
+{
+	*node = (*node)->kids.items[0];
+	return SP_LOCATION_STEP(step, amount);
+}
+
+static uint64_t peel_mask(struct node **node)
+{
+	int64_t mask;
+
+	if (!is_operation(*node, OP_BIT_AND) || !ends_with_number(*node, 1, INT64_MAX - 1, &mask) ||
+	    (mask & (mask + 1)))
+		return 0;
+	return peel(node, SP_KEEP_BITS, __builtin_popcountll(mask));
+}
+
+static uint64_t peel_shift(struct node **node, enum opcode op, enum sp_location_step step)
+{
+	int64_t count;
+
+	if (!is_operation(*node, op) || !ends_with_number(*node, 0, 63, &count))
+		return 0;
+	return peel(node, step, count);
+}
+
+static bool is_load(const struct node *node)
+{
+	return is_call_of(node, "__read_user") || is_call_of(node, "__read_kernel");
+}
+
+static uint64_t peel_load(struct node **node)
+{
+	int64_t size;
+
+	if (!is_load(*node) || !ends_with_number(*node, -8, 8, &size) || !size)
+		return 0;
+	return peel(node, is_call_of(*node, "__read_user") ? SP_LOAD_USER : SP_LOAD_KERNEL, size);
+}
+
+/* Leaves what is added to the register. */
+static uint64_t peel_register(struct node **node)
+{
+	bool is_sum = is_operation(*node, OP_ADD) && (*node)->kids.items[1]->kind == NODE_NUMBER;
+	const struct node *base = is_sum ? (*node)->kids.items[0] : *node;
+	int64_t number;
+
+	if (!is_call_of(base, "__register") || !ends_with_number(base, 0, INT8_MAX - 1, &number))
+		return 0;
+	*node = is_sum ? (*node)->kids.items[1] : node_number(base->span, 0);
+	return SP_LOCATION_STEP(SP_ADD_REGISTER, number + 1);
+}
+
+static void shape_loads_in_kids(struct node *node)
+{
+	vector_each(kid, &node->kids)
+		if (*kid)
+			*kid = with_common_loads(*kid);
+}
+
+struct node *in_common_shape(struct node *number)
+{
+	const struct span span = number->span;
+	uint64_t steps = peel_mask(&number);
+
+	steps |= peel_shift(&number, OP_SHIFT_RIGHT, SP_SHIFT_RIGHT);
+	steps |= peel_shift(&number, OP_SHIFT_LEFT, SP_SHIFT_LEFT);
+	steps |= peel_load(&number);
+	steps |= peel_register(&number);
+	if (number->kind == NODE_INVALID)
+		return number;
+	if (steps)
+		number = with_common_loads(number);
+	else
+		shape_loads_in_kids(number);
+	return node_call(span, "__located", 2, number, node_number(span, (int64_t)steps));
+}
+
+struct node *with_common_loads(struct node *tree)
+{
+	if (is_load(tree))
+		return in_common_shape(tree);
+	shape_loads_in_kids(tree);
+	return tree;
+}
