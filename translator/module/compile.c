@@ -22,7 +22,8 @@ static string_list portable_flags(const struct build *build, enum environment en
 	string_list command = { 0 };
 
 	append_strings(&command, &build->commands.compile);
-	vector_push(&command, "-pipe");
+	/* That warning has GCC search the source for each statement, which is slow in a long file. */
+	append_words(&command, "-pipe", "-Wno-misleading-indentation", NULL);
 	if (environment == KERNEL_TYPES)
 		vector_each(header, &build->commands.forced_includes)
 			append_words(&command, "-include", *header, NULL);
@@ -62,7 +63,8 @@ static struct error *precompile(struct build *build, const char *output,
 	string_list command = compile_command(build, NO_HEADERS);
 
 	build_progress(build, "precompiling the kernel's headers");
-	append_words(&command, "-o", output, build->prelude, NULL);
+	/* Tracking takes a quarter of the time, and serves only messages about these headers. */
+	append_words(&command, "-ftrack-macro-expansion=0", "-o", output, build->prelude, NULL);
 
 	struct error *error = tool_run(build, command, "compile the kernel's headers");
 

@@ -64,12 +64,38 @@ struct error *runtime_find_sources(struct build *build)
 	return error_advise(error, "the runtime's sources are incomplete: install Spile again");
 }
 
+/* These only spare the first build some work, so a list that is out of date does no harm. */
+static bool is_optional(const char *unit)
+{
+	static const char *const units[] = {
+		"runtime/core/backtrace_store.c",
+		"runtime/core/context.c",
+		"runtime/core/escape.c",
+		"runtime/core/floating_point.c",
+		"runtime/core/floating_point_text.c",
+		"runtime/core/histogram.c",
+		"runtime/core/iteration.c",
+		"runtime/core/regex.c",
+		"runtime/core/sort.c",
+		"runtime/core/string_functions.c",
+		"runtime/kernel/current.c",
+		"runtime/kernel/hook.c",
+		"runtime/kernel/removal.c",
+		"runtime/kernel/targets.c",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(units); i++)
+		if (strcmp(unit, units[i]) == 0)
+			return true;
+	return false;
+}
+
 static enum runtime_part part_of(const char *unit)
 {
 	const char *folder = arena_strndup(unit, strrchr(unit, '/') - unit);
 
 	if (strcmp(folder, "runtime/core") == 0 || strcmp(folder, "runtime/kernel") == 0)
-		return RUNTIME_LANGUAGE;
+		return is_optional(unit) ? RUNTIME_LANGUAGE : RUNTIME_SESSION;
 	if (strcmp(folder, "formats") == 0 || strstr(folder, "/unwind") ||
 	    strstr(folder, "/stacks") || strstr(folder, "/interpreters"))
 		return RUNTIME_STACKS;

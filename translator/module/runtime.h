@@ -10,6 +10,7 @@
 
 /* A script that needs only the earlier archives does not wait for the later ones to be compiled. */
 enum runtime_part {
+	RUNTIME_SESSION, /* what every script needs */
 	RUNTIME_LANGUAGE,
 	RUNTIME_PROBES,
 	RUNTIME_STACKS,
