@@ -36,7 +36,9 @@ LANGUAGE_PACKAGES=(
 )
 ARM_PACKAGES=(libc6-dev-arm64-cross libc6-dev-armhf-cross qemu-system-arm)
 LINT_PACKAGES=(clang-format clang-tidy eslint flake8 mypy shellcheck)
-BENCH_PACKAGES=(bpftrace g++ libunwind8 linux-perf python3 systemtap time)
+BENCH_PACKAGES=(g++ libc6-dbg libunwind8 python3 time)
+# SystemTap needs the headers installed. They bring no kernel.
+PEER_PACKAGES=(bpftrace linux-headers-cloud-amd64 linux-perf systemtap)
 
 as_root() {
 	if ((EUID == 0)); then "$@"; else sudo "$@"; fi

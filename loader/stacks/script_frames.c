@@ -68,7 +68,7 @@ bool parse_script_frame(char *line, struct sp_named_frame *frame)
 		return true;
 	*file = '\0';
 	frame->file = file + strlen(BEFORE_FILE);
-	colon = strrchr(frame->file, ':');
+	colon = strrchr(file + strlen(BEFORE_FILE), ':');
 	if (colon && colon[1] && !colon[1 + strspn(colon + 1, DIGITS)]) {
 		frame->line = strtoul(colon + 1, NULL, 10);
 		*colon = '\0';

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The time from a script to its module, with `stap -p4`."""
+"""The CPU time from a script to its module, with `stap -p4`."""
 
 import secrets
 import sys
 from operator import attrgetter
 
-from harness import ABSENT, LIBC, Bench, Outcome, Words, print_table
+from harness import ABSENT, LIBC, Bench, Outcome, Words, find, print_table
 
 OUR_RUNS = 7
+CROWD_RUNS = 3
+FUNCTIONS = 200_000
 NUMBER = "NUMBER"  # in a script; a new one each time keeps the module out of the caches
 HELLO = ["-e", 'probe begin { printf("hello %d\\n", NUMBER); exit() }']
 
@@ -48,7 +50,7 @@ def build(bench: Bench, translator: Words, words: list[str], **variables: str) -
 
 
 def median(outcomes: list[Outcome]) -> Outcome:
-    return sorted(outcomes, key=attrgetter("seconds"))[len(outcomes) // 2]
+    return sorted(outcomes, key=attrgetter("cpu_seconds"))[len(outcomes) // 2]
 
 
 def systemtap_warm(bench: Bench, title: str, words: list[str]) -> Outcome:
@@ -62,14 +64,10 @@ def systemtap_warm(bench: Bench, title: str, words: list[str]) -> Outcome:
 
 
 def row(title: str, ours: Outcome, theirs: Outcome | None) -> list[str]:
-    cells = [title, f"{ours.seconds:.3f}", f"{ours.cpu_seconds:.3f}"]
+    cells = [title, f"{ours.cpu_seconds:.3f}"]
     if not theirs:
-        return cells + [ABSENT] * 3
-    return cells + [
-        f"{theirs.seconds:.2f}",
-        f"{theirs.cpu_seconds:.2f}",
-        f"{theirs.seconds / ours.seconds:.1f}",
-    ]
+        return cells + [ABSENT] * 2
+    return cells + [f"{theirs.cpu_seconds:.2f}", f"{theirs.cpu_seconds / ours.cpu_seconds:.1f}"]
 
 
 def measure(bench: Bench) -> None:
@@ -103,6 +101,33 @@ def measure(bench: Bench) -> None:
         if words is not HELLO:
             same = [build(bench, bench.spile, words_once, **cache) for _ in range(OUR_RUNS)]
             rows.append(row("The same, unchanged", median(same), None))
-    print_table(
-        ["Seconds to a module", "Spile", "its CPU time", "SystemTap", "its CPU time", "Ratio"], rows
+    print_table(["CPU seconds to a module", "Spile", "SystemTap", "Ratio"], rows)
+
+
+def library_of_functions(bench: Bench) -> str:
+    (bench.folder / "crowd.s").write_text(
+        "".join(
+            f".globl {name}\n.type {name}, @function\n{name}: nop; ret\n.size {name}, . - {name}\n"
+            for name in (f"function_{number}" for number in range(FUNCTIONS))
+        )
     )
+    bench.run(["gcc", "-shared", "-nostdlib", "-z", "noexecstack", "-o", "crowd.so", "crowd.s"])
+    return "./crowd.so"
+
+
+def measure_crowds(bench: Bench) -> None:
+    crowds = {
+        "`n++` in every function of a generated library": "global n probe "
+        f'process("{library_of_functions(bench)}").function("*") {{ n += NUMBER }}',
+        "`$$parms` in every function of libc": f'probe process("{LIBC}").function("*") '
+        "{ println($$parms, NUMBER) }",
+    }
+    translator = ["/usr/bin/time", "-f", "peak %M", *bench.spile, "-v"]
+    rows = []
+    for title, script in crowds.items():
+        # The first run may compile the runtime.
+        runs = [build(bench, translator, renewed(["-e", script])) for _ in range(1 + CROWD_RUNS)]
+        run = median(runs[1:])
+        probes, peak = (int(find(text, run.messages)) for text in (r"(\d+) probes", r"^peak (.*)"))
+        rows.append([title, f"{probes:,}", f"{run.cpu_seconds:.1f}", f"{peak / 1024:.0f}"])
+    print_table(["To a module", "Probes", "CPU seconds", "Largest process, MB"], rows)

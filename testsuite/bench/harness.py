@@ -15,9 +15,13 @@ from typing import Sequence
 
 HERE = Path(__file__).resolve().parent
 LIBC = "/lib/x86_64-linux-gnu/libc.so.6"
-PEERS = {"systemtap": "/usr/bin/stap", "bpftrace": "/usr/bin/bpftrace", "perf": "/usr/bin/perf"}
+PEERS = {
+    "systemtap": "/usr/bin/stap",
+    "bpftrace": "/usr/bin/bpftrace",
+    "perf": "/usr/bin/perf",
+    "py-spy": shutil.which("py-spy") or "py-spy",
+}
 SYSTEMTAP_STAPRUN = "/usr/bin/staprun"
-SYSTEMTAP_RUNTIME = "/usr/share/systemtap/runtime"
 ABSENT = "-"
 
 Words = Sequence[str | Path]
@@ -60,12 +64,13 @@ def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 class Bench:
     """One run of the benchmark. Everything happens in `folder`, which guests share."""
 
-    def __init__(self, build: Path, folder: Path, kernel: str, peers: Sequence[str]) -> None:
+    def __init__(self, build: Path, folder: Path, kernel: str | None, peers: Sequence[str]) -> None:
         self.build, self.folder = build, folder
         self.environment = dict(os.environ, LC_ALL="C")
         if not (build / "spile-guest").exists():
             raise BenchError(f"Spile is not built in {build}; run ./dev build")
         self.environment["SPILE_KERNEL_PATH"] = self.ask_kernels('echo "$SPILE_KERNEL_PATH"')
+        kernel = kernel or self.ask_kernels('echo "${TEST_SERIES[0]}"')
         self.release = self.ask_kernels('find_kernel "$1"', kernel)
         if not self.release:
             raise BenchError(f"there is no kernel {kernel} with headers; run ./dev bench")
@@ -166,19 +171,7 @@ class Bench:
 
     @cached_property
     def systemtap(self) -> Words:
-        """Debian's SystemTap predates a function's new name in the kernel's stable updates."""
-        runtime = self.systemtap_home / "runtime"
-        if not runtime.exists():
-            copy = shutil.copytree(
-                SYSTEMTAP_RUNTIME, self.systemtap_home / "copy", dirs_exist_ok=True
-            )
-            header = Path(f"/lib/modules/{self.release}/source/include/linux/task_work.h")
-            if header.exists() and "task_work_cancel_func" in header.read_text():
-                self.run(
-                    ["sed", "-i", r"s/\btask_work_cancel\b/&_func/g", copy / "stp_task_work.c"]
-                )
-            copy.rename(runtime)
-        return [PEERS["systemtap"], "-R", runtime, "-r", self.release]
+        return [PEERS["systemtap"], "-r", self.release]
 
     def spile_module(self, name: str, *words: str | Path) -> str:
         """Builds a module, and gives the command that runs it."""

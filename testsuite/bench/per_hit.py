@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Callable
 
-from harness import HERE, LIBC, PEERS, Bench, expect, find, print_table
+from harness import HERE, LIBC, PEERS, Bench, BenchError, expect, find, print_table
 
 HITS = 30000
 FEWER_HITS = 3000  # for hits that are costly to emulate
@@ -188,11 +188,35 @@ def bpftrace_jobs(trial: Trial) -> dict[str, str]:
 
 
 def bpftrace_events(trial: Trial, results: dict[str, str], number: int) -> int:
-    totals = {"count": r"^@n: (\d+)", "statistic": r"^@a\[.*: count (\d+)", "stack": r"^\]: (\d+)"}
+    totals = {"count": r"^@n: (\d+)", "statistic": r"^@a\[.*count\D+(\d+)", "stack": r"^\]: (\d+)"}
     kind = trial.cases[number].kind
     if kind == "print":
         return trial.printed_lines(results, number)
     return sum(map(int, re.findall(totals[kind], trial.output(results), re.MULTILINE)))
+
+
+def dwarf_stack_jobs(trial: Trial) -> dict[str, str]:
+    """bpftrace has unwind tables only for the process that it starts, so no shell comes between."""
+    program, arguments = trial.copy(0), trial.cases[0].arguments
+    return {
+        f"{trial.name} untraced": f"{program} {arguments}",
+        f"{trial.name} traced": f"{PEERS['bpftrace']} -c '{program} {arguments}' "
+        f"-e 'uprobe:{program}:leaf {{ @s[dw_ustack] = count() }}' 2>&1",
+    }
+
+
+def dwarf_stack_summary(trial: Trial, results: dict[str, str], floor: float) -> str:
+    output = results[f"{trial.name} traced"]
+    stacks = re.findall(r"^@s\[\n((?:\s.*\n)*)\]: (\d+)", output, re.MULTILINE)
+    if not stacks:
+        raise BenchError(f"bpftrace took no stack:\n{output}")
+    depth = max(stacks, key=lambda stack: int(stack[1]))[0].count("\n")
+    seen = sum(int(count) for _, count in stacks)
+    return (
+        f"bpftrace's `dw_ustack`, without frame pointers: "
+        f"{cell(trial.costs(results)[0] - floor, seen, trial.cases[0])} instructions, "
+        f"for {depth} frames.\n"
+    )
 
 
 def perf_jobs(trial: Trial) -> dict[str, str]:
@@ -239,9 +263,10 @@ def measure_handlers(bench: Bench) -> None:
             prints_apart=True,
         )
         columns["SystemTap"] = (trial, events_seen)
+    dwarf = new_trial("dwarf", [Case("stack", hits=FEWER_HITS)], bench.hits)
     if "bpftrace" in bench.peers:
         trial = new_trial("bpf", cases, bench.compile_hits("framed", "-fno-omit-frame-pointer"))
-        jobs |= bpftrace_jobs(trial)
+        jobs |= bpftrace_jobs(trial) | dwarf_stack_jobs(dwarf)
         columns["bpftrace"] = (trial, bpftrace_events)
     perf = new_trial("perf", [Case("stack", hits=FEWER_HITS)], bench.hits)
     if "perf" in bench.peers:
@@ -266,6 +291,8 @@ def measure_handlers(bench: Bench) -> None:
             for number, case in enumerate(cases)
         ],
     )
+    if "bpftrace" in bench.peers:
+        print(dwarf_stack_summary(dwarf, results, floor))
     if "perf" in bench.peers:
         print(perf_summary(perf, results, floor), flush=True)
 

@@ -21,8 +21,8 @@ def measure_resolving(bench: Bench) -> None:
         first, *later = [
             bench.run([*bench.spile, *ONE_FUNCTION], SPILE_NO_KERNEL_DWARF=ignores_dwarf, **cache)
             for _ in range(1 + OUR_RUNS)]
-        rows.append([source, f"{first.seconds:.2f}", f"{median(later).seconds:.3f}"])
-    print_table(["Seconds to resolve `vfs_read`", "The first time", "Later"], rows)
+        rows.append([source, f"{first.cpu_seconds:.2f}", f"{median(later).cpu_seconds:.3f}"])
+    print_table(["CPU seconds to resolve `vfs_read`", "The first time", "Later"], rows)
 
 
 def measure_arming(bench: Bench) -> None:

@@ -38,6 +38,9 @@ struct token;
 %code {
 #include "translator/syntax/actions.h"
 
+/* Bison counts errors in a variable that only the actions could read. */
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+
 /* No construct holds more than eight slots for each level that it nests. */
 #define YYMAXDEPTH (8 * MAX_NESTING)
 

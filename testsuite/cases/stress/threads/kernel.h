@@ -79,7 +79,9 @@ struct pid;
 #define clear_bit(bit, word) __atomic_and_fetch(word, ~(1UL << (bit)), __ATOMIC_RELAXED)
 #define test_and_set_bit(bit, word) (__sync_fetch_and_or(word, 1UL << (bit)) >> (bit)&1)
 
+#ifndef CPUS
 #define CPUS 4
+#endif
 extern __thread int this_cpu;
 #define smp_processor_id() this_cpu
 #define raw_smp_processor_id() this_cpu

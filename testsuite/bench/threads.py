@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""How the common uses of globals scale, with real threads for CPUs; see threads.c."""
+
+import re
+from pathlib import Path
+
+from harness import HERE, Bench, expect, find, print_table
+
+TOP = HERE.parents[1]
+KERNEL_UNITS = ("heap", "locks", "memory", "snapshot")
+TRIES = 3
+MANY_CPUS, KEYS = 256, 1000
+
+# A handler, its globals, and the number of its runs as the end probe finds it.
+IDIOMS = {
+    "`n++`": ("n++", "n", "n"),
+    "`s <<< v`": ("s <<< 5", "s", "@count(s)"),
+    "`c[execname()]++`": ("c[execname()]++", "c", 'c["threads"]'),
+    "`a[execname()] <<< v`": ("a[execname()] <<< 5", "a", '@count(a["threads"])'),
+    "`n += r`, where `r` is written rarely": ("n += r", "n, r = 1", "n"),
+    "`t[tid()]`, allocated, read and deleted": (
+        "t[tid()] = 1; n += t[tid()]; delete t[tid()]",
+        "t, n",
+        "n",
+    ),
+    "`if (++n < 0)`, which needs the one lock": ("if (++n < 0) next", "n", "n"),
+}
+RARE_WRITER = "probe timer.s(1) { r = 1 }"
+
+
+def compile_runtime(bench: Bench, cpus: int) -> list[str | Path]:
+    """Gives the command that links a script with it. kernel.h stands in for every kernel header."""
+    folder, kernel = bench.folder / f"threads{cpus}", TOP / "runtime/kernel"
+    for source in [*kernel.glob("*.[ch]"), kernel / "arch/event.h"]:
+        for header in re.findall(r"^#include <(linux/.*)>", source.read_text(), re.MULTILINE):
+            (folder / header).parent.mkdir(parents=True, exist_ok=True)
+            (folder / header).touch()
+    gcc: list[str | Path] = ["gcc", "-O2", "-pthread", f"-I{TOP}", f"-I{TOP}/runtime/include"]
+    gcc += ["-ffunction-sections", "-fno-strict-aliasing"]
+    core = bench.folder / "core.o"
+    if not core.exists():
+        bench.run([*gcc, "-r", "-o", core, *sorted(TOP.glob("runtime/core/*.c"))])
+    bench.run(
+        [*gcc, "-r", "-o", folder / "kernel.o", f"-I{folder}", "-D_GNU_SOURCE", f"-DCPUS={cpus}"]
+        + ["-include", TOP / "testsuite/cases/stress/threads/kernel.h", HERE / "threads.c"]
+        + [kernel / f"{unit}.c" for unit in KERNEL_UNITS]
+    )
+    return [*gcc, "-Wl,--gc-sections", "-o", "threads", core, folder / "kernel.o"]
+
+
+def compile_script(bench: Bench, link: list[str | Path], script: str) -> None:
+    (bench.folder / "script.c").write_text(bench.run([*bench.spile, "-p3", "-e", script]).output)
+    bench.run([*link, "script.c"])
+
+
+def nanoseconds(bench: Bench, mode: str) -> float:
+    output = bench.run(["./threads", mode]).output
+    expect("the count", find(r"^counted (\d+)", output), find(r"^runs (\d+)", output))
+    return float(find(r"^nanoseconds (.*)", output))
+
+
+def measure_idioms(bench: Bench) -> None:
+    link, rows = compile_runtime(bench, 2), []
+    for title, (handler, names, count) in IDIOMS.items():
+        compile_script(
+            bench,
+            link,
+            f"global {names} probe timer.profile {{ {handler} }} "
+            f'probe end {{ println("counted ", {count}) }} {RARE_WRITER * ("r = " in names)}',
+        )
+        tries = [(nanoseconds(bench, "apart"), nanoseconds(bench, "share")) for _ in range(TRIES)]
+        apart, shared = map(min, zip(*tries))
+        rows.append([title, f"{apart:.1f}", f"{shared:.1f}", f"{apart / shared:.0%}"])
+    print_table(["Nanoseconds for each run", "Two processes", "Two threads", "Throughput"], rows)
+
+
+def measure_histograms(bench: Bench) -> None:
+    compile_script(
+        bench,
+        compile_runtime(bench, MANY_CPUS),
+        f"global a probe timer.profile {{ for (i = 0; i < {KEYS}; i++) a[i] <<< i }} "
+        "probe end { foreach (k in a) n += @count(a[k]); "
+        'println("counted ", n); print(@hist_log(a[1])) }',
+    )
+    output = bench.run(["./threads", "turns", "1"]).output
+    expect("the count", int(find(r"^counted (\d+)", output)), MANY_CPUS * KEYS)
+    megabytes = int(find(r"^heap (\d+)", output)) / 2**20
+    print(f"{MANY_CPUS} CPUs with {KEYS:,} histograms take {megabytes:.0f} MB.\n", flush=True)
+
+
+def measure(bench: Bench) -> None:
+    measure_idioms(bench)
+    measure_histograms(bench)
