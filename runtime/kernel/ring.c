@@ -29,6 +29,7 @@
 /* After a batch the reader pauses, so that busy probes do not pay for a wake-up each. */
 #define READER_PAUSE msecs_to_jiffies(10)
 #define BATCH_SIZE SZ_128K /* ends the pause */
+#define PROMPT_BYTES 256 /* are read with no pause, so that the first event shows at once */
 /* A reader that takes nothing for this long is stalled, and writers stop waiting for it. */
 #define READER_TIMEOUT HZ
 
@@ -228,11 +229,14 @@ static size_t committed_bytes(size_t limit)
 
 static int wait_for_batch(void)
 {
-	long left;
+	long left = 0;
 
-	smp_store_mb(ring.wake_level, BATCH_SIZE);
-	left = wait_event_interruptible_timeout(
-		reader_queue, READ_ONCE(ring.reader_woken) || used() >= BATCH_SIZE, READER_PAUSE);
+	if (ring.tail >= PROMPT_BYTES) {
+		smp_store_mb(ring.wake_level, BATCH_SIZE);
+		left = wait_event_interruptible_timeout(
+			reader_queue, READ_ONCE(ring.reader_woken) || used() >= BATCH_SIZE,
+			READER_PAUSE);
+	}
 	if (left < 0)
 		return left;
 	/* Pairs with the cmpxchg in sp_ring_put(): the writer sees this, or we see its reservation.

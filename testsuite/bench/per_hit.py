@@ -173,6 +173,7 @@ def check_spile(trial: Trial, results: dict[str, str]) -> None:
 
 
 def cell(cost: float, seen: int, case: Case) -> str:
+    expect(f"whether {case} had any event", seen > 0, True)
     lost = case.events - seen
     return f"{cost:,.0f}" + (f", losing {lost / case.events:.0%}" if lost else "")
 
@@ -182,8 +183,11 @@ def bpftrace_jobs(trial: Trial) -> dict[str, str]:
         f"uprobe:{trial.copy(number)}:leaf {{ {HANDLERS[case.kind].bpftrace} }}"
         for number, case in enumerate(trial.cases)
     )
+    # With -c, its probes would not apply to the command's children.
     return trial.jobs(
-        lambda command: f"{PEERS['bpftrace']} -o /run/output -e '{program}' -c '{command}'"
+        lambda command: f"{PEERS['bpftrace']} -o /run/output -e '{program}' 2>/run/messages &\n"
+        "until grep -qs ^Attached /run/messages /run/output; do kill -0 $!; sleep 0.1; done\n"
+        f"{command}; kill -TERM $!; wait $!"
     )
 
 

@@ -8,7 +8,7 @@ from statistics import median
 
 from harness import HERE, LIBC, PEERS, Bench, expect, find, print_table
 
-RUNS = 12
+RUNS = 6
 MAIN_JOB = (
     'global b; probe process("./app").function("leaf").call { b = ubacktrace() }\n'
     "probe end { print_ustack(b) }"
@@ -61,7 +61,7 @@ def measure_sessions(bench: Bench) -> None:
                 'printf("event\\n"); } @seen++; } END { clear(@a); }'
             )
             jobs[f"bpftrace, {title}"] = timing(
-                f"{PEERS['bpftrace']} -B line -e '{program}' || true"
+                f"{PEERS['bpftrace']} -v -B line -e '{program}' || true"
             )
     results = bench.guest(jobs | {"unload": "kill %1"}, counts_instructions=False)
     print_table(

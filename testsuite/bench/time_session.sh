@@ -3,13 +3,15 @@
 # Runs a tracer until it prints "event", interrupts it, and prints the time of each step.
 set -m
 timeout=120 # seconds
-started=$EPOCHREALTIME loading=$EPOCHREALTIME
+started=$EPOCHREALTIME
+loading=$started
 coproc { exec "$@" 2>&1; }
 tracer=$!
 exec 3<&"${COPROC[0]}"
 while read -t "$timeout" -r line <&3 && [[ $line != event ]]; do
-	# Each tracer says so when its process has started and its program is ready to be loaded.
-	[[ $line != Attaching* && $line != *': loading' ]] || loading=$EPOCHREALTIME
+	# staprun says when it starts to load. bpftrace's first word comes after it has loaded.
+	[[ $loading == "$started" ]] || continue
+	[[ $line != 'Trying to attach'* && $line != *': loading' ]] || loading=$EPOCHREALTIME
 done
 event=$EPOCHREALTIME
 if [[ $line != event ]]; then
