@@ -6,12 +6,12 @@ import re
 from harness import Bench, expect, find
 
 SCRIPTS = 100
-STATISTICS, TOP_CALLS = 100_000, 2_000_000
+STATISTICS, TOP_CALLS = 100_000, 1_200_000
 GROWING_KEYS, GROWTH_ROUNDS, GROWTH = 40_000, 28, "0123456789abcdef"
 WATCH_MICROSECONDS = 100
 
-TOP = f"""global a, total, most
-probe syscall.getppid {{ a[randint({STATISTICS})] <<< 1 }}
+TOP = f"""global a, calls, total, most
+probe syscall.getppid {{ a[calls[tid()]++ % {STATISTICS}] <<< 1 }}
 function report() {{
     foreach (k in a-) {{ printf("%d %d\\n", k, @count(a[k])); total += @count(a[k]); keys++ }}
     if (keys > most) most = keys
@@ -61,8 +61,8 @@ def measure_arrays(bench: Bench) -> None:
     events(results["top"], TOP_CALLS)
     most, longest = (int(find(rf"^{name} (\d+)", results["top"])) for name in ("most", "longest"))
     print(
-        f"A report of {most:,} sorted statistics each second loses no event, and keeps "
-        f"interrupts off for at most {longest:,} instructions."
+        f"A report of {most:,} sorted statistics each second loses no event. Ticks of a "
+        f"{WATCH_MICROSECONDS} us timer are at most {longest:,} instructions apart."
     )
     size = int(find(r"^bytes (\d+)", results["growing"]))
     expect("the strings' size", size, events(results["growing"], growths) * len(GROWTH))

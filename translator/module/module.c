@@ -32,7 +32,7 @@ static struct error *keep_flags(struct build *build)
 	return error ?: file_replace(build_path(build, "command.txt"), lines.bytes, lines.length);
 }
 
-static struct error *compile_script(struct build *build, const struct module_source *source,
+static struct error *compile_script(struct build *build, struct module_source *source,
 				    struct compilation *script)
 {
 	*script = (struct compilation){
@@ -44,9 +44,10 @@ static struct error *compile_script(struct build *build, const struct module_sou
 	};
 
 	compilation_list files = { &script, 1, 1 };
-	struct error *error = file_replace(script->source, source->code.bytes, source->code.length)
-				      ?: compile_files(build, &files);
+	struct error *error = file_replace(script->source, source->code.bytes, source->code.length);
 
+	buffer_free(&source->code);
+	error = error ?: compile_files(build, &files);
 	return error
 		       ?: error_advise(
 				  script->error, "%s",
@@ -55,7 +56,7 @@ static struct error *compile_script(struct build *build, const struct module_sou
 					  : "this is a fault in Spile; please report it with the script");
 }
 
-static struct error *get_linked(struct build *build, const struct module_source *source,
+static struct error *get_linked(struct build *build, struct module_source *source,
 				struct buffer *module)
 {
 	struct compilation script;
@@ -166,8 +167,7 @@ static struct error *write_module(const struct build *build, const struct module
 	return error || !key ? error : module_sign(build->kernel, key, path);
 }
 
-struct error *module_build(struct session *session, const struct module_source *source,
-			   const char **path)
+struct error *module_build(struct session *session, struct module_source *source, const char **path)
 {
 	AUTO_BUILD struct build build = { .lock = -1 };
 	AUTO_BUFFER struct buffer linked = { 0 };

@@ -21,8 +21,7 @@ struct module_source {
 	VECTOR(struct module_section) sections;
 };
 
-/* Sets *path to NAME.ko in the work folder. */
-struct error *module_build(struct session *session, const struct module_source *source,
-			   const char **path);
+/* Sets *path to NAME.ko in the work folder. It frees source->code, which may be large. */
+struct error *module_build(struct session *session, struct module_source *source, const char **path);
 
 #endif
