@@ -8,7 +8,7 @@
 #include "lib/util/buffer.h"
 
 void c_escape(struct buffer *quoted, const char *bytes); /* appends them, without quotes */
-const char *c_string(const char *bytes); /* with its quotes */
+const char *c_string(const char *bytes);		 /* with its quotes */
 const char *c_string_or_null(const char *text);
 const char *c_comment(const char *words); /* with its delimiters */
 const char *c_number(int64_t number);

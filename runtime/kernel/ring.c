@@ -29,7 +29,7 @@
 /* After a batch the reader pauses, so that busy probes do not pay for a wake-up each. */
 #define READER_PAUSE msecs_to_jiffies(10)
 #define BATCH_SIZE SZ_128K /* ends the pause */
-#define PROMPT_BYTES 256 /* are read with no pause, so that the first event shows at once */
+#define PROMPT_BYTES 256   /* are read with no pause, so that the first event shows at once */
 /* A reader that takes nothing for this long is stalled, and writers stop waiting for it. */
 #define READER_TIMEOUT HZ
 

@@ -31,7 +31,10 @@ probe end {{ printf("longest %d\\n", longest) }}"""
 
 GROWING = f"""global a, n
 probe syscall.getppid {{ a[n++ % {GROWING_KEYS}] .= "{GROWTH}" }}
-probe end {{ foreach (k in a) bytes += strlen(a[k]); printf("events %d\\nbytes %d\\n", n, bytes) }}"""
+probe end {{
+    foreach (k in a) bytes += strlen(a[k])
+    printf("events %d\\nbytes %d\\n", n, bytes)
+}}"""
 
 
 def events(output: str, least: int) -> int:

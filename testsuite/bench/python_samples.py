@@ -35,7 +35,8 @@ def measure(bench: Bench) -> None:
             jobs[f"`py-spy record {flag}".strip() + "`"] = (
                 f"{PEERS['py-spy']} record {flag} -r {HZ} -f raw -o /run/stacks -- {PYTHON} "
                 "2>&1 | cat; cat /run/stacks; "
-                "awk '/step_1 / { n += $NF } END { print \"samples\", n }' /run/stacks; rm /run/stacks"
+                "awk '/step_1 / { n += $NF } END { print \"samples\", n }' /run/stacks; "
+                "rm /run/stacks"
             )
     results = bench.guest(jobs, counts_instructions=True)
     bare, rows = elapsed(results.pop("bare"))[0], []

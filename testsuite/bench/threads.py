@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""How the common uses of globals scale, with real threads for CPUs; see threads.c."""
+"""How the common uses of globals scale, with real threads for CPUs; see scaling.c."""
 
 import re
 from pathlib import Path
@@ -7,6 +7,7 @@ from pathlib import Path
 from harness import HERE, Bench, expect, find, print_table
 
 TOP = HERE.parents[1]
+HARNESS = TOP / "testsuite/cases/stress/threads"
 KERNEL_UNITS = ("heap", "locks", "memory", "snapshot")
 TRIES = 3
 MANY_CPUS, KEYS = 256, 1000
@@ -42,7 +43,7 @@ def compile_runtime(bench: Bench, cpus: int) -> list[str | Path]:
         bench.run([*gcc, "-r", "-o", core, *sorted(TOP.glob("runtime/core/*.c"))])
     bench.run(
         [*gcc, "-r", "-o", folder / "kernel.o", f"-I{folder}", "-D_GNU_SOURCE", f"-DCPUS={cpus}"]
-        + ["-include", TOP / "testsuite/cases/stress/threads/kernel.h", HERE / "threads.c"]
+        + ["-include", HARNESS / "kernel.h", HARNESS / "scaling.c"]
         + [kernel / f"{unit}.c" for unit in KERNEL_UNITS]
     )
     return [*gcc, "-Wl,--gc-sections", "-o", "threads", core, folder / "kernel.o"]
@@ -69,7 +70,7 @@ def measure_idioms(bench: Bench) -> None:
             f'probe end {{ println("counted ", {count}) }} {RARE_WRITER * ("r = " in names)}',
         )
         tries = [(nanoseconds(bench, "apart"), nanoseconds(bench, "share")) for _ in range(TRIES)]
-        apart, shared = map(min, zip(*tries))
+        apart, shared = min(pair[0] for pair in tries), min(pair[1] for pair in tries)
         rows.append([title, f"{apart:.1f}", f"{shared:.1f}", f"{apart / shared:.0%}"])
     print_table(["Nanoseconds for each run", "Two processes", "Two threads", "Throughput"], rows)
 

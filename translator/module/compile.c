@@ -22,7 +22,8 @@ static string_list portable_flags(const struct build *build, enum environment en
 	string_list command = { 0 };
 
 	append_strings(&command, &build->commands.compile);
-	/* That warning has GCC search the source for each statement, which is slow in a long file. */
+	/* That warning has GCC search the source for each statement, which is slow in a long file.
+	 */
 	append_words(&command, "-pipe", "-Wno-misleading-indentation", NULL);
 	if (environment == KERNEL_TYPES)
 		vector_each(header, &build->commands.forced_includes)

@@ -22,6 +22,7 @@ struct module_source {
 };
 
 /* Sets *path to NAME.ko in the work folder. It frees source->code, which may be large. */
-struct error *module_build(struct session *session, struct module_source *source, const char **path);
+struct error *module_build(struct session *session, struct module_source *source,
+			   const char **path);
 
 #endif

@@ -31,7 +31,8 @@ struct code_site {
 /* Makes the site, or returns why not. `code_site` does not outlast the call. */
 typedef struct diagnostic *code_site_visitor(const struct code_site *code_site, const void *data);
 
-/* Visits at least one site and returns the visitor's first problem, or returns why there is none. */
+/* Visits at least one site and returns the visitor's first problem, or returns why there is none.
+ */
 struct diagnostic *for_each_code_site(const struct request *request, struct debuginfo *info,
 				      code_site_visitor *visit, const void *data);
 

@@ -17,6 +17,5 @@ enum sp_location_step {
 };
 
 #define SP_LOCATION_STEP(step, amount) ((unsigned long long)(unsigned char)(amount) << 8 * (step))
-#define SP_LOCATION_AMOUNT(steps, step) ((signed char)((steps) >> 8 * (step)))
 
 #endif

@@ -18,8 +18,8 @@ static inline sp_u64 sp_unpack_number(const char **next)
 }
 
 /*
- * A row lists the columns that it sets, and ends with a 0. Column N is 2N + 1 and a value, or 2N + 2
- * alone if it keeps the value that it last had. Returns N, or -1 at the row's end.
+ * A row lists the columns that it sets, and ends with a 0. Column N is 2N + 1 and a value, or 2N +
+ * 2 alone if it keeps the value that it last had. Returns N, or -1 at the row's end.
  */
 static inline int sp_unpack_column(const char **next, sp_u64 *values)
 {

@@ -56,7 +56,7 @@ struct sp_script {
 	void (*set_up)(struct sp_context *c);
 	const struct sp_setting *settings;   /* or NULL */
 	struct sp_lock *const *shared_locks; /* ends with NULL; or NULL */
-	void (*unpack)(void); /* fills in the points of large groups; or NULL */
+	void (*unpack)(void);		     /* fills in the points of large groups; or NULL */
 	const struct sp_probe_group *groups;
 };
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Runs a translated script's first timer.profile handler, and then its end probe, in user space on
- * the module's own arrays, locks and allocator. A thread stands for a CPU.
+ * For the benchmark: runs a translated script's timer.profile handler, and then its end probe, in
+ * user space on the module's own arrays, locks and allocator. A thread stands for a CPU.
  *
  *   threads share       two threads run the handler side by side
  *   threads apart       two processes do, each with its own copy of the script
@@ -37,7 +37,7 @@ static struct rounds {
 	struct {
 		u64 start, end;
 	} times[2][ROUNDS];
-} *rounds;
+} * rounds;
 
 void sp_skip(struct sp_context *c, enum sp_skip_cause cause)
 {
