@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""How the common uses of globals scale, with real threads for CPUs; see scaling.c."""
+"""How the common uses of globals scale, with real threads for CPUs; see threads.c."""
 
 import re
 from pathlib import Path
@@ -43,7 +43,7 @@ def compile_runtime(bench: Bench, cpus: int) -> list[str | Path]:
         bench.run([*gcc, "-r", "-o", core, *sorted(TOP.glob("runtime/core/*.c"))])
     bench.run(
         [*gcc, "-r", "-o", folder / "kernel.o", f"-I{folder}", "-D_GNU_SOURCE", f"-DCPUS={cpus}"]
-        + ["-include", HARNESS / "kernel.h", HARNESS / "scaling.c"]
+        + ["-include", HARNESS / "kernel.h", HERE / "threads.c"]
         + [kernel / f"{unit}.c" for unit in KERNEL_UNITS]
     )
     return [*gcc, "-Wl,--gc-sections", "-o", "threads", core, folder / "kernel.o"]

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * For the benchmark: runs a translated script's timer.profile handler, and then its end probe, in
+ * Runs a translated script's timer.profile handler, and then its end probe, in
  * user space on the module's own arrays, locks and allocator. A thread stands for a CPU.
  *
  *   threads share       two threads run the handler side by side
