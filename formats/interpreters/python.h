@@ -45,7 +45,9 @@ enum sp_python_frame_field {
 	SP_PYTHON_FRAME_PREVIOUS,
 	SP_PYTHON_FRAME_CODE,
 	SP_PYTHON_FRAME_POSITION, /* f_lasti, prev_instr or instr_ptr */
-	SP_PYTHON_FRAME_FLAGS,	  /* the word that holds owner, is_entry and tlbc_index */
+	/* The word that holds owner, is_entry and tlbc_index. To 3.10, f_stacktop or f_stackdepth.
+	 */
+	SP_PYTHON_FRAME_FLAGS,
 	SP_PYTHON_FRAME_FIELDS,
 };
 

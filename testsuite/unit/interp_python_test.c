@@ -77,6 +77,23 @@ TEST(frame_objects_are_matched_by_count)
 	CHECK_TEXT(walk(), "c b@a.py:10 L a@a.py:10");
 }
 
+TEST(a_generator_that_only_passes_an_exception_on_has_no_call_of_the_loop)
+{
+	start_frame_objects("cLiLiLc");
+	set(call("waiting") + python.layout->frame[SP_PYTHON_FRAME_FLAGS], 1);
+	call("thrown");
+	CHECK_TEXT(walk(), "c thrown@a.py:10 L i waiting@a.py:10 b@a.py:10 L i a@a.py:10 L c");
+
+	start(SP_PYTHON_ENTRY_FLAGS, "cLiLc");
+	python_enter(&python, 3);
+	call("a");
+	set(call("waiting") + python.layout->frame[SP_PYTHON_FRAME_FLAGS],
+	    1ULL << python.layout->owner_bit | 1ULL << python.layout->entry_bit);
+	python_enter(&python, 1);
+	call("thrown");
+	CHECK_TEXT(walk(), "c thrown@a.py:11 L i waiting@a.py:11 a@a.py:11 L c");
+}
+
 TEST(a_truncated_native_stack_keeps_the_outer_script_frames)
 {
 	start(SP_PYTHON_SHIMS, "cc.");

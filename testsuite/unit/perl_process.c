@@ -37,8 +37,9 @@ void make_perl_process(struct interp_process *process)
 	sp_u64 stash, glob, cv, op, contexts;
 
 	process_init(process, 4, "cLc");
-	*(struct sp_perl_layout *)process->layout =
-		(struct sp_perl_layout){ 16, 104, 72, 32, 0x80 };
+	*(struct sp_perl_layout *)process->layout = (struct sp_perl_layout){
+		.current_cop = 16, .context_size = 104, .context_cv = 72, .hash_aux = 32
+	};
 	stash = sv(process, 0x200000c, PROCESS_OBJECT(process, 64, { 32, key(process, "main") }));
 	glob = sv(process, 9,
 		  PROCESS_OBJECT(process, 48, { 32, key(process, "f") }, { 40, stash }));

@@ -94,7 +94,7 @@ static const struct version {
 	    .source = 104,
 	    .first_line = 40,
 	    .operations = { LOADS_5_2, BRANCHES(30), [46] = SP_LUA_NO_TARGET } } },
-	{ { 2, 8 },
+	{ { 2, 9 },
 	  { .minor = 4,
 	    .state_status = 10,
 	    .state_call = 32,

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "lib/object/internal.h"
 #include "lib/object/interpreters/recognizer.h"
 #include "lib/util/vector.h"
 
@@ -26,6 +25,7 @@ static const struct version {
 	{ "8.0.", LAYOUT(488, 68, 72, 144, 56, 192) },
 	{ "8.1.", LAYOUT(488, 68, 72, 144, 56, 184) },
 	{ "8.2.", LAYOUT(488, 80, 88, 152, 56, 184) },
+	{ "8.3.", LAYOUT(488, 76, 80, 144, 56, 184) },
 	{ "8.4.", LAYOUT(488, 96, 104, 168, 56, 184) },
 	{ "8.5.", LAYOUT(512, 96, 104, 168, 56, 184) },
 };
@@ -33,19 +33,12 @@ static const struct version {
 /* No variable holds the version, but the header that PHP sends does. */
 static void find_release(struct recognition *found)
 {
-	GElf_Shdr header;
-	const Elf_Data *data = elf_data_named(object_elf(found->object), ".rodata", &header);
-	const char *text = data && data->d_buf ? memmem(data->d_buf, data->d_size, VERSION_PREFIX,
-							strlen(VERSION_PREFIX))
-					       : NULL;
+	const size_t size = sizeof(found->table->release), skipped = strlen(VERSION_PREFIX);
 	size_t left;
+	const char *text = find_text(found->object, VERSION_PREFIX, &left);
 
-	if (!text)
-		return;
-	text += strlen(VERSION_PREFIX);
-	left = (const char *)data->d_buf + data->d_size - text;
-	if (left >= sizeof(found->table->release))
-		set_release(found, "%.*s", (int)sizeof(found->table->release) - 1, text);
+	if (left >= skipped + size)
+		set_release(found, "%.*s", (int)size - 1, text + skipped);
 }
 
 static bool recognize(struct recognition *found)

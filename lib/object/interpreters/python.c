@@ -20,9 +20,9 @@
 #define DEBUG_NEXT_INTERPRETER 64
 #define DEBUG_FIRST_THREAD 72
 
-#define FRAME_OBJECTS(position)                                                                    \
+#define FRAME_OBJECTS(position, stack)                                                             \
 	.frames = SP_PYTHON_FRAME_OBJECTS, .first_interpreter = 32, .interpreter = { 0, 8 },       \
-	.thread = { 0, 8, 16, 176, 24 }, .frame = { 24, 32, position }, .code_name = 112,          \
+	.thread = { 0, 8, 16, 176, 24 }, .frame = { 24, 32, position, stack }, .code_name = 112,   \
 	.code_file = 104, .code_first_line = 40, .code_lines = 120, .ascii_data = 48,              \
 	.compact_data = 72
 
@@ -39,9 +39,9 @@ static const struct version {
 	unsigned debug_thread_id; /* where _Py_DebugOffsets gives that offset; 0 if there is none */
 	struct sp_python_layout layout;
 } versions[] = {
-	{ 8, 176, 0, { FRAME_OBJECTS(104), .lines = SP_PYTHON_LNOTAB } },
-	{ 9, 176, 0, { FRAME_OBJECTS(104), .lines = SP_PYTHON_LNOTAB } },
-	{ 10, 176, 0, { FRAME_OBJECTS(96), .lines = SP_PYTHON_LINETABLE } },
+	{ 8, 176, 0, { FRAME_OBJECTS(104, 72), .lines = SP_PYTHON_LNOTAB } },
+	{ 9, 176, 0, { FRAME_OBJECTS(104, 72), .lines = SP_PYTHON_LNOTAB } },
+	{ 10, 176, 0, { FRAME_OBJECTS(96, 80), .lines = SP_PYTHON_LINETABLE } },
 	{ 11,
 	  184,
 	  0,

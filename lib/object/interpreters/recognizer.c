@@ -75,6 +75,17 @@ uint64_t initial_value(const struct object *object, const char *name, size_t off
 		     : 0;
 }
 
+const char *find_text(const struct object *object, const char *text, size_t *left)
+{
+	GElf_Shdr header;
+	const Elf_Data *data = elf_data_named(object->elf, ".rodata", &header);
+	const char *found =
+		data && data->d_buf ? memmem(data->d_buf, data->d_size, text, strlen(text)) : NULL;
+
+	*left = found ? (const char *)data->d_buf + data->d_size - found : 0;
+	return found;
+}
+
 fde_list list_functions(const struct object *object)
 {
 	struct cfi_section section = { object->header.e_ident, .is_eh_frame = true };

@@ -45,6 +45,9 @@ bool find_variable(const struct object *object, const char *name,
 /* An integer of up to 8 bytes at an offset in a variable, as the file has it; or 0. */
 uint64_t initial_value(const struct object *object, const char *name, size_t offset, unsigned size);
 
+/* Where .rodata first has this text, or NULL. *left is the number of bytes from there on. */
+const char *find_text(const struct object *object, const char *text, size_t *left);
+
 /* The range of the FDE that holds an address. It finds functions that have no symbol. */
 bool find_function(const struct object *object, uint64_t address, uint64_t *start, uint64_t *end);
 

@@ -8,6 +8,7 @@
 #include "lib/util/vector.h"
 
 #define MIN_LOOP_SIZE 256
+#define INFO_WITH_NODE_ID 12 /* bytes */
 
 #define LAYOUT(frame, info, entry, text)                                                           \
 	.frame_size = (frame), .instruction_info = (info), .info_size = (entry),                   \
@@ -18,6 +19,7 @@ static const struct version {
 	struct sp_ruby_layout layout;
 } versions[] = {
 	{ "2.7.", { LAYOUT(56, 120, 8, 16) } },
+	{ "3.0.", { LAYOUT(56, 120, 8, 16) } },
 	{ "3.1.", { LAYOUT(64, 120, 12, 16) } },
 	{ "3.2.", { LAYOUT(64, 112, 12, 24) } },
 	{ "3.3.", { LAYOUT(56, 112, 12, 24) } },
@@ -47,6 +49,15 @@ static struct code_range find_loop(const struct recognition *found)
 	return largest_callee(found, "rb_iseq_eval", 1);
 }
 
+/* An option adds a field to the table of lines, and a key to the result of
+ * InstructionSequence#to_a. */
+static bool has_expected_lines(const struct object *object, const struct sp_ruby_layout *layout)
+{
+	size_t left;
+
+	return !find_text(object, "node_ids", &left) == (layout->info_size != INFO_WITH_NODE_ID);
+}
+
 static bool recognize(struct recognition *found)
 {
 	const uint64_t text = initial_value(found->object, "ruby_version", 0, sizeof(text));
@@ -60,7 +71,7 @@ static bool recognize(struct recognition *found)
 			version = &versions[i];
 	if (!version)
 		return refuse(found, UNKNOWN_VERSION);
-	if (loop.size < MIN_LOOP_SIZE)
+	if (loop.size < MIN_LOOP_SIZE || !has_expected_lines(found->object, &version->layout))
 		return refuse(found, UNKNOWN_LAYOUT);
 	*layout = version->layout;
 	layout->symbols.address = find_used_variable(found, "rb_id2str", 3, is_symbol_table);

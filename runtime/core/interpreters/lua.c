@@ -157,7 +157,7 @@ static void start_coroutine(struct sp_interp_walk *walk, struct coroutine *corou
 	read_call(walk, coroutine, sp_interp_word(walk, state + layout->state_call));
 	pc = layout->minor == 1 ? sp_interp_word(walk, state + STATE_PC)
 				: coroutine->fields[SP_LUA_CALL_PC];
-	if (!sp_interp_guessed(walk, coroutine->place.proto && locate(walk, &coroutine->place, pc)))
+	if (!coroutine->place.proto || !locate(walk, &coroutine->place, pc))
 		coroutine->place = SP_LUA_NOWHERE;
 	else if (layout->minor == 1 || layout->minor == 4)
 		take_pc_from_register(walk, &coroutine->place, level);
@@ -221,32 +221,80 @@ static struct coroutine *enter_coroutine(struct sp_interp_walk *walk, sp_u64 sta
 	return unused;
 }
 
-static void walk_lua(struct sp_interp_walk *walk)
+/* Adds frames until so many were called from C, or all are added. Returns how many were. */
+static sp_u32 add_calls(struct sp_interp_walk *walk, struct coroutine *coroutine, sp_u32 limit)
+{
+	sp_u32 count = 0;
+
+	while (coroutine && coroutine->call && count < limit && !sp_interp_failed(walk))
+		count += add_frame(walk, coroutine);
+	return count;
+}
+
+/* Whether no loop frame further out is this state's. After a yield, one stands for all it had. */
+static bool is_last_call(struct sp_interp_walk *walk, sp_u64 state, sp_u64 next_state,
+			 sp_u32 next_level)
+{
+	if (next_level == walk->native.depth)
+		return walk->native.is_complete;
+	return state && next_state != state && !protected_call_beyond(walk, state, next_level);
+}
+
+/*
+ * Adds and places the frames for the loop frames from `level` on, of which the first takes so many
+ * calls from C. As in calls.h, it returns what the innermost coroutine has too many of.
+ */
+static enum sp_interp_surplus walk_calls(struct sp_interp_walk *walk, sp_u32 level, sp_u32 limit)
 {
 	const sp_u32 depth = walk->native.depth;
-	sp_u32 level = sp_interp_next_loop(walk, 0);
-	sp_u64 state = find_state(walk, level);
+	const sp_u64 innermost = find_state(walk, level);
+	enum sp_interp_surplus surplus = SP_SURPLUS_NONE;
+	struct coroutine *coroutine;
+	sp_u64 state = innermost;
+	bool is_starting;
 
 	memset(walk->scratch, 0, sizeof(struct scratch));
-	while (level < depth) {
-		struct coroutine *coroutine = state ? enter_coroutine(walk, state, level) : NULL;
+	coroutine = state ? enter_coroutine(walk, state, level) : NULL;
+	is_starting = coroutine && !coroutine->place.index;
+	for (; level < depth; limit = 1) {
 		const sp_u32 next_level = sp_interp_next_loop(walk, level + 1);
-		const sp_u64 next_state = walk->failure ? 0 : find_state(walk, next_level);
-		/* After a yield, one call of the loop stands for all that the coroutine had. */
-		const bool is_last =
-			next_level == depth || (state && next_state != state &&
-						!protected_call_beyond(walk, state, next_level));
+		sp_u64 next_state;
+		sp_u32 count;
 
-		if (!state)
+		if (state)
+			coroutine = enter_coroutine(walk, state, level);
+		else
 			sp_interp_add_missing(walk, SP_MISSING_NO_STATE);
-		while (coroutine && coroutine->call && !sp_interp_failed(walk))
-			if (add_frame(walk, coroutine) && !is_last)
-				break;
+		next_state = sp_interp_failed(walk) ? 0 : find_state(walk, next_level);
+		count = add_calls(walk, state ? coroutine : NULL,
+				  is_last_call(walk, state, next_state, next_level) ? ~0U : limit);
 		if (sp_interp_failed(walk))
-			return;
+			return SP_SURPLUS_NONE;
+		if (state && state == innermost && (!count || (count > 1 && is_starting)))
+			surplus = count ? SP_SURPLUS_MARK : SP_SURPLUS_LOOP;
 		sp_interp_place(walk, level);
 		level = next_level;
 		state = next_state;
+	}
+	if (!walk->native.is_complete)
+		add_calls(walk, coroutine, ~0U);
+	return surplus;
+}
+
+static void walk_lua(struct sp_interp_walk *walk)
+{
+	const sp_u32 level = sp_interp_next_loop(walk, 0);
+	const enum sp_interp_surplus surplus = walk_calls(walk, level, 1);
+
+	if (sp_interp_failed(walk))
+		return;
+	if (surplus == SP_SURPLUS_MARK) {
+		sp_interp_start_over(walk);
+		walk_calls(walk, level, 2);
+	} else if (surplus == SP_SURPLUS_LOOP && walk->next_level > level + 1) {
+		sp_interp_start_over(walk);
+		sp_interp_place(walk, level);
+		walk_calls(walk, sp_interp_next_loop(walk, level + 1), 1);
 	}
 }
 

@@ -40,6 +40,7 @@ enum {
 
 #define COP_LINE 36
 #define COP_FILE 48
+#define FILE_GLOB_PREFIX 2 /* "_<" */
 
 /* The flags share a word with the reference count, so the cache must not keep them. */
 static sp_u32 flags_of(struct sp_interp_walk *walk, sp_u64 sv)
@@ -53,6 +54,7 @@ static void put_key(struct sp_interp_walk *walk, sp_u64 key)
 	const bool is_utf8 = sp_interp_integer(walk, key + KEY_TEXT + length + 1, 1) & KEY_IS_UTF8;
 	struct sp_interp_cursor text = { .address = key + KEY_TEXT, .left = length };
 
+	sp_interp_check(walk, !sp_interp_peek_integer(walk, key + KEY_TEXT + length, 1));
 	while (text.left && !walk->function.is_shortened && !sp_interp_failed(walk)) {
 		const sp_u8 byte = sp_interp_next_byte(walk, &text);
 
@@ -189,6 +191,17 @@ static sp_u64 nearest_cop(struct sp_interp_walk *walk, const struct sp_interp_si
 	return found ?: cop;
 }
 
+/* Without threads, a COP has a glob that is named after the file. */
+static void put_file(struct sp_interp_walk *walk, sp_u64 file)
+{
+	if (!sp_perl_has_threads(walk->layout)) {
+		sp_interp_check(walk, (flags_of(walk, file) & SV_TYPE_MASK) == SV_GLOB);
+		file = sp_interp_word(walk, sp_interp_word(walk, file) + GLOB_NAME) + KEY_TEXT +
+		       FILE_GLOB_PREFIX;
+	}
+	sp_interp_copy_string(walk, &walk->file, file);
+}
+
 bool sp_perl_describe(struct sp_interp_walk *walk, const struct sp_interp_site *site)
 {
 	const sp_u64 file = sp_interp_word(walk, site->position + COP_FILE);
@@ -205,6 +218,6 @@ bool sp_perl_describe(struct sp_interp_walk *walk, const struct sp_interp_site *
 		put_sub(walk, site->code);
 	sp_interp_share_rest(walk);
 	if (file)
-		sp_interp_copy_string(walk, &walk->file, file);
+		put_file(walk, file);
 	return true;
 }

@@ -35,15 +35,26 @@ enum {
 #define ARM64_FRAME_REGISTER 27
 #define MAX_DELEGATORS (SP_INTERP_SCRATCH_SIZE / sizeof(sp_u64))
 
+/* GCC's builds keep the frame that the loop runs in one register, and its opline in the next. */
+static sp_u32 frame_register(const struct sp_interp_walk *walk)
+{
+	return walk->machine == SP_UNWIND_X86_64 ? SP_X86_64_R14 : ARM64_FRAME_REGISTER;
+}
+
+static bool is_running(struct sp_interp_walk *walk, sp_u32 level, sp_u64 frame)
+{
+	sp_u64 value;
+
+	return sp_interp_register(walk, level, frame_register(walk), &value) && value == frame;
+}
+
 /*
- * GCC's builds keep the frame and its opline in two adjacent registers, and save the opline only
- * before what may call or fail. The JIT's code does not keep even the register up to date.
+ * The opline is saved only before what may call or fail. The JIT's code does not keep even the
+ * register up to date.
  */
 static sp_u64 current_opline(struct sp_interp_walk *walk, sp_u64 frame, sp_u64 saved)
 {
 	const sp_u32 level = sp_interp_next_loop(walk, 0);
-	const sp_u32 number =
-		walk->machine == SP_UNWIND_X86_64 ? SP_X86_64_R14 : ARM64_FRAME_REGISTER;
 	sp_u64 value;
 
 	if (level == walk->native.depth)
@@ -51,13 +62,14 @@ static sp_u64 current_opline(struct sp_interp_walk *walk, sp_u64 frame, sp_u64 s
 	for (sp_u32 inner = 0; inner < level; inner++)
 		if (!walk->native.frames[inner].object)
 			return 0;
-	if (sp_interp_register(walk, level, number, &value) && value == frame &&
-	    sp_interp_register(walk, level, number + 1, &value))
+	if (is_running(walk, level, frame) &&
+	    sp_interp_register(walk, level, frame_register(walk) + 1, &value))
 		return value;
 	return saved;
 }
 
-static void add_frame(struct sp_interp_walk *walk, sp_u64 frame, sp_u64 fields[FRAME_FIELDS],
+/* False if it is a function in C. */
+static bool add_frame(struct sp_interp_walk *walk, sp_u64 frame, sp_u64 fields[FRAME_FIELDS],
 		      bool is_innermost)
 {
 	const bool is_internal =
@@ -68,8 +80,7 @@ static void add_frame(struct sp_interp_walk *walk, sp_u64 frame, sp_u64 fields[F
 	sp_interp_add(walk, &(struct sp_interp_site){
 				    .code = fields[FRAME_FUNCTION],
 				    .position = is_internal ? 0 : fields[FRAME_OPLINE] });
-	if (!is_internal && fields[FRAME_FLAGS] & CALLED_FROM_C && !sp_interp_failed(walk))
-		sp_interp_end_call(walk);
+	return !is_internal;
 }
 
 /*
@@ -95,7 +106,6 @@ static void add_delegators(struct sp_interp_walk *walk, sp_u64 placeholder)
 		if (!frame)
 			continue;
 		sp_interp_fields(walk, frame, frame_offsets, FRAME_FIELDS, fields);
-		fields[FRAME_FLAGS] = 0;
 		add_frame(walk, frame, fields, false);
 	}
 	if (count > MAX_DELEGATORS)
@@ -116,26 +126,47 @@ static bool may_run_scripts(struct sp_interp_walk *walk)
 	return false;
 }
 
+/* Returns the innermost frame that is not a function in C, or 0. */
+static sp_u64 add_frames(struct sp_interp_walk *walk, struct sp_interp_calls *calls, sp_u64 top)
+{
+	sp_u64 fields[FRAME_FIELDS], innermost = 0;
+
+	for (sp_u64 frame = top; frame && !sp_interp_failed(walk); frame = fields[FRAME_PREVIOUS]) {
+		sp_interp_fields(walk, frame, frame_offsets, FRAME_FIELDS, fields);
+		if (!fields[FRAME_FUNCTION]) {
+			add_delegators(walk, frame);
+		} else if (add_frame(walk, frame, fields, frame == top)) {
+			innermost = innermost ?: frame;
+			if (fields[FRAME_FLAGS] & CALLED_FROM_C)
+				sp_interp_end_call(walk, calls);
+			/* A generator is linked to its caller only after it has become current. */
+			sp_interp_check(walk, fields[FRAME_PREVIOUS] ||
+						      !(fields[FRAME_FLAGS] & IS_GENERATOR));
+		}
+	}
+	return innermost;
+}
+
 static void walk_php(struct sp_interp_walk *walk)
 {
 	const struct sp_php_layout *layout = walk->layout;
-	sp_u64 fields[FRAME_FIELDS], top;
+	const sp_u32 level = sp_interp_next_loop(walk, 0);
+	struct sp_interp_calls calls = { 0 };
+	sp_u64 top, innermost;
 
 	if (!may_run_scripts(walk))
 		return;
 	top = sp_interp_word(walk,
 			     sp_interp_symbol(walk, &layout->globals) + layout->current_frame);
-	for (sp_u64 frame = top; frame && !sp_interp_failed(walk); frame = fields[FRAME_PREVIOUS]) {
-		sp_interp_fields(walk, frame, frame_offsets, FRAME_FIELDS, fields);
-		if (fields[FRAME_FUNCTION])
-			add_frame(walk, frame, fields, frame == top);
-		else
-			add_delegators(walk, frame);
-		/* A generator is linked to its caller only after it has become current. */
-		sp_interp_check(walk, fields[FRAME_PREVIOUS] || !fields[FRAME_FUNCTION] ||
-					      !(fields[FRAME_FLAGS] & IS_GENERATOR));
-	}
-	sp_interp_end_calls(walk);
+	innermost = add_frames(walk, &calls, top);
+	if (sp_interp_end_calls(walk, &calls))
+		return;
+	/* A frame is unlinked before its variables are freed, so a destructor lies inside that gap.
+	 */
+	calls.is_first_sure =
+		!sp_interp_is_interrupted(walk, level) && is_running(walk, level, innermost);
+	add_frames(walk, &calls, top);
+	sp_interp_end_calls(walk, &calls);
 }
 
 /* The name of an anonymous class goes on after a NUL, and PHP too shows it only up to there. */

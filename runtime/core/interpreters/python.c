@@ -43,35 +43,69 @@ static inline bool read_ahead(struct sp_interp_walk *walk, struct frame_reader *
 	return reader->ahead < reader->end;
 }
 
+/*
+ * throw() links each generator that waits in `yield from` or `await`, although no loop runs it. Its
+ * frame object has saved the top of its stack, which a running one does only for a tracer.
+ */
+static inline bool may_be_waiting(const sp_u64 *fields)
+{
+	return (sp_u32)fields[SP_PYTHON_FRAME_FLAGS] + 1 > 1;
+}
+
+/* Moves from a frame object to its caller. */
+static bool pass_waiting_frame(struct sp_interp_walk *walk, sp_u64 *frame)
+{
+	const struct sp_python_layout *layout = walk->layout;
+	sp_interp_node fields;
+
+	sp_interp_fields(walk, *frame, layout->frame, SP_PYTHON_FRAME_FIELDS, fields);
+	*frame = fields[SP_PYTHON_FRAME_PREVIOUS];
+	return may_be_waiting(fields);
+}
+
+static sp_u32 count_loops(struct sp_interp_walk *walk, sp_u32 level)
+{
+	sp_u32 count = 0;
+
+	for (; level < walk->native.depth; count++)
+		level = sp_interp_next_loop(walk, level + 1);
+	return count;
+}
+
 /* Frame objects have no mark on the C stack, so the Nth belongs to the Nth call of the loop. */
 static void walk_frame_objects(struct sp_interp_walk *walk, struct frame_reader *reader)
 {
-	sp_u32 level = sp_interp_next_loop(walk, walk->next_level), loops = 0;
+	sp_u32 level = sp_interp_next_loop(walk, walk->next_level);
+	sp_u64 unplaced = reader->next;
+	bool has_waiting = false;
+	int surplus = 0; /* of frames over calls */
 
 	while (read_ahead(walk, reader)) {
 		for (sp_interp_node *frame = reader->ahead, *end = reader->end; frame < end;
-		     frame++)
+		     frame++) {
+			has_waiting |= may_be_waiting(*frame);
 			sp_interp_add(
 				walk,
 				&(struct sp_interp_site){
 					.code = (*frame)[SP_PYTHON_FRAME_CODE],
 					.position = (sp_u32)(*frame)[SP_PYTHON_FRAME_POSITION] });
+		}
 		reader->next = reader->end[-1][SP_PYTHON_FRAME_PREVIOUS];
 		reader->ahead = reader->end;
 	}
+	if ((has_waiting || sp_interp_is_interrupted(walk, level)) && !sp_interp_failed(walk))
+		surplus = sp_interp_pending(walk) - count_loops(walk, level);
 	/* In its prologue and epilogue, the innermost call has no frame linked. */
-	if (sp_interp_is_interrupted(walk, level) && !sp_interp_failed(walk)) {
-		for (sp_u32 at = level; at < walk->native.depth; loops++)
-			at = sp_interp_next_loop(walk, at + 1);
-		if (loops > sp_interp_pending(walk))
-			level = sp_interp_next_loop(walk, level + 1);
-	}
+	if (surplus < 0 && sp_interp_is_interrupted(walk, level))
+		level = sp_interp_next_loop(walk, level + 1);
 	while (sp_interp_pending(walk)) {
 		const sp_u32 next = sp_interp_next_loop(walk, level + 1);
 
 		sp_interp_place_some(walk, 1, level);
+		if (surplus > 0 && pass_waiting_frame(walk, &unplaced))
+			surplus--;
 		/* Compiled code, such as Cython's under a profiler, links frames of its own. */
-		if (next < walk->native.depth || !walk->native.is_complete)
+		else if (next < walk->native.depth || !walk->native.is_complete)
 			level = next;
 	}
 }
@@ -138,6 +172,20 @@ static void walk_shims(struct sp_interp_walk *walk, struct frame_reader *reader)
 	}
 }
 
+/* In 3.11, a generator that throw() has linked still has the entry flag from when it last ran. */
+static void add_frames_of_record(struct sp_interp_walk *walk, struct frame_reader *reader,
+				 sp_u64 end)
+{
+	const struct sp_python_layout *layout = walk->layout;
+
+	do
+		add_frames_of_call(walk, reader);
+	while (reader->next && reader->next != end && !sp_interp_failed(walk) &&
+	       (sp_u8)(reader->ahead[-1][SP_PYTHON_FRAME_FLAGS] >> layout->owner_bit % 64) ==
+		       SP_PYTHON_OWNED_BY_GENERATOR);
+	sp_interp_check(walk, reader->next == end);
+}
+
 static void walk_cframes(struct sp_interp_walk *walk, struct frame_reader *reader)
 {
 	const struct sp_python_layout *layout = walk->layout;
@@ -150,10 +198,8 @@ static void walk_cframes(struct sp_interp_walk *walk, struct frame_reader *reade
 		seek(reader, fields[SP_PYTHON_CFRAME_TOP]);
 		cframe = fields[SP_PYTHON_CFRAME_PREVIOUS];
 		sp_interp_fields(walk, cframe, layout->cframe, SP_PYTHON_CFRAME_FIELDS, fields);
-		if (reader->next) {
-			add_frames_of_call(walk, reader);
-			sp_interp_check(walk, reader->next == fields[SP_PYTHON_CFRAME_TOP]);
-		}
+		if (reader->next)
+			add_frames_of_record(walk, reader, fields[SP_PYTHON_CFRAME_TOP]);
 		/* The loop's prologue links its record before it has filled it in. */
 		if (walk->failure && walk->failure != SP_MISSING_TOO_DEEP &&
 		    sp_interp_is_interrupted(walk, level)) {

@@ -6,6 +6,8 @@
 #include "walker.h"
 #include "formats/interpreters/python.h"
 
+#define SP_PYTHON_OWNED_BY_GENERATOR 1
+
 /*
  * A site's code is a code object, and its position the frame's. Its extra word is the frame's
  * flags, reduced to the owner and to the index of the thread's copy of the bytecode.

@@ -5,7 +5,6 @@
 #define CODE_UNIT 2	 /* bytes */
 #define COPIES_ENTRIES 8 /* the offset of the pointers in a _PyCodeArray */
 #define NO_LINE_STEP (-128)
-#define OWNED_BY_GENERATOR 1
 #define NO_HASH (~0ULL)
 
 /* The bits of a string's state, from string_kind_bit on. */
@@ -210,7 +209,7 @@ static bool is_incomplete(struct sp_interp_walk *walk, const struct sp_interp_si
 	const struct sp_python_layout *layout = walk->layout;
 
 	return layout->lines == SP_PYTHON_LOCATIONS &&
-	       site->extra >> layout->owner_bit % 64 != OWNED_BY_GENERATOR &&
+	       site->extra >> layout->owner_bit % 64 != SP_PYTHON_OWNED_BY_GENERATOR &&
 	       offset / CODE_UNIT <
 		       (int)sp_interp_integer(walk, site->code + layout->code_first_traceable, 4);
 }

@@ -91,7 +91,8 @@ static sp_u64 search_context(struct sp_interp_walk *walk, sp_u64 fields[CONTEXT_
 }
 
 /* True if the next frame is only the rest of this one, which is a rescue or ensure clause. */
-static bool add_frame(struct sp_interp_walk *walk, sp_u64 frame, bool has_pc, bool is_hidden)
+static bool add_frame(struct sp_interp_walk *walk, struct sp_interp_calls *calls, sp_u64 frame,
+		      bool has_pc, bool is_hidden)
 {
 	const struct sp_ruby_layout *layout = walk->layout;
 	sp_u64 fields[FRAME_FIELDS], flags;
@@ -111,17 +112,36 @@ static bool add_frame(struct sp_interp_walk *walk, sp_u64 frame, bool has_pc, bo
 	if (!is_hidden)
 		sp_interp_add(walk, &(struct sp_interp_site){ .code = fields[FRAME_ISEQ],
 							      .position = fields[FRAME_PC] });
-	if (flags & CALLED_FROM_C && !sp_interp_failed(walk))
-		sp_interp_end_call(walk);
+	if (flags & CALLED_FROM_C)
+		sp_interp_end_call(walk, calls);
 	return layout->parent && (flags & KIND_MASK) == KIND_RESCUE;
+}
+
+static void add_frames(struct sp_interp_walk *walk, struct sp_interp_calls *calls,
+		       const sp_u64 context[CONTEXT_FIELDS])
+{
+	const struct sp_ruby_layout *layout = walk->layout;
+	const sp_u64 top = context[CONTEXT_FRAME];
+	/* Frames grow down from the end of the stack, and the first stands for nothing. */
+	const sp_u64 dummy = context[CONTEXT_STACK] + context[CONTEXT_WORDS] * sizeof(sp_u64) -
+			     layout->frame_size;
+	bool is_hidden = false;
+
+	/* A build whose frames have another size would give other frames' names. */
+	sp_interp_check(walk,
+			layout->frame_size && (sp_u32)(dummy - top) % layout->frame_size == 0);
+	for (sp_u64 frame = top; frame < dummy && !sp_interp_failed(walk);
+	     frame += layout->frame_size)
+		/* Generated code saves the pc only before a call. */
+		is_hidden = add_frame(walk, calls, frame,
+				      frame != top || walk->native.frames[0].object, is_hidden);
 }
 
 static void walk_ruby(struct sp_interp_walk *walk)
 {
-	const struct sp_ruby_layout *layout = walk->layout;
 	const struct sp_native_stack *native = &walk->native;
-	sp_u64 context[CONTEXT_FIELDS], dummy;
-	bool is_hidden = false;
+	struct sp_interp_calls calls = { 0 };
+	sp_u64 context[CONTEXT_FIELDS];
 
 	if (native->first >= native->depth ||
 	    (native->is_complete && sp_interp_next_loop(walk, 0) == native->depth))
@@ -133,16 +153,9 @@ static void walk_ruby(struct sp_interp_walk *walk)
 			return;
 		sp_interp_set_hint(walk, found);
 	}
-	/* Frames grow down from the end of the stack, and the first stands for nothing. */
-	dummy = context[CONTEXT_STACK] + context[CONTEXT_WORDS] * sizeof(sp_u64) -
-		layout->frame_size;
-	for (sp_u64 frame = context[CONTEXT_FRAME]; frame < dummy && !sp_interp_failed(walk);
-	     frame += layout->frame_size)
-		/* Generated code saves the pc only before a call. */
-		is_hidden = add_frame(walk, frame,
-				      frame != context[CONTEXT_FRAME] || native->frames[0].object,
-				      is_hidden);
-	sp_interp_end_calls(walk);
+	do
+		add_frames(walk, &calls, context);
+	while (!sp_interp_end_calls(walk, &calls));
 }
 
 static bool is_return_to_interpreter(struct sp_interp_walk *walk, sp_u64 pc)

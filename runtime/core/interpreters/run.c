@@ -122,11 +122,9 @@ static void finish_instance(struct sp_interp_walk *walk)
 	}
 }
 
-/* The walker's frames start at index `first`. */
-static void run_walker(struct sp_interp_walk *walk, sp_u32 first, bool trusts_cache)
+static void run_walker(struct sp_interp_walk *walk, bool trusts_cache)
 {
-	walk->frame_count = walk->placed_count = first;
-	walk->next_level = 0;
+	sp_interp_start_over(walk);
 	walk->failure = SP_MISSING_NONE;
 	walk->trusting_limit = trusts_cache ? walk->capacity : 0;
 	walk->walker->walk(walk);
@@ -142,9 +140,9 @@ void sp_interp_run(struct sp_interp_walk *walk)
 
 		select_instance(walk, &walk->instances[i]);
 		walk->loops_end = walk->native.depth;
-		run_walker(walk, first, true);
+		run_walker(walk, true);
 		if (!sp_interp_host_verify(walk, walk->frames + first, walk->frame_count - first))
-			run_walker(walk, first, false);
+			run_walker(walk, false);
 		finish_instance(walk);
 		walk->instances[i].end = walk->frame_count;
 	}

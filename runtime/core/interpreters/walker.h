@@ -240,6 +240,14 @@ static inline void sp_interp_drop_pending(struct sp_interp_walk *walk)
 	walk->frame_count = walk->placed_count;
 }
 
+/* Takes back all of this interpreter's frames, placed or not. */
+static inline void sp_interp_start_over(struct sp_interp_walk *walk)
+{
+	walk->frame_count = walk->instance == walk->instances ? 0 : walk->instance[-1].end;
+	walk->placed_count = walk->frame_count;
+	walk->next_level = 0;
+}
+
 /* Adds a marker for frames that cannot be read, where the walk can go on beyond them. */
 void sp_interp_add_missing(struct sp_interp_walk *walk, enum sp_missing_cause cause);
 

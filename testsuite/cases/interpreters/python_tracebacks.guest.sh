@@ -2,7 +2,7 @@
 # Functions, files and lines equal Python's own, in a probe that cannot page memory in.
 #: needs /usr/bin/python3
 #: timeout 600
-#: module points -d ${SPILE_TEST_PYTHON:-/usr/bin/python3} -e 'probe syscall.lseek { if (fildes == 99) { printf("%d ", offset) python3_print_backtrace() println("") } }'
+#: module points -d ${SPILE_TEST_PYTHON:-/usr/bin/python3} -DSTP_NO_OVERLOAD -e 'probe syscall.lseek { if (fildes == 99) { printf("%d ", offset) python3_print_backtrace() println("") } }'
 # shellcheck source=testsuite/cases/interpreters/python/common.sh
 . "$CASE_DIR/python/common.sh"
 

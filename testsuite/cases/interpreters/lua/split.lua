@@ -21,6 +21,9 @@ local function sixty() work() end
 local function thirty() work() end
 local function ten() work() end
 
+-- The first calls are slow, and would all count for one share.
+for _ = 1, 40 do sixty() thirty() ten() end
+
 io.open("mark", "w"):seek("set", 1000000000)
 while true do
 	-- In a fixed order, the calls could keep time with the samples.

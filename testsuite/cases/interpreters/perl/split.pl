@@ -16,6 +16,9 @@ sub sixty { work() }
 sub thirty { work() }
 sub ten { work() }
 
+# The first calls are slow, and would all count for one share.
+for (1 .. 40) { sixty(); thirty(); ten() }
+
 open my $mark, '>', 'mark' or die;
 sysseek $mark, 1_000_000_000, 0;
 while (1) {

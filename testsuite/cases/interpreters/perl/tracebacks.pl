@@ -90,6 +90,43 @@ sub temporary_code {
 	}
 }
 
+# Which call of the loop runs each frame. $outside is what should follow the frames of order().
+my ($ordered, $outside) = 2_000_000_000;
+
+sub at {
+	print $expected ++$ordered, ' ', "at @_ $outside " =~ s/\b(?=at|order|TIE|BEGIN)/main::/gr, "\n";
+	sysseek $mark, $ordered, 0;
+}
+
+sub TIESCALAR { $_[1]->() }
+
+sub order {
+	my @unused = sort { at('/ order'); 0 } 1, 2;
+	@unused = sort { at('/ order') } 1, 2;
+	@unused = sort { tie my $scalar, 'main', \&order_in_sort; 0 } 1, 2;
+	'a' =~ m'(?{ at("/ order") })';
+	tie my $scalar, 'main', \&order_with_eval;
+	use re 'eval';
+	my $compiled_by_c = '(?{ BEGIN { at("BEGIN / (eval) (eval) order") } })';
+	'a' =~ /$compiled_by_c/;
+	return if $] < 5.036;
+	$outside =~ s{/}{/ /};
+	eval q{use feature 'defer'; no warnings; { defer { at('/ (eval) order') } } 1} or die;
+}
+
+sub order_in_sort { at('order_in_sort TIESCALAR / / order') }
+
+# An eval there starts another loop, which goes on after it.
+sub order_with_eval {
+	eval { at('(eval) order_with_eval TIESCALAR / / order') };
+	at('order_with_eval TIESCALAR / / order');
+}
+
+sub order_in_c { tie my $scalar, 'main', \&order }
+
+$outside = 'TIESCALAR / order_in_c TIESCALAR / (main) /';
+tie my $scalar, 'main', \&order_in_c;
+
 calls() for 1 .. 45 * $scale;
 temporary_code();
 library();

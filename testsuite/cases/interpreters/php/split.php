@@ -19,6 +19,9 @@ function sixty() { work(); }
 function thirty() { work(); }
 function ten() { work(); }
 
+// The first calls are slow, and would all count for one share.
+for ($i = 0; $i < 40; $i++) { sixty(); thirty(); ten(); }
+
 fseek(fopen('mark', 'w'), 1000000000);
 for (;;) {
 	// In a fixed order, the calls could keep time with the samples.

@@ -81,6 +81,20 @@ function library($rows) {
 	$twig->render('page', ['rows' => $rows]);
 }
 
+// Which call of the loop runs each frame. A function is gone before its variables are, but not its loop.
+class Local {
+	function __destruct() {
+		file_put_contents('expected', '2000000000 fseek Local::__destruct / / ' .
+			"array_map middle / array_map outer / array_map {main} / \n", FILE_APPEND);
+		fseek(fopen('mark', 'w'), 2000000000);
+	}
+}
+
+function inner() { $local = new Local; }
+function middle() { array_map('inner', [1]); }
+function outer() { array_map('middle', [1]); }
+
+array_map('outer', [1]);
 for ($i = 0; $i < 30 * $argv[1]; $i++)
 	calls();
 temporary_code(100 * $argv[1]);

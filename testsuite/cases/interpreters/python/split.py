@@ -28,6 +28,9 @@ def ten():
 # In a fixed order, the calls could keep time with the samples.
 calls = [sixty] * 600 + [thirty] * 300 + [ten] * 100
 random.shuffle(calls)
+# The first calls are slow, and would all count for one share.
+for call in calls[:100]:
+    call()
 os.getppid()
 while True:
     for call in calls:

@@ -4,6 +4,7 @@
 Usage: tracebacks.py SCALE. It writes ./expected, in the form of python3_print_backtrace().
 """
 import asyncio
+import contextlib
 import difflib
 import doctest
 import itertools
@@ -88,6 +89,10 @@ def generators():
     unfinished = generator(3)
     next(unfinished)
     unfinished.close()
+    interrupted = generator(3)
+    next(interrupted)
+    with contextlib.suppress(KeyError):
+        interrupted.throw(KeyError)
 
 
 def threads():

@@ -13,6 +13,9 @@ def sixty() work end
 def thirty() work end
 def ten() work end
 
+# The first calls are slow, and would all count for one share.
+40.times { sixty; thirty; ten }
+
 File.open("mark", "w").sysseek(1_000_000_000)
 while true
   # In a fixed order, the calls could keep time with the samples.
