@@ -204,9 +204,45 @@ static sp_u64 find_innermost(struct sp_interp_walk *walk, sp_u32 level)
 		       ?: running_state(walk, sp_interp_hint(walk), sp);
 }
 
-static void walk_luajit(struct sp_interp_walk *walk)
+/*
+ * Goes outwards from the coroutine that starts the scratch area. False if that has a C frame for
+ * which no frames are left.
+ */
+static bool walk_coroutines(struct sp_interp_walk *walk)
 {
 	struct coroutine *const first = (struct coroutine *)walk->scratch, *coroutine = first;
+	const sp_u32 depth = walk->native.depth;
+	bool is_innermost = true, has_enough = true;
+
+	for (sp_u64 last = coroutine->c_frame; walk_c_frame(walk, coroutine);
+	     last = coroutine->c_frame) {
+		/* coroutine.resume() calls the interpreter from the interpreter. */
+		const sp_u32 level = sp_interp_next_loop(walk, walk->next_level);
+		const sp_u64 state =
+			state_at(walk, level < depth ? walk->native.stack_pointers[level]
+						     : last + C_FRAME_SIZE);
+
+		if (is_innermost && coroutine->c_frame &&
+		    coroutine->frame.base <= coroutine->frame.bottom)
+			has_enough = false;
+		if (state) {
+			if (coroutine->c_frame &&
+			    !sp_interp_check(walk, ++coroutine < first + MAX_COROUTINES))
+				break;
+			start_coroutine(walk, coroutine, state, depth);
+			is_innermost = false;
+		} else if (!coroutine->c_frame) {
+			if (coroutine == first)
+				break;
+			coroutine--;
+		}
+	}
+	return has_enough;
+}
+
+static void walk_luajit(struct sp_interp_walk *walk)
+{
+	struct coroutine *const first = (struct coroutine *)walk->scratch;
 	const sp_u32 depth = walk->native.depth;
 	sp_u32 level = sp_interp_next_loop(walk, 0);
 	sp_u64 state = 0;
@@ -221,24 +257,15 @@ static void walk_luajit(struct sp_interp_walk *walk)
 	}
 	if (!state)
 		return;
-	start_coroutine(walk, coroutine, state, level);
-	for (sp_u64 last = coroutine->c_frame; walk_c_frame(walk, coroutine);
-	     last = coroutine->c_frame) {
-		/* coroutine.resume() calls the interpreter from the interpreter. */
-		level = sp_interp_next_loop(walk, walk->next_level);
-		state = state_at(walk, level < depth ? walk->native.stack_pointers[level]
-						     : last + C_FRAME_SIZE);
-		if (state) {
-			if (coroutine->c_frame &&
-			    !sp_interp_check(walk, ++coroutine < first + MAX_COROUTINES))
-				return;
-			start_coroutine(walk, coroutine, state, depth);
-		} else if (!coroutine->c_frame) {
-			if (coroutine == first)
-				return;
-			coroutine--;
-		}
-	}
+	start_coroutine(walk, first, state, level);
+	if (walk_coroutines(walk) || sp_interp_failed(walk) ||
+	    !sp_interp_is_interrupted(walk, level))
+		return;
+	/* A C frame is linked before the frame that it runs, and outlasts it. */
+	sp_interp_start_over(walk);
+	start_coroutine(walk, first, state, level);
+	first->c_frame = skip_c_frames(walk, previous_c_frame(walk, first->c_frame));
+	walk_coroutines(walk);
 }
 
 /* A trace runs on the interpreter's C frame. */
