@@ -29,7 +29,8 @@ static bool find_entries(const struct object *object, struct sp_perl_layout *lay
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
 		if (!find_symbol(object, names[i], &symbol))
 			return false;
-		layout->entries[i] = (struct sp_perl_entry){ symbol.st_value, symbol.st_size };
+		layout->entries[i].start = symbol.st_value;
+		layout->entries[i].size = symbol.st_size;
 	}
 	return true;
 }

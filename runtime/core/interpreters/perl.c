@@ -129,13 +129,33 @@ static bool is_called_by_bare_block(struct sp_interp_walk *walk, struct contexts
 		       (type_of(&contexts) == TYPE_DEFER);
 }
 
-static bool is_compiled_eval(struct sp_interp_walk *walk, const struct contexts *contexts)
+static bool is_called_by(const struct sp_interp_walk *walk, sp_u32 level, enum sp_perl_entry entry)
+{
+	const struct sp_perl_layout *layout = walk->layout;
+
+	return level + 1 < walk->native.depth && walk->native.addresses[level + 1] -
+								 walk->instance->bias -
+								 layout->entries[entry].start <
+							 layout->entries[entry].size;
+}
+
+static bool is_callback(const struct sp_interp_walk *walk, sp_u32 level)
+{
+	return is_called_by(walk, level, SP_PERL_CALL_SV) ||
+	       is_called_by(walk, level, SP_PERL_EVAL_SV) ||
+	       is_called_by(walk, level, SP_PERL_AMAGIC_CALL);
+}
+
+/* Older releases compile it before they call the loop. Its CV has a depth once that is done. */
+static bool is_running_eval(struct sp_interp_walk *walk, const struct contexts *contexts)
 {
 	const struct sp_perl_layout *layout = walk->layout;
 	sp_u64 cv;
 
 	if (type_of(contexts) != TYPE_EVAL || !(contexts->fields[CONTEXT_TYPE] & IS_STRING_EVAL))
 		return false;
+	if (is_called_by(walk, sp_interp_next_loop(walk, walk->next_level), SP_PERL_EVAL_SV))
+		return true;
 	cv = sp_interp_word(walk,
 			    address_of(walk, contexts) + layout->context_size - EVAL_CV_FROM_END);
 	return cv && sp_interp_integer(walk, sp_interp_word(walk, cv) + CV_DEPTH, 4);
@@ -146,21 +166,8 @@ static bool starts_loop(struct sp_interp_walk *walk, const struct contexts *cont
 {
 	return is_bare_block(contexts) ||
 	       (!contexts->fields[CONTEXT_RETURN] &&
-		(type_of(contexts) == TYPE_SUB || is_compiled_eval(walk, contexts)) &&
+		(type_of(contexts) == TYPE_SUB || is_running_eval(walk, contexts)) &&
 		!is_called_by_bare_block(walk, *contexts));
-}
-
-/* Whether a loop frame was called by one of the layout's entries. */
-static bool is_callback(const struct sp_interp_walk *walk, sp_u32 level)
-{
-	const struct sp_perl_layout *layout = walk->layout;
-
-	for (sp_u32 i = 0; i < SP_PERL_ENTRIES && level + 1 < walk->native.depth; i++)
-		if (walk->native.addresses[level + 1] - walk->instance->bias -
-			    layout->entries[i].start <
-		    layout->entries[i].size)
-			return true;
-	return false;
 }
 
 /*

@@ -106,8 +106,9 @@ sub order {
 	@unused = sort { tie my $scalar, 'main', \&order_in_sort; 0 } 1, 2;
 	'a' =~ m'(?{ at("/ order") })';
 	tie my $scalar, 'main', \&order_with_eval;
+	# C evaluates this text. Newer releases have called the loop by the time they compile it.
 	use re 'eval';
-	my $compiled_by_c = '(?{ BEGIN { at("BEGIN / (eval) (eval) order") } })';
+	my $compiled_by_c = '(?{ BEGIN { at("BEGIN / (eval) (eval)", ("/") x ($] >= 5.040), "order") } })';
 	'a' =~ /$compiled_by_c/;
 	return if $] < 5.036;
 	$outside =~ s{/}{/ /};
