@@ -89,7 +89,8 @@ def generators():
     unfinished = generator(3)
     next(unfinished)
     unfinished.close()
-    interrupted = generator(3)
+    # 3.9 unlinks the outer frames while it passes an exception through `yield from`.
+    interrupted = generator(0 if sys.version_info[:2] == (3, 9) else 3)
     next(interrupted)
     with contextlib.suppress(KeyError):
         interrupted.throw(KeyError)
