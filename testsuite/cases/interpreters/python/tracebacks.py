@@ -4,6 +4,7 @@
 Usage: tracebacks.py SCALE. It writes ./expected, in the form of python3_print_backtrace().
 """
 import asyncio
+import contextlib
 import difflib
 import doctest
 import itertools
@@ -88,6 +89,11 @@ def generators():
     unfinished = generator(3)
     next(unfinished)
     unfinished.close()
+    # 3.9 unlinks the outer frames while it passes an exception through `yield from`.
+    interrupted = generator(0 if sys.version_info[:2] == (3, 9) else 3)
+    next(interrupted)
+    with contextlib.suppress(KeyError):
+        interrupted.throw(KeyError)
 
 
 def threads():
