@@ -74,6 +74,8 @@ int main(void)
 	const struct sp_probe *previous = NULL;
 	int handlers = 0;
 
+	if (sp_script.unpack)
+		sp_script.unpack();
 	if (sp_script.set_up)
 		sp_script.set_up(unit_begin(0));
 	for (const struct sp_probe_group *group = sp_script.groups; group->provider; group++) {

@@ -36,6 +36,8 @@ int main(void)
 {
 	const struct sp_session_point *points = sp_script.groups[0].points;
 
+	if (sp_script.unpack)
+		sp_script.unpack();
 	if (sp_script.set_up && !run_handler(sp_script.set_up, NULL))
 		return EXIT_FAILURE;
 	for (enum sp_session_phase phase = SP_PHASE_BEGIN; phase <= SP_PHASE_END; phase++)
