@@ -47,6 +47,7 @@ TEST_KERNELS = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/spile/test-kernels
 check-kernel: all
 	+release=$$('$(srcdir)/scripts/build-test-kernel' $(FLAVOUR) '$(TEST_KERNELS)') && \
 	SPILE_KERNEL_PATH='$(TEST_KERNELS)' SPILE_TEST_TIMEOUT_FACTOR=10 \
+		$(if $(filter kcsan,$(FLAVOUR)),SPILE_VM_ACCEL=tcg-parallel) \
 		SPILE_VM_KERNEL_ARGUMENTS="mitigations=auto $$SPILE_VM_KERNEL_ARGUMENTS" \
 		bash '$(srcdir)/testsuite/run' -k "$$release" $(RUNFLAGS)
 
