@@ -3,7 +3,7 @@
 # How programs are found, what wildcards stand for, and that equal handlers are compiled once.
 #: kernel all
 . "$TESTLIB"
-# shellcheck source=testsuite/lib/kernels.sh
+# shellcheck source=/dev/null
 . "$TOP/testsuite/lib/kernels.sh"
 
 list() { run 0 stap -r "$RELEASE" -l "$@"; }
