@@ -44,10 +44,7 @@ void sp_skip(struct sp_context *c, enum sp_skip_cause cause)
 	sp_fail(c, "an event was skipped, for cause %d", cause);
 }
 
-bool sp_session_is_running(void)
-{
-	return true;
-}
+bool sp_events_enabled = true;
 
 sp_u32 sp_cpu_count(void)
 {
