@@ -7,5 +7,6 @@
 . "$CASE_DIR/python/common.sh"
 
 run 0 staprun samples.ko -c "$python $programs/split.py" left=$((600 * scale))
+(($(count .) >= 600)) || fail "too few samples: $(cat err)"
 nearly_all_have_frames '<module>;((sixty|thirty|ten);(work;((work\.<locals>\.)?<lambda>;|numbers;)?)?)?'
 split_shows 500

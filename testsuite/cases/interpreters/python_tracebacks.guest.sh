@@ -10,4 +10,4 @@ run 0 staprun points.ko -s 32 -c "$python $programs/tracebacks.py $scale"
 is err ""
 awk -v RS= '{ gsub(/\n/, "|"); print $0 "|" }' out >joined
 mv joined out
-same_points 2000 importlib doctest.py asyncio threading.py '<00099>' long.py:73001
+same_points 2001 importlib doctest.py asyncio threading.py '<00099>' long.py:73001

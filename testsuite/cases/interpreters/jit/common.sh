@@ -68,5 +68,5 @@ split_is_right() {
 	grep -E "^[0-9]+ root .*$1" out | grep -vE -e "$2" -e '\[missing' >others
 	is others ""
 	sed -i '/\.\.\.$/d' out
-	split_shows 100
+	split_shows 101
 }
