@@ -44,7 +44,7 @@ struct file *sp_find_replaced_file(struct file *file, pid_t *process_id)
 	take_dentry_name_snapshot(&name, file->f_path.dentry);
 	rcu_read_lock();
 	for_each_process(process) {
-		if (sp_target_members && !sp_target_set_has(process))
+		if (!sp_is_in_scope(process))
 			continue;
 		task_lock(process); /* which keeps its memory */
 		if (process->mm && mmap_read_trylock(process->mm)) {
