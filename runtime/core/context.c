@@ -7,6 +7,7 @@ bool sp_renew_actions(struct sp_context *c)
 	sp_long wanted = SP_ACTION_SLICE - c->actions_left;
 	sp_long granted = wanted < c->actions_banked ? wanted : c->actions_banked;
 
+	c->dirty |= SP_DIRTY_CONTEXT;
 	c->actions_banked -= granted;
 	c->actions_left += granted;
 	if (c->actions_left < 0)
@@ -30,15 +31,9 @@ bool sp_enter_function(struct sp_context *c)
 	return true;
 }
 
-void *sp_context_state(struct sp_context *c, enum sp_state_slot slot, sp_size size, bool *fresh)
+void *sp_new_context_state(struct sp_context *c, enum sp_state_slot slot, sp_size size)
 {
-	if (!c->states[slot]) {
-		/* Once one call has failed for want of it, so must the later ones. */
-		c->states[slot] = sp_stopped(c) ? NULL : sp_alloc(c, size);
-		if (!c->states[slot])
-			return NULL;
-	}
-	*fresh = !(c->states_used & (1U << slot));
-	c->states_used |= 1U << slot;
+	/* Once one call has failed for want of it, so must the later ones. */
+	c->states[slot] = sp_stopped(c) ? NULL : sp_alloc(c, size);
 	return c->states[slot];
 }

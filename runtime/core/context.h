@@ -39,9 +39,25 @@ enum sp_state_slot {
 };
 
 /*
+ * sp_context.dirty has a bit for each state that is in use, and this one for anything else that
+ * outlasts the handler: output, locks, or a change to its limits.
+ */
+#define SP_DIRTY_CONTEXT (1U << SP_STATE_SLOTS)
+
+void *sp_new_context_state(struct sp_context *c, enum sp_state_slot slot, sp_size size);
+
+/*
  * Memory that keeps its contents for the rest of the invocation. A slot's `size` never varies. On
  * an invocation's first call *fresh is set and the contents are stale. NULL after sp_skip().
  */
-void *sp_context_state(struct sp_context *c, enum sp_state_slot slot, sp_size size, bool *fresh);
+static SP_ALWAYS_INLINE void *sp_context_state(struct sp_context *c, enum sp_state_slot slot,
+					       sp_size size, bool *fresh)
+{
+	if (sp_unlikely(!c->states[slot]) && !sp_new_context_state(c, slot, size))
+		return NULL;
+	*fresh = !(c->dirty & 1U << slot);
+	c->dirty |= 1U << slot;
+	return c->states[slot];
+}
 
 #endif

@@ -36,11 +36,8 @@ void sp_add_to_distribution(struct sp_samples *samples, const struct sp_statisti
 
 static SP_ALWAYS_INLINE void sp_add_to_sum(struct sp_samples *samples, sp_long value)
 {
-	sp_long sum;
-
-	if (sp_unlikely(__builtin_add_overflow(samples->sum, value, &sum)))
+	if (sp_unlikely(__builtin_add_overflow(samples->sum, value, &samples->sum)))
 		samples->sum_carries += value < 0 ? -1 : 1;
-	samples->sum = sum;
 }
 
 static SP_ALWAYS_INLINE void sp_add_sample(struct sp_samples *samples,

@@ -125,6 +125,9 @@ static inline void sp_hrtimer_setup(struct hrtimer *timer,
 #define ftrace_regs pt_regs
 #define ftrace_get_regs(regs) (regs)
 #endif
+#ifndef arch_ftrace_regs
+#define arch_ftrace_regs(regs) (regs)
+#endif
 
 /* A task that uses `mm`, or NULL if that is not known. The caller is in an RCU read section. */
 static inline struct task_struct *sp_mm_owner(struct mm_struct *mm)

@@ -26,8 +26,9 @@ struct sp_invocation {
 	unsigned long interrupt_state; /* from before it took them */
 	u64 long_running_since;	       /* see sp_note_long_run(); or 0 */
 	char *scratch_start;
-	u8 untimed_runs[SP_OVERLOAD_SLOTS]; /* see overload.h */
-	struct sp_event plain_event;	    /* see sp_fire_at_entry() and sp_fire_in_user_code() */
+	s8 untimed_runs[SP_OVERLOAD_SLOTS]; /* see overload.h */
+	/* For the commonest events. Only the members that differ between two of them are set. */
+	struct sp_event plain_event, return_event;
 };
 
 struct sp_context_pool {
@@ -60,6 +61,7 @@ static inline void sp_note_long_run(struct sp_invocation *invocation)
 {
 	if (!invocation->long_running_since)
 		invocation->long_running_since = sched_clock();
+	invocation->context.dirty |= SP_DIRTY_CONTEXT;
 }
 
 /* False if it is busy. Success is a full barrier, which pairs with sp_wait_for_handlers(). */

@@ -28,21 +28,28 @@ static __always_inline u64 zero_bytes(__le64 bytes)
 	return (word - REPEAT_BYTE(0x01)) & ~word & REPEAT_BYTE(0x80);
 }
 
+static noinline __cold sp_string shortened(const struct sp_context *c, const char *name, u32 length)
+{
+	return sp_truncate(SP_BYTES(name, length), c->string_capacity);
+}
+
 sp_string sp_execname(struct sp_context *c)
 {
 	/* A copy, as another thread may rename this one; get_task_comm() would take a lock. */
 	__le64 *name = sp_scratch(c, TASK_COMM_LEN);
-	u32 bits;
+	u32 length;
 
 	BUILD_BUG_ON(2 * sizeof(*name) != TASK_COMM_LEN);
 	if (!name)
 		return SP_EMPTY;
 	__builtin_memcpy(name, current->comm, TASK_COMM_LEN);
 	if (likely(zero_bytes(name[0])))
-		bits = __ffs64(zero_bytes(name[0]));
+		length = __ffs64(zero_bytes(name[0])) / BITS_PER_BYTE;
 	else
-		bits = 64 + __ffs64(zero_bytes(name[1]) | BIT_ULL(63));
-	return sp_truncate(SP_BYTES((char *)name, bits / BITS_PER_BYTE), c->string_capacity);
+		length = sizeof(*name) + __ffs64(zero_bytes(name[1]) | BIT_ULL(63)) / BITS_PER_BYTE;
+	if (unlikely(length > c->string_capacity))
+		return shortened(c, (char *)name, length);
+	return SP_BYTES((char *)name, length);
 }
 
 sp_string sp_pp(struct sp_context *c)

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Runs a handler: claims a context, sets its limits, and afterwards sends its output. */
+/*
+ * Runs a handler: claims a context, sets its limits, and afterwards sends its output.
+ *
+ * Most handlers print nothing and take no lock. So a context is left ready for the next event, and
+ * is reset only after a handler that has stopped or has marked it dirty.
+ */
 #include <linux/kprobes.h>
 #include <linux/preempt.h>
 #include <linux/sched/clock.h>
@@ -38,9 +43,28 @@ static struct action_budget split_actions(sp_long actions)
 	return (struct action_budget){ slice, actions - slice };
 }
 
+static __always_inline void reset(struct sp_invocation *invocation, struct action_budget budget,
+				  bool may_sleep)
+{
+	struct sp_context *c = &invocation->context;
+
+	invocation->long_running_since = 0;
+	c->status = SP_RUNNING;
+	c->dirty = 0;
+	c->actions_banked = budget.rest;
+	c->may_sleep = may_sleep;
+	c->locked = false;
+}
+
 int sp_invocation_create(void)
 {
 	event_budget = split_actions(sp_script.limits.actions);
+	for (u32 i = 0; i < sp_contexts.count; i++) {
+		struct sp_invocation *invocation = sp_contexts.all[i];
+
+		reset(invocation, event_budget, !sp_is_atomic_context(&invocation->context));
+		invocation->return_event.flags = SP_EVENT_RETURN;
+	}
 	loads = alloc_percpu(struct sp_cpu_load);
 	return loads ? 0 : -ENOMEM;
 }
@@ -50,9 +74,13 @@ void sp_invocation_destroy(void)
 	free_percpu(loads);
 }
 
-static __always_inline unsigned long task_stack_limit(void)
+void sp_limit_stack(struct sp_context *c)
 {
-	return (unsigned long)task_stack_page(current) + TASK_STACK_MARGIN;
+	const unsigned long frame = current_stack_pointer;
+	const unsigned long task_stack = (unsigned long)task_stack_page(current);
+
+	c->stack_limit = frame - task_stack < THREAD_SIZE ? task_stack + TASK_STACK_MARGIN
+							  : frame - OTHER_STACK_ALLOWANCE;
 }
 
 static __always_inline void enter(struct sp_invocation *invocation, const struct sp_probe *probe,
@@ -60,15 +88,25 @@ static __always_inline void enter(struct sp_invocation *invocation, const struct
 {
 	struct sp_context *c = &invocation->context;
 
-	invocation->long_running_since = 0;
 	c->probe = probe;
 	c->event = event;
 	c->site = NULL;
-	c->status = SP_RUNNING;
 	c->actions_left = budget.slice;
-	c->actions_banked = budget.rest;
 	c->scratch = invocation->scratch_start;
-	c->states_used = 0;
+}
+
+static __always_inline void run(struct sp_context *c)
+{
+	if (unlikely(sp_script.timing))
+		sp_run_timed(c);
+	else
+		c->probe->handler(c);
+}
+
+/* Whether clean_up() and reset() must follow. */
+static __always_inline bool is_dirty(const struct sp_context *c)
+{
+	return c->status | c->dirty;
 }
 
 static noinline void flush_and_report(struct sp_context *c)
@@ -80,18 +118,16 @@ static noinline void flush_and_report(struct sp_context *c)
 		sp_handler_failed(c);
 }
 
-static __always_inline void run(struct sp_invocation *invocation)
+static __always_inline void clean_up(struct sp_invocation *invocation)
 {
 	struct sp_context *c = &invocation->context;
 
-	if (unlikely(sp_script.timing))
-		sp_run_timed(c);
-	else
-		c->probe->handler(c);
 	/* Output enters the ring before the locks are released, so it is ordered like the globals.
 	 */
-	if (unlikely(c->stage_next != c->staged) || sp_stopped(c))
+	if (sp_stopped(c))
 		flush_and_report(c);
+	else if (c->stage_next != c->staged)
+		sp_flush(c);
 	if (invocation->first_word)
 		sp_release_locks(invocation);
 }
@@ -101,20 +137,24 @@ static struct sp_invocation *enter_session(const struct sp_probe *probe, sp_long
 	struct sp_invocation *invocation = sp_contexts.all[0];
 
 	sp_context_claim(invocation);
+	reset(invocation, split_actions(actions), true);
 	enter(invocation, probe, &no_event, split_actions(actions));
-	invocation->context.stack_limit = task_stack_limit();
 	invocation->context.shard_tid = current->pid;
-	invocation->context.may_sleep = true;
 	invocation->context.locked = true;
 	return invocation;
 }
 
+/* For a context that is reset before each use. */
+static void run_and_release(struct sp_invocation *invocation)
+{
+	run(&invocation->context);
+	clean_up(invocation);
+	sp_context_release(invocation);
+}
+
 void sp_fire_unlocked(const struct sp_probe *probe)
 {
-	struct sp_invocation *invocation = enter_session(probe, sp_script.limits.session_actions);
-
-	run(invocation);
-	sp_context_release(invocation);
+	run_and_release(enter_session(probe, sp_script.limits.session_actions));
 }
 
 void sp_fire_after_events(const struct sp_probe *probe)
@@ -122,8 +162,7 @@ void sp_fire_after_events(const struct sp_probe *probe)
 	struct sp_invocation *invocation = enter_session(probe, sp_script.limits.session_actions);
 
 	sp_snapshot_all(&invocation->context);
-	run(invocation);
-	sp_context_release(invocation);
+	run_and_release(invocation);
 }
 
 void sp_fire_among_events(const struct sp_probe *probe)
@@ -131,8 +170,7 @@ void sp_fire_among_events(const struct sp_probe *probe)
 	struct sp_invocation *invocation = enter_session(probe, sp_script.limits.actions);
 
 	invocation->context.locked = false;
-	run(invocation);
-	sp_context_release(invocation);
+	run_and_release(invocation);
 }
 
 bool sp_run_set_up(const struct sp_probe *probe)
@@ -143,21 +181,6 @@ bool sp_run_set_up(const struct sp_probe *probe)
 	flush_and_report(&invocation->context);
 	sp_context_release(invocation);
 	return !sp_stopped(&invocation->context);
-}
-
-static __always_inline void run_untimed(struct sp_invocation *invocation,
-					const struct sp_probe *probe, const struct sp_event *event)
-{
-	const unsigned long frame = current_stack_pointer;
-	struct sp_context *c = &invocation->context;
-
-	enter(invocation, probe, event, event_budget);
-	c->stack_limit = frame - (unsigned long)task_stack_page(current) < THREAD_SIZE
-				 ? task_stack_limit()
-				 : frame - OTHER_STACK_ALLOWANCE;
-	c->may_sleep = false;
-	c->locked = false;
-	run(invocation);
 }
 
 static void charge(struct sp_invocation *invocation, u64 nanoseconds)
@@ -174,10 +197,14 @@ static noinline void run_and_charge(struct sp_invocation *invocation, const stru
 	const u64 start = sched_clock();
 
 	if (unlikely(sp_overload_skips(this_cpu_ptr(loads), probe, start))) {
+		invocation->untimed_runs[sp_overload_slot(probe)] = 0;
 		sp_count_skipped(SP_SKIP_OVERLOAD, 1);
 		return;
 	}
-	run_untimed(invocation, probe, event);
+	enter(invocation, probe, event, event_budget);
+	run(&invocation->context);
+	clean_up(invocation);
+	reset(invocation, event_budget, false);
 	charge(invocation, sched_clock() - start);
 }
 
@@ -192,35 +219,36 @@ static noinline void charge_long_run(struct sp_invocation *invocation)
 static __always_inline void run_atomic(struct sp_invocation *invocation,
 				       const struct sp_probe *probe, const struct sp_event *event)
 {
-	u8 *untimed = &invocation->untimed_runs[sp_overload_slot(probe)];
-
-	if (unlikely(!*untimed)) {
+	if (unlikely(--invocation->untimed_runs[sp_overload_slot(probe)] < 0)) {
 		run_and_charge(invocation, probe, event);
 		return;
 	}
-	--*untimed;
-	run_untimed(invocation, probe, event);
+	enter(invocation, probe, event, event_budget);
+	probe->handler(&invocation->context);
+	if (!is_dirty(&invocation->context))
+		return;
+	clean_up(invocation);
 	if (unlikely(invocation->long_running_since))
 		charge_long_run(invocation);
+	reset(invocation, event_budget, false);
 }
 
-/* NULL if the event is not to run. Preemption is off. */
-static __always_inline struct sp_invocation *claim_atomic_context(void)
+/* False if the event is not to run. Preemption is off. */
+static __always_inline bool claim_atomic_context(struct sp_invocation **invocation)
 {
 	const u32 level = likely(in_task()) ? 0 : interrupt_context_level();
-	struct sp_invocation *invocation =
-		sp_contexts.atomic[raw_smp_processor_id() * SP_INTERRUPT_LEVELS + level];
 
-	if (unlikely(!sp_context_claim(invocation))) {
+	*invocation = sp_contexts.atomic[raw_smp_processor_id() * SP_INTERRUPT_LEVELS + level];
+	if (unlikely(!sp_context_claim(*invocation))) {
 		if (sp_session_is_running())
 			sp_count_skipped(SP_SKIP_NESTED, 1);
-		return NULL;
+		return false;
 	}
 	/* Tested after the claim, or disarming might not wait for this handler. */
 	if (likely(sp_session_is_running()))
-		return invocation;
-	sp_context_release(invocation);
-	return NULL;
+		return true;
+	sp_context_release(*invocation);
+	return false;
 }
 
 void sp_fire(const struct sp_probe *probe, const struct sp_event *event)
@@ -228,26 +256,42 @@ void sp_fire(const struct sp_probe *probe, const struct sp_event *event)
 	struct sp_invocation *invocation;
 
 	preempt_disable_notrace();
-	invocation = claim_atomic_context();
-	if (likely(invocation)) {
+	if (claim_atomic_context(&invocation)) {
 		run_atomic(invocation, probe, event);
 		sp_context_release(invocation);
 	}
 	preempt_enable_notrace();
 }
 
-void sp_fire_at_entry(const struct sp_probe *probe, struct pt_regs *regs,
-		      const struct kprobe *kprobe)
+void sp_fire_at_kernel_entry(const struct sp_probe *probe, struct pt_regs *regs,
+			     const struct kprobe *kprobe, u16 argument_layout,
+			     struct sp_saved_values *saved)
 {
-	struct sp_invocation *invocation = claim_atomic_context();
+	struct sp_invocation *invocation;
 
-	if (unlikely(!invocation))
+	if (!claim_atomic_context(&invocation))
 		return;
 	invocation->plain_event.regs = regs;
 	invocation->plain_event.address = (unsigned long)kprobe->addr;
 	invocation->plain_event.displaced = &kprobe->opcode;
 	invocation->plain_event.flags = SP_EVENT_AT_ENTRY;
+	invocation->plain_event.argument_layout = argument_layout;
+	invocation->plain_event.saved = saved;
 	run_atomic(invocation, probe, &invocation->plain_event);
+	sp_context_release(invocation);
+}
+
+void sp_fire_at_kernel_return(const struct sp_probe *probe, struct pt_regs *regs,
+			      unsigned long function, struct sp_saved_values *saved)
+{
+	struct sp_invocation *invocation;
+
+	if (!claim_atomic_context(&invocation))
+		return;
+	invocation->return_event.regs = regs;
+	invocation->return_event.function = function;
+	invocation->return_event.saved = saved;
+	run_atomic(invocation, probe, &invocation->return_event);
 	sp_context_release(invocation);
 }
 
@@ -281,16 +325,15 @@ static __always_inline struct sp_invocation *nearest_sleepable_context(void)
 /* It releases the context. */
 static __always_inline void run_sleepable(struct sp_invocation *invocation,
 					  const struct sp_probe *probe,
-					  const struct sp_event *event, struct action_budget budget)
+					  const struct sp_event *event)
 {
-	struct sp_context *c = &invocation->context;
-
 	if (likely(sp_session_is_running())) {
-		enter(invocation, probe, event, budget);
-		c->stack_limit = task_stack_limit();
-		c->may_sleep = true;
-		c->locked = false;
-		run(invocation);
+		enter(invocation, probe, event, event_budget);
+		run(&invocation->context);
+		if (is_dirty(&invocation->context)) {
+			clean_up(invocation);
+			reset(invocation, event_budget, true);
+		}
 	}
 	sp_context_release(invocation);
 }
@@ -308,7 +351,7 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 	if (unlikely(!sp_context_claim(invocation)))
 		invocation = wait_for_sleepable_context();
 	if (likely(invocation))
-		run_sleepable(invocation, probe, event, event_budget);
+		run_sleepable(invocation, probe, event);
 }
 
 static noinline void wait_and_fire(const struct sp_probe *probe, struct pt_regs *regs, u32 flags,
@@ -331,14 +374,20 @@ void sp_fire_in_user_code(const struct sp_probe *probe, struct pt_regs *regs, u3
 	invocation->plain_event.regs = regs;
 	invocation->plain_event.flags = flags;
 	invocation->plain_event.argument_layout = argument_layout;
-	run_sleepable(invocation, probe, &invocation->plain_event, event_budget);
+	run_sleepable(invocation, probe, &invocation->plain_event);
 }
 
 void sp_fire_deferred(const struct sp_probe *probe)
 {
 	struct sp_invocation *invocation = sp_contexts.all[sp_contexts.count - 1];
+	const struct action_budget budget = split_actions(sp_script.limits.session_actions);
 
 	sp_context_claim(invocation);
-	run_sleepable(invocation, probe, &no_event,
-		      split_actions(sp_script.limits.session_actions));
+	if (!sp_session_is_running()) {
+		sp_context_release(invocation);
+		return;
+	}
+	reset(invocation, budget, true);
+	enter(invocation, probe, &no_event, budget);
+	run_and_release(invocation);
 }

@@ -5,6 +5,7 @@
 
 #include "contexts.h"
 
+/* After sp_contexts_create(). */
 int sp_invocation_create(void);
 void sp_invocation_destroy(void);
 

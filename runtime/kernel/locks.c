@@ -229,6 +229,7 @@ static __always_inline void note_taken(struct sp_context *c, const struct sp_loc
 	sp_invocation_of(c)->locks = requests;
 	c->may_sleep = false;
 	c->locked = true;
+	c->dirty |= SP_DIRTY_CONTEXT;
 }
 
 /* Releases the locks that were taken before `failed`, and then retries with a timeout. */

@@ -72,7 +72,8 @@ static inline u8 sp_overload_charge(struct sp_cpu_load *load, const struct sp_pr
 	const bool is_costly = nanoseconds > SP_OVERLOAD_CHEAP_RUN;
 	u8 gap = 0;
 
-	if (!is_costly && load->hits[slot] >= SP_OVERLOAD_RARE_HITS)
+	/* -t times every run, so it has no use for the shorter path of the untimed ones. */
+	if (!is_costly && load->hits[slot] >= SP_OVERLOAD_RARE_HITS && !sp_script.timing)
 		gap = hash_32(++load->draws + nanoseconds, SP_OVERLOAD_GAP_BITS);
 	load->spent += nanoseconds * (gap + 1);
 	load->was_costly[slot] = is_costly;

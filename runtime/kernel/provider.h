@@ -41,12 +41,15 @@ void sp_fire(const struct sp_probe *probe, const struct sp_event *event);
 /* Runs a handler in a task that may sleep and holds no lock that a page fault needs. */
 void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *event);
 /*
- * Cheaper forms of those two, for the commonest events. The first is for a kprobe on a function's
- * ftrace site, and needs preemption to be off.
+ * Cheaper forms of those two, for the commonest events. The first two are for a kernel function
+ * that has run no instruction yet and for one that has returned, and need preemption to be off.
  */
 struct kprobe;
-void sp_fire_at_entry(const struct sp_probe *probe, struct pt_regs *regs,
-		      const struct kprobe *kprobe);
+void sp_fire_at_kernel_entry(const struct sp_probe *probe, struct pt_regs *regs,
+			     const struct kprobe *kprobe, u16 argument_layout,
+			     struct sp_saved_values *saved);
+void sp_fire_at_kernel_return(const struct sp_probe *probe, struct pt_regs *regs,
+			      unsigned long function, struct sp_saved_values *saved);
 void sp_fire_in_user_code(const struct sp_probe *probe, struct pt_regs *regs, u32 flags,
 			  u16 argument_layout);
 /* Runs a deferred timer's handler, in a kernel thread. One may run at a time. */

@@ -58,7 +58,7 @@ static bool init_state(const struct sp_configuration *configuration)
 
 static bool allocate(void)
 {
-	if (!sp_losses_create() && !sp_invocation_create() && !sp_contexts_create() &&
+	if (!sp_losses_create() && !sp_contexts_create() && !sp_invocation_create() &&
 	    !sp_locks_create() && !sp_memory_create() && !sp_timing_create() &&
 	    !(SP_IS_LINKED(sp_mm_lock_create) && sp_mm_lock_create()))
 		return true;

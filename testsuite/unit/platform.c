@@ -51,7 +51,7 @@ struct sp_context *unit_begin(sp_u32 cpu)
 	c->string_capacity = UNIT_STRING_SIZE - 1;
 	c->index = cpu;
 	c->slot = cpu + 1;
-	c->states_used = 0;
+	c->dirty = 0;
 	c->may_sleep = c->message_is_users = false;
 	c->locked = true;
 	c->staged = c->stage_next = stages[cpu];
@@ -180,6 +180,10 @@ sp_u32 sp_context_count(void)
 void sp_count_truncated_string(void)
 {
 	__atomic_fetch_add(&unit_truncated_strings, 1, __ATOMIC_RELAXED);
+}
+
+void sp_limit_stack(SP_UNUSED struct sp_context *c)
+{
 }
 
 void sp_relax(SP_UNUSED struct sp_context *c)

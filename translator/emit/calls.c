@@ -132,6 +132,7 @@ static struct c_value emit_function_call(struct emitter *emitter, const struct n
 			borrowed |= argument->spoilt_by;
 	}
 	code = arena_printf("%s)", code);
+	emitter->frame.calls_script_functions |= !binding;
 	if (callee->effects & EFFECT_NEEDS_LOCKS)
 		need_locks(emitter);
 	note_preparations(emitter, callee);

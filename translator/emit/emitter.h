@@ -55,6 +55,8 @@ struct frame {
 	const char *scratch_mark; /* where c->scratch stands between statements */
 	size_t held_strings;	  /* temporaries below that mark */
 	size_t strings, most_strings;
+	size_t scratch_resets; /* to the routine's own mark */
+	bool calls_script_functions;
 
 	const char *lock_call; /* NULL if it takes no locks */
 	bool is_locked, may_be_locked;
@@ -94,6 +96,7 @@ struct c_value call_checked(struct emitter *emitter, const struct node *node, en
 			    const char *code);
 void need_locks(struct emitter *emitter);
 void take_string(struct emitter *emitter);
+void reset_scratch(struct emitter *emitter);
 void release_strings(struct emitter *emitter);
 struct c_value into_temporary(struct emitter *emitter, struct c_value value);
 /* The same, with a name that tells which function gave the value, if `node` is a call. */

@@ -104,12 +104,18 @@ void take_string(struct emitter *emitter)
 		frame->most_strings = frame->strings;
 }
 
+void reset_scratch(struct emitter *emitter)
+{
+	put_line(&emitter->text, "c->scratch = %s;", emitter->frame.scratch_mark);
+	emitter->frame.scratch_resets += !emitter->frame.held_strings;
+}
+
 void release_strings(struct emitter *emitter)
 {
 	struct frame *frame = &emitter->frame;
 
 	if (frame->strings > frame->held_strings)
-		put_line(&emitter->text, "c->scratch = %s;", frame->scratch_mark);
+		reset_scratch(emitter);
 	frame->strings = frame->held_strings;
 }
 

@@ -106,11 +106,17 @@ static const char *emit_script_body(struct emitter *emitter)
 	    (sp_long)least_actions(routine->body) > emitter->program->limits.actions)
 		charge_actions(emitter, routine->body, 0);
 	emit_body(emitter, routine->body);
+	/* The next event starts with empty scratch anyway. */
+	if (!routine->function &&
+	    take_back(&emitter->text, "if (sp_stopped(c))\n\treturn;\nc->scratch = scratch;\n"))
+		frame->scratch_resets--;
 	statements = cut_text(&emitter->text, start);
 
 	declare_locals(emitter, &locals);
-	if (frame->most_strings)
+	if (frame->scratch_resets)
 		put_line(&emitter->text, "char *%s = c->scratch;", frame->scratch_mark);
+	if (!routine->function && frame->calls_script_functions)
+		put_line(&emitter->text, "sp_limit_stack(c);");
 	if (text_position(&emitter->text) > start)
 		put_blank(&emitter->text);
 	paste_text(&emitter->text, statements, 0);

@@ -63,7 +63,7 @@ static void emit_catch(struct emitter *emitter, const struct node *node)
 	struct c_value message = { .code = "sp_catch(c)", .type = TYPE_STRING };
 
 	leave_if(emitter, "c->status != SP_FAILED");
-	put_line(&emitter->text, "c->scratch = %s;", emitter->frame.scratch_mark);
+	reset_scratch(emitter);
 	take_string(emitter);
 	if (!kid(node, 1))
 		put_line(&emitter->text, "%s;", message.code);

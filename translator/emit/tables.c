@@ -120,6 +120,7 @@ void emit_script_tables(struct emitter *emitter)
 	put_flag(text, "timing", program->session->options.timing);
 	put_flag(text, "json", program->session->options.json);
 	put_flag(text, "defers_timers", program->defers_timers);
+	put_flag(text, "kprobes_use_registers", kprobes_use_registers(program));
 	put_flag(text, "suppress_errors", program->session->options.suppress_handler_errors);
 	vector_each(member, &members)
 		put_line(text, ".%s = %s,", *member, *member);

@@ -15,6 +15,7 @@ enum trait_flag {
 	STORES = 0x8,	   /* allocates from the script's memory */
 	BACKTRACES = 0x10, /* takes backtraces as they are, not as text */
 	ANY_TASK = 0x20,   /* does not depend on the task, CPU or registers that the probe has */
+	NO_REGS = 0x40,	   /* does not depend on its registers */
 };
 
 #define NEEDS(name) SP_CAPABILITY_BIT(SP_CAP_##name)
@@ -32,7 +33,8 @@ static const struct trait {
 	{ "guru", .flags = GURU },
 	{ "stores", .flags = STORES },
 	{ "backtraces", .flags = BACKTRACES },
-	{ "any_task", .flags = ANY_TASK },
+	{ "no_regs", .flags = NO_REGS },
+	{ "any_task", .flags = ANY_TASK | NO_REGS },
 
 	/* Reads the frames of a backtrace that it is given. */
 	{ "frames", BACKTRACES, NEEDS(STACK), "stack", NULL },
@@ -74,6 +76,7 @@ static bool add_trait(struct routine *routine, struct binding *binding, const ch
 		binding->is_safe |= (trait->flags & SAFE) != 0;
 		binding->stores |= (trait->flags & STORES) != 0;
 		binding->runs_in_any_task |= (trait->flags & ANY_TASK) != 0;
+		binding->ignores_registers |= (trait->flags & NO_REGS) != 0;
 		binding->takes_backtraces |= (trait->flags & BACKTRACES) != 0;
 		binding->capabilities |= trait->capabilities;
 		if (trait->provider)

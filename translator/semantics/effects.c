@@ -128,6 +128,9 @@ static unsigned int body_effects(const struct routine *routine)
 		effects |= EFFECT_VISIBLE;
 	if (routine->binding && routine->binding->before_lock)
 		effects |= EFFECT_PREPARES;
+	if (routine->binding ? !routine->binding->ignores_registers
+			     : tree_find(routine->body, NODE_EMBEDDED, NULL) != NULL)
+		effects |= EFFECT_USES_REGISTERS;
 	return effects & ~(unsigned int)EFFECT_WRITES_LOCALS;
 }
 

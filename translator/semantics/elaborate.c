@@ -94,6 +94,24 @@ unsigned int program_capabilities(const struct program *program)
 	return capabilities;
 }
 
+static bool has_kprobe_before_return(const struct routine *handler)
+{
+	vector_each(point, &handler->points)
+		if ((*point)->site->provider == PROVIDER_KPROBE &&
+		    (*point)->site->pairing.role != SP_ROLE_RETURN)
+			return true;
+	return false;
+}
+
+bool kprobes_use_registers(const struct program *program)
+{
+	vector_each(handler, &program->handlers)
+		if ((*handler)->effects & EFFECT_USES_REGISTERS &&
+		    has_kprobe_before_return(*handler))
+			return true;
+	return false;
+}
+
 bool program_takes_stacks(const struct program *program)
 {
 	return program_capabilities(program) & SP_CAPABILITY_BIT(SP_CAP_STACK);

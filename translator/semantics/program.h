@@ -86,6 +86,7 @@ enum effect {
 	EFFECT_NEEDS_LOCKS = 0x8,
 	EFFECT_PREPARES = 0x10, /* it reaches a binding that has a before_lock part */
 	EFFECT_RECURSES = 0x20,
+	EFFECT_USES_REGISTERS = 0x40, /* or is not known to ignore them */
 };
 
 /* A function's @runtime declaration. */
@@ -95,6 +96,7 @@ struct binding {
 	bool takes_backtraces;
 	bool stores;
 	bool runs_in_any_task;
+	bool ignores_registers;
 	string_list providers;	   /* that must be set up for it */
 	unsigned int capabilities; /* that staprun must have, as SP_CAPABILITY_BIT()s */
 	const char *before_lock;   /* a part that may sleep, run before the handler takes locks */
@@ -217,6 +219,9 @@ void reach_from(struct routine *root, routine_list *reached);
 
 /* What the program needs of staprun, as SP_CAPABILITY_BIT()s. */
 unsigned int program_capabilities(const struct program *program);
+
+/* Whether a handler of a kprobe, other than at a return, may use the registers. */
+bool kprobes_use_registers(const struct program *program);
 
 bool is_limit_name(const char *name, size_t length);
 

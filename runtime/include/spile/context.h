@@ -24,7 +24,7 @@ struct sp_context {
 	const struct sp_probe *probe;
 	const char *site; /* for errors, such as "operator '/' at a.stp:3:9"; or NULL */
 	enum sp_status status;
-	sp_u32 states_used; /* the runtime's; one store clears it and `status` */
+	sp_u32 dirty; /* the runtime's: what must be reset afterwards; one store clears both */
 	int nesting_left;
 	sp_long actions_left;
 	unsigned long stack_limit; /* a script function is not entered below this address */
@@ -122,6 +122,9 @@ static inline bool sp_step(struct sp_context *c, int count)
 	c->actions_left -= count;
 	return sp_likely(c->actions_left >= 0) || sp_renew_actions(c);
 }
+
+/* Sets `stack_limit`. A handler that calls script functions starts with this. */
+void sp_limit_stack(struct sp_context *c);
 
 /* Starts a script function. If it returns true, sp_leave_function() must follow. */
 bool sp_enter_function(struct sp_context *c);

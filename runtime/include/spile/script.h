@@ -47,11 +47,12 @@ struct sp_script {
 	sp_u64 scratch_size; /* the most that one handler can use */
 	sp_u64 reserve_size; /* memory to preallocate; 0 if nothing is ever stored */
 	sp_u32 probe_count;
-	bool guru;	      /* -g */
-	bool timing;	      /* -t */
-	bool json;	      /* --json */
-	bool suppress_errors; /* --suppress-handler-errors */
-	bool defers_timers;   /* interval timers run their handlers in a worker */
+	bool guru;		    /* -g */
+	bool timing;		    /* -t */
+	bool json;		    /* --json */
+	bool suppress_errors;	    /* --suppress-handler-errors */
+	bool defers_timers;	    /* interval timers run their handlers in a worker */
+	bool kprobes_use_registers; /* in a handler other than a return's */
 	/* Creates arrays and gives globals their first values. It may sleep. Or NULL. */
 	void (*set_up)(struct sp_context *c);
 	const struct sp_setting *settings;   /* or NULL */

@@ -43,7 +43,7 @@ void sp_regparm(struct sp_context *c, sp_long count)
 
 static unsigned int chosen_regparm(struct sp_context *c)
 {
-	if (!(c->states_used & BIT(SP_STATE_VARIABLES)))
+	if (!(c->dirty & BIT(SP_STATE_VARIABLES)))
 		return 0;
 	return *(unsigned int *)c->states[SP_STATE_VARIABLES];
 }

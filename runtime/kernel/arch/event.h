@@ -25,7 +25,7 @@ struct sp_event {
 	/* In a return probe, the entry address of the function that returned. */
 	unsigned long function;
 	/* Where @entry keeps its values, in a return probe and at its entry; else NULL. */
-	struct sp_call **call;
+	struct sp_saved_values *saved;
 	const struct sp_provider *owner; /* of `data`; tapset functions check it */
 	void *data;
 };

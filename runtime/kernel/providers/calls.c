@@ -4,6 +4,19 @@
 
 #include "../../core/backtrace.h"
 
+struct sp_saved_value {
+	struct sp_saved_value *next;
+	u32 size; /* as allocated */
+	u32 slot;
+	sp_long number;
+	sp_string text;
+
+	/* In the first value only. */
+	atomic_t other_owners; /* a forked child shares its parent's values */
+
+	char bytes[];
+};
+
 struct paired_point {
 	struct sp_probe probe;
 	struct sp_pairing pairing;
@@ -28,56 +41,71 @@ const struct sp_probe *sp_entry_probe(const struct sp_probe_group *group, const 
 	return NULL;
 }
 
-void sp_call_share(struct sp_call *call)
+void sp_share_saved_values(const struct sp_saved_values *saved)
 {
-	if (call)
-		atomic_inc(&call->other_owners);
+	if (saved->others)
+		atomic_inc(&saved->others->other_owners);
 }
 
-void sp_call_free(struct sp_call *call)
+void sp_free_other_values(struct sp_saved_values *saved)
 {
-	if (call && atomic_dec_return(&call->other_owners) >= 0)
-		return;
-	while (call) {
-		struct sp_call *next = call->next_value;
+	struct sp_saved_value *value = saved->others, *next;
 
-		if (call->text.stack)
-			sp_backtrace_drop(call->text.backtrace);
-		sp_free(call, call->size);
-		call = next;
+	saved->others = NULL;
+	if (atomic_dec_return(&value->other_owners) >= 0)
+		return;
+	for (; value; value = next) {
+		next = value->next;
+		if (value->text.stack)
+			sp_backtrace_drop(value->text.backtrace);
+		sp_free(value, value->size);
 	}
 }
 
-static struct sp_call *add_value(struct sp_context *c, sp_long slot, u32 text_length)
+static struct sp_saved_value *add_value(struct sp_context *c, sp_long slot, u32 text_length)
 {
-	const struct sp_event *event = sp_event_of(c);
-	u32 size = sizeof(struct sp_call) + text_length;
-	struct sp_call *value;
+	struct sp_saved_values *saved = sp_event_of(c)->saved;
+	u32 size = sizeof(struct sp_saved_value) + text_length;
+	struct sp_saved_value *value;
 
-	if (!event->call) {
+	if (!saved) {
 		sp_fail(c, "@entry is valid only in a return probe");
 		return NULL;
 	}
 	value = sp_alloc(c, size);
 	if (value) {
-		*value = (struct sp_call){ .next_value = *event->call, .size = size, .slot = slot };
-		*event->call = value;
+		*value = (struct sp_saved_value){ .next = saved->others,
+						  .size = size,
+						  .slot = slot };
+		saved->others = value;
 	}
 	return value;
 }
 
-void sp_entry_save_long(struct sp_context *c, sp_long slot, sp_long number)
+static noinline void add_number(struct sp_context *c, sp_long slot, sp_long number)
 {
-	struct sp_call *value = add_value(c, slot, 0);
+	struct sp_saved_value *value = add_value(c, slot, 0);
 
 	if (value)
 		value->number = number;
 }
 
+void sp_entry_save_long(struct sp_context *c, sp_long slot, sp_long number)
+{
+	struct sp_saved_values *saved = sp_event_of(c)->saved;
+
+	if (unlikely(!saved || (u64)slot >= SP_INLINE_NUMBERS)) {
+		add_number(c, slot, number);
+		return;
+	}
+	saved->numbers[slot] = number;
+	saved->has_number |= BIT(slot);
+}
+
 void sp_entry_save_string(struct sp_context *c, sp_long slot, sp_string text)
 {
-	u32 length = min_t(u32, text.length, SP_ALLOC_MAX - sizeof(struct sp_call));
-	struct sp_call *value = add_value(c, slot, length);
+	u32 length = min_t(u32, text.length, SP_ALLOC_MAX - sizeof(struct sp_saved_value));
+	struct sp_saved_value *value = add_value(c, slot, length);
 
 	if (!value)
 		return;
@@ -89,12 +117,12 @@ void sp_entry_save_string(struct sp_context *c, sp_long slot, sp_string text)
 	}
 }
 
-static const struct sp_call *find_value(struct sp_context *c, sp_long slot)
+static const struct sp_saved_value *find_value(struct sp_context *c, sp_long slot)
 {
-	const struct sp_event *event = sp_event_of(c);
+	const struct sp_saved_values *saved = sp_event_of(c)->saved;
 
-	for (struct sp_call *value = event->call ? *event->call : NULL; value;
-	     value = value->next_value)
+	for (struct sp_saved_value *value = saved ? saved->others : NULL; value;
+	     value = value->next)
 		if (value->slot == slot)
 			return value;
 	/* The entry handler stopped early, and its error or skip has been counted. */
@@ -105,14 +133,18 @@ static const struct sp_call *find_value(struct sp_context *c, sp_long slot)
 
 sp_long sp_entry_long(struct sp_context *c, sp_long slot)
 {
-	const struct sp_call *value = find_value(c, slot);
+	const struct sp_saved_values *saved = sp_event_of(c)->saved;
+	const struct sp_saved_value *value;
 
+	if (likely(saved && (u64)slot < SP_INLINE_NUMBERS && saved->has_number & BIT(slot)))
+		return saved->numbers[slot];
+	value = find_value(c, slot);
 	return value ? value->number : 0;
 }
 
 sp_string sp_entry_string(struct sp_context *c, sp_long slot)
 {
-	const struct sp_call *value = find_value(c, slot);
+	const struct sp_saved_value *value = find_value(c, slot);
 
 	return value ? value->text : SP_EMPTY;
 }

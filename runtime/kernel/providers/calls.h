@@ -6,23 +6,32 @@
 #include "../provider.h"
 #include <spile/providers/pairing.h>
 
-/* A list of values. The entry handler creates it, through sp_event.call. */
-struct sp_call {
-	struct sp_call *next_value;
-	u32 size; /* as allocated */
-	u32 slot;
-	sp_long number;
-	sp_string text;
+#define SP_INLINE_NUMBERS 2
 
-	/* In the first value only. */
-	atomic_t other_owners; /* a forked child shares its parent's values */
-
-	char bytes[];
+/* Zero-filled is empty. The entry handler fills it, through sp_event.saved. */
+struct sp_saved_values {
+	/* Most probes save only a number or two, which need no allocation. */
+	sp_long numbers[SP_INLINE_NUMBERS];
+	unsigned long has_number; /* a bit for each */
+	struct sp_saved_value *others;
 };
 
-/* Both accept NULL. A share needs a free of its own. */
-void sp_call_share(struct sp_call *call);
-void sp_call_free(struct sp_call *call);
+/* False if the entry handler has failed or was skipped, which has been counted. */
+static inline bool sp_has_saved_values(const struct sp_saved_values *saved)
+{
+	return saved->has_number || saved->others;
+}
+
+/* Makes a copy of `saved` an owner too, which must then forget its values as well. */
+void sp_share_saved_values(const struct sp_saved_values *saved);
+void sp_free_other_values(struct sp_saved_values *saved);
+
+static __always_inline void sp_forget_saved_values(struct sp_saved_values *saved)
+{
+	saved->has_number = 0;
+	if (unlikely(saved->others))
+		sp_free_other_values(saved);
+}
 
 /* The entry handler that is paired with `point`, a member of `group`; or NULL. */
 const struct sp_probe *sp_entry_probe(const struct sp_probe_group *group, const void *point,

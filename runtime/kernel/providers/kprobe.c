@@ -18,7 +18,7 @@
 #define RETURN_BUDGET 65536
 #define MOST_RETURNS 1024
 #define FEWEST_RETURNS 16
-#define INSTANCE_SIZE (sizeof(struct kretprobe_instance) + sizeof(void *))
+#define INSTANCE_SIZE (sizeof(struct kretprobe_instance) + sizeof(struct sp_saved_values))
 #define VMALLOC_OVERHEAD 256 /* its records of one area */
 
 struct kernel_probe {
@@ -37,13 +37,6 @@ static u32 probe_count;
 static void **removal_list;		/* room for a pointer to each probe */
 static struct sp_batched_kprobe *batch; /* and for a terminator; or NULL, to arm them one by one */
 static struct sp_refusals refusals;
-
-static void fire(const struct sp_probe *probe, const struct sp_event *event)
-{
-	this_cpu_inc(sp_kprobe_depth);
-	sp_fire(probe, event);
-	this_cpu_dec(sp_kprobe_depth);
-}
 
 static bool is_right_caller(const struct kernel_probe *probe, unsigned long caller)
 {
@@ -68,8 +61,11 @@ static int on_hit(struct kprobe *kprobe, struct pt_regs *regs)
 		.argument_layout = probe->point->argument_layout,
 	};
 
-	if (has_right_caller(probe, regs))
-		fire(&probe->point->probe, &event);
+	if (!has_right_caller(probe, regs))
+		return 0;
+	this_cpu_inc(sp_kprobe_depth);
+	sp_fire(&probe->point->probe, &event);
+	this_cpu_dec(sp_kprobe_depth);
 	return 0;
 }
 NOKPROBE_SYMBOL(on_hit);
@@ -82,52 +78,44 @@ static const struct kernel_probe *probe_of(struct kretprobe_instance *instance)
 	return returns ? container_of(returns, struct kernel_probe, returns) : NULL;
 }
 
-static void forget_values(struct sp_call **call)
+static struct sp_saved_values *values_of(struct kretprobe_instance *instance)
 {
-	if (*call)
-		sp_call_free(*call);
-	*call = NULL;
+	return (struct sp_saved_values *)instance->data;
 }
 
-/* Whether the entry handler has saved the values of @entry. */
-static noinline bool save_at_entry(const struct kernel_probe *probe, struct sp_call **call,
-				   struct pt_regs *regs)
+/* Both return 0 to follow the call to its return. */
+static int save_at_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	const struct sp_event event = {
-		.regs = regs,
-		.address = (unsigned long)probe->returns.kp.addr,
-		.displaced = &probe->returns.kp.opcode,
-		.flags = SP_EVENT_AT_ENTRY,
-		.argument_layout = probe->point->argument_layout,
-		.call = call,
-	};
+	const struct kernel_probe *probe = probe_of(instance);
+	struct sp_saved_values *values = values_of(instance);
 
+	if (!probe)
+		return 1;
 	/* The instance's last call may have ended with its task, and never have returned. */
-	forget_values(call);
-	fire(probe->entry, &event);
-	return *call;
+	sp_forget_saved_values(values);
+	sp_fire_at_kernel_entry(probe->entry, regs, &probe->returns.kp,
+				probe->point->argument_layout, values);
+	return !sp_has_saved_values(values);
 }
 NOKPROBE_SYMBOL(save_at_entry);
 
-/* Returns 0 to follow the call to its return. */
 static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	const struct kernel_probe *probe = probe_of(instance);
+	int result;
 
 	if (!probe || !sp_session_is_running() || !has_right_caller(probe, regs))
 		return 1;
-	return probe->entry && !save_at_entry(probe, (struct sp_call **)instance->data, regs);
+	this_cpu_inc(sp_kprobe_depth);
+	result = probe->entry && save_at_entry(instance, regs);
+	this_cpu_dec(sp_kprobe_depth);
+	return result;
 }
 NOKPROBE_SYMBOL(on_entry);
 
 static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	const struct kernel_probe *probe = probe_of(instance);
-	struct sp_event event = {
-		.regs = regs,
-		.flags = SP_EVENT_RETURN,
-		.call = (struct sp_call **)instance->data,
-	};
 
 	if (!probe)
 		return 0;
@@ -135,9 +123,11 @@ static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 	/* These kernels leave the trampoline's address there, and ignore it afterwards. */
 	instruction_pointer_set(regs, (unsigned long)instance->ret_addr);
 #endif
-	event.function = (unsigned long)probe->returns.kp.addr;
-	fire(&probe->point->probe, &event);
-	forget_values(event.call);
+	this_cpu_inc(sp_kprobe_depth);
+	sp_fire_at_kernel_return(&probe->point->probe, regs, (unsigned long)probe->returns.kp.addr,
+				 values_of(instance));
+	this_cpu_dec(sp_kprobe_depth);
+	sp_forget_saved_values(values_of(instance));
 	return 0;
 }
 NOKPROBE_SYMBOL(on_return);
@@ -194,7 +184,7 @@ static int register_probe(struct kernel_probe *probe, bool is_disabled)
 	if (is_return(probe)) {
 		returns->entry_handler = on_entry;
 		returns->handler = on_return;
-		returns->data_size = sizeof(struct sp_call *);
+		returns->data_size = sizeof(struct sp_saved_values);
 		returns->maxactive = max_active_of(point);
 		error = register_zeroed_kretprobe(returns);
 	} else {
@@ -281,6 +271,21 @@ static int arm_probes(const struct module *module)
 	return error;
 }
 
+static struct sp_batched_kprobe join_batch(struct kernel_probe *probe)
+{
+	const struct sp_kprobe_point *point = probe->point;
+
+	/* The batch does the rest of what on_entry() does. */
+	if (!point->caller)
+		probe->returns.entry_handler = probe->entry ? save_at_entry : NULL;
+	return (struct sp_batched_kprobe){
+		.kprobe = &probe->returns.kp,
+		.hooks_return = is_return(probe),
+		.argument_layout = point->argument_layout,
+		.probe = is_return(probe) || point->caller ? NULL : &point->probe,
+	};
+}
+
 /* Those on function entries have been left disabled. */
 static void arm_batch(void)
 {
@@ -289,21 +294,16 @@ static void arm_batch(void)
 	for (struct kernel_probe *probe = probes; probe < probes + probe_count; probe++)
 		if (probe->is_armed && kprobe_disabled(&probe->returns.kp) &&
 		    kprobe_ftrace(&probe->returns.kp))
-			batch[count++] = (struct sp_batched_kprobe){
-				.kprobe = &probe->returns.kp,
-				.hooks_return = is_return(probe),
-				.probe = is_return(probe) || probe->point->caller ||
-							 probe->point->argument_layout
-						 ? NULL
-						 : &probe->point->probe,
-			};
+			batch[count++] = join_batch(probe);
 	if (sp_batch_arm(batch, count))
 		return;
 	while (count-- && !fatal_signal_pending(current)) {
-		const struct kernel_probe *probe =
+		struct kernel_probe *probe =
 			container_of(batch[count].kprobe, struct kernel_probe, returns.kp);
-		int error = enable_kprobe(batch[count].kprobe);
+		int error;
 
+		probe->returns.entry_handler = on_entry;
+		error = enable_kprobe(batch[count].kprobe);
 		if (error)
 			sp_refusals_add(&refusals, &probe->point->probe, reason_for(error));
 		cond_resched();

@@ -25,12 +25,10 @@ void sp_batch_forget(const struct module *module)
 }
 
 #ifdef CONFIG_KPROBES_ON_FTRACE
-static __always_inline const struct sp_batched_kprobe *first_at(unsigned long address)
+static noinline const struct sp_batched_kprobe *search_batch(unsigned long address)
 {
 	const struct sp_batched_kprobe *low = batch, *high = batch + batch_count;
 
-	if (low->address == address)
-		return low;
 	while (low < high) {
 		const struct sp_batched_kprobe *middle = low + (high - low) / 2;
 
@@ -41,40 +39,86 @@ static __always_inline const struct sp_batched_kprobe *first_at(unsigned long ad
 	}
 	return low;
 }
+NOKPROBE_SYMBOL(search_batch);
 
-static __always_inline void run(const struct sp_batched_kprobe *member, struct pt_regs *regs,
-				bool is_unsafe)
+static __always_inline const struct sp_batched_kprobe *first_at(unsigned long address)
+{
+	return likely(batch->address == address) ? batch : search_batch(address);
+}
+
+static __always_inline void run(const struct sp_batched_kprobe *member, struct pt_regs *regs)
 {
 	struct kprobe *kprobe = READ_ONCE(member->kprobe);
 
 	if (unlikely(!kprobe))
 		return;
+	if (member->probe)
+		sp_fire_at_kernel_entry(member->probe, regs, kprobe, member->argument_layout, NULL);
 	/* An int3 handler counts as an NMI. A kretprobe inside one would corrupt its state. */
-	if (unlikely(is_unsafe || (!member->probe && member->hooks_return && in_nmi())))
+	else if (unlikely(in_nmi()) && member->hooks_return)
 		kprobe->nmissed++;
-	else if (member->probe)
-		sp_fire_at_entry(member->probe, regs, kprobe);
 	else
 		kprobe->pre_handler(kprobe, regs);
+}
+
+static noinline void count_missed(unsigned long address)
+{
+	for (const struct sp_batched_kprobe *member = first_at(address); member->address == address;
+	     member++) {
+		struct kprobe *kprobe = READ_ONCE(member->kprobe);
+
+		if (kprobe)
+			kprobe->nmissed++;
+	}
+}
+NOKPROBE_SYMBOL(count_missed);
+
+static __always_inline void run_all(unsigned long address, struct pt_regs *regs, bool has_regs)
+{
+	if (unlikely(!sp_session_is_running()))
+		return;
+	preempt_disable_notrace();
+	this_cpu_inc(sp_kprobe_depth);
+	if (unlikely(this_cpu_read(sp_kprobe_depth) > 1 || !has_regs || !rcu_is_watching()))
+		count_missed(address);
+	else
+		for (const struct sp_batched_kprobe *member = first_at(address);
+		     member->address == address; member++)
+			run(member, regs);
+	this_cpu_dec(sp_kprobe_depth);
+	preempt_enable_notrace();
 }
 
 static notrace void on_call(unsigned long address, unsigned long caller __always_unused,
 			    struct ftrace_ops *ops __always_unused, struct ftrace_regs *saved)
 {
-	struct pt_regs *regs = ftrace_get_regs(saved);
-	bool is_unsafe;
-
-	preempt_disable_notrace();
-	is_unsafe = this_cpu_inc_return(sp_kprobe_depth) > 1 || !regs || !rcu_is_watching();
-	for (const struct sp_batched_kprobe *member = first_at(address); member->address == address;
-	     member++)
-		run(member, regs, is_unsafe);
-	this_cpu_dec(sp_kprobe_depth);
-	preempt_enable_notrace();
+	run_all(address, ftrace_get_regs(saved), ftrace_get_regs(saved));
 }
 NOKPROBE_SYMBOL(on_call);
 
 static struct ftrace_ops callback = { .func = on_call, .flags = FTRACE_OPS_FL_SAVE_REGS };
+
+#if defined(CONFIG_X86_64) && defined(CONFIG_HAVE_DYNAMIC_FTRACE_WITH_ARGS)
+/* ftrace has saved only the arguments and the sp, which is all that a kretprobe needs. */
+static notrace void on_call_with_arguments(unsigned long address,
+					   unsigned long caller __always_unused,
+					   struct ftrace_ops *ops __always_unused,
+					   struct ftrace_regs *saved)
+{
+	run_all(address, &arch_ftrace_regs(saved)->regs, true);
+}
+NOKPROBE_SYMBOL(on_call_with_arguments);
+
+static void save_fewer_registers(void)
+{
+	callback.func = on_call_with_arguments;
+	callback.flags &= ~FTRACE_OPS_FL_SAVE_REGS;
+}
+#else
+static void save_fewer_registers(void)
+{
+}
+#endif
 
 static int compare(const void *left_item, const void *right_item)
 {
@@ -118,6 +162,8 @@ bool sp_batch_arm(struct sp_batched_kprobe *members, u32 count)
 	sort(members, count, sizeof(*members), compare, NULL);
 	batch = members;
 	batch_count = count;
+	if (!sp_script.kprobes_use_registers)
+		save_fewer_registers();
 	if (!set_filter() && !register_ftrace_function(&callback))
 		return true;
 	ftrace_free_filter(&callback);

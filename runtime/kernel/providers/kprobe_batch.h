@@ -11,6 +11,7 @@
 struct sp_batched_kprobe {
 	struct kprobe *kprobe; /* registered, disabled, and on an ftrace site */
 	bool hooks_return;
+	u16 argument_layout;
 	const struct sp_probe *probe; /* if all that its handler does is to fire this; else NULL */
 	unsigned long address;	      /* private */
 };
@@ -19,6 +20,7 @@ struct sp_batched_kprobe {
 DECLARE_PER_CPU(unsigned int, sp_kprobe_depth);
 
 /*
+ * Handlers are called only while the session is running.
  * Probes at one address run in the order of their kprobes in memory. `members` must last until the
  * batch is disarmed, and be followed by one of zeros. False if the kernel cannot do it.
  */

@@ -85,7 +85,7 @@ struct sp_pending_call *sp_pending_call_free(struct sp_pending_call *call)
 {
 	struct sp_pending_call *next = call->next;
 
-	sp_call_free(call->values);
+	sp_forget_saved_values(&call->values);
 	sp_free(call, sizeof(*call));
 	return next;
 }
@@ -210,7 +210,7 @@ static struct sp_pending_call *copy_list(const struct sp_pending_call *call)
 
 	for (; call && (*end = sp_pending_call_new(call->probe, false)); call = call->next) {
 		**end = *call;
-		sp_call_share(call->values);
+		sp_share_saved_values(&call->values);
 		end = &(*end)->next;
 		*end = NULL;
 	}

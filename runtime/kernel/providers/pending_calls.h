@@ -26,7 +26,7 @@ struct sp_frame_key {
 struct sp_pending_call {
 	struct sp_pending_call *next; /* a newer call comes first */
 	const void *probe;
-	struct sp_call *values; /* of @entry, or NULL */
+	struct sp_saved_values values; /* of @entry */
 	unsigned long function;
 	union {
 		unsigned long return_address;

@@ -49,7 +49,7 @@ static noinline void save_at_entry(const struct call_probe *probe, struct sp_eve
 		return;
 	call->next = *pending;
 	*pending = call;
-	event->call = &call->values;
+	event->saved = &call->values;
 	sp_fire(probe->entry, event);
 }
 
@@ -68,11 +68,11 @@ static __always_inline void fire(const struct call_probe *probe, struct sp_event
 		save_at_entry(probe, event, pending);
 	else
 		for (struct sp_pending_call *call = *pending; call; call = call->next)
-			if (call->probe == probe && call->values) {
-				event->call = &call->values;
+			if (call->probe == probe && sp_has_saved_values(&call->values)) {
+				event->saved = &call->values;
 				sp_fire(&point->probe, event);
 			}
-	event->call = NULL;
+	event->saved = NULL;
 }
 
 static bool is_return_in_child(enum sp_syscall_row row, struct pt_regs *regs)

@@ -148,7 +148,7 @@ static struct sp_pending_call *record_call(const struct sp_user_probe *probe, st
 	if (probe->entry) {
 		struct sp_event event = { .regs = regs,
 					  .argument_layout = probe->point->argument_layout,
-					  .call = &call->values };
+					  .saved = &call->values };
 
 		sp_fire_sleepable(probe->entry, &event);
 	}
@@ -215,13 +215,12 @@ static void fire_return(struct sp_pending_call *call, struct pt_regs *regs)
 		.regs = regs,
 		.flags = SP_EVENT_RETURN,
 		.function = call->function,
-		.call = &call->values,
+		.saved = &call->values,
 	};
 
 	if (unlikely(call->flags & IS_MISSED))
 		atomic64_dec(&missed);
-	/* With no values, the entry handler failed or was skipped, and that has been counted. */
-	if ((call->values || !probe->entry) && sp_probe_wants_current(probe))
+	if ((!probe->entry || sp_has_saved_values(&call->values)) && sp_probe_wants_current(probe))
 		sp_fire_sleepable(&probe->point->probe, &event);
 }
 
