@@ -241,16 +241,18 @@ static void put_decimal(struct sp_writer *writer, sp_long value)
 	make_digits(end, magnitude, 'd');
 }
 
-/* `format` follows a '%'. Returns what follows the conversion, or NULL if that is invalid. */
+/* `format` follows a '%'. Returns what follows the conversion, or nothing if that is invalid. */
 static SP_NOINLINE const char *put_conversion(struct sp_writer *writer, const char *format,
 					      const union sp_value **arguments)
 {
 	struct sp_conversion conversion;
 
 	format = sp_parse_conversion(format, &conversion);
-	if (format && conversion.letter == '%') {
+	if (!format)
+		return "";
+	if (conversion.letter == '%') {
 		sp_put_byte(writer, '%');
-	} else if (format) {
+	} else {
 		*arguments = take_field(&conversion.width, *arguments);
 		*arguments = take_field(&conversion.precision, *arguments);
 		convert(writer, &conversion, (*arguments)++);
@@ -260,19 +262,23 @@ static SP_NOINLINE const char *put_conversion(struct sp_writer *writer, const ch
 
 void sp_put_format(struct sp_writer *writer, const char *format, const union sp_value *arguments)
 {
-	while (format && *format) {
-		if (*format != '%') {
-			sp_put_byte(writer, *format++);
-		} else if (format[1] == 'd') {
+	for (char letter; (letter = *format++);) {
+		if (letter != '%') {
+			sp_put_byte(writer, letter);
+		} else if (*format == 'd') {
 			/* Most conversions are a plain %d or %s, so these skip the parser. */
 			put_decimal(writer, arguments++->number);
-			format += 2;
-		} else if (format[1] == 's' && !arguments->text.stack) {
+			format++;
+		} else if (*format == 's' && !arguments->text.stack) {
 			sp_put(writer, arguments->text.bytes, arguments->text.length);
 			arguments++;
-			format += 2;
+			format++;
 		} else {
-			format = put_conversion(writer, format + 1, &arguments);
+			/* A copy, so that `arguments` can stay in a register. */
+			const union sp_value *rest = arguments;
+
+			format = put_conversion(writer, format, &rest);
+			arguments = rest;
 		}
 	}
 }

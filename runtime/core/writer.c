@@ -33,22 +33,27 @@ void sp_finish_print(struct sp_writer *writer)
 	writer->next = writer->start;
 }
 
-void sp_put(struct sp_writer *writer, const char *bytes, sp_size size)
+static SP_NOINLINE void put_too_much(struct sp_writer *writer, const char *bytes, sp_size size)
 {
-	sp_size room = writer->end - writer->next;
-
-	if (size > room && writer->prints) {
+	if (writer->prints) {
 		sp_finish_print(writer);
 		sp_write(writer->c, bytes, size);
 		return;
 	}
-	if (size > room) {
-		writer->truncated = true;
-		size = room;
-	}
-	if (size) {
-		memcpy(writer->next, bytes, size);
+	writer->truncated = true;
+	sp_move_bytes(writer->next, bytes, writer->end - writer->next);
+	writer->next = writer->end;
+}
+
+void sp_put(struct sp_writer *writer, const char *bytes, sp_size size)
+{
+	char *next = writer->next;
+
+	if (sp_unlikely(size > (sp_size)(writer->end - next))) {
+		put_too_much(writer, bytes, size);
+	} else if (size) {
 		writer->next += size;
+		memcpy(next, bytes, size);
 	}
 }
 

@@ -121,47 +121,72 @@ static unsigned long used(void)
 	return READ_ONCE(ring.head) - tail;
 }
 
+/* How full a writer may make the ring. */
+static unsigned long limit_of(enum sp_priority priority)
+{
+	return ring.size - (SP_PRIORITY_CONTROL - priority) * HEADROOM;
+}
+
 static bool has_room(enum sp_priority priority, size_t span)
 {
-	return used() + span + (SP_PRIORITY_CONTROL - priority) * HEADROOM <= ring.size;
+	return used() + span <= limit_of(priority);
+}
+
+static unsigned long congestion_level(void)
+{
+	return ring.size - ring.size / 4;
 }
 
 static bool is_congested(void)
 {
-	return used() > ring.size - ring.size / 4;
+	return used() > congestion_level();
+}
+
+static noinline void copy_around_end(unsigned long position, const char *bytes, size_t size)
+{
+	const size_t first = before_wrap(position, size);
+
+	memcpy(at(position), bytes, first);
+	memcpy(ring.bytes, bytes + first, size - first);
 }
 
 bool sp_ring_put(enum sp_priority priority, const struct sp_record *header, const void *rest,
 		 size_t rest_size)
 {
-	size_t span = SP_RECORD_SPAN(rest_size), first;
-	unsigned long start;
+	const size_t span = SP_RECORD_SPAN(rest_size);
+	unsigned long start, level;
+	char *record;
 	u64 header_word;
 
 	/* The reader cannot pass an uncommitted record, so do not be preempted before the commit.
 	 */
 	preempt_disable_notrace();
 	do {
+		/* Pairs with the reader's release: what is below `tail` has been zeroed. */
+		const unsigned long tail = smp_load_acquire(&ring.tail);
+
 		start = READ_ONCE(ring.head);
-		if (!has_room(priority, span)) {
+		level = start + span - tail;
+		if (unlikely(level > limit_of(priority))) {
 			preempt_enable_notrace();
 			return false;
 		}
 	} while (cmpxchg(&ring.head, start, start + span) != start);
 
-	first = before_wrap(start + sizeof(*header), rest_size);
-	memcpy(at(start + sizeof(*header)), rest, first);
-	if (unlikely(first < rest_size))
-		memcpy(ring.bytes, (const char *)rest + first, rest_size - first);
+	record = at(start);
+	if (likely(record + span <= ring.bytes + ring.size))
+		memcpy(record + sizeof(*header), rest, rest_size);
+	else
+		copy_around_end(start + sizeof(*header), rest, rest_size);
 	memcpy(&header_word, header, sizeof(header_word));
 	/* Pairs with the acquire in committed_bytes(). */
-	smp_store_release((u64 *)at(start), header_word);
+	smp_store_release((u64 *)record, header_word);
 	preempt_enable_notrace();
 
 	/* The cmpxchg orders these against the stores that clear the flag and set wake_level. */
-	if (unlikely(is_congested()) && !READ_ONCE(sp_ring_may_be_congested))
+	if (unlikely(level > congestion_level()) && !READ_ONCE(sp_ring_may_be_congested))
 		WRITE_ONCE(sp_ring_may_be_congested, true);
-	if (unlikely(used() >= READ_ONCE(ring.wake_level)))
+	if (unlikely(level >= READ_ONCE(ring.wake_level)))
 		sp_ring_wake_reader();
 	return true;
 }
