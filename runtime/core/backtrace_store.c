@@ -136,7 +136,7 @@ static inline bool same_words(const void *left, const void *right, sp_size size)
 	return true;
 }
 
-static inline bool same_frames(const struct sp_frames *frames, const struct sp_stack *stack)
+static SP_NOINLINE bool same_frames(const struct sp_frames *frames, const struct sp_stack *stack)
 {
 	return frames->depth == stack->depth && frames->end == stack->end &&
 	       same_words(frames->frames, stack->frames, stack->depth * sizeof(*stack->frames));
@@ -152,6 +152,26 @@ static struct sp_frames *find_frames(struct sp_store_entry *entry, sp_u32 hash,
 	return NULL;
 }
 
+static inline bool same_addresses(const struct sp_backtrace *backtrace,
+				  const struct sp_stack *stack)
+{
+	return backtrace->frames->depth == stack->depth && backtrace->frames->end == stack->end &&
+	       same_words(backtrace->addresses, stack->addresses, stack->depth * sizeof(sp_u64));
+}
+
+/* For a backtrace with the same addresses. Another file may have been mapped there since. */
+static inline bool still_has_frames(struct sp_backtrace *backtrace, const struct sp_stack *stack)
+{
+	if (stack->mappings &&
+	    stack->mappings == __atomic_load_n(&backtrace->mappings, __ATOMIC_RELAXED))
+		return same_words(backtrace->frames->frames, stack->frames, sizeof(*stack->frames));
+	if (!same_frames(backtrace->frames, stack))
+		return false;
+	if (stack->mappings)
+		__atomic_store_n(&backtrace->mappings, stack->mappings, __ATOMIC_RELAXED);
+	return true;
+}
+
 static inline struct sp_backtrace *find_backtrace(struct sp_store_entry *entry, sp_u32 hash,
 						  const struct sp_stack *stack,
 						  const struct sp_origin *origin)
@@ -159,10 +179,9 @@ static inline struct sp_backtrace *find_backtrace(struct sp_store_entry *entry, 
 	for (; entry; entry = load(&entry->next)) {
 		struct sp_backtrace *backtrace = (struct sp_backtrace *)entry;
 
-		if (entry->hash == hash && same_frames(backtrace->frames, stack) &&
+		if (entry->hash == hash &&
 		    same_words(&backtrace->origin, origin, sizeof(*origin)) &&
-		    same_words(backtrace->addresses, stack->addresses,
-			       stack->depth * sizeof(sp_u64)) &&
+		    same_addresses(backtrace, stack) && still_has_frames(backtrace, stack) &&
 		    revive(entry))
 			return backtrace;
 	}
@@ -231,9 +250,9 @@ static struct sp_frames *intern_frames(struct sp_context *c, const struct sp_sta
 }
 
 /* Two handlers may add the same pair at once. That is harmless: only frames have an identity. */
-static struct sp_backtrace *add_backtrace(struct sp_context *c, sp_u32 hash,
-					  const struct sp_stack *stack,
-					  const struct sp_origin *origin)
+static SP_NOINLINE struct sp_backtrace *add_backtrace(struct sp_context *c, sp_u32 hash,
+						      const struct sp_stack *stack,
+						      const struct sp_origin *origin)
 {
 	struct sp_frames *frames = intern_frames(c, stack);
 	struct sp_backtrace *backtrace = frames ? sp_alloc(c, backtrace_size(stack->depth)) : NULL;
@@ -245,6 +264,7 @@ static struct sp_backtrace *add_backtrace(struct sp_context *c, sp_u32 hash,
 	backtrace->entry = (struct sp_store_entry){ .hash = hash };
 	backtrace->frames = frames;
 	backtrace->origin = *origin;
+	backtrace->mappings = stack->mappings;
 	memcpy(backtrace->addresses, stack->addresses, stack->depth * sizeof(sp_u64));
 	while (!push(&backtrace->entry, &head))
 		;

@@ -47,6 +47,11 @@ struct sp_stack {
 	sp_u8 end;		/* enum sp_unwind_end or enum sp_stack_end */
 	bool has_script_frames; /* it may have some */
 	sp_u16 missing;		/* of a stack that was just walked, as sp_interp_walk.missing */
+	/*
+	 * Identifies a state of a process's mappings, if each caller's frame follows from its
+	 * address and that state; else 0.
+	 */
+	sp_u64 mappings;
 };
 
 struct sp_origin {
@@ -84,6 +89,7 @@ struct sp_backtrace {
 	struct sp_store_entry entry;
 	struct sp_frames *frames;
 	struct sp_origin origin;
+	sp_u64 mappings; /* those of the last stack that was found to equal it */
 	sp_u64 addresses[];
 };
 
@@ -146,9 +152,11 @@ static inline struct sp_stack sp_backtrace_stack(const struct sp_backtrace *back
 {
 	const struct sp_frames *frames = backtrace->frames;
 
-	return (struct sp_stack){ frames->frames, backtrace->addresses,
-				  frames->depth,  frames->end,
-				  true,		  0 };
+	return (struct sp_stack){ .frames = frames->frames,
+				  .addresses = backtrace->addresses,
+				  .depth = frames->depth,
+				  .end = frames->end,
+				  .has_script_frames = true };
 }
 
 #endif

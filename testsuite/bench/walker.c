@@ -67,33 +67,34 @@ static int add_mappings(struct dl_phdr_info *library, size_t size UNUSED, void *
 		sp_u32 number = mapping_count + 1;
 
 		if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X))
-			mappings[mapping_count++] = (struct sp_unwind_mapping){
-				start, start + segment->p_filesz, segment->p_offset, table, number,
-				number
-			};
+			mappings[mapping_count++] =
+				(struct sp_unwind_mapping){ start,
+							    start + segment->p_filesz,
+							    segment->p_offset,
+							    table,
+							    number,
+							    number,
+							    true };
 	}
 	return 0;
 }
 
+static struct sp_unwind_walk own_walk = { .first_flags = SP_FRAME_EXACT,
+					  .frames = (struct sp_unwind_frame[CAPACITY]){ 0 },
+					  .addresses = (sp_u64[CAPACITY]){ 0 },
+					  .capacity = CAPACITY };
+
 static int walk_warm(void)
 {
-	static struct sp_unwind_frame frames[CAPACITY];
-	static sp_u64 addresses[CAPACITY];
-	static struct sp_unwind_cache cache;
-	static struct sp_unwind_walk walk = { .first_flags = SP_FRAME_EXACT,
-					      .cache = &cache,
-					      .frames = frames,
-					      .addresses = addresses,
-					      .capacity = CAPACITY };
-
-	memcpy(walk.registers, registers, sizeof(registers));
-	return sp_unwind(&walk) == SP_UNWIND_COMPLETE ? (int)walk.depth : 0;
+	memcpy(own_walk.registers, registers, sizeof(registers));
+	return sp_unwind(&own_walk) == SP_UNWIND_COMPLETE ? (int)own_walk.depth : 0;
 }
 
 /* With new table IDs, every frame misses the rule cache. */
 static int walk_cold(void)
 {
 	generation += MAX_MAPPINGS;
+	sp_unwind_forget_mappings(&own_walk);
 	return walk_warm();
 }
 

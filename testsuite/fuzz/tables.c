@@ -102,11 +102,9 @@ sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk UNUSED, sp_u64 
 static void walk_scene(const uint8_t *bytes, size_t size)
 {
 	const struct scene *scene = (const void *)bytes;
-	struct sp_unwind_cache cache = { 0 };
 	struct sp_unwind_frame frames[DEPTH];
 	sp_u64 addresses[DEPTH];
 	struct sp_unwind_walk walk = { .first_flags = SP_FRAME_EXACT,
-				       .cache = &cache,
 				       .frames = frames,
 				       .addresses = addresses,
 				       .capacity = DEPTH,

@@ -17,6 +17,8 @@ static struct sp_store_entry *buckets[SP_BACKTRACE_BUCKETS];
 struct sample {
 	sp_u64 offset, base;
 	sp_u32 object, end, pid;
+	sp_u64 mappings;
+	sp_u32 first_flags, last_object; /* if they differ from the other frames' */
 };
 
 static sp_string intern(struct sp_context *c, struct sample sample)
@@ -29,8 +31,12 @@ static sp_string intern(struct sp_context *c, struct sample sample)
 		frames[i] = (struct sp_unwind_frame){ sample.offset + i, sample.object, 0 };
 		addresses[i] = sample.base + frames[i].offset;
 	}
-	return sp_backtrace_intern(
-		c, &(struct sp_stack){ frames, addresses, DEPTH, .end = sample.end }, &origin);
+	frames[0].flags = sample.first_flags;
+	frames[DEPTH - 1].object = sample.last_object ?: sample.object;
+	return sp_backtrace_intern(c,
+				   &(struct sp_stack){ frames, addresses, DEPTH, sample.end,
+						       .mappings = sample.mappings },
+				   &origin);
 }
 
 static struct sp_context *start(void)
@@ -49,11 +55,11 @@ static void check_all_is_freed(void)
 TEST(identity_is_by_frames_and_text_by_origin)
 {
 	struct sp_context *c = start();
-	sp_string first = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_COMPLETE, 7 });
-	sp_string again = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_COMPLETE, 7 });
-	sp_string moved = intern(c, (struct sample){ 16, 0x1000, 2, SP_UNWIND_COMPLETE, 8 });
-	sp_string other = intern(c, (struct sample){ 16, BASE, 3, SP_UNWIND_COMPLETE, 7 });
-	sp_string cut = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_NO_RULE, 7 });
+	sp_string first = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_COMPLETE, .pid = 7 });
+	sp_string again = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_COMPLETE, .pid = 7 });
+	sp_string moved = intern(c, (struct sample){ 16, 0x1000, 2, SP_UNWIND_COMPLETE, .pid = 8 });
+	sp_string other = intern(c, (struct sample){ 16, BASE, 3, SP_UNWIND_COMPLETE, .pid = 7 });
+	sp_string cut = intern(c, (struct sample){ 16, BASE, 2, SP_UNWIND_NO_RULE, .pid = 7 });
 	char text[64] = "";
 
 	CHECK(first.stack && first.backtrace == again.backtrace);
@@ -63,6 +69,24 @@ TEST(identity_is_by_frames_and_text_by_origin)
 	CHECK_EQUAL(moved.backtrace->origin.pid, 8);
 	sp_backtrace_text(moved.backtrace, text, sizeof(text) - 1);
 	CHECK_TEXT(text, "0x1010 0x1011 0x1012 ");
+	check_all_is_freed();
+}
+
+TEST(equal_addresses_are_equal_frames_only_under_the_same_mappings)
+{
+	struct sp_context *c = start();
+	struct sample sample = { .offset = 16, .object = 2, .mappings = 1 };
+	const sp_string first = intern(c, sample);
+
+	CHECK(intern(c, sample).backtrace == first.backtrace);
+	sample.first_flags = SP_FRAME_EXACT;
+	CHECK(intern(c, sample).stack != first.stack);
+	sample = (struct sample){ .offset = 16, .object = 2, .mappings = 2 };
+	CHECK(intern(c, sample).backtrace == first.backtrace);
+	for (sample.mappings = 0; sample.mappings < 2; sample.mappings++) {
+		sample.last_object = 3;
+		CHECK(intern(c, sample).stack != first.stack);
+	}
 	check_all_is_freed();
 }
 

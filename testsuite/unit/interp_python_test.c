@@ -286,7 +286,8 @@ TEST(a_stored_backtrace_keeps_its_names_and_has_native_text)
 	struct sp_context *c = unit_begin(0);
 	const sp_u64 addresses[] = { 0x10, 0x20, 0x20 };
 	struct sp_unwind_frame frames[] = { { 1, 2, 0 }, { 0, 0, SP_FRAME_SCRIPT }, { 2, 2, 0 } };
-	const struct sp_stack stack = { frames, addresses, 3, SP_UNWIND_COMPLETE, true, 0 };
+	const struct sp_stack stack = { frames, addresses, 3, SP_UNWIND_COMPLETE,
+					.has_script_frames = true };
 	sp_string first, second;
 	char text[32];
 

@@ -39,7 +39,6 @@ struct tracee {
 	Dwfl *session;
 	bool is_attached;
 	struct sp_unwind_walk walk;
-	struct sp_unwind_cache cache;
 	struct sp_unwind_frame frames[TRACEE_MAX_DEPTH];
 	struct buffer names;
 };
@@ -211,7 +210,6 @@ enum sp_unwind_end tracee_walk(struct tracee *tracee, struct tracee_stack *stack
 
 	memcpy(walk->registers, tracee->registers, sizeof(walk->registers));
 	walk->first_flags = SP_FRAME_EXACT;
-	walk->cache = &tracee->cache;
 	walk->frames = tracee->frames;
 	walk->addresses = stack->addresses;
 	walk->capacity = TRACEE_MAX_DEPTH;

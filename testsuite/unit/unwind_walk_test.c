@@ -10,6 +10,7 @@
 
 #define CODE 0x400000ULL
 #define CODE_SIZE 0x1000
+#define COPIES 32 /* of the code, one after another; each is a mapping and an object */
 #define STACK 0x70000000ULL
 #define TRAMPOLINE 0x7f000000ULL
 #define CAPACITY 200
@@ -30,10 +31,10 @@ enum function {
 static sp_u64 stack[1024];
 static struct sp_unwind_mapping mapping;
 static enum sp_unwind_end mapping_answer;
+static unsigned int mapping_requests, lasting_copies; /* a bit for each */
 static sp_u64 hijacked_slot, hijacked_address;
 static struct sp_unwind_frame frames[CAPACITY];
 static sp_u64 addresses[CAPACITY];
-static struct sp_unwind_cache cache;
 static struct sp_unwind_walk tested;
 
 bool sp_unwind_host_read(struct sp_unwind_walk *walk UNUSED, void *to, sp_u64 address, sp_u32 size)
@@ -46,9 +47,15 @@ bool sp_unwind_host_read(struct sp_unwind_walk *walk UNUSED, void *to, sp_u64 ad
 
 enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address)
 {
+	const sp_u64 copy = (address - CODE) / CODE_SIZE;
+
+	mapping_requests++;
 	walk->mapping = mapping;
-	return address >= mapping.start && address < mapping.end ? mapping_answer
-								 : SP_UNWIND_BAD_ADDRESS;
+	walk->mapping.start += copy * CODE_SIZE;
+	walk->mapping.end += copy * CODE_SIZE;
+	walk->mapping.object += copy;
+	walk->mapping.may_be_kept = lasting_copies >> copy % COPIES & 1;
+	return copy < COPIES ? mapping_answer : SP_UNWIND_BAD_ADDRESS;
 }
 
 sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk UNUSED, sp_u64 address,
@@ -62,7 +69,8 @@ static void install(struct sp_unwind_table *table)
 	static sp_u32 tables;
 
 	free((void *)mapping.table);
-	mapping = (struct sp_unwind_mapping){ CODE, CODE + CODE_SIZE, 0, table, ++tables, 7 };
+	mapping = (struct sp_unwind_mapping){ CODE,  CODE + CODE_SIZE, 0,
+					      table, ++tables,	       .object = 7 };
 }
 
 /* The CFA is `base` plus 8, with the return address below it. */
@@ -119,7 +127,6 @@ static enum sp_unwind_end walk_from(sp_u64 pc, sp_u32 capacity)
 	tested.registers[SP_X86_64_IP] = pc;
 	tested.registers[SP_X86_64_SP] = STACK;
 	tested.first_flags = SP_FRAME_EXACT;
-	tested.cache = &cache;
 	tested.frames = frames;
 	tested.addresses = addresses;
 	tested.capacity = capacity;
@@ -177,6 +184,38 @@ TEST(a_return_probes_trampoline_is_replaced)
 	hijacked_address = INSIDE(OUTERMOST);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_COMPLETE);
 	CHECK_EQUAL(addresses[2], INSIDE(OUTERMOST));
+}
+
+/* Walks through `count` copies of the code, twice over. Returns how often the host was asked. */
+static unsigned int requests_for_copies(unsigned int count)
+{
+	for (unsigned int i = 0; i < 2 * count; i++)
+		stack[i] = INSIDE(PLAIN) + (sp_u64)(i % count) * CODE_SIZE;
+	stack[2UL * count] = INSIDE(OUTERMOST);
+	mapping_requests = 0;
+	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_COMPLETE);
+	CHECK_EQUAL(tested.depth, 2 * count + 2);
+	for (unsigned int i = 0; i < 2 * count; i++)
+		CHECK(frames[i + 1].object == mapping.object + i % count &&
+		      frames[i + 1].offset == INSIDE(PLAIN) - CODE);
+	return mapping_requests;
+}
+
+TEST(only_lasting_mappings_are_kept_between_walks)
+{
+	CHECK_EQUAL(requests_for_copies(4), 4);
+	CHECK_EQUAL(requests_for_copies(4), 4);
+	lasting_copies = 0xa;
+	CHECK_EQUAL(requests_for_copies(4), 4);
+	CHECK_EQUAL(requests_for_copies(4), 2);
+	mapping.object += COPIES;
+	sp_unwind_forget_mappings(&tested);
+	CHECK_EQUAL(requests_for_copies(4), 4);
+	lasting_copies = 0x5a5a5a5a;
+	for (unsigned int count = 1; count <= COPIES; count++)
+		CHECK(requests_for_copies(count) <= 2 * count + 2);
+	lasting_copies = 0;
+	sp_unwind_forget_mappings(&tested);
 }
 
 TEST(each_truncation_has_its_reason)

@@ -5,16 +5,19 @@
 #define SMALLEST_PAGE 4096ULL
 /* A frame's saved registers lie just below its return address, which is read first. */
 #define LOOK_BEHIND 64
+/* If simple frames are read directly, the window serves only an odd frame here and there. */
+#define SMALL_WINDOW 256
 
 bool sp_unwind_move_window(struct sp_unwind_walk *walk, sp_u64 address, sp_u32 word_size)
 {
 	sp_u64 in_page = address % SMALLEST_PAGE;
 	sp_u64 behind = in_page < LOOK_BEHIND ? in_page : LOOK_BEHIND;
 	sp_u64 size = SMALLEST_PAGE - in_page + behind;
+	const sp_u64 most = sp_unwind_reads_directly(walk) ? SMALL_WINDOW : SP_UNWIND_WINDOW;
 
 	/* The window stays within the page, so that it is readable whenever the word is. */
-	if (size > SP_UNWIND_WINDOW)
-		size = SP_UNWIND_WINDOW;
+	if (size > most)
+		size = most;
 	else if (sp_unlikely(size < behind + word_size))
 		size = behind + word_size;
 	walk->window_start = address - behind;

@@ -24,9 +24,39 @@ sp_unwind_architecture(const struct sp_unwind_walk *walk)
 	return &sp_unwind_architectures[walk->machine];
 }
 
-static inline sp_u64 sp_unwind_wrap(sp_u64 value, sp_u32 word_size)
+static SP_ALWAYS_INLINE sp_u64 sp_unwind_wrap(sp_u64 value, sp_u32 word_size)
 {
 	return word_size == 4 ? (sp_u32)value : value;
+}
+
+/* Whether the current frame's pc is no return address. */
+static SP_ALWAYS_INLINE bool sp_unwind_is_interrupted(const struct sp_unwind_walk *walk)
+{
+	return !walk->depth || walk->flags & SP_FRAME_EXACT;
+}
+
+static SP_ALWAYS_INLINE const struct sp_unwind_mapping *
+sp_unwind_known_mapping(const struct sp_unwind_walk *walk, sp_u64 address)
+{
+	for (const struct sp_unwind_mapping *known = walk->known; known->end; known++)
+		if (address >= known->start && address < known->end)
+			return known;
+	return NULL;
+}
+
+static SP_ALWAYS_INLINE void sp_unwind_note_saved_fp(struct sp_unwind_walk *walk,
+						     const struct sp_unwind_rule *rule, sp_u32 fp,
+						     sp_long word_size, sp_u64 cfa)
+{
+	if (rule->fp_slot) {
+		walk->registers[fp] = cfa + rule->fp_slot * word_size;
+		walk->in_memory |= 1ULL << fp;
+	}
+}
+
+static inline bool sp_unwind_reads_directly(const struct sp_unwind_walk *walk)
+{
+	return walk->walk_x86_64_directly && walk->machine == SP_UNWIND_X86_64;
 }
 
 /* Refills the window, a local copy of part of the stack, to hold the word at `address`. */

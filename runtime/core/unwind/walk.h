@@ -46,16 +46,14 @@ struct sp_unwind_mapping {
 	sp_u64 offset; /* of `start` in the file; `start` itself if `object` is 0 */
 	/* Validated, and kept until the walk ends. If NULL, the walk stops in this object. */
 	const struct sp_unwind_table *table;
-	sp_u32 table_id; /* for the rule cache: not 0, and never reused for another table */
-	sp_u32 object;	 /* the host's ID for the file; 0 for generated code and trampolines */
+	sp_u32 table_id;  /* for the rule cache: not 0, and never reused for another table */
+	sp_u32 object;	  /* the host's ID for the file; 0 for generated code and trampolines */
+	bool may_be_kept; /* for later walks, until sp_unwind_forget_mappings() */
 };
 
 #define SP_UNWIND_CACHE_SIZE 1024
 
-/*
- * Caches rule lookups, never stack contents. A zero-filled cache is empty. It has no lock, so the
- * host must not share it between concurrent walks.
- */
+/* Caches rule lookups, never stack contents. A zero-filled cache is empty. */
 struct sp_unwind_cache {
 	sp_u64 keys[SP_UNWIND_CACHE_SIZE];
 	const struct sp_unwind_rule *rules[SP_UNWIND_CACHE_SIZE];
@@ -66,20 +64,23 @@ struct sp_unwind_cache {
 #define SP_UNWIND_WINDOW 2048
 #define SP_UNWIND_LOG_SIZE 64
 #define SP_UNWIND_STACK_SIZE 16
+#define SP_UNWIND_KNOWN_MAPPINGS 8
 
-/* About 4 kB, too large for a kernel stack. The host initialises only the first group. */
+/* About 22 kB, too large for a kernel stack. It starts zero-filled. */
 struct sp_unwind_walk {
 	/* Set by the host before each walk, which overwrites `registers`. */
 	enum sp_unwind_machine machine;
 	sp_u32 first_flags; /* SP_FRAME_EXACT, or 0 to have the pc named as a return address */
 	sp_u64 registers[SP_UNWIND_REGISTERS];
 	sp_u64 tag_bits; /* masked out of return addresses: pointer authentication, Thumb bit */
-	struct sp_unwind_cache *cache;
 	struct sp_unwind_frame *frames; /* receives the frames, innermost first */
 	sp_u64 *addresses;		/* receives the address of each */
 	sp_u32 capacity;		/* of both */
 	void *host;
 	sp_u64 last_top; /* initially 0; the walker stores the sp at which each walk ends */
+
+	/* NULL, or the host's own instance of simple_frames.h, which needs no copy of the stack. */
+	enum sp_unwind_end (*walk_x86_64_directly)(struct sp_unwind_walk *walk);
 
 	/* Both are NULL unless the host sets them, which it may do during a walk. */
 	sp_u64 *stack_pointers; /* see sp_unwind_record_stack_pointers() */
@@ -102,7 +103,9 @@ struct sp_unwind_walk {
 	sp_u32 log_length; /* frames whose saved registers are not yet applied to `registers` */
 	sp_u32 descents;   /* steps in which the sp did not increase */
 	sp_u32 loads;	   /* memory loads that rule programs have made */
-	struct sp_unwind_mapping previous_mapping;
+	/* What the host has given, followed by an `end` of 0. The first `kept_count` last. */
+	struct sp_unwind_mapping known[SP_UNWIND_KNOWN_MAPPINGS + 1];
+	sp_u32 known_count, kept_count;
 	/* Set after a heuristic step: the walk's result if the new pc does not follow a call. */
 	enum sp_unwind_end unverified;
 	bool followed_generated_record; /* that step read a frame record of generated code */
@@ -116,11 +119,17 @@ struct sp_unwind_walk {
 	sp_u64 operands[SP_UNWIND_STACK_SIZE];
 	sp_u64 caller_registers[SP_UNWIND_REGISTERS];
 	sp_u8 window[SP_UNWIND_WINDOW];
+	struct sp_unwind_cache cache;
 };
 
 enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk);
 /* Goes on after SP_UNWIND_TOO_DEEP, when `capacity` may have been raised. */
 enum sp_unwind_end sp_unwind_resume(struct sp_unwind_walk *walk);
+
+static inline void sp_unwind_forget_mappings(struct sp_unwind_walk *walk)
+{
+	walk->kept_count = 0;
+}
 
 /*
  * From the next frame on, stores each one's sp at its index, and after the last the sp at which the
@@ -147,7 +156,7 @@ bool sp_unwind_host_read(struct sp_unwind_walk *walk, void *to, sp_u64 address, 
 /*
  * Sets walk->mapping to the executable mapping that holds `address` and returns
  * SP_UNWIND_CONTINUES; or returns SP_UNWIND_BAD_ADDRESS or SP_UNWIND_MAPPINGS_BUSY. It is called
- * when a frame lies in neither of the last two mappings, and may wait for a table if the host can.
+ * when a frame lies in none of the known mappings, and may wait for a table if the host can.
  */
 enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 address);
 

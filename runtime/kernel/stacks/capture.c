@@ -40,7 +40,6 @@ static struct workspace *create_workspace(u32 kernel_depth, u32 user_depth)
 	if (!workspace)
 		return NULL;
 	memset(workspace, 0, sizeof(*workspace));
-	workspace->user.walk.cache = &workspace->user.cache;
 	frames = (struct sp_unwind_frame *)(workspace + 1);
 	addresses = (u64 *)(frames + total);
 	workspace->buffers[KERNEL] = (struct sp_frame_buffer){ frames, addresses, kernel_depth };

@@ -6,6 +6,7 @@
  * A user stack is walked by core/unwind/, from tables that staprun compiles:
  *
  *   user_walk.c   supplies the registers and memory, and asks mappings.c for each frame's object
+ *   direct_walk.c reads the return addresses of common frames without copying the stack
  *   mappings.c    looks in vma_cache.c, or else at the process's VMAs (vma_scan.c)
  *   objects.c     registers a file when it is first seen, and tells staprun
  *   tables.c      receives its tables
@@ -41,13 +42,14 @@ struct sp_user_walk {
 	struct sp_context *c;
 	struct sp_other_task *other; /* NULL for the current task */
 	struct sp_address_space space;
+	u32 space_version; /* from sp_vma_cache_version(), before the last walk */
 	struct sp_mapping found;
 	struct sp_script_walk *scripts; /* NULL until the walk reaches an interpreter */
+	bool reads_directly; /* the memory is the current task's, and safe to touch now */
 	bool has_generated_code;
 	bool distrusts_frame_pointer; /* in that code, which its runtime's walker cannot unwind */
 	bool is_native_only;	      /* the thread's script frames do not belong to this stack */
 	bool is_corrected;	      /* it started with sp_trap_correction() */
-	struct sp_unwind_cache cache;
 };
 
 /* Registers that a script gives to start from, in place of the task's. */

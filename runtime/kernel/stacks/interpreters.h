@@ -11,7 +11,6 @@ struct sp_script_walk {
 	struct sp_interp_walk interp;
 	struct sp_user_walk *user;
 	u64 *stack_pointers;
-	bool reads_directly; /* the memory is the current task's, and safe to touch now */
 	bool is_rewound;     /* the native walk was started again, for registers */
 	bool is_interrupted; /* of the frame that is being unwound */
 	bool is_late;	     /* generated code came before its runtime */

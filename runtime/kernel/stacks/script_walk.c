@@ -22,8 +22,8 @@ bool sp_interp_host_read(struct sp_interp_walk *interp, void *to, sp_u64 address
 
 /*
  * A frame takes a dozen scattered words, and a copy for each would cost several times the rest of
- * the walk. So these load them directly, without faults. See is_address_space_loaded() for why that
- * is safe.
+ * the walk. So these load them directly, without faults. See sp_is_address_space_loaded() for why
+ * that is safe.
  */
 bool sp_interp_host_gather(struct sp_interp_walk *interp, sp_u64 object, const sp_u16 *offsets,
 			   sp_u32 count, sp_u64 *values)
@@ -31,7 +31,7 @@ bool sp_interp_host_gather(struct sp_interp_walk *interp, sp_u64 object, const s
 	const char __user *from = u64_to_user_ptr(object);
 	bool is_read = false;
 
-	if (unlikely(!script_walk_of(interp)->reads_directly))
+	if (unlikely(!script_walk_of(interp)->user->reads_directly))
 		return false;
 	pagefault_disable();
 	if (!user_read_access_begin(from, U16_MAX + sizeof(u64)))
@@ -56,7 +56,7 @@ sp_u32 sp_interp_host_follow(struct sp_interp_walk *interp, sp_u64 first,
 	u64 next;
 
 	BUILD_BUG_ON(SP_INTERP_NODE_FIELDS != 4);
-	if (unlikely(!script_walk_of(interp)->reads_directly))
+	if (unlikely(!script_walk_of(interp)->user->reads_directly))
 		return 0;
 	pagefault_disable();
 	for (; from && node < nodes + limit; node++, from = u64_to_user_ptr(next)) {
@@ -113,7 +113,7 @@ bool sp_interp_host_verify(struct sp_interp_walk *interp, const struct sp_placed
 	const struct sp_placed_frame *frame = frames, *last = frames + count;
 	u64 value, shared = 0;
 
-	if (unlikely(!script_walk_of(interp)->reads_directly))
+	if (unlikely(!script_walk_of(interp)->user->reads_directly))
 		return verify_by_copying(interp, frames, count);
 	pagefault_disable();
 	/* Each address has passed access_ok(), when it was first read. */
@@ -192,19 +192,6 @@ static enum sp_unwind_end step_generated_code(struct sp_unwind_walk *walk, bool 
 	return SP_UNWIND_CONTINUES;
 }
 
-/*
- * A direct load would read another process's memory if this handler has interrupted a switch of
- * address spaces. Those run with interrupts off, and on x86 the copy fails in one. The answer holds
- * until the handler returns.
- */
-static bool is_address_space_loaded(void)
-{
-	const void __user *stack = (const void __user *)user_stack_pointer(task_pt_regs(current));
-	char byte;
-
-	return !irqs_disabled() || !sp_copy_from_user_atomic(&byte, stack, 1);
-}
-
 static struct sp_script_walk *start(struct sp_user_walk *user)
 {
 	struct sp_script_walk *scripts = sp_script_walk_of(user->c);
@@ -212,7 +199,6 @@ static struct sp_script_walk *start(struct sp_user_walk *user)
 
 	scripts->user = user;
 	scripts->is_rewound = scripts->is_late = false;
-	scripts->reads_directly = !user->other && is_address_space_loaded();
 	interp->c = user->c;
 	interp->address_space = user->space.id;
 	interp->thread_pointer =

@@ -3,6 +3,7 @@
 #include <linux/uaccess.h>
 #include <linux/uprobes.h>
 
+#include "direct_walk.h"
 #include "script_walk.h"
 #include "table_wait.h"
 #include "../arch/stacks.h"
@@ -35,6 +36,8 @@ static noinline enum sp_unwind_end enter_generated_code(struct sp_user_walk *use
 
 static noinline enum sp_unwind_end enter_interpreter(struct sp_user_walk *user)
 {
+	/* Each walk that gets there must be told. */
+	user->walk.mapping.may_be_kept = false;
 	if (user->walk.mapping.table)
 		sp_note_interpreter(user, &user->found);
 	return SP_UNWIND_CONTINUES;
@@ -56,6 +59,7 @@ enum sp_unwind_end sp_unwind_host_mapping(struct sp_unwind_walk *walk, sp_u64 ad
 	walk->mapping.table = sp_object_table(object, SP_TABLE_UNWIND);
 	walk->mapping.table_id = object->table_numbers[SP_TABLE_UNWIND];
 	walk->mapping.object = object->number;
+	walk->mapping.may_be_kept = walk->mapping.table;
 	if (unlikely(READ_ONCE(object->tables[SP_TABLE_INTERPRETER])))
 		return enter_interpreter(user);
 	return SP_UNWIND_CONTINUES;
@@ -82,34 +86,44 @@ sp_u64 sp_unwind_host_return_address(struct sp_unwind_walk *walk, sp_u64 address
 	return undo_step_out_of_line(address);
 }
 
-static void set_start(struct sp_user_walk *user, struct pt_regs *regs,
-		      const struct sp_start_override *override)
+static noinline void leave_trampolines(struct sp_user_walk *user)
 {
-	const struct sp_event *event = sp_event_of(user->c);
 	struct sp_unwind_walk *walk = &user->walk;
-	const struct sp_unwind_architecture *architecture;
-	u64 *registers = walk->registers;
+	u64 *pc = &walk->registers[sp_unwind_architectures[walk->machine].pc];
 
-	sp_load_registers(walk, regs);
-	architecture = &sp_unwind_architectures[walk->machine];
-	walk->first_flags = event->regs == regs && event->function ? 0 : SP_FRAME_EXACT;
-	if (override) {
-		registers[architecture->pc] = override->pc;
-		registers[architecture->sp] = override->sp;
-		registers[architecture->fp] = override->fp;
-		user->is_native_only = true;
-		walk->first_flags = SP_FRAME_EXACT;
-		return;
-	}
-	/* In a uprobe's own handler, the kernel presents the registers of the probed instruction.
-	 */
-	if (event->regs == regs && in_task() && !sp_is_in_system_call(regs))
-		return;
 	sp_leave_nop_trampoline(user->c, walk);
 	if (current->utask) {
-		registers[architecture->pc] = undo_step_out_of_line(registers[architecture->pc]);
+		*pc = undo_step_out_of_line(*pc);
 		sp_leave_return_trampoline(user->c, walk);
 	}
+}
+
+static noinline void override_start(struct sp_user_walk *user,
+				    const struct sp_start_override *override)
+{
+	struct sp_unwind_walk *walk = &user->walk;
+	const struct sp_unwind_architecture *architecture = &sp_unwind_architectures[walk->machine];
+
+	walk->registers[architecture->pc] = override->pc;
+	walk->registers[architecture->sp] = override->sp;
+	walk->registers[architecture->fp] = override->fp;
+	user->is_native_only = true;
+	walk->first_flags = SP_FRAME_EXACT;
+}
+
+static __always_inline void set_start(struct sp_user_walk *user, struct pt_regs *regs,
+				      const struct sp_start_override *override)
+{
+	const struct sp_event *event = sp_event_of(user->c);
+
+	sp_load_registers(&user->walk, regs);
+	user->walk.first_flags = event->regs == regs && event->function ? 0 : SP_FRAME_EXACT;
+	if (override)
+		override_start(user, override);
+	/* In a uprobe's own handler, the kernel presents the registers of the probed instruction.
+	 */
+	else if (event->regs != regs || !in_task() || sp_is_in_system_call(regs))
+		leave_trampolines(user);
 }
 
 static void set_corrected_start(struct sp_user_walk *user, struct pt_regs *regs,
@@ -184,12 +198,22 @@ static noinline void assign_generated_frames(const struct sp_user_walk *user,
 		sp_wait_for_tables(object);
 }
 
-static inline void begin_walk(struct sp_context *c, struct sp_user_walk *user,
-			      struct sp_other_task *other)
+static __always_inline void begin_walk(struct sp_context *c, struct sp_user_walk *user,
+				       struct sp_other_task *other)
 {
+	const u64 last_id = user->space.id;
+	const u32 last_version = user->space_version;
+
 	user->c = c;
 	user->other = other;
 	user->space = other ? other->space : sp_current_address_space();
+	user->space_version = sp_vma_cache_version(user->space.id);
+	if (user->space.id != last_id || user->space_version != last_version || !last_version)
+		sp_unwind_forget_mappings(&user->walk);
+	user->reads_directly = !other && sp_is_address_space_loaded();
+	if (IS_ENABLED(CONFIG_X86_64))
+		user->walk.walk_x86_64_directly =
+			user->reads_directly ? sp_walk_x86_64_directly : NULL;
 	user->has_generated_code = user->is_native_only = user->is_corrected = false;
 	user->distrusts_frame_pointer = false;
 }
@@ -234,6 +258,8 @@ static inline void finish_walk(struct sp_user_walk *user, const struct sp_frame_
 {
 	if (stack->end != SP_UNWIND_COMPLETE || user->has_generated_code || user->scripts)
 		complete_frames(user, buffer, stack);
+	else if (user->space_version)
+		stack->mappings = user->space.id << 32 | user->space_version;
 }
 
 void sp_walk_other_user_stack(struct sp_context *c, struct sp_user_walk *user,

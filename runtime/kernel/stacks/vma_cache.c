@@ -331,22 +331,35 @@ static __always_inline bool search(const struct set *set, u32 sequence, const st
 	       (!mapping->object || sp_object_mark(mapping->object));
 }
 
+/* For a lookup, which keeps the way from being evicted. `*sequence` is for is_unchanged(). */
+static __always_inline struct cached_mm *use_way(struct set *set, u64 mm_id, u32 *sequence)
+{
+	struct cached_mm *way;
+
+	/* Pairs with write_end(). */
+	*sequence = smp_load_acquire(&set->sequence);
+	way = find_way(set, mm_id);
+	if (way && READ_ONCE(way->used_at) != jiffies)
+		WRITE_ONCE(way->used_at, jiffies);
+	return way;
+}
+
 bool sp_vma_cache_find(u64 mm_id, unsigned long address, struct sp_mapping *mapping)
 {
 	struct set *set = set_of(mm_id);
-	struct cached_mm *way;
+	u32 sequence;
+	const struct cached_mm *way = set ? use_way(set, mm_id, &sequence) : NULL;
+
+	return way && search(set, sequence, way, address, mapping);
+}
+
+u32 sp_vma_cache_version(u64 mm_id)
+{
+	struct set *set = set_of(mm_id);
 	u32 sequence;
 
-	if (!set)
-		return false;
-	/* Pairs with write_end(). */
-	sequence = smp_load_acquire(&set->sequence);
-	way = find_way(set, mm_id);
-	if (!way)
-		return false;
-	if (READ_ONCE(way->used_at) != jiffies)
-		WRITE_ONCE(way->used_at, jiffies);
-	return search(set, sequence, way, address, mapping);
+	return set && use_way(set, mm_id, &sequence) && is_unchanged(set, sequence) ? sequence + 1
+										    : 0;
 }
 
 u32 sp_vma_cache_find_interpreters(u64 mm_id, struct sp_mapping *mappings, u32 limit)

@@ -30,6 +30,11 @@ void sp_vma_cache_grow(const struct mm_struct *mm);
 /* The lookups work in any context. `mm_id` is from sp_address_space_id(). */
 bool sp_vma_cache_is_scanned(u64 mm_id);
 bool sp_vma_cache_find(u64 mm_id, unsigned long address, struct sp_mapping *mapping);
+/*
+ * While this stays the same, and is not 0, the mappings that were found are still valid and their
+ * objects need no marking: a collection changes it, once it has unmarked them.
+ */
+u32 sp_vma_cache_version(u64 mm_id);
 /* Finds up to `limit` mappings whose objects have an interpreter table, and returns how many. */
 u32 sp_vma_cache_find_interpreters(u64 mm_id, struct sp_mapping *mappings, u32 limit);
 /*
