@@ -39,3 +39,7 @@ panics: $(SOURCE_DIR)panics.rs ; MAKEFLAGS= rustc -O -o $@ $<
 endif
 
 $(call variant,gated-lld,gated.c,-fuse-ld=lld)
+
+ifneq ($(findstring x86_64,$(shell $(CC) -dumpmachine)),)
+landing_pads: FLAGS = -fcf-protection
+endif

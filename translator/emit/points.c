@@ -191,6 +191,7 @@ static void put_uprobe(struct row *row, const struct sp_uprobe_point *point)
 	PUT(argument_layout);
 	PUT(has_frame);
 	PUT(from_wildcard);
+	PUT(may_skip_endbr);
 	if (point->exit_count)
 		put_exits(row, point);
 	PUT(exit_count);

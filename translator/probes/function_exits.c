@@ -287,7 +287,7 @@ static void follow_paths(struct analysis *analysis, uint64_t address, bool is_re
 		follow_run(analysis, analysis->paths.items[--analysis->paths.count]);
 }
 
-static bool is_compiled(const struct code_place *function)
+bool is_compiled_function(const struct code_place *function)
 {
 	Dwarf_Die unit;
 
@@ -307,7 +307,7 @@ static void add_own_regions(struct analysis *analysis, const struct code_place *
 			analysis->is_incomplete = true;
 	for (size_t i = 0; i < analysis->region_count; i++) {
 		analysis->regions[i].is_own = true;
-		analysis->regions[i].is_compiled |= is_compiled(function);
+		analysis->regions[i].is_compiled |= is_compiled_function(function);
 	}
 }
 
@@ -405,11 +405,12 @@ void find_exits(const struct code_map *map, const struct code_place *function,
 	point->has_other_exits = analysis.is_incomplete;
 	point->moves_return_address = analysis.moves_return_address;
 	/* Assembly functions, Go's too, may jump into the middle of each other. */
-	point->owns_its_exits = !analysis.is_incomplete && !point->is_go && is_compiled(function);
+	point->owns_its_exits =
+		!analysis.is_incomplete && !point->is_go && is_compiled_function(function);
 	for (size_t i = 0; i < point->exit_count; i++)
 		point->owns_its_exits &=
 			point->exits[i].is_own && point->exits[i].kind == SP_EXIT_RETURN;
-	point->is_compiled = point->is_go || is_compiled(function) ||
+	point->is_compiled = point->is_go || is_compiled_function(function) ||
 			     frame_state_at(map, function->address, NULL) != FRAME_UNKNOWN;
 }
 

@@ -7,6 +7,9 @@
 
 #include "translator/probes/code_map.h"
 
+/* Whether DWARF says that it is not written in assembly language. */
+bool is_compiled_function(const struct code_place *function);
+
 /* Each sets the point's `exits` and the members that follow it. */
 void find_exits(const struct code_map *map, const struct code_place *function,
 		struct sp_uprobe_point *point);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Prepares the probes that must tell a call from a jump, or follow a call to its return. */
+#include <string.h>
+
 #include "translator/probes/function_exits.h"
 #include "translator/probes/programs.h"
 
@@ -41,6 +43,21 @@ struct diagnostic *check_function_returns(const struct request *request, const c
 			       "leave out .return");
 }
 
+/* A compiler never jumps into a prologue, but assembly code may have a label after its ENDBR. */
+static bool starts_with_endbr_and_push(const struct code_map *map,
+				       const struct code_place *function)
+{
+	const uint8_t rex_b = 0x41, push = 0x50, register_bits = 7;
+	size_t size;
+	const uint8_t *code = object_bytes_at(map->object, function->address, &size);
+
+	if (map->machine != SP_UNWIND_X86_64 || !code || size < SP_ENDBR_LENGTH + 2 ||
+	    memcmp(code, "\xf3\x0f\x1e\xfa", SP_ENDBR_LENGTH) != 0)
+		return false;
+	code += SP_ENDBR_LENGTH;
+	return (code[*code == rex_b] & ~register_bits) == push && is_compiled_function(function);
+}
+
 void follow_calls(const struct probed_file *program, const struct code_place *function,
 		  bool to_returns, struct sp_uprobe_point *point)
 {
@@ -53,6 +70,7 @@ void follow_calls(const struct probed_file *program, const struct code_place *fu
 		find_exits(map, function, point);
 	else
 		find_loops_to_entry(map, function, point);
+	point->may_skip_endbr = !to_returns && starts_with_endbr_and_push(map, function);
 }
 
 void follow_plt_calls(const char *function, struct sp_uprobe_point *point)

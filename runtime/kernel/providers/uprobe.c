@@ -101,6 +101,18 @@ static int on_simple_hit(struct uprobe_consumer *consumer,
 	return 0;
 }
 
+/* The ENDBR has changed nothing else, so the probe sees the function's entry. */
+static int on_hit_after_endbr(struct uprobe_consumer *consumer,
+			      struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
+{
+	int result;
+
+	instruction_pointer_set(regs, instruction_pointer(regs) - SP_ENDBR_LENGTH);
+	result = check_and_fire(breakpoint_of(consumer), regs);
+	instruction_pointer_set(regs, instruction_pointer(regs) + SP_ENDBR_LENGTH);
+	return result;
+}
+
 static int on_hit(struct uprobe_consumer *consumer, struct pt_regs *regs SP_UPROBE_HANDLER_EXTRA)
 {
 	const struct breakpoint *breakpoint = breakpoint_of(consumer);
@@ -202,6 +214,23 @@ static bool can_skip_entries(const struct sp_probe_group *group)
 	return sp_target_is_stopped();
 }
 
+/* That saves the second trap of a single step. `next` is the breakpoint that follows, or NULL. */
+static void skip_endbr(struct breakpoint *breakpoint, const struct breakpoint *next)
+{
+	struct sp_breakpoint_use *use = &uses[breakpoint->uses - uses];
+	const struct sp_uprobe_point *point = use->probe->point;
+
+	if (!point->may_skip_endbr || point->caller ||
+	    breakpoint->consumer.handler != on_simple_hit)
+		return;
+	/* The order of two consumers is the kernel's to choose. */
+	if (next && next->uses->inode == use->inode &&
+	    next->uses->offset == use->offset + SP_ENDBR_LENGTH)
+		return;
+	use->offset += SP_ENDBR_LENGTH;
+	breakpoint->consumer.handler = on_hit_after_endbr;
+}
+
 static int plan_breakpoints(const struct sp_probe_group *group)
 {
 	struct breakpoint *breakpoint = NULL;
@@ -232,6 +261,8 @@ static int plan_breakpoints(const struct sp_probe_group *group)
 				? on_hit
 				: on_simple_hit;
 	}
+	for (size_t i = 0; i < breakpoint_count; i++)
+		skip_endbr(&breakpoints[i], i + 1 < breakpoint_count ? &breakpoints[i + 1] : NULL);
 	return 0;
 }
 

@@ -6,6 +6,8 @@
 #include <spile/providers/file.h>
 #include <spile/providers/pairing.h>
 
+#define SP_ENDBR_LENGTH 4
+
 enum sp_exit_kind {
 	SP_EXIT_RETURN,
 	SP_EXIT_TAIL_CALL, /* a jump to code whose returns are not known */
@@ -54,6 +56,11 @@ struct sp_uprobe_point {
 	sp_u16 argument_layout; /* where *_arg() finds arguments; 0 is as at a C function's entry */
 	bool has_frame;		/* the site is past the function's prologue */
 	bool from_wildcard;	/* the run goes on if the kernel refuses it */
+	/*
+	 * The site is an ENDBR, which the kernel would single-step. The next instruction is one
+	 * that it emulates, and nothing jumps there.
+	 */
+	bool may_skip_endbr;
 
 	/* In order of offset. A probe that is no return probe has only those of SP_EXIT_LOOP. */
 	const struct sp_exit *exits;
