@@ -30,15 +30,15 @@ static unsigned long chunk_count, chunk_limit;
 static atomic_long_t newly_freed;
 static unsigned long fragments;
 
-static void push(unsigned int size_class, struct llist_node *first, struct llist_node *last,
-		 long count)
+static void push_free(unsigned int size_class, struct llist_node *first, struct llist_node *last,
+		      long count)
 {
 	llist_add_batch(first, last, &free_blocks[size_class]);
 	if (size_class == LARGEST_CLASS)
 		atomic_long_add(count, &largest_count);
 }
 
-static void *pop(unsigned int size_class)
+static void *pop_free(unsigned int size_class)
 {
 	struct llist_node *block = llist_del_first(&free_blocks[size_class]);
 
@@ -67,7 +67,7 @@ static unsigned int free_range(char *start, const char *end)
 		padding = padding_before(start, sp_class_size(size_class));
 		if (padding)
 			size_class = sp_class_of(padding);
-		push(size_class, (void *)start, (void *)start, 1);
+		push_free(size_class, (void *)start, (void *)start, 1);
 		start += sp_class_size(size_class);
 	}
 	return count;
@@ -84,8 +84,9 @@ static bool open_larger_block(unsigned int size_class)
 	const size_t worst_padding = IS_ALIGNED(size, SP_CACHE_LINE) ? SP_CACHE_LINE : 0;
 
 	while (++size_class < CLASSES) {
-		char *block =
-			sp_class_size(size_class) >= size + worst_padding ? pop(size_class) : NULL;
+		char *block = sp_class_size(size_class) >= size + worst_padding
+				      ? pop_free(size_class)
+				      : NULL;
 
 		if (block) {
 			free_range(unused, unused_end);
@@ -117,7 +118,7 @@ int sp_heap_take(unsigned int size_class, unsigned int count, struct llist_node 
 
 	if (!sp_spin_lock(&heap_lock))
 		return -EBUSY;
-	for (; taken < count && (block = pop(size_class) ?: split_off(size_class)); taken++) {
+	for (; taken < count && (block = pop_free(size_class) ?: split_off(size_class)); taken++) {
 		block->next = *list;
 		*list = block;
 	}
@@ -132,7 +133,7 @@ void sp_heap_give(unsigned int size_class, struct llist_node *list)
 
 	for (; last->next; last = last->next)
 		count++;
-	push(size_class, list, last, count);
+	push_free(size_class, list, last, count);
 	atomic_long_add(count, &newly_freed);
 }
 

@@ -63,12 +63,12 @@ static void wake_reader(struct irq_work *work)
 }
 
 /* A handler may run under the scheduler's locks, so the wake-up is deferred to an irq_work. */
-static DEFINE_IRQ_WORK(wake_work, wake_reader);
+static DEFINE_IRQ_WORK(reader_work, wake_reader);
 
 void sp_ring_wake_reader(void)
 {
 	WRITE_ONCE(ring.wake_level, WAKE_NEVER);
-	sp_queue_irq_work(&wake_work);
+	sp_queue_irq_work(&reader_work);
 }
 
 int sp_ring_create(size_t size)
@@ -91,7 +91,7 @@ void sp_ring_abandon(void)
 
 void sp_ring_destroy(void)
 {
-	irq_work_sync(&wake_work);
+	irq_work_sync(&reader_work);
 	vfree(ring.bytes);
 	ring.bytes = NULL;
 	ring.size = 0;
@@ -276,7 +276,7 @@ static int wait_for_batch(void)
 	return min(left, 0L);
 }
 
-static ssize_t take(char __user *to, size_t length)
+static ssize_t copy_out(char __user *to, size_t length)
 {
 	size_t first = before_wrap(ring.tail, length);
 
@@ -305,7 +305,7 @@ ssize_t sp_ring_read(char __user *to, size_t size)
 		result = wait_for_batch();
 		length = result ? 0 : committed_bytes(SP_READ_SIZE);
 		if (length)
-			result = take(to, length);
+			result = copy_out(to, length);
 	}
 	mutex_unlock(&reader_mutex);
 	return result;

@@ -56,7 +56,7 @@ static bool init_state(const struct sp_configuration *configuration)
 	return false;
 }
 
-static bool allocate(void)
+static bool create_parts(void)
 {
 	if (!sp_losses_create() && !sp_contexts_create() && !sp_invocation_create() &&
 	    !sp_locks_create() && !sp_memory_create() && !sp_timing_create() &&
@@ -93,7 +93,7 @@ static int configure(const struct sp_configuration *configuration)
 	stage = STAGE_CONFIGURED;
 	if (sp_script.unpack)
 		sp_script.unpack();
-	if (!init_state(configuration) || !allocate() || !prepare() || !set_up_globals())
+	if (!init_state(configuration) || !create_parts() || !prepare() || !set_up_globals())
 		sp_session_fail();
 	return 0;
 }
