@@ -19,8 +19,11 @@
 #include "overload.h"
 #include "ring.h"
 #include "run_state.h"
-#include "snapshot.h"
 #include "timing.h"
+
+/* The allocator is linked only into a script that uses it, and only it sets the flags. */
+#pragma weak sp_memory_catch_up
+unsigned long sp_memory_pending __read_mostly;
 
 /* Left free on a task's stack for the runtime's own calls, a page fault and an interrupt. */
 #define TASK_STACK_MARGIN (THREAD_SIZE / 8 * 3)
@@ -161,7 +164,8 @@ void sp_fire_after_events(const struct sp_probe *probe)
 {
 	struct sp_invocation *invocation = enter_session(probe, sp_script.limits.session_actions);
 
-	sp_snapshot_all(&invocation->context);
+	if (sp_script.snapshot_all)
+		sp_script.snapshot_all(&invocation->context);
 	run_and_release(invocation);
 }
 
@@ -345,7 +349,8 @@ void sp_fire_sleepable(const struct sp_probe *probe, const struct sp_event *even
 	/* Wait for ring space and memory now: the handler cannot sleep once it holds a lock. */
 	if (unlikely(must_wait_for_resources())) {
 		sp_ring_throttle();
-		sp_memory_catch_up();
+		if (READ_ONCE(sp_memory_pending))
+			sp_memory_catch_up();
 	}
 	invocation = nearest_sleepable_context();
 	if (unlikely(!sp_context_claim(invocation)))

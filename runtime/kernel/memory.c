@@ -42,7 +42,6 @@ enum pending_work {
 	COLLECT
 };
 
-unsigned long sp_memory_pending __read_mostly;
 static unsigned long collection_deadline;
 
 /* The reserve grows with use: a script that has stored much is likely to store much more. */

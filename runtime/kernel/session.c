@@ -25,6 +25,9 @@
 /* They are linked only into a script that reads user memory or takes stacks. */
 #pragma weak sp_mm_lock_create
 #pragma weak sp_mm_lock_destroy
+/* And these only into one that stores something. */
+#pragma weak sp_memory_create
+#pragma weak sp_memory_destroy
 
 enum stage {
 	STAGE_LOADED,
@@ -59,8 +62,8 @@ static bool init_state(const struct sp_configuration *configuration)
 static bool create_parts(void)
 {
 	if (!sp_losses_create() && !sp_contexts_create() && !sp_invocation_create() &&
-	    !sp_locks_create() && !sp_memory_create() && !sp_timing_create() &&
-	    !(SP_IS_LINKED(sp_mm_lock_create) && sp_mm_lock_create()))
+	    !sp_locks_create() && !(SP_IS_LINKED(sp_memory_create) && sp_memory_create()) &&
+	    !sp_timing_create() && !(SP_IS_LINKED(sp_mm_lock_create) && sp_mm_lock_create()))
 		return true;
 	sp_report_error("the kernel has too little free memory for this script\n"
 			"  hint: lower -DMAXSTRINGLEN, -DMAXNESTING or the declared array sizes");
@@ -250,7 +253,8 @@ void sp_session_close(void)
 	if (SP_IS_LINKED(sp_mm_lock_destroy))
 		sp_mm_lock_destroy();
 	sp_timing_destroy();
-	sp_memory_destroy();
+	if (SP_IS_LINKED(sp_memory_destroy))
+		sp_memory_destroy();
 	sp_locks_destroy();
 	sp_contexts_destroy();
 	sp_invocation_destroy();

@@ -10,7 +10,7 @@
 /* Storing a string needs a context, so it is done by a handler, which finds its arguments here. */
 struct assignment {
 	struct sp_probe probe;
-	sp_string *slot;
+	const struct sp_setting *setting;
 	const char *value;
 };
 
@@ -18,15 +18,15 @@ static void assign_text(struct sp_context *c)
 {
 	const struct assignment *assignment = container_of(c->probe, struct assignment, probe);
 
-	sp_store_string(c, assignment->slot,
-			SP_BYTES(assignment->value, strlen(assignment->value)));
+	assignment->setting->store(c, assignment->setting->text,
+				   SP_BYTES(assignment->value, strlen(assignment->value)));
 }
 
 static bool set_text(const struct sp_setting *setting, const char *value)
 {
 	struct assignment assignment = {
 		.probe = { .handler = assign_text, .point = "begin" },
-		.slot = setting->text,
+		.setting = setting,
 		.value = value,
 	};
 

@@ -4,7 +4,6 @@
  * only add to its globals, so whatever they add after that moment is simply left for the next tick.
  */
 #include "locks.h"
-#include "snapshot.h"
 #include "../core/array.h"
 #include "../core/samples.h"
 

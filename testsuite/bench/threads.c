@@ -20,13 +20,13 @@
 #include "runtime/kernel/heap.h"
 #include "runtime/kernel/locks.h"
 #include "runtime/kernel/memory.h"
-#include "runtime/kernel/snapshot.h"
 
 #define ROUNDS 300
 #define RUNS_IN_ROUND 10000
 
 __thread int this_cpu;
 struct work_struct *queued_work;
+unsigned long sp_memory_pending;
 const struct sp_provider sp_timer_provider, sp_session_provider;
 
 /* Context 0 is that of set-up and of the end probe. */

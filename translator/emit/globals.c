@@ -164,8 +164,9 @@ static void emit_settings(struct emitter *emitter)
 	put_open(&emitter->text, "static const struct sp_setting settings[] =");
 	vector_each(global, &emitter->program->globals)
 		if (is_settable(*global))
-			put_line(&emitter->text, "{ %s, .%s = &%s },", c_string((*global)->name),
-				 type_of(*global) == TYPE_STRING ? "text" : "number",
+			put_line(&emitter->text, "{ %s, %s = &%s },", c_string((*global)->name),
+				 type_of(*global) == TYPE_STRING ? ".store = sp_store_string, .text"
+								 : ".number",
 				 global_name(emitter, *global));
 	put_line(&emitter->text, "{ 0 },");
 	put_close(&emitter->text, ";");

@@ -124,6 +124,8 @@ void emit_script_tables(struct emitter *emitter)
 	put_flag(text, "suppress_errors", program->session->options.suppress_handler_errors);
 	vector_each(member, &members)
 		put_line(text, ".%s = %s,", *member, *member);
+	if (has_string(&members, "shared_locks"))
+		put_line(text, ".snapshot_all = sp_snapshot_all,");
 	if (emitter->packing.tables.count)
 		put_line(text, ".unpack = " UNPACK_FUNCTION ",");
 	put_line(text, ".groups = groups,");

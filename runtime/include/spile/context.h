@@ -112,6 +112,8 @@ static inline bool sp_lock(struct sp_context *c, const struct sp_lock_request *r
  * what the CPUs have added. The handler then has those totals to itself, and may go on sleeping.
  */
 bool sp_snapshot(struct sp_context *c, const struct sp_lock_request *requests);
+/* Brings every global up to date for end and error, which run alone and take no locks. */
+void sp_snapshot_all(struct sp_context *c);
 
 /* "+=" on a counter. Its lock is held in either mode, unless only begin and end read it. */
 void sp_add_to_counter(struct sp_context *c, struct sp_lock *lock, sp_long amount);

@@ -22,11 +22,13 @@ struct sp_probe_group {
 	sp_u32 count;
 };
 
-/* A scalar global that -G may set. One of the two pointers is NULL. */
+/* A scalar global that -G may set. Either `number` or `text` is NULL. */
 struct sp_setting {
 	const char *name; /* NULL ends the list */
 	sp_long *number;
 	sp_string *text;
+	/* sp_store_string(), for `text`. A call by name would link the allocator into all. */
+	bool (*store)(struct sp_context *c, sp_string *slot, sp_string value);
 };
 
 /* The translator fills in every one, from -D or its default. */
@@ -58,6 +60,9 @@ struct sp_script {
 	const struct sp_setting *settings;   /* or NULL */
 	struct sp_lock *const *shared_locks; /* ends with NULL; or NULL */
 	void (*unpack)(void);		     /* fills in the points of large groups; or NULL */
+	/* sp_snapshot_all() if there are shared locks. A call by name would link arrays into all.
+	 */
+	void (*snapshot_all)(struct sp_context *c);
 	const struct sp_probe_group *groups;
 };
 

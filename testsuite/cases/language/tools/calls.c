@@ -33,6 +33,10 @@ bool sp_snapshot(struct sp_context *c, SP_UNUSED const struct sp_lock_request *r
 	return true;
 }
 
+void sp_snapshot_all(SP_UNUSED struct sp_context *c)
+{
+}
+
 void sp_add_to_counter(SP_UNUSED struct sp_context *c, struct sp_lock *lock, sp_long amount)
 {
 	*lock->counter += amount;

@@ -13,6 +13,7 @@
 
 __thread int this_cpu;
 struct work_struct *queued_work;
+unsigned long sp_memory_pending;
 
 static struct sp_lock first_lock, second_lock, statistic_lock;
 static sp_long counter;
