@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The build precompiles these headers, and puts them before each unit in this folder and before
+ * The build puts these headers, most often precompiled, before each unit in this folder and before
  * embedded C. A unit still includes what it uses: this list only makes that quick.
  */
 #include <linux/delay.h>

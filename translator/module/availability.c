@@ -6,6 +6,7 @@
 #include "translator/module/exports.h"
 #include "translator/module/link.h"
 #include "translator/module/runtime.h"
+#include "translator/module/runtime_sources.h"
 
 /* Without these options the kernel's headers have stubs, so a module might build and do nothing. */
 static const struct requirement {
@@ -89,8 +90,7 @@ struct error *availability_list(struct session *session, string_list *findings)
 		if (reason)
 			vector_push(findings, reason);
 	}
-	for (size_t part = 0; part < RUNTIME_PARTS && !error; part++)
-		error = runtime_make_archive(&build, part, &units, &archive);
+	error = error ?: runtime_make_archive(&build, NULL, &units, &archive);
 	vector_each(unit, &units)
 		error = error ?: examine_unit(&build, *unit, findings);
 	return error;

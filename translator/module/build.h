@@ -3,8 +3,8 @@
  * What the steps of one module's build share.
  *
  * kbuild runs once for each kernel, on a stub, and its commands are recorded (kbuild_commands.c).
- * They are replayed (compile.c) on the script and on the runtime, which is kept in archives
- * (runtime.c). The linker takes from those what the script needs (link.c). The result then gets
+ * They are replayed (compile.c) on the script and on the runtime, which is kept in an archive
+ * (runtime.c). The linker takes from that what the script needs (link.c). The result then gets
  * what modpost would add, from modpost.c or, where that is not known to be right, from kbuild.
  */
 #ifndef SPILE_MODULE_BUILD_H
@@ -33,6 +33,7 @@ struct kbuild_commands {
 struct runtime_sources {
 	const char *top;	 /* the folder that holds those two */
 	string_list units;	 /* the .c files, relative to `top` */
+	string_list essentials;	 /* those that are no units, but parts of RUNTIME_ESSENTIALS */
 	struct cache_key digest; /* of every file */
 };
 
@@ -46,7 +47,7 @@ struct build {
 	struct name_table exports;     /* see exports.h */
 	struct name_table header_keys; /* see compile.c */
 	string_list features;	       /* -D flags; see kernel_features.h */
-	const char *prelude;	       /* the precompiled header, once it is ready */
+	const char *prelude;	       /* see prelude.h */
 	int lock;		       /* held while shared cache entries are made */
 	bool shows_progress;
 };

@@ -12,98 +12,8 @@
 #include "lib/util/file.h"
 #include "lib/util/text.h"
 #include "translator/kernel/depfile.h"
-
-#define PRELUDE "runtime/kernel/prelude.h"
-#define COMPAT "runtime/kernel/compat.h"
-
-/* The flags that hold no path of ours, so that a copy of Spile elsewhere shares the cache. */
-static string_list portable_flags(const struct build *build, enum environment environment)
-{
-	string_list command = { 0 };
-
-	append_strings(&command, &build->commands.compile);
-	/* That warning has GCC search the source for each statement, which is slow in a long file.
-	 */
-	append_words(&command, "-pipe", "-Wno-misleading-indentation", NULL);
-	if (environment == KERNEL_TYPES)
-		vector_each(header, &build->commands.forced_includes)
-			append_words(&command, "-include", *header, NULL);
-	if (environment == KERNEL_HEADERS)
-		append_strings(&command, &build->features);
-	return command;
-}
-
-string_list compile_command(const struct build *build, enum environment environment)
-{
-	string_list command = portable_flags(build, environment);
-	const char *top = build->runtime.top;
-
-	append_words(&command, arena_printf("-I%s/runtime/include", top),
-		     arena_printf("-iquote%s", top), arena_printf("-fmacro-prefix-map=%s/=", top),
-		     NULL);
-	if (environment == KERNEL_HEADERS)
-		append_words(&command, "-include", build->prelude, "-include",
-			     runtime_path(build, COMPAT), NULL);
-	return command;
-}
-
-/* GCC looks for a precompiled form of the first header only, so one header holds them all. */
-static struct error *compose_prelude(const struct build *build, struct buffer *text)
-{
-	vector_each(header, &build->commands.forced_includes)
-		buffer_printf(text, "#include \"%s%s%s\"\n",
-			      **header == '/' ? "" : build->kernel->build_dir,
-			      **header == '/' ? "" : "/", *header);
-	return file_read(runtime_path(build, PRELUDE), text);
-}
-
-static struct error *precompile(struct build *build, const char *output,
-				const struct cache_key *key)
-{
-	AUTO_BUFFER struct buffer contents = { 0 };
-	string_list command = compile_command(build, NO_HEADERS);
-
-	build_progress(build, "precompiling the kernel's headers");
-	/* Tracking takes a quarter of the time, and serves only messages about these headers. */
-	append_words(&command, "-ftrack-macro-expansion=0", "-o", output, build->prelude, NULL);
-
-	struct error *error = tool_run(build, command, "compile the kernel's headers");
-
-	if (!error && cache_folder())
-		error = file_read(output, &contents);
-	if (!error)
-		cache_store("headers", key, contents.bytes, contents.length);
-	return error;
-}
-
-static bool link_precompiled(const char *link, const struct cache_key *key)
-{
-	AUTO_FREE char *cached = cache_find_file("headers", key);
-
-	return cached && symlink(cached, link) == 0;
-}
-
-struct error *prelude_prepare(struct build *build)
-{
-	AUTO_BUFFER struct buffer text = { 0 };
-	struct cache_key key = build->commands.key;
-
-	if (build->prelude)
-		return NULL;
-	build->prelude = build_path(build, "prelude.h");
-
-	const char *precompiled = build_path(build, "prelude.h.gch");
-	struct error *error = compose_prelude(build, &text)
-				      ?: file_replace(build->prelude, text.bytes, text.length);
-
-	cache_key_add_text(&key, buffer_text(&text));
-	/* Other compilers name and check precompiled headers in other ways. */
-	if (error || !*kernel_config(build->kernel, "CONFIG_CC_IS_GCC") ||
-	    link_precompiled(precompiled, &key))
-		return error;
-	build_lock(build);
-	return link_precompiled(precompiled, &key) ? NULL : precompile(build, precompiled, &key);
-}
+#include "translator/module/kernel_features.h"
+#include "translator/module/prelude.h"
 
 static void add_contents(struct cache_key *key, const char *path)
 {
@@ -111,19 +21,6 @@ static void add_contents(struct cache_key *key, const char *path)
 
 	error_free(file_read(path, &text));
 	cache_key_add(key, buffer_text(&text), text.length);
-}
-
-static void set_source_key(const struct build *build, struct compilation *file)
-{
-	string_list flags = portable_flags(build, file->environment);
-
-	file->key = build->commands.key;
-	vector_each(flag, &flags)
-		cache_key_add_text(&file->key, *flag);
-	cache_key_add_text(&file->key, file->name);
-	add_contents(&file->key, file->source);
-	if (file->environment == KERNEL_HEADERS)
-		add_contents(&file->key, runtime_path(build, PRELUDE));
 }
 
 /* Most units read the same headers. Ours count by their text, and any other by its stamp. */
@@ -142,6 +39,19 @@ static const struct cache_key *header_key(struct build *build, const char *heade
 	return key;
 }
 
+static void set_source_key(struct build *build, struct compilation *file)
+{
+	file->key = build->commands.key;
+	compiler_add_to_key(build, file->environment, &file->key);
+	cache_key_add_text(&file->key, file->name);
+	add_contents(&file->key, file->source);
+	if (file->environment == KERNEL_HEADERS) {
+		cache_key_add(&file->key, header_key(build, PRELUDE), sizeof(file->key));
+		cache_key_add(&file->key, header_key(build, FEATURE_LIST), sizeof(file->key));
+		cache_key_add_text(&file->key, features_forced_off());
+	}
+}
+
 /* Each of the `headers` ends with a NUL. Ours are relative to the runtime's top. */
 static struct cache_key object_key(struct build *build, struct cache_key key,
 				   const struct buffer *headers)
@@ -152,10 +62,11 @@ static struct cache_key object_key(struct build *build, struct cache_key key,
 	return key;
 }
 
-static bool find_cached(struct build *build, struct compilation *file)
+bool compile_find_cached(struct build *build, struct compilation *file)
 {
 	AUTO_BUFFER struct buffer headers = { 0 };
 
+	set_source_key(build, file);
 	if (file->is_forced || !cache_load("inputs", &file->key, &headers))
 		return false;
 
@@ -196,17 +107,14 @@ static struct error *store(struct build *build, struct compilation *file)
 
 static struct error *start(struct build *build, struct compilation *file)
 {
-	struct error *error = file->environment == KERNEL_HEADERS ? prelude_prepare(build) : NULL;
-
-	if (error)
-		return error;
-
-	string_list command = compile_command(build, file->environment);
+	string_list command = compiler_command(build, file->environment);
 	char *object = arena_printf("%.*so", (int)strlen(file->name) - 1, file->name);
 
 	for (char *slash = object; (slash = strchr(slash, '/'));)
 		*slash = '-';
 	file->object = build_path(build, object);
+	if (compiler_is_gcc(build) && !file->is_by_user)
+		vector_push(&command, GCC_UNTRACKED_MACROS);
 	append_words(&command, "-MD", "-MT", "object", "-MF", depfile_of(file), "-c", "-o",
 		     file->object, file->source, NULL);
 	return tool_start(build, command, &file->process);
@@ -229,18 +137,33 @@ static struct error *finish(struct build *build, struct compilation *file)
 	return file->error ? NULL : store(build, file);
 }
 
+static struct error *prepare_headers(struct build *build, const compilation_list *files)
+{
+	bool are_needed = false, are_worth_precompiling = false;
+
+	vector_each(file, files) {
+		if ((*file)->environment != KERNEL_HEADERS)
+			continue;
+		are_needed = true;
+		are_worth_precompiling |= !(*file)->is_self_reliant;
+	}
+	if (!are_needed)
+		return NULL;
+	return prelude_prepare(build, are_worth_precompiling) ?: features_detect(build);
+}
+
 struct error *compile_files(struct build *build, const compilation_list *files)
 {
 	/* One more than there are CPUs, because they are waited for in order. */
 	size_t parallel = get_nprocs() + 1, started = 0, finished = 0;
 	compilation_list absent = { 0 };
-	struct error *error = NULL;
 
-	vector_each(file, files) {
-		set_source_key(build, *file);
-		if (!find_cached(build, *file))
+	vector_each(file, files)
+		if (!compile_find_cached(build, *file))
 			vector_push(&absent, *file);
-	}
+
+	struct error *error = prepare_headers(build, &absent);
+
 	while (!error && finished < absent.count) {
 		if (started < absent.count && started - finished < parallel)
 			error = start(build, absent.items[started++]);

@@ -4,19 +4,15 @@
 #ifndef SPILE_MODULE_COMPILE_H
 #define SPILE_MODULE_COMPILE_H
 
-#include "translator/module/build.h"
-
-enum environment {
-	NO_HEADERS,	/* a script */
-	KERNEL_TYPES,	/* what kbuild gives every file; for the portable runtime */
-	KERNEL_HEADERS, /* also prelude.h and compat.h; needs features_detect() */
-};
+#include "translator/module/compiler.h"
 
 struct compilation {
 	const char *name; /* for messages */
 	const char *source;
 	enum environment environment;
-	bool is_forced; /* even if it is cached */
+	bool is_forced;	      /* even if it is cached */
+	bool is_by_user;      /* so its messages should explain macros */
+	bool is_self_reliant; /* it is not worth precompiling the prelude for */
 
 	/* The result is one of these two. */
 	const char *object;
@@ -28,11 +24,8 @@ struct compilation {
 
 typedef VECTOR(struct compilation *) compilation_list;
 
-/* Sets build->prelude, and precompiles it if the cache has no copy. */
-struct error *prelude_prepare(struct build *build);
-
-/* The compiler and its flags, without any file. KERNEL_HEADERS needs prelude_prepare(). */
-string_list compile_command(const struct build *build, enum environment environment);
+/* Sets the file's object if the cache has it. */
+bool compile_find_cached(struct build *build, struct compilation *file);
 
 /* Uses every CPU. A file that does not compile is no failure of this call. */
 struct error *compile_files(struct build *build, const compilation_list *files);

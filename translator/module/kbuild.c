@@ -76,7 +76,7 @@ static struct error *explain_failure(const struct build *build, const char *log)
 }
 
 struct error *kbuild_run(struct build *build, const struct kbuild_folder *folder,
-			 const char *variable, struct buffer *log)
+			 string_list variables, struct buffer *log)
 {
 	string_list arguments = { 0 };
 	struct process process = { 0 };
@@ -85,7 +85,9 @@ struct error *kbuild_run(struct build *build, const struct kbuild_folder *folder
 	if (error)
 		return error;
 	/* Objects are compiled one by one and cached, so link-time optimisation is off for ours. */
-	append_words(&arguments, "--no-silent", "CC_FLAGS_LTO=", variable, "modules", NULL);
+	append_words(&arguments, "--no-silent", "CC_FLAGS_LTO=", NULL);
+	append_strings(&arguments, &variables);
+	vector_push(&arguments, "modules");
 	error = tool_start(build, arguments, &process);
 	if (!error && process_wait(&process, log) != 0)
 		error = explain_failure(build, buffer_text(log));
@@ -98,14 +100,17 @@ struct error *kbuild_finish_module(struct build *build, const char *object, stru
 		"obj-m = " PLACEHOLDER_NAME ".o\n" PLACEHOLDER_NAME "-y = code.o\n";
 	AUTO_KBUILD_FOLDER struct kbuild_folder folder = { 0 };
 	AUTO_BUFFER struct buffer code = { 0 }, log = { 0 };
+	string_list variables = { 0 };
 	struct error *error =
 		file_read(object, &code) ?: kbuild_folder_open(build, makefile, &folder);
 
 	if (error)
 		return error;
-	/* modpost wants a .cmd file for each object. objtool has already seen the code. */
+	/* objtool has already seen the code. */
+	vector_push(&variables, "cmd_objtool=");
+	/* modpost wants a .cmd file for each object. */
 	return file_replace(arena_printf("%s/code.o", folder.path), code.bytes, code.length)
 		?: file_replace(arena_printf("%s/.code.o.cmd", folder.path), "", 0)
-		?: kbuild_run(build, &folder, "cmd_objtool=", &log)
+		?: kbuild_run(build, &folder, variables, &log)
 		?: file_read(arena_printf("%s/" PLACEHOLDER_NAME ".ko", folder.path), module);
 }

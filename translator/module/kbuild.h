@@ -18,9 +18,9 @@ struct error *kbuild_folder_open(struct build *build, const char *makefile,
 				 struct kbuild_folder *folder);
 void kbuild_folder_close(struct kbuild_folder *folder);
 
-/* Makes the modules with one more make variable, and appends what make printed to `log`. */
+/* Makes the modules with more make variables, and appends what make printed to `log`. */
 struct error *kbuild_run(struct build *build, const struct kbuild_folder *folder,
-			 const char *variable, struct buffer *log);
+			 string_list variables, struct buffer *log);
 
 /* Has kbuild run modpost on `object`, which is a whole module's code, and link the result. */
 struct error *kbuild_finish_module(struct build *build, const char *object, struct buffer *module);

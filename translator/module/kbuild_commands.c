@@ -10,6 +10,8 @@
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
 #include "lib/util/text.h"
+#include "translator/kernel/toolchain.h"
+#include "translator/module/compiler.h"
 #include "translator/module/kbuild.h"
 
 /* It has an entry and an exit, so that modpost points struct module at them. */
@@ -94,7 +96,7 @@ static void learn_compile(struct kbuild_commands *commands, const string_list *c
 	for (size_t i = 0; i < words.count; i++) {
 		if (strcmp(words.items[i], "-include") == 0 && i + 1 < words.count)
 			vector_push(&commands->forced_includes, words.items[++i]);
-		else
+		else if (strcmp(words.items[i], GCC_UNTRACKED_MACROS) != 0)
 			vector_push(&commands->compile, words.items[i]);
 	}
 }
@@ -187,6 +189,17 @@ static struct error *make_base_object(struct build *build, const char *folder)
 	return error;
 }
 
+/* kbuild compiles what it adds to a module without our Kbuild, so that takes flags from here. */
+static string_list stub_variables(const struct build *build)
+{
+	string_list variables = { 0 };
+
+	vector_push(&variables, "V=1");
+	if (compiler_is_gcc(build) && !toolchain_is_customised(&build->session->options))
+		vector_push(&variables, "CFLAGS_MODULE=-g0 " GCC_UNTRACKED_MACROS);
+	return variables;
+}
+
 static struct error *record(struct build *build, const char *makefile, const struct cache_key *key)
 {
 	AUTO_KBUILD_FOLDER struct kbuild_folder folder = { 0 };
@@ -197,7 +210,7 @@ static struct error *record(struct build *build, const char *makefile, const str
 	struct error *error = kbuild_folder_open(build, makefile, &folder)
 		?: file_replace(arena_printf("%s/stub.c", folder.path), stub_source,
 				strlen(stub_source))
-		?: kbuild_run(build, &folder, "V=1", &log);
+		?: kbuild_run(build, &folder, stub_variables(build), &log);
 
 	if (error)
 		return error;

@@ -8,11 +8,10 @@
 #include <stdlib.h>
 
 #include "lib/util/file.h"
-#include "translator/module/compile.h"
+#include "translator/module/compiler.h"
 #include "translator/module/exports.h"
 #include "lib/util/text.h"
 
-#define FEATURE_LIST "runtime/kernel/features.list"
 #define FORCED_OFF_VARIABLE "SPILE_WITHOUT_FEATURES"
 
 struct feature {
@@ -79,18 +78,18 @@ static struct error *run_tests(struct build *build, const feature_list *features
 {
 	const char *path = build_path(build, "features.c");
 	struct process process = { 0 };
-	struct error *error = prelude_prepare(build);
+	struct error *error = write_tests(features, path);
 
-	if (!error)
-		error = write_tests(features, path);
 	if (error)
 		return error;
 
-	string_list command = compile_command(build, NO_HEADERS);
+	string_list command = compiler_command(build, NO_HEADERS);
 
 	build_progress(build, "testing the kernel's features");
 	if (*kernel_config(build->kernel, "CONFIG_CC_IS_CLANG"))
 		vector_push(&command, "-ferror-limit=0");
+	if (compiler_is_gcc(build))
+		vector_push(&command, GCC_UNTRACKED_MACROS);
 	append_words(&command, "-include", build->prelude, "-fsyntax-only", path, NULL);
 	error = tool_start(build, command, &process);
 	process_wait(&process, messages);
@@ -114,9 +113,14 @@ static struct error *detect(struct build *build, const feature_list *features,
 	return error;
 }
 
+const char *features_forced_off(void)
+{
+	return getenv(FORCED_OFF_VARIABLE) ?: "";
+}
+
 static struct error *find_forced_off(const feature_list *features, struct name_table *macros)
 {
-	char *names = arena_strdup(getenv(FORCED_OFF_VARIABLE) ?: "");
+	char *names = arena_strdup(features_forced_off());
 
 	for (const char *name; (name = strsep(&names, ", "));) {
 		const char *macro = arena_printf("SP_HAVE_%s", name);
@@ -140,6 +144,10 @@ struct error *features_detect(struct build *build)
 	struct cache_key key = build->commands.key;
 	struct name_table forced_off = { 0 };
 	feature_list features = { 0 };
+
+	if (build->features.count > 0)
+		return NULL;
+
 	struct error *error = file_read(runtime_path(build, FEATURE_LIST), &list)
 		?: parse_list(buffer_text(&list), &features) ?: find_forced_off(&features, &forced_off);
 

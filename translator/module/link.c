@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The link is repeated with one more of the runtime's archives for as long as symbols are missing.
- */
+/* The link is tried with the cached archive of the runtime, and again if that had to grow. */
 #include "translator/module/link.h"
 
 #include "lib/util/file.h"
@@ -9,9 +8,9 @@
 #include "translator/module/exports.h"
 #include "translator/module/kbuild.h"
 #include "translator/module/kbuild_commands.h"
-#include "translator/module/kernel_features.h"
 #include "translator/module/modpost.h"
 #include "translator/module/runtime.h"
+#include "translator/module/runtime_sources.h"
 
 #define MOST_UNITS_SHOWN 5
 
@@ -19,14 +18,14 @@ struct link {
 	struct build *build;
 	const char *script, *output;
 	const char *fallback_reason; /* if set, kbuild finishes the module */
-	const char *archives[RUNTIME_PARTS];
+	const char *archive;
 	compilation_list units; /* those that this run has compiled or looked up */
 	string_list missing;
 };
 
 struct error *link_prepare(struct build *build)
 {
-	return runtime_find_sources(build) ?: kbuild_commands_load(build) ?: features_detect(build);
+	return runtime_find_sources(build) ?: kbuild_commands_load(build);
 }
 
 static struct error *run_linker(struct link *link)
@@ -40,11 +39,7 @@ static struct error *run_linker(struct link *link)
 		append_strings(&command, &commands->link);
 		vector_push(&command, commands->base_object);
 	}
-	append_words(&command, "-o", link->output, link->script, "--start-group", NULL);
-	for (size_t part = 0; part < RUNTIME_PARTS; part++)
-		if (link->archives[part])
-			vector_push(&command, link->archives[part]);
-	vector_push(&command, "--end-group");
+	append_words(&command, "-o", link->output, link->script, link->archive, NULL);
 	link->missing = (string_list){ 0 };
 	return tool_run(link->build, command, "link the module")
 		       ?: exports_find_missing(link->build, link->output, &link->missing);
@@ -58,28 +53,18 @@ static bool lacks_runtime(const struct link *link)
 	return false;
 }
 
-/*
- * Archives that are not cached come first. If the cached ones lack a symbol, they are made again:
- * that retries the units that failed, and tells why they did.
- */
 static struct error *link_with_runtime(struct link *link)
 {
-	bool was_cached[RUNTIME_PARTS];
+	link->archive = runtime_find_archive(link->build);
+	if (link->archive) {
+		struct error *error = run_linker(link);
 
-	for (size_t part = 0; part < RUNTIME_PARTS; part++) {
-		link->archives[part] = runtime_find_archive(link->build, part);
-		was_cached[part] = link->archives[part];
+		if (error || !lacks_runtime(link))
+			return error;
 	}
-
-	struct error *error = run_linker(link);
-
-	for (int remakes = 0; remakes <= 1; remakes++)
-		for (size_t part = 0; part < RUNTIME_PARTS && !error && lacks_runtime(link); part++)
-			if (was_cached[part] == remakes)
-				error = runtime_make_archive(link->build, part, &link->units,
-							     &link->archives[part])
-						?: run_linker(link);
-	return error;
+	/* This also retries the units that failed, and so tells why they did. */
+	return runtime_make_archive(link->build, link->script, &link->units, &link->archive)
+		       ?: run_linker(link);
 }
 
 static struct error *explain_missing(const struct link *link)

@@ -5,7 +5,7 @@
 
 #include "translator/module/build.h"
 
-/* Learns the runtime's sources, kbuild's commands and the kernel's features. */
+/* Learns the runtime's sources and kbuild's commands. */
 struct error *link_prepare(struct build *build);
 
 /* Appends the module's bytes. */

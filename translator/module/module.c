@@ -13,8 +13,11 @@
 #include "lib/util/file.h"
 #include "lib/util/text.h"
 #include "translator/module/compile.h"
+#include "translator/module/kernel_features.h"
 #include "translator/module/link.h"
 #include "translator/module/modpost.h"
+#include "translator/module/prelude.h"
+#include "translator/module/runtime.h"
 #include "translator/module/signing.h"
 
 #define MODULE_NAME_SIZE 56
@@ -23,8 +26,8 @@
 static struct error *keep_flags(struct build *build)
 {
 	AUTO_BUFFER struct buffer lines = { 0 };
-	struct error *error = prelude_prepare(build);
-	string_list command = compile_command(build, KERNEL_HEADERS);
+	struct error *error = prelude_prepare(build, true) ?: features_detect(build);
+	string_list command = compiler_command(build, KERNEL_HEADERS);
 
 	buffer_printf(&lines, "%s\n", build->kernel->build_dir);
 	vector_each(word, &command)
@@ -41,6 +44,7 @@ static struct error *compile_script(struct build *build, struct module_source *s
 		.environment = source->has_embedded_c ? KERNEL_HEADERS : NO_HEADERS,
 		/* -k is for looking at what the build makes. */
 		.is_forced = build->session->options.keep_work_dir,
+		.is_by_user = source->has_embedded_c,
 	};
 
 	compilation_list files = { &script, 1, 1 };
@@ -73,9 +77,7 @@ static struct error *get_linked(struct build *build, struct module_source *sourc
 
 	/* This program does modpost's work, so it is an input too. */
 	cache_key_add_stamp(&key, "/proc/self/exe");
-	cache_key_add(&key, &build->runtime.digest, sizeof(build->runtime.digest));
-	vector_each(flag, &build->features)
-		cache_key_add_text(&key, *flag);
+	runtime_add_to_key(build, &key);
 	if (!script.is_forced && cache_load("module", &key, module)) {
 		session_log(build->session, PASS_COMPILE, 1, "Pass 4: using the cached module.");
 		return NULL;

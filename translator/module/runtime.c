@@ -1,131 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Every .c file under formats/ and runtime/ belongs to the runtime, so nothing has to list them. */
+/*
+ * Units are compiled in rounds: first those that define what the script needs, then those that
+ * define what they need, and so on. A cached archive may thus lack units, but is never wrong.
+ */
 #include "translator/module/runtime.h"
-
-#include <fts.h>
 
 #include "lib/util/cleanup.h"
 #include "lib/util/file.h"
-#include "lib/util/order.h"
-#include "lib/util/paths.h"
 #include "lib/util/text.h"
+#include "translator/module/elf_file.h"
+#include "translator/module/kernel_features.h"
+#include "translator/module/runtime_sources.h"
 
 #define CACHE_KIND "archive"
+#define ARCHIVE_NAME "runtime.a"
 
-static bool is_other_architecture(const struct build *build, const FTSENT *entry)
+struct selection {
+	struct build *build;
+	struct name_table definers; /* see runtime_index_definitions() */
+	struct name_table chosen;   /* units, by name */
+	compilation_list waiting;   /* chosen, and not yet compiled */
+	compilation_list *done;
+	string_list needed;
+	struct name_table defined;
+	bool has_failure;
+};
+
+void runtime_add_to_key(const struct build *build, struct cache_key *key)
 {
-	return entry->fts_info == FTS_D && entry->fts_level > 1 &&
-	       strcmp(entry->fts_parent->fts_name, "arch") == 0 &&
-	       strcmp(entry->fts_name, build->kernel->architecture->kbuild_name) != 0;
+	cache_key_add(key, &build->runtime.digest, sizeof(build->runtime.digest));
+	cache_key_add_text(key, features_forced_off());
 }
 
-static bool is_source(const FTSENT *entry)
-{
-	const char *name = entry->fts_name;
-
-	return entry->fts_info != FTS_DP && name[0] != '.' &&
-	       (ends_with(name, ".c") || ends_with(name, ".h") || ends_with(name, ".list"));
-}
-
-static struct error *add_source(struct runtime_sources *runtime, const char *path)
-{
-	AUTO_BUFFER struct buffer text = { 0 };
-	const char *name = path + strlen(runtime->top) + 1;
-	struct error *error = file_read(path, &text);
-
-	cache_key_add_text(&runtime->digest, name);
-	cache_key_add(&runtime->digest, buffer_text(&text), text.length);
-	if (ends_with(name, ".c"))
-		vector_push(&runtime->units, arena_strdup(name));
-	return error;
-}
-
-struct error *runtime_find_sources(struct build *build)
-{
-	AUTO_FREE char *data = path_of_data(".");
-	AUTO_FREE char *top = realpath(data, NULL);
-
-	build->runtime.top = arena_strdup(top ?: data);
-
-	char *folders[] = { (char *)runtime_path(build, "formats"),
-			    (char *)runtime_path(build, "runtime"), NULL };
-	FTS *walk = fts_open(folders, FTS_LOGICAL | FTS_NOCHDIR, order_files);
-	struct error *error = NULL;
-
-	if (!walk)
-		return error_from_errno("cannot read '%s'", build->runtime.top);
-	for (FTSENT *entry; !error && (entry = fts_read(walk));) {
-		if (is_other_architecture(build, entry))
-			fts_set(walk, entry, FTS_SKIP);
-		else if (entry->fts_info == FTS_NS || is_source(entry))
-			error = add_source(&build->runtime, entry->fts_path);
-	}
-	fts_close(walk);
-	return error_advise(error, "the runtime's sources are incomplete: install Spile again");
-}
-
-/* These only spare the first build some work, so a list that is out of date does no harm. */
-static bool is_optional(const char *unit)
-{
-	static const char *const units[] = {
-		"runtime/core/backtrace_store.c",
-		"runtime/core/context.c",
-		"runtime/core/escape.c",
-		"runtime/core/floating_point.c",
-		"runtime/core/floating_point_text.c",
-		"runtime/core/histogram.c",
-		"runtime/core/iteration.c",
-		"runtime/core/regex.c",
-		"runtime/core/sort.c",
-		"runtime/core/string_functions.c",
-		"runtime/kernel/current.c",
-		"runtime/kernel/hook.c",
-		"runtime/kernel/removal.c",
-		"runtime/kernel/targets.c",
-	};
-
-	for (size_t i = 0; i < COUNT_OF(units); i++)
-		if (strcmp(unit, units[i]) == 0)
-			return true;
-	return false;
-}
-
-static enum runtime_part part_of(const char *unit)
-{
-	const char *folder = arena_strndup(unit, strrchr(unit, '/') - unit);
-
-	if (strcmp(folder, "runtime/core") == 0 || strcmp(folder, "runtime/kernel") == 0)
-		return is_optional(unit) ? RUNTIME_LANGUAGE : RUNTIME_SESSION;
-	if (strcmp(folder, "formats") == 0 || strstr(folder, "/unwind") ||
-	    strstr(folder, "/stacks") || strstr(folder, "/interpreters"))
-		return RUNTIME_STACKS;
-	return RUNTIME_PROBES;
-}
-
-static struct cache_key archive_key(const struct build *build, enum runtime_part part)
+static struct cache_key archive_key(const struct build *build)
 {
 	struct cache_key key = build->commands.key;
 
-	cache_key_add(&key, &build->runtime.digest, sizeof(build->runtime.digest));
-	vector_each(flag, &build->features)
-		cache_key_add_text(&key, *flag);
-	vector_each(unit, &build->runtime.units)
-		if (part_of(*unit) == part)
-			cache_key_add_text(&key, *unit);
+	runtime_add_to_key(build, &key);
 	return key;
 }
 
-static const char *archive_path(const struct build *build, enum runtime_part part)
-{
-	return build_path(build, arena_printf("runtime%d.a", part));
-}
-
 /* The cache's own file will not do: the linker would take its checksum for another member. */
-const char *runtime_find_archive(struct build *build, enum runtime_part part)
+const char *runtime_find_archive(struct build *build)
 {
 	AUTO_BUFFER struct buffer contents = { 0 };
-	struct cache_key key = archive_key(build, part);
-	const char *path = archive_path(build, part);
+	struct cache_key key = archive_key(build);
+	const char *path = build_path(build, ARCHIVE_NAME);
 
 	if (!cache_load(CACHE_KIND, &key, &contents))
 		return NULL;
@@ -139,40 +59,131 @@ const char *runtime_find_archive(struct build *build, enum runtime_part part)
 static struct compilation *plan_unit(const struct build *build, const char *name)
 {
 	struct compilation *unit = arena_new(struct compilation);
+	bool is_essentials = strcmp(name, RUNTIME_ESSENTIALS) == 0;
 
 	unit->name = name;
 	unit->source = runtime_path(build, name);
-	unit->environment = starts_with(name, "runtime/kernel/") ? KERNEL_HEADERS : KERNEL_TYPES;
+	unit->environment = is_essentials || starts_with(name, "runtime/kernel/") ? KERNEL_HEADERS
+										  : KERNEL_TYPES;
+	unit->is_self_reliant = is_essentials;
 	return unit;
 }
 
-struct error *runtime_make_archive(struct build *build, enum runtime_part part,
-				   compilation_list *units, const char **archive)
+static void choose(struct selection *selection, const char *name)
+{
+	if (name_table_get(&selection->chosen, name))
+		return;
+
+	struct compilation *unit = plan_unit(selection->build, name);
+
+	name_table_put(&selection->chosen, name, unit);
+	vector_push(&selection->waiting, unit);
+}
+
+static void choose_each(struct selection *selection, const string_list *names)
+{
+	vector_each(name, names)
+		choose(selection, *name);
+}
+
+static struct error *choose_for_object(struct selection *selection, const char *path)
+{
+	struct elf_symbols symbols = { 0 };
+	struct error *error = elf_file_read_symbols(path, &symbols);
+
+	vector_each(symbol, &symbols.defined)
+		name_table_put(&selection->defined, *symbol, *symbol);
+	vector_each(symbol, &symbols.needed) {
+		const string_list *definers = name_table_get(&selection->definers, *symbol);
+
+		if (definers)
+			choose_each(selection, definers);
+		if (starts_with(*symbol, RUNTIME_PREFIX))
+			vector_push(&selection->needed, *symbol);
+	}
+	return error;
+}
+
+static struct error *compile_chosen(struct selection *selection)
+{
+	struct error *error = NULL;
+
+	while (!error && selection->waiting.count > 0) {
+		compilation_list round = selection->waiting;
+
+		selection->waiting = (compilation_list){ 0 };
+		error = compile_files(selection->build, &round);
+		vector_each(unit, &round) {
+			vector_push(selection->done, *unit);
+			if ((*unit)->error)
+				selection->has_failure = true;
+			else if (!error)
+				error = choose_for_object(selection, (*unit)->object);
+		}
+	}
+	return error;
+}
+
+static bool is_complete(const struct selection *selection)
+{
+	vector_each(symbol, &selection->needed)
+		if (!name_table_get(&selection->defined, *symbol))
+			return false;
+	return true;
+}
+
+static struct error *compile_all(struct selection *selection)
+{
+	choose_each(selection, &selection->build->runtime.units);
+	return compile_chosen(selection);
+}
+
+static struct error *compile_needed(struct selection *selection, const char *script)
+{
+	choose(selection, RUNTIME_ESSENTIALS);
+
+	struct error *error = runtime_index_definitions(selection->build, &selection->definers)
+		?: choose_for_object(selection, script) ?: compile_chosen(selection);
+
+	if (error || selection->has_failure || is_complete(selection))
+		return error;
+	/* The index has missed a definition, or there is none. */
+	return compile_all(selection);
+}
+
+/* The members are in the order of their names, so a module does not depend on earlier builds. */
+static struct error *archive_units(const struct selection *selection, const char *path)
 {
 	AUTO_BUFFER struct buffer contents = { 0 };
-	struct cache_key key = archive_key(build, part);
-	compilation_list members = { 0 };
+	struct build *build = selection->build;
+	struct cache_key key = archive_key(build);
 	string_list command = { 0 };
 
-	vector_each(name, &build->runtime.units)
-		if (part_of(*name) == part)
-			vector_push(&members, plan_unit(build, *name));
-	build_lock(build);
+	unlink(path);
+	append_words(&command, "ar", "qcsD", path, NULL);
+	vector_each(name, &build->runtime.units) {
+		const struct compilation *chosen = name_table_get(&selection->chosen, *name);
+		struct compilation *other = chosen ? NULL : plan_unit(build, *name);
 
-	struct error *error = compile_files(build, &members);
-
-	if (error)
-		return error;
-	*archive = archive_path(build, part);
-	unlink(*archive);
-	append_words(&command, "ar", "qcsD", *archive, NULL);
-	vector_each(member, &members) {
-		vector_push(units, *member);
-		if (!(*member)->error)
-			vector_push(&command, (*member)->object);
+		if (chosen ? !chosen->error : compile_find_cached(build, other))
+			vector_push(&command, (chosen ?: other)->object);
 	}
-	error = tool_run(build, command, "archive the runtime") ?: file_read(*archive, &contents);
+
+	struct error *error =
+		tool_run(build, command, "archive the runtime") ?: file_read(path, &contents);
+
 	if (!error)
 		cache_store(CACHE_KIND, &key, contents.bytes, contents.length);
 	return error;
+}
+
+struct error *runtime_make_archive(struct build *build, const char *script, compilation_list *units,
+				   const char **archive)
+{
+	struct selection selection = { .build = build, .done = units };
+
+	build_lock(build);
+	*archive = build_path(build, ARCHIVE_NAME);
+	return (script ? compile_needed(&selection, script) : compile_all(&selection))
+		       ?: archive_units(&selection, *archive);
 }

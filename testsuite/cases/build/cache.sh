@@ -36,6 +36,8 @@ for builder in "${builders[@]}"; do
 done
 compiled_units parallel*.log | sort | uniq -d >repeated
 is repeated ''
+cat parallel*.log >all.log
+lacks all.log '/(array|timer|walk)\.c$|prelude\.h$'
 
 build fresh 4 || fail "$(cat fresh.log)"
 has fresh.log 'script\.c$'
@@ -47,7 +49,7 @@ has fresh.log 'using the cached module'
 lacks fresh.log '^Running'
 cmp fresh.ko original.ko || fail "the cached module differs"
 
-mapfile -t units < <(grep -l sp_ring_size "$entries"/unit-*; grep -l 'events were skipped' "$entries"/unit-*)
+mapfile -t units < <(grep -l sp_ring_size "$entries"/unit-*; grep -l 'too many bytes for a memory dump' "$entries"/unit-*)
 truncate -s 100 "${units[0]}"
 for entry in "${units[1]}" "$entries"/module-* "$entries"/{archive,feature-macros}-*; do
 	printf damage | dd of="$entry" bs=1 seek=64 conv=notrunc status=none
@@ -55,6 +57,14 @@ done
 build fresh 4 || fail "$(cat fresh.log)"
 [[ $(compiled_units fresh.log | wc -l) == 2 ]] || fail "not just the damaged units were compiled"
 cmp fresh.ko original.ko || fail "the rebuilt module differs"
+
+# Only what is new to a script is compiled, and that changes no other script's module.
+build grown 'pid()' || fail "$(cat grown.log)"
+has grown.log '/runtime/kernel/[a-z_/]*\.c$'
+lacks grown.log '/(essentials|format|array)\.c$'
+rm "$entries"/module-*
+build fresh 4 || fail "$(cat fresh.log)"
+cmp fresh.ko original.ko || fail "the module differs with more of the runtime cached"
 
 XDG_CACHE_HOME=/proc/unwritable build fresh 4 || fail "$(cat fresh.log)"
 lacks fresh.log '^(ERROR|WARNING)'

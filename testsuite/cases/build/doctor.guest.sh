@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# The module only has the host compile the runtime, which the guest would take minutes over.
-#: module warm -e 'probe timer.profile { print_backtrace() }'
+# No module is made: this only has the host compile the runtime, which the guest would take minutes over.
+#: module warm --doctor >/dev/null || true
 . "$TESTLIB"
 
 run 0 stap --doctor

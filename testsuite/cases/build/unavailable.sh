@@ -21,6 +21,15 @@ has out '^  note  runtime +runtime/kernel/providers/timer\.c: error: #error'
 run 0 stap --doctor --vm -r "$RELEASE"
 has out '^  ok    runtime +all of it is available$'
 
+# A definition is found even if the text does not show it.
+cp "$TOP/runtime/kernel/providers/timer.c" broken/spile-source/runtime/kernel/providers/
+cat >broken/spile-source/runtime/core/pasted.c <<'END'
+#define DEFINE(name) long long sp_##name = 1
+DEFINE(pasted);
+END
+run 0 broken/stap -r "$RELEASE" -p4 -g -m kept -e '%{ extern long long sp_pasted; %}
+	probe oneshot { println(%{ sp_pasted %}) }'
+
 SPILE_WITHOUT_FEATURES=NO_SUCH run 1 stap -r "$RELEASE" -p4 -m kept -e "$timer_probe"
 has err "^ERROR: SPILE_WITHOUT_FEATURES names 'NO_SUCH', which is no feature test"
 
