@@ -2,6 +2,8 @@
 /* The steps of <spile/location.h> are peeled off an expression, from the last to the first. */
 #include "translator/variables/common_shape.h"
 
+#include <inttypes.h>
+
 #include <spile/location.h>
 
 #include "translator/variables/tree.h"
@@ -64,17 +66,39 @@ static uint64_t peel_load(struct node **node)
 	return peel(node, is_call_of(*node, "__read_user") ? SP_LOAD_USER : SP_LOAD_KERNEL, size);
 }
 
-/* Leaves what is added to the register. */
-static uint64_t peel_register(struct node **node)
+/* The node without the number, if any, that is added to it. */
+static const struct node *base_of(const struct node *node)
 {
-	bool is_sum = is_operation(*node, OP_ADD) && (*node)->kids.items[1]->kind == NODE_NUMBER;
-	const struct node *base = is_sum ? (*node)->kids.items[0] : *node;
+	bool is_sum = is_operation(node, OP_ADD) && node->kids.items[1]->kind == NODE_NUMBER;
+
+	return is_sum ? node->kids.items[0] : node;
+}
+
+static struct node *addend_of(const struct node *node)
+{
+	return base_of(node) == node ? node_number(node->span, 0) : node->kids.items[1];
+}
+
+static bool is_in_probed_file(const struct node *address)
+{
+	return is_call_of(base_of(address), "__probed_file");
+}
+
+/* Leaves what is added to the register or to the file's address. */
+static uint64_t peel_base(struct node **node)
+{
+	const struct node *base = base_of(*node);
+	uint64_t step;
 	int64_t number;
 
-	if (!is_call_of(base, "__register") || !ends_with_number(base, 0, INT8_MAX - 1, &number))
+	if (is_in_probed_file(*node))
+		step = SP_LOCATION_STEP(SP_ADD_FILE, 1);
+	else if (is_call_of(base, "__register") && ends_with_number(base, 0, INT8_MAX - 1, &number))
+		step = SP_LOCATION_STEP(SP_ADD_REGISTER, number + 1);
+	else
 		return 0;
-	*node = is_sum ? (*node)->kids.items[1] : node_number(base->span, 0);
-	return SP_LOCATION_STEP(SP_ADD_REGISTER, number + 1);
+	*node = addend_of(*node);
+	return step;
 }
 
 static void shape_loads_in_kids(struct node *node)
@@ -92,7 +116,7 @@ struct node *in_common_shape(struct node *number)
 	steps |= peel_shift(&number, OP_SHIFT_RIGHT, SP_SHIFT_RIGHT);
 	steps |= peel_shift(&number, OP_SHIFT_LEFT, SP_SHIFT_LEFT);
 	steps |= peel_load(&number);
-	steps |= peel_register(&number);
+	steps |= peel_base(&number);
 	if (number->kind == NODE_INVALID)
 		return number;
 	if (steps)
@@ -102,10 +126,34 @@ struct node *in_common_shape(struct node *number)
 	return node_call(span, "__located", 2, number, node_number(span, (int64_t)steps));
 }
 
+/* Entry values test a return address against each call, and this halves the cost of a test. */
+static struct node *compare_offsets(struct node *equality)
+{
+	struct node **sides = equality->kids.items;
+
+	sides[0] = in_common_shape(sides[0]);
+	if (is_call_of(sides[0], "__located")) {
+		sides[0]->kids.items[1]->number |= (int64_t)SP_LOCATION_STEP(SP_SUBTRACT_FILE, 1);
+		sides[1] = addend_of(sides[1]);
+	}
+	return equality;
+}
+
 struct node *with_common_loads(struct node *tree)
 {
+	if (is_operation(tree, OP_EQUAL) && is_in_probed_file(tree->kids.items[1]))
+		return compare_offsets(tree);
 	if (is_load(tree))
 		return in_common_shape(tree);
 	shape_loads_in_kids(tree);
 	return tree;
+}
+
+const char *common_shape_pattern(const struct node *shaped)
+{
+	if (!is_call_of(shaped, "__located") || shaped->kids.items[0]->kind != NODE_NUMBER)
+		return NULL;
+	return arena_printf("%c%" PRIx64 ",%" PRIx64 ";", SP_LOCATION_MARK,
+			    (uint64_t)shaped->kids.items[0]->number,
+			    (uint64_t)shaped->kids.items[1]->number);
 }

@@ -11,4 +11,8 @@ struct node *in_common_shape(struct node *number);
 /* Does that to each load within an expression, which then takes fewer calls. */
 struct node *with_common_loads(struct node *tree);
 
+/* What in_common_shape() gave, as a part of __located_text()'s pattern. NULL if it has no such
+ * form. */
+const char *common_shape_pattern(const struct node *shaped);
+
 #endif

@@ -2,7 +2,9 @@
 /* Values as text: the "$" and "$$" suffixes, $$parms, $$locals, $$vars and $$return. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include <spile/location.h>
 #include <spile/strings.h>
 
 #include "lib/util/buffer.h"
@@ -23,17 +25,19 @@ struct printer {
 	/* Plain text is an argument too, so that sites with other names can share one handler. */
 	bool passes_text;
 	struct buffer pending_text;
+	bool is_pattern;    /* the pending text is one for __located_text() */
+	size_t string_size; /* MAXSTRINGLEN, which a pattern must not be cut to */
 	long room; /* nothing is made once even the shortest text would not fit in a string */
 };
 
 static struct printer printer_new(struct lowering *lowering, struct span span)
 {
-	struct printer printer = { lowering, span, .room = SP_DEFAULT_STRING_SIZE };
+	struct printer printer = { lowering, span, .string_size = SP_DEFAULT_STRING_SIZE };
 
 	vector_each(define, &lowering->session->options.defines)
-		if (!strncmp(*define, "MAXSTRINGLEN=", 13) &&
-		    strtol(*define + 13, NULL, 0) > printer.room)
-			printer.room = strtol(*define + 13, NULL, 0);
+		if (!strncmp(*define, "MAXSTRINGLEN=", 13))
+			printer.string_size = strtoul(*define + 13, NULL, 0);
+	printer.room = (long)MAX(printer.string_size, SP_DEFAULT_STRING_SIZE);
 	return printer;
 }
 
@@ -66,27 +70,46 @@ static void add_argument(struct printer *printer, const char *conversion, struct
 		flush(printer);
 }
 
+static struct node *take_pending_text(struct printer *printer)
+{
+	struct node *text =
+		node_string(printer->span, arena_strdup(buffer_text(&printer->pending_text)));
+
+	if (printer->is_pattern)
+		text = node_call(printer->span, "__located_text", 1, text);
+	printer->is_pattern = false;
+	buffer_free(&printer->pending_text);
+	return text;
+}
+
 static void pass_pending_text(struct printer *printer)
 {
-	if (!printer->passes_text)
-		return;
-	add_argument(printer, "%s",
-		     node_string(printer->span, arena_strdup(buffer_text(&printer->pending_text))));
-	buffer_free(&printer->pending_text);
+	if (printer->passes_text)
+		add_argument(printer, "%s", take_pending_text(printer));
 }
 
 static struct node *finish(struct printer *printer)
 {
+	if (printer->is_pattern && !printer->text && !printer->arguments.count)
+		return take_pending_text(printer);
 	pass_pending_text(printer);
 	if (printer->format.length || !printer->text)
 		flush(printer);
 	return printer->text;
 }
 
+static bool fits_in_pattern(const struct printer *printer, const char *text)
+{
+	return printer->pending_text.length + strlen(text) < printer->string_size;
+}
+
 static void put(struct printer *printer, const char *text)
 {
 	struct buffer *to = printer->passes_text ? &printer->pending_text : &printer->format;
 
+	if (printer->is_pattern &&
+	    (strchr(text, SP_LOCATION_MARK) || !fits_in_pattern(printer, text)))
+		pass_pending_text(printer);
 	for (; *text; text++, printer->room--) {
 		if (*text == '%' && !printer->passes_text)
 			buffer_putc(to, '%');
@@ -102,6 +125,22 @@ static void put_converted(struct printer *printer, const char *conversion, struc
 	}
 	pass_pending_text(printer);
 	add_argument(printer, conversion, argument);
+	printer->room--;
+}
+
+static void put_hexadecimal(struct printer *printer, struct node *number)
+{
+	struct node *shaped = in_common_shape(number);
+	const char *pattern = printer->passes_text ? common_shape_pattern(shaped) : NULL;
+
+	if (!pattern || !fits_in_pattern(printer, pattern) ||
+	    (!printer->is_pattern &&
+	     strchr(buffer_text(&printer->pending_text), SP_LOCATION_MARK))) {
+		put_converted(printer, "0x%x", shaped);
+		return;
+	}
+	buffer_puts(&printer->pending_text, pattern);
+	printer->is_pattern = true;
 	printer->room--;
 }
 
@@ -347,7 +386,7 @@ static void put_briefly(struct printer *printer, struct value value)
 		 type->kind == CTYPE_REFERENCE)
 		put_value(printer, value, 0);
 	else
-		put_converted(printer, "0x%x", in_common_shape(value_read(value)));
+		put_hexadecimal(printer, value_read(value));
 }
 
 struct node *pretty_group(struct lowering *lowering, const struct node *group, int depth)

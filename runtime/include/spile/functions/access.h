@@ -18,6 +18,7 @@ sp_long sp_is_readable(struct sp_context *c, sp_long space, sp_long address, sp_
 
 /* locations.c; see <spile/location.h>. */
 sp_long sp_located(struct sp_context *c, sp_long start, sp_long steps);
+sp_string sp_located_text(struct sp_context *c, sp_string pattern);
 
 /* stores.c. The first stores `width` bits at bit `shift` of the address, and gives `value`. */
 sp_long sp_store_bits(struct sp_context *c, sp_long space, sp_long address, sp_long shift,
