@@ -19,7 +19,7 @@ void c_escape(struct buffer *quoted, const char *bytes)
 		else if (byte < ' ' || byte > '~')
 			buffer_printf(quoted, "\\%03o", byte);
 		else if (byte == '"' || byte == '\\' || may_be_trigraph)
-			buffer_printf(quoted, "\\%c", byte);
+			buffer_append(quoted, (char[]){ '\\', *at }, 2);
 		else
 			buffer_putc(quoted, (char)byte);
 	}

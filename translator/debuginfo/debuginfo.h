@@ -31,6 +31,7 @@ struct debuginfo {
 	const struct abi *abi;
 	struct session *session;
 	struct debuginfo_sources *sources; /* private */
+	struct go_code *go;		   /* go_functions.c's own */
 };
 
 /* Asking twice gives the same object. A module is named, or given by the path of its file. */
