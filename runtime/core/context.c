@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The MAXACTION and MAXNESTING limits, and memory that lasts for one invocation. */
+/* The MAXACTION and MAXNESTING limits. */
 #include "context.h"
 
 bool sp_renew_actions(struct sp_context *c)
@@ -29,11 +29,4 @@ bool sp_enter_function(struct sp_context *c)
 	}
 	c->nesting_left--;
 	return true;
-}
-
-void *sp_new_context_state(struct sp_context *c, enum sp_state_slot slot, sp_size size)
-{
-	/* Once one call has failed for want of it, so must the later ones. */
-	c->states[slot] = sp_stopped(c) ? NULL : sp_alloc(c, size);
-	return c->states[slot];
 }

@@ -27,8 +27,11 @@ unsigned long sp_memory_pending __read_mostly;
 
 /* Left free on a task's stack for the runtime's own calls, a page fault and an interrupt. */
 #define TASK_STACK_MARGIN (THREAD_SIZE / 8 * 3)
-/* What script functions may use of an interrupt or exception stack, whose bounds are private. */
-#define OTHER_STACK_ALLOWANCE 1536
+/*
+ * What script functions may use of an interrupt or exception stack, whose bounds are private. The
+ * handler's own frame comes on top of it.
+ */
+#define OTHER_STACK_ALLOWANCE 1280
 
 /* MAXACTION is handed out in slices, with a call of sp_relax() between them. */
 struct action_budget {

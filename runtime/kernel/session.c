@@ -22,10 +22,7 @@
 #include "target_watch.h"
 #include "timing.h"
 
-/* They are linked only into a script that reads user memory or takes stacks. */
-#pragma weak sp_mm_lock_create
-#pragma weak sp_mm_lock_destroy
-/* And these only into one that stores something. */
+/* They are linked only into a script that allocates memory. */
 #pragma weak sp_memory_create
 #pragma weak sp_memory_destroy
 
@@ -63,7 +60,7 @@ static bool create_parts(void)
 {
 	if (!sp_losses_create() && !sp_contexts_create() && !sp_invocation_create() &&
 	    !sp_locks_create() && !(SP_IS_LINKED(sp_memory_create) && sp_memory_create()) &&
-	    !sp_timing_create() && !(SP_IS_LINKED(sp_mm_lock_create) && sp_mm_lock_create()))
+	    !sp_timing_create() && !sp_mm_lock_create())
 		return true;
 	sp_report_error("the kernel has too little free memory for this script\n"
 			"  hint: lower -DMAXSTRINGLEN, -DMAXNESTING or the declared array sizes");
@@ -250,8 +247,7 @@ void sp_session_close(void)
 		if (group->provider->release)
 			group->provider->release(group);
 	}
-	if (SP_IS_LINKED(sp_mm_lock_destroy))
-		sp_mm_lock_destroy();
+	sp_mm_lock_destroy();
 	sp_timing_destroy();
 	if (SP_IS_LINKED(sp_memory_destroy))
 		sp_memory_destroy();

@@ -150,12 +150,12 @@ TEST(a_return_address_belongs_to_the_call_but_an_interrupted_pc_to_itself)
 {
 	stack[0] = CODE + 16ULL * (OUTERMOST + 1);
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_COMPLETE);
-	CHECK_EQUAL(tested.depth, 2);
+	CHECK(tested.depth == 2 && !tested.has_flagged_callers);
 	stack[0] = INSIDE(SIGNAL);
 	stack[1] = CODE + 16ULL * OUTERMOST;
 	CHECK_EQUAL(walk_from(INSIDE(PLAIN), CAPACITY), SP_UNWIND_COMPLETE);
 	CHECK_EQUAL(frames[1].flags, SP_FRAME_SIGNAL | SP_FRAME_EXACT);
-	CHECK_EQUAL(frames[2].flags, SP_FRAME_EXACT);
+	CHECK(frames[2].flags == SP_FRAME_EXACT && tested.has_flagged_callers);
 }
 
 TEST(a_register_comes_from_the_last_frame_that_saved_it)
@@ -214,6 +214,13 @@ TEST(only_lasting_mappings_are_kept_between_walks)
 	lasting_copies = 0x5a5a5a5a;
 	for (unsigned int count = 1; count <= COPIES; count++)
 		CHECK(requests_for_copies(count) <= 2 * count + 2);
+	lasting_copies = 1;
+	sp_unwind_forget_mappings(&tested);
+	requests_for_copies(1);
+	tested.machine = SP_UNWIND_I386;
+	tested.registers[SP_I386_IP] = INSIDE(PLAIN);
+	CHECK_EQUAL(sp_unwind(&tested), SP_UNWIND_NO_TABLE);
+	tested.machine = SP_UNWIND_X86_64;
 	lasting_copies = 0;
 	sp_unwind_forget_mappings(&tested);
 }

@@ -90,7 +90,7 @@ void build_progress(struct build *build, const char *activity)
 {
 	if (activity && build->session->options.verbosity[PASS_COMPILE] <= 1 &&
 	    isatty(STDERR_FILENO) && strcmp(getenv("TERM") ?: "", "dumb") != 0) {
-		fprintf(stderr, "\rBuilding the runtime, once: %s\033[K", activity);
+		fprintf(stderr, "\rBuilding the runtime: %s\033[K", activity);
 		build->shows_progress = true;
 	} else if (build->shows_progress) {
 		fputs("\r\033[K", stderr);

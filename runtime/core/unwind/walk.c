@@ -178,6 +178,7 @@ static enum sp_unwind_end step(struct sp_unwind_walk *walk, const struct sp_unwi
 	case SP_RULE_SIGNAL:
 		walk->frames[walk->depth - 1].flags |= SP_FRAME_SIGNAL | SP_FRAME_EXACT;
 		walk->flags = SP_FRAME_EXACT;
+		walk->has_flagged_callers = true;
 		__attribute__((__fallthrough__));
 	case SP_RULE_PROGRAM:
 		operations = SP_UNWIND_PART(walk->mapping.table, operations);
@@ -196,6 +197,7 @@ static enum sp_unwind_end step(struct sp_unwind_walk *walk, const struct sp_unwi
 				return end;
 		}
 		walk->flags = SP_FRAME_BY_FRAME_POINTER;
+		walk->has_flagged_callers = true;
 		walk->unverified = SP_UNWIND_NO_RULE;
 		return sp_unwind_without_rule(walk, rule->kind, interrupted);
 	}
@@ -338,8 +340,11 @@ enum sp_unwind_end sp_unwind(struct sp_unwind_walk *walk)
 	walk->depth = walk->unknown = walk->in_memory = walk->log_length = walk->descents = 0;
 	walk->window_start = walk->window_limit = walk->loads = 0;
 	walk->unverified = SP_UNWIND_CONTINUES;
-	walk->sp_is_lower_bound = false;
+	walk->sp_is_lower_bound = walk->has_flagged_callers = false;
 	walk->mapping.end = 0;
+	if (walk->known_machine != walk->machine)
+		sp_unwind_forget_mappings(walk);
+	walk->known_machine = walk->machine;
 	walk->known_count = walk->kept_count;
 	walk->known[walk->known_count].end = 0;
 	walk->flags = walk->first_flags;

@@ -44,7 +44,7 @@ struct sp_unwind_frame {
 struct sp_unwind_mapping {
 	sp_u64 start, end;
 	sp_u64 offset; /* of `start` in the file; `start` itself if `object` is 0 */
-	/* Validated, and kept until the walk ends. If NULL, the walk stops in this object. */
+	/* Validated, and valid for as long as the mapping is. If NULL, the walk stops here. */
 	const struct sp_unwind_table *table;
 	sp_u32 table_id;  /* for the rule cache: not 0, and never reused for another table */
 	sp_u32 object;	  /* the host's ID for the file; 0 for generated code and trampolines */
@@ -92,6 +92,7 @@ struct sp_unwind_walk {
 
 	/* The result. */
 	sp_u32 depth;
+	bool has_flagged_callers; /* if not, only the first frame can have flags */
 
 	/* Filled in by sp_unwind_host_mapping(). */
 	struct sp_unwind_mapping mapping;
@@ -106,6 +107,7 @@ struct sp_unwind_walk {
 	/* What the host has given, followed by an `end` of 0. The first `kept_count` last. */
 	struct sp_unwind_mapping known[SP_UNWIND_KNOWN_MAPPINGS + 1];
 	sp_u32 known_count, kept_count;
+	enum sp_unwind_machine known_machine; /* which their tables are for */
 	/* Set after a heuristic step: the walk's result if the new pc does not follow a call. */
 	enum sp_unwind_end unverified;
 	bool followed_generated_record; /* that step read a frame record of generated code */

@@ -16,7 +16,7 @@ struct sp_saved_values {
 	struct sp_saved_value *others;
 };
 
-/* False if the entry handler has failed or was skipped, which has been counted. */
+/* False if the entry handler stopped before it saved anything, which has been counted. */
 static inline bool sp_has_saved_values(const struct sp_saved_values *saved)
 {
 	return saved->has_number || saved->others;

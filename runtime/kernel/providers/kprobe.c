@@ -18,7 +18,6 @@
 #define RETURN_BUDGET 65536
 #define MOST_RETURNS 1024
 #define FEWEST_RETURNS 16
-#define INSTANCE_SIZE (sizeof(struct kretprobe_instance) + sizeof(struct sp_saved_values))
 #define VMALLOC_OVERHEAD 256 /* its records of one area */
 
 struct kernel_probe {
@@ -113,24 +112,42 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 }
 NOKPROBE_SYMBOL(on_entry);
 
-static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+static __always_inline void fire_return(struct kretprobe_instance *instance, struct pt_regs *regs,
+					struct sp_saved_values *values)
 {
 	const struct kernel_probe *probe = probe_of(instance);
 
 	if (!probe)
-		return 0;
+		return;
 #ifndef SP_HAVE_KRETPROBE_RETURN_IP
 	/* These kernels leave the trampoline's address there, and ignore it afterwards. */
 	instruction_pointer_set(regs, (unsigned long)instance->ret_addr);
 #endif
 	this_cpu_inc(sp_kprobe_depth);
 	sp_fire_at_kernel_return(&probe->point->probe, regs, (unsigned long)probe->returns.kp.addr,
-				 values_of(instance));
+				 values);
 	this_cpu_dec(sp_kprobe_depth);
-	sp_forget_saved_values(values_of(instance));
+}
+
+static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	fire_return(instance, regs, NULL);
 	return 0;
 }
 NOKPROBE_SYMBOL(on_return);
+
+static int on_return_with_values(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	fire_return(instance, regs, values_of(instance));
+	sp_forget_saved_values(values_of(instance));
+	return 0;
+}
+NOKPROBE_SYMBOL(on_return_with_values);
+
+static size_t data_size_of(const struct kernel_probe *probe)
+{
+	return probe->entry ? sizeof(struct sp_saved_values) : 0;
+}
 
 static bool is_return(const struct kernel_probe *probe)
 {
@@ -183,8 +200,8 @@ static int register_probe(struct kernel_probe *probe, bool is_disabled)
 	}
 	if (is_return(probe)) {
 		returns->entry_handler = on_entry;
-		returns->handler = on_return;
-		returns->data_size = sizeof(struct sp_saved_values);
+		returns->handler = probe->entry ? on_return_with_values : on_return;
+		returns->data_size = data_size_of(probe);
 		returns->maxactive = max_active_of(point);
 		error = register_zeroed_kretprobe(returns);
 	} else {
@@ -362,37 +379,38 @@ static void release(const struct sp_probe_group *group)
 	kvfree(probes);
 }
 
-/* What the kernel allocates for a kretprobe that follows up to `count` calls at once. */
-static u64 kretprobe_size(u64 count)
+/* What the kernel allocates for the calls that a kretprobe can follow at once. */
+static u64 kretprobe_size(const struct kernel_probe *probe)
 {
+	const size_t instance_size = sizeof(struct kretprobe_instance) + data_size_of(probe);
+	const u64 count = max_active_of(probe->point);
 #ifdef SP_HAVE_OBJPOOL
 	/* Each possible CPU gets whole pages, with a slot for every instance and its share of them.
 	 */
 	u64 cpus = num_possible_cpus();
-	u64 share = DIV_ROUND_UP_ULL(count, cpus) * INSTANCE_SIZE;
+	u64 share = DIV_ROUND_UP_ULL(count, cpus) * instance_size;
 
 	return cpus *
 	       (PAGE_ALIGN(roundup_pow_of_two(count) * sizeof(void *) + share + L1_CACHE_BYTES) +
 		VMALLOC_OVERHEAD);
 #else
-	return count * roundup_pow_of_two(INSTANCE_SIZE);
+
+	return count * roundup_pow_of_two(instance_size);
 #endif
 }
 
 /* The kernel allocates that even if it must wake the OOM killer. */
-static bool returns_are_affordable(const struct sp_kprobe_point *points)
+static bool returns_are_affordable(void)
 {
 	u64 limit = sp_script.limits.memory, size = 0;
 
-	for (u32 i = 0; i < probe_count; i++) {
-		u64 records = kretprobe_size(max_active_of(&points[i]));
-
-		if (points[i].pairing.role != SP_ROLE_RETURN)
+	for (const struct kernel_probe *probe = probes; probe < probes + probe_count; probe++) {
+		if (!is_return(probe))
 			continue;
-		size += records;
+		size += kretprobe_size(probe);
 		/* MAXMEMORY bounds only what the script asks for. */
-		if (!points[i].max_active)
-			limit += records;
+		if (!probe->point->max_active)
+			limit += kretprobe_size(probe);
 	}
 	limit = min_t(u64, limit, (u64)si_mem_available() / 2 * PAGE_SIZE);
 	if (size > limit)
@@ -408,8 +426,6 @@ static int prepare(const struct sp_probe_group *group)
 	const struct sp_kprobe_point *points = group->points;
 
 	probe_count = group->count;
-	if (!returns_are_affordable(points))
-		return -ENOMEM;
 	probes = sp_probes_new(group, sizeof(*probes));
 	removal_list = probes ? sp_probes_new(group, sizeof(*removal_list)) : NULL;
 	if (!removal_list) {
@@ -421,7 +437,10 @@ static int prepare(const struct sp_probe_group *group)
 		probes[i].point = &points[i];
 		probes[i].entry = sp_entry_probe(group, &points[i], sizeof(*points));
 	}
-	return 0;
+	if (returns_are_affordable())
+		return 0;
+	release(group);
+	return -ENOMEM;
 }
 
 static void disarm(const struct sp_probe_group *group)

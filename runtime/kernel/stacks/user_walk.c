@@ -258,7 +258,7 @@ static inline void finish_walk(struct sp_user_walk *user, const struct sp_frame_
 {
 	if (stack->end != SP_UNWIND_COMPLETE || user->has_generated_code || user->scripts)
 		complete_frames(user, buffer, stack);
-	else if (user->space_version)
+	else if (user->space_version && !user->walk.has_flagged_callers)
 		stack->mappings = user->space.id << 32 | user->space_version;
 }
 
