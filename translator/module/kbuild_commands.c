@@ -104,13 +104,16 @@ static void learn_compile(struct kbuild_commands *commands, const string_list *c
 /*
  * objtool sees one object at a time here. With --ibt it would have the kernel remove the landing
  * pad of each function whose address only another object takes.
+ *
+ * With --static-call the kernel would patch each cond_resched() and preempt_enable() at every load,
+ * and interrupt all CPUs three times for each. Without it they go through their trampolines.
  */
 static void learn_step(struct kbuild_commands *commands, const string_list *command)
 {
 	string_list words = without_files(command), kept = { 0 };
 
 	vector_each(word, &words)
-		if (strcmp(*word, "--ibt") != 0)
+		if (strcmp(*word, "--ibt") != 0 && strcmp(*word, "--static-call") != 0)
 			vector_push(&kept, *word);
 	vector_push(&commands->after_compile, kept);
 }
