@@ -2,6 +2,7 @@
 /* Offers an object to each recogniser whose marker it defines. */
 #include "lib/object/interpreters/interpreters.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "lib/object/interpreters/recognizer.h"
@@ -27,11 +28,28 @@ static bool is_marker(const char *name)
 	return false;
 }
 
+/* Tells most names from every marker. A name that is not empty has at least two bytes. */
+static unsigned char hash_of_start(const char *name)
+{
+	return *name ? name[0] * 31 + name[1] : 0;
+}
+
 bool may_have_interpreter(const struct sp_symbol_table *symbols)
 {
-	for (uint32_t i = 0; i < symbols->count; i++)
-		if (is_marker(sp_symbol_name(symbols, &symbols->symbols[i])))
+	bool starts_marker[UCHAR_MAX + 1] = { false };
+
+	for (size_t i = 0; i < COUNT_OF(entries); i++) {
+		const struct recognizer *recognizer = entries[i].recognizer;
+
+		for (size_t j = 0; j < COUNT_OF(recognizer->markers) && recognizer->markers[j]; j++)
+			starts_marker[hash_of_start(recognizer->markers[j])] = true;
+	}
+	for (uint32_t i = 0; i < symbols->count; i++) {
+		const char *name = sp_symbol_name(symbols, &symbols->symbols[i]);
+
+		if (starts_marker[hash_of_start(name)] && is_marker(name))
 			return true;
+	}
 	return false;
 }
 
