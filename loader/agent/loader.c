@@ -118,18 +118,24 @@ static struct error *explain_signature(const char *name, const char *image, size
 			  : "build it with 'stap --sign-module'; for a new key, " ENROL_KEY);
 }
 
+/* 0 or an errno. What `log` gives next is the kernel's comment on this attempt. */
+static int init_module(int log, const void *image, size_t size)
+{
+	if (log >= 0)
+		lseek(log, 0, SEEK_END);
+	return syscall(SYS_init_module, image, size, "") ? errno : 0;
+}
+
 struct error *loader_load(const char *name, const void *image, size_t size)
 {
 	AUTO_CLOSE int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	int code = init_module(log, image, size);
 
-	loader_remove_stale("*");
-	if (log >= 0)
-		lseek(log, 0, SEEK_END);
-	if (!syscall(SYS_init_module, image, size, ""))
+	/* A stale module may hold the name or the memory. */
+	if (code && loader_remove_stale("*"))
+		code = init_module(log, image, size);
+	if (!code)
 		return NULL;
-
-	int code = errno;
-
 	if (code == EKEYREJECTED || code == ENOKEY ||
 	    (code == EPERM && running_kernel_is_locked_down()))
 		return explain_signature(name, image, size);

@@ -112,7 +112,12 @@ static struct error *supervise(const char *name, const struct image *image,
 	close(go);
 	TEMP_FAILURE_RETRY(waitpid(worker, &status, 0));
 	*intact = status == 0;
-	return error ? error : loader_unload(name);
+	if (error)
+		return error;
+	error = loader_unload(name);
+	/* Only now, because it lists /proc, which is slow on a machine with many processes. */
+	loader_remove_stale("*");
+	return error;
 }
 
 static bool run(const char *const fields[LOAD_FIELDS], const struct image *image, bool relay)

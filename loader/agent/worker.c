@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -154,6 +155,10 @@ void worker_run(int control, const struct command_line *command, bool relay)
 	bool finished = true;
 
 	control_fd = control;
+#ifdef M_ARENA_MAX
+	/* The threads seldom allocate, and an arena for each would delay its first request. */
+	mallopt(M_ARENA_MAX, 1);
+#endif
 	if (!error && command->program)
 		error = children_start_stopped(command, control, &pid);
 	if (!error)
