@@ -30,18 +30,6 @@ static void run_load(struct work *work)
 	image_load(load->reader, load->image);
 }
 
-/* A file is opened, and perhaps copied, only when a thread is free to read it. */
-static void start_loads(struct catalog *catalog)
-{
-	while (catalog->backlog && !work_queue_is_full(catalog->loads)) {
-		struct load *load = catalog->backlog;
-
-		catalog->backlog = load->next;
-		load->image = image_open(&catalog->reader, &catalog->directory, &load->description);
-		work_queue_submit(catalog->loads, &load->work);
-	}
-}
-
 /* Takes `image`. Gives it, an equal one that came before, or NULL if its file is unreadable. */
 static struct image *adopt_image(struct catalog *catalog, struct image *image)
 {
@@ -81,6 +69,23 @@ static void finish_load(struct catalog *catalog, struct load *load)
 			image->embedded				      ? "embedded tables"
 			: image->binding.verdict == SP_VERDICT_LOADED ? "tables loaded on demand"
 								      : "no tables");
+}
+
+/* A file is opened, and perhaps copied, only when a thread is free to read it. */
+static void start_loads(struct catalog *catalog)
+{
+	while (catalog->backlog && !work_queue_is_full(catalog->loads)) {
+		struct load *load = catalog->backlog;
+
+		catalog->backlog = load->next;
+		load->image = image_open(&catalog->reader, &catalog->directory, &load->description);
+		if (image_needs_parser(load->image)) {
+			work_queue_submit(catalog->loads, &load->work);
+		} else {
+			run_load(&load->work);
+			finish_load(catalog, load);
+		}
+	}
 }
 
 void catalog_poll(struct catalog *catalog)

@@ -75,6 +75,11 @@ struct image *image_open(const struct image_reader *reader, const struct object_
 	return image;
 }
 
+bool image_needs_parser(const struct image *image)
+{
+	return image->mapped.file.name;
+}
+
 static void parse(struct image_reader *reader, struct image *image, enum parser_job job,
 		  struct buffer *result)
 {

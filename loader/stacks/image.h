@@ -36,6 +36,8 @@ void image_load(struct image_reader *reader, struct image *image);
 void image_upload(struct image_reader *reader, struct image *image, struct uploader *uploader);
 void image_free(struct image *image);
 
+/* If not, image_load() is quick. */
+bool image_needs_parser(const struct image *image);
 bool image_equals(const struct image *left, const struct image *right);
 
 /* NULL if there are none. Only an embedded image's names are yet to be demangled. */
