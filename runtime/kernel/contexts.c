@@ -4,6 +4,7 @@
 #include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/vmalloc.h>
 
 #include "contexts.h"
 #include "kvalloc.h"
@@ -41,7 +42,9 @@ static struct sp_invocation *create_context(u32 index)
 	size_t header_size = ALIGN(sizeof(struct sp_invocation), SMP_CACHE_BYTES);
 	size_t scratch_size = sp_script.scratch_size + SCRATCH_SLACK;
 	size_t size = header_size + SP_STAGE_SIZE + scratch_size;
-	struct sp_invocation *invocation = sp_allocate_gently(size);
+	/* kmalloc() would round it up to a power of two, and there are several for each CPU. */
+	struct sp_invocation *invocation =
+		sp_system_can_spare(size) ? __vmalloc(size, SP_GFP_GENTLE) : NULL;
 	struct sp_context *c;
 
 	if (!invocation)
@@ -88,7 +91,7 @@ int sp_contexts_create(void)
 void sp_contexts_destroy(void)
 {
 	while (sp_contexts.count)
-		kvfree(sp_contexts.all[--sp_contexts.count]);
+		vfree(sp_contexts.all[--sp_contexts.count]);
 	kvfree(sp_contexts.all);
 	sp_contexts.all = NULL;
 }
