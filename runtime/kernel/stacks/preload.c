@@ -105,7 +105,9 @@ static void preload_vdso(void)
 
 void sp_preload_processes(enum sp_preload_scope scope)
 {
-	preload_vdso();
+	/* Few stacks of probes on user code pass through it, and those wait for its tables. */
+	if (scope != SP_PRELOAD_TARGET)
+		preload_vdso();
 	/* The -c child still runs staprun's code. staprun names the command's files instead. */
 	if (sp_target_is_stopped())
 		return;
