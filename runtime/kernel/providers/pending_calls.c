@@ -9,8 +9,11 @@
  * under a key made from its registers, until newer such calls evict it.
  */
 #include <linux/hash.h>
+#include <linux/log2.h>
+#include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
+#include <linux/slab.h>
 #include <linux/spinlock.h>
 #include <trace/events/sched.h>
 
@@ -19,10 +22,13 @@
 #include "../hook.h"
 #include "../memory.h"
 
-#define TREE_BITS 6
+/* Every fork and exit looks at all of the trees, which limits their number. */
+#define TREES_PER_CPU 16
+#define MIN_TREES 64
+#define MAX_TREES 1024
 /* Frames within this much of each other are likely to be one thread's. */
 #define STACK_SHIFT 16
-/* Each tree keeps one displaced list for this much of MAXMEMORY: 16,384 in all by default. */
+/* Each tree keeps one displaced list for this much of MAXMEMORY: 256 by default. */
 #define MEMORY_PER_DISPLACED SZ_1M
 
 static struct tree {
@@ -30,7 +36,10 @@ static struct tree {
 	struct rb_root root;
 	struct list_head displaced; /* the oldest first */
 	unsigned int displaced_count;
-} ____cacheline_aligned trees[1 << TREE_BITS];
+} ____cacheline_aligned *trees __read_mostly;
+static unsigned int tree_bits __read_mostly;
+
+#define for_each_tree(tree) for (struct tree *tree = trees; tree < trees + (1 << tree_bits); tree++)
 
 static unsigned int users;
 static bool has_displaced __read_mostly; /* spares most programs a second search */
@@ -38,7 +47,10 @@ static atomic64_t out_of_memory;
 
 static struct tree *tree_of(pid_t process, const struct sp_frame_key *key)
 {
-	return &trees[hash_long(process + key->stack + (key->place >> STACK_SHIFT), TREE_BITS)];
+	/* Tasks lie closer together than stacks. */
+	const unsigned int shift = key->stack == SP_SYSTEM_CALL_STACK ? 0 : STACK_SHIFT;
+
+	return &trees[hash_long(process + key->stack + (key->place >> shift), tree_bits)];
 }
 
 static struct sp_pending_call *call_of(struct rb_node *node)
@@ -224,7 +236,7 @@ static void on_fork(void *hook, struct task_struct *parent, struct task_struct *
 
 	if (!thread_group_leader(child))
 		return;
-	for (struct tree *tree = trees; tree < trees + ARRAY_SIZE(trees); tree++) {
+	for_each_tree(tree) {
 		struct sp_pending_call *calls, *copy;
 
 		if (RB_EMPTY_ROOT(&tree->root))
@@ -253,7 +265,7 @@ static void on_fork(void *hook, struct task_struct *parent, struct task_struct *
 /* Frees what the process has pending, but for the system call that the current task is in. */
 static void forget_process(void)
 {
-	for (struct tree *tree = trees; tree < trees + ARRAY_SIZE(trees); tree++) {
+	for_each_tree(tree) {
 		struct sp_pending_call *calls, *next;
 
 		if (RB_EMPTY_ROOT(&tree->root))
@@ -289,26 +301,40 @@ static struct sp_hook hooks[] = {
 	{},
 };
 
+static int create_trees(void)
+{
+	tree_bits = order_base_2(
+		clamp_t(unsigned int, TREES_PER_CPU *num_possible_cpus(), MIN_TREES, MAX_TREES));
+	trees = kvcalloc(1 << tree_bits, sizeof(*trees), GFP_KERNEL);
+	if (!trees) {
+		sp_report_error("the kernel has too little free memory for this script");
+		return -ENOMEM;
+	}
+	for_each_tree(tree) {
+		raw_spin_lock_init(&tree->lock);
+		INIT_LIST_HEAD(&tree->displaced);
+	}
+	return 0;
+}
+
 int sp_pending_calls_start(void)
 {
-	int error = 0;
+	const int error = users ? 0 : create_trees() ?: sp_hooks_attach(hooks);
 
-	if (!users) {
-		for (unsigned int i = 0; i < ARRAY_SIZE(trees); i++) {
-			raw_spin_lock_init(&trees[i].lock);
-			INIT_LIST_HEAD(&trees[i].displaced);
-		}
-		error = sp_hooks_attach(hooks);
-	}
-	users += !error;
+	if (error)
+		kvfree(trees);
+	else
+		users++;
 	return error;
 }
 
 /* Calls that are still pending go when the script's memory does. */
 void sp_pending_calls_stop(void)
 {
-	if (!--users)
-		sp_hooks_detach(hooks);
+	if (--users)
+		return;
+	sp_hooks_detach(hooks);
+	kvfree(trees);
 }
 
 void sp_pending_calls_report(void)
