@@ -8,7 +8,7 @@ from statistics import median
 
 from harness import HERE, LIBC, PEERS, Bench, expect, find, print_table
 
-RUNS = 6
+ROUNDS, RUNS_IN_TURN = 3, 3
 MAIN_JOB = (
     'global b; probe process("./app").function("leaf").call { b = ubacktrace() }\n'
     "probe end { print_ustack(b) }"
@@ -16,21 +16,15 @@ MAIN_JOB = (
 
 
 def milliseconds(output: str, start: str, end: str) -> str:
-    """The first run only brings the files into memory."""
-    starts, ends = (
-        re.findall(rf"^{mark} ([\d.]+)", output, re.MULTILINE)[1:] for mark in (start, end)
-    )
+    starts, ends = (re.findall(rf"^{mark} ([\d.]+)", output, re.MULTILINE) for mark in (start, end))
     if not starts:
         print(output, file=sys.stderr)
         return "failed"
     return f"{median(float(b) - float(a) for a, b in zip(starts, ends)) * 1000:,.0f}"
 
 
-def timing(command: str) -> str:
-    return f"for run in $(seq {RUNS}); do bash {HERE / 'time_session.sh'} {command}; done"
-
-
-def measure_sessions(bench: Bench) -> None:
+def session_commands(bench: Bench) -> dict[str, str]:
+    """Each runs a tracer once, and prints the time of each step."""
     probes = {
         "a tracepoint": (
             'kernel.trace("sched_switch")',
@@ -45,25 +39,42 @@ def measure_sessions(bench: Bench) -> None:
             "ustack",
         ),
     }
-    jobs = {"load": f"{bench.hits} pace 32 100000000 1 &"}
+    timed = f"LD_PRELOAD=./load_start.so bash {HERE / 'time_session.sh'}"
+    commands = {}
     for number, (title, (point, their_point, key, their_key)) in enumerate(probes.items()):
         script = (
             f'global a, seen probe {point} {{ a[{key}]++;'
             ' if (seen++ % 256 == 0) println("event") }'
             " probe end { delete a }"
         )
-        jobs[f"Spile, {title}"] = timing(
-            bench.spile_module(f"session{number}", "-e", script) + " -v"
-        )
+        staprun = bench.spile_module(f"session{number}", "-e", script)
+        commands[f"Spile, {title}"] = f"{timed} {staprun}"
         if "bpftrace" in bench.peers:
             program = (
                 f"{their_point} {{ @a[{their_key}] = count(); if (@seen % 256 == 0) {{ "
                 'printf("event\\n"); } @seen++; } END { clear(@a); }'
             )
-            jobs[f"bpftrace, {title}"] = timing(
-                f"{PEERS['bpftrace']} -v -B line -e '{program}' || true"
+            commands[f"bpftrace, {title}"] = (
+                f"{timed} {PEERS['bpftrace']} -B line -e '{program}' || true"
             )
-    results = bench.guest(jobs | {"unload": "kill %1"}, counts_instructions=False)
+    return commands
+
+
+def turn(command: str) -> str:
+    """The first run only fills the caches, the emulator's among them."""
+    return f"{{ {command}; }} >/dev/null; for run in $(seq {RUNS_IN_TURN}); do {command}; done"
+
+
+def measure_sessions(bench: Bench) -> None:
+    """The tracers take turns, so that other work on this machine slows them alike."""
+    bench.run(["gcc", "-O2", "-shared", "-fPIC", "-o", "load_start.so", HERE / "load_start.c"])
+    commands = session_commands(bench)
+    jobs = {f"{name} {i}": turn(commands[name]) for i in range(ROUNDS) for name in commands}
+    outputs = bench.guest(
+        {"load": f"{bench.hits} pace 32 100000000 1 &"} | jobs | {"unload": "kill %1"},
+        counts_instructions=False,
+    )
+    results = {name: "".join(outputs[f"{name} {i}"] for i in range(ROUNDS)) for name in commands}
     print_table(
         [
             "Milliseconds, emulated",
@@ -79,7 +90,6 @@ def measure_sessions(bench: Bench) -> None:
                 milliseconds(output, "interrupted", "ended"),
             ]
             for name, output in results.items()
-            if output
         ],
     )
 

@@ -1,21 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=bash
 # Runs a tracer until it prints "event", interrupts it, and prints the time of each step.
+# It needs load_start.c in LD_PRELOAD.
 set -m
 timeout=120 # seconds
 started=$EPOCHREALTIME
-loading=$started
+loading=
 coproc { exec "$@" 2>&1; }
 tracer=$!
 exec 3<&"${COPROC[0]}"
 while read -t "$timeout" -r line <&3 && [[ $line != event ]]; do
-	# staprun says when it starts to load. bpftrace's first word comes after it has loaded.
-	[[ $loading == "$started" ]] || continue
-	[[ $line != 'Trying to attach'* && $line != *': loading' ]] || loading=$EPOCHREALTIME
+	[[ $line != 'loading '* ]] || loading=${line#* }
 done
 event=$EPOCHREALTIME
-if [[ $line != event ]]; then
-	echo "$1 reported no event"
+if [[ $line != event || -z $loading ]]; then
+	echo "$1 did not report its load and then an event"
 	kill -KILL "$tracer"
 	exit 1
 fi
