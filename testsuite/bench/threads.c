@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Runs a translated script's timer.profile handler, and then its end probe, in
+ * Runs a translated script's timer.profile handler or its return probe, and then its end probe, in
  * user space on the module's own arrays, locks and allocator. A thread stands for a CPU.
  *
  *   threads share       two threads run the handler side by side
@@ -10,7 +10,7 @@
  * The first two print the nanoseconds for each run in the quickest of many short rounds. A round
  * lasts until both have finished, so only one in which they ran at the same time can be quickest.
  */
-#include "testsuite/cases/stress/threads/kernel.h"
+#include "threads.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -20,11 +20,13 @@
 #include "runtime/kernel/heap.h"
 #include "runtime/kernel/locks.h"
 #include "runtime/kernel/memory.h"
+#include "runtime/kernel/providers/pending_calls.h"
 
 #define ROUNDS 300
 #define RUNS_IN_ROUND 10000
 
 __thread int this_cpu;
+union task_in_slab tasks[CPUS];
 struct work_struct *queued_work;
 unsigned long sp_memory_pending;
 const struct sp_provider sp_timer_provider, sp_session_provider;
@@ -42,6 +44,11 @@ static struct rounds {
 void sp_skip(struct sp_context *c, enum sp_skip_cause cause)
 {
 	sp_fail(c, "an event was skipped, for cause %d", cause);
+}
+
+void sp_report_error(const char *format, ...)
+{
+	fprintf(stderr, "threads: %s\n", format);
 }
 
 bool sp_events_enabled = true;
@@ -130,6 +137,12 @@ static void fire(u32 index, void (*handler)(struct sp_context *c))
 	}
 }
 
+void fire_on_this_cpu(const struct sp_probe *probe, const struct sp_event *event)
+{
+	invocations[1 + this_cpu]->context.event = event;
+	fire(1 + this_cpu, probe->handler);
+}
+
 static const struct sp_probe *probe_of_group(int group)
 {
 	return sp_script.groups[group].points;
@@ -138,8 +151,11 @@ static const struct sp_probe *probe_of_group(int group)
 static void fire_often(int cpu, long runs)
 {
 	this_cpu = cpu;
-	while (runs--)
-		fire(1 + cpu, probe_of_group(0)->handler);
+	if (follows_calls(sp_script.groups))
+		make_calls(sp_script.groups, runs);
+	else
+		while (runs--)
+			fire(1 + cpu, probe_of_group(0)->handler);
 }
 
 static void *run_rounds(void *second)
@@ -188,10 +204,13 @@ static void run_pair(bool shares)
 
 int main(int argument_count, char **arguments)
 {
-	if (argument_count < 2 || sp_locks_create() || sp_memory_create())
+	if (argument_count < 2 || sp_locks_create() || sp_memory_create() ||
+	    sp_pending_calls_start())
 		return 2;
 	for (int i = 0; i <= CPUS; i++)
 		invocations[i] = new_invocation(i);
+	for (int cpu = 0; cpu < CPUS; cpu++)
+		tasks[cpu].task.pid = cpu;
 	if (sp_script.set_up)
 		fire(0, sp_script.set_up);
 	if (argument_count == 2)

@@ -1,14 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """How the common uses of globals scale, with real threads for CPUs; see threads.c."""
 
-import re
-from pathlib import Path
-
 from harness import HERE, Bench, expect, find, print_table
 
-TOP = HERE.parents[1]
-HARNESS = TOP / "testsuite/cases/stress/threads"
-KERNEL_UNITS = ("heap", "locks", "memory", "snapshot")
 TRIES = 3
 MANY_CPUS, KEYS = 256, 1000
 
@@ -29,29 +23,9 @@ IDIOMS = {
 RARE_WRITER = "probe timer.s(1) { r = 1 }"
 
 
-def compile_runtime(bench: Bench, cpus: int) -> list[str | Path]:
-    """Gives the command that links a script with it. kernel.h stands in for every kernel header."""
-    folder, kernel = bench.folder / f"threads{cpus}", TOP / "runtime/kernel"
-    for source in [*kernel.glob("*.[ch]"), kernel / "arch/event.h"]:
-        for header in re.findall(r"^#include <(linux/.*)>", source.read_text(), re.MULTILINE):
-            (folder / header).parent.mkdir(parents=True, exist_ok=True)
-            (folder / header).touch()
-    gcc: list[str | Path] = ["gcc", "-O2", "-pthread", f"-I{TOP}", f"-I{TOP}/runtime/include"]
-    gcc += ["-ffunction-sections", "-fno-strict-aliasing"]
-    core = bench.folder / "core.o"
-    if not core.exists():
-        bench.run([*gcc, "-r", "-o", core, *sorted(TOP.glob("runtime/core/*.c"))])
-    bench.run(
-        [*gcc, "-r", "-o", folder / "kernel.o", f"-I{folder}", "-D_GNU_SOURCE", f"-DCPUS={cpus}"]
-        + ["-include", HARNESS / "kernel.h", HERE / "threads.c"]
-        + [kernel / f"{unit}.c" for unit in KERNEL_UNITS]
-    )
-    return [*gcc, "-Wl,--gc-sections", "-o", "threads", core, folder / "kernel.o"]
-
-
-def compile_script(bench: Bench, link: list[str | Path], script: str) -> None:
+def compile_script(bench: Bench, cpus: int, script: str) -> None:
     (bench.folder / "script.c").write_text(bench.run([*bench.spile, "-p3", "-e", script]).output)
-    bench.run([*link, "script.c"])
+    bench.run(["make", "-s", "-f", HERE / "threads.mk", f"CPUS={cpus}", "CFLAGS=-O2"])
 
 
 def nanoseconds(bench: Bench, mode: str) -> float:
@@ -60,15 +34,28 @@ def nanoseconds(bench: Bench, mode: str) -> float:
     return float(find(r"^nanoseconds (.*)", output))
 
 
-def measure_idioms(bench: Bench) -> None:
-    link, rows = compile_runtime(bench, 2), []
-    for title, (handler, names, count) in IDIOMS.items():
-        compile_script(
-            bench,
-            link,
-            f"global {names} probe timer.profile {{ {handler} }} "
-            f'probe end {{ println("counted ", {count}) }} {RARE_WRITER * ("r = " in names)}',
+def scripts(bench: Bench) -> dict[str, str]:
+    sources = {
+        title: f"global {names} probe timer.profile {{ {handler} }} "
+        f'probe end {{ println("counted ", {count}) }} {RARE_WRITER * ("r = " in names)}'
+        for title, (handler, names, count) in IDIOMS.items()
+    }
+    calls = {
+        "a program's function": f'process("{bench.hits}").function("leaf")',
+        "a system call": "syscall.getppid",
+    }
+    for title, point in calls.items():
+        sources[f"`@entry`, in {title}"] = (
+            f"global n probe {point}.return {{ n += @entry(tid()) == tid() }} "
+            'probe end { println("counted ", n) }'
         )
+    return sources
+
+
+def measure_idioms(bench: Bench) -> None:
+    rows = []
+    for title, script in scripts(bench).items():
+        compile_script(bench, 2, script)
         tries = [(nanoseconds(bench, "apart"), nanoseconds(bench, "share")) for _ in range(TRIES)]
         apart, shared = min(pair[0] for pair in tries), min(pair[1] for pair in tries)
         rows.append([title, f"{apart:.1f}", f"{shared:.1f}", f"{apart / shared:.0%}"])
@@ -78,7 +65,7 @@ def measure_idioms(bench: Bench) -> None:
 def measure_histograms(bench: Bench) -> None:
     compile_script(
         bench,
-        compile_runtime(bench, MANY_CPUS),
+        MANY_CPUS,
         f"global a probe timer.profile {{ for (i = 0; i < {KEYS}; i++) a[i] <<< i }} "
         "probe end { foreach (k in a) n += @count(a[k]); "
         'println("counted ", n); print(@hist_log(a[1])) }',

@@ -26,7 +26,10 @@ typedef unsigned long long u64;
 typedef long long s64;
 typedef long atomic_long_t;
 struct task_struct {
-	int pid;
+	int pid, tgid;
+	struct {
+		int live;
+	} * signal;
 };
 struct pid;
 

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Thirty scripts run at once, and each sees every event. build/per_cpu leaves room for a hundred.
+#: kernel 6.1
+#: module crowd_00 -e 'global n; probe kernel.trace("task_rename") { n += kernel_string($comm) == "counted" } probe end { println(n) }'
+. "$TESTLIB"
+
+scripts=({10..39})
+runs=()
+for i in "${scripts[@]}"; do
+	# Modules need different names, and this is quicker than building each.
+	LC_ALL=C sed "s/crowd_00/crowd_$i/g" crowd_00.ko >"crowd_$i.ko"
+	staprun -v -s 1 "crowd_$i.ko" >"out$i" 2>"err$i" &
+	runs+=($!)
+done
+for i in "${scripts[@]}"; do
+	await grep -qE 'are armed|^ERROR' "err$i"
+done
+(for _ in {1..100}; do printf counted >/proc/self/comm; done)
+kill "${runs[@]}"
+for i in "${!runs[@]}"; do
+	wait "${runs[i]}" || fail "a script failed: $(cat "err${scripts[i]}")"
+	is "out${scripts[i]}" 100
+done
