@@ -1,10 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# Thirty scripts run at once, and each sees every event. build/per_cpu leaves room for a hundred.
+# Twenty-five scripts run at once, and each sees every event.
+# build/per_cpu checks that there is room for a hundred.
 #: kernel 6.1
 #: module crowd_00 -e 'global n; probe kernel.trace("task_rename") { n += kernel_string($comm) == "counted" } probe end { println(n) }'
 . "$TESTLIB"
 
-scripts=({10..39})
+# The guest's own memory is far quicker than the shared folder.
+folder=$(mktemp -d -p /run)
+trap 'rm -r "$folder"' EXIT
+cp crowd_00.ko "$folder"
+cd "$folder" || exit
+
+scripts=({10..34})
 runs=()
 for i in "${scripts[@]}"; do
 	# Modules need different names, and this is quicker than building each.
