@@ -27,7 +27,7 @@ static void enter(const struct sp_frame_key *key, const struct sp_probe *probe)
 
 	if (older || !call)
 		abort();
-	fire_on_this_cpu(probe, &(struct sp_event){ .call = &call->values });
+	fire_on_this_cpu(probe, &(struct sp_event){ .saved = &call->values });
 	sp_pending_calls_put(key, call);
 }
 
@@ -35,7 +35,7 @@ static void leave(const struct sp_frame_key *key, const struct sp_probe *probe)
 {
 	struct sp_pending_call *call = sp_pending_calls_take(key);
 
-	fire_on_this_cpu(probe, &(struct sp_event){ .call = &call->values });
+	fire_on_this_cpu(probe, &(struct sp_event){ .saved = &call->values });
 	sp_pending_call_free(call);
 }
 

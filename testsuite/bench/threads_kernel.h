@@ -7,6 +7,7 @@
 
 /* Yielding for each block would take minutes on a busy machine. */
 #undef cond_resched
+#define BIT(number) (1UL << (number))
 #define cond_resched() ((void)0)
 
 /* One process's threads, next to each other as a slab has them. */
