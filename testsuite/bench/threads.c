@@ -111,8 +111,8 @@ static struct sp_invocation *new_invocation(u32 index)
 	c->nesting_left = sp_script.limits.nesting;
 	c->string_capacity = sp_script.limits.string_size - 1;
 	c->staged = c->stage_next = (char *)(invocation + 1);
-	c->scratch = c->stage_end = c->staged + SP_STAGE_SIZE;
-	c->scratch_end = c->scratch + sp_script.scratch_size;
+	c->stage_end = c->staged + SP_STAGE_SIZE;
+	c->scratch_end = c->stage_end + sp_script.scratch_size;
 	return invocation;
 }
 
@@ -125,6 +125,7 @@ static void fire(u32 index, void (*handler)(struct sp_context *c))
 
 	if (work)
 		work->function(work);
+	c->scratch = c->stage_end;
 	c->actions_left = LONG_MAX;
 	c->may_sleep = true;
 	c->locked = index == 0;

@@ -7,8 +7,9 @@
 
 /* Yielding for each block would take minutes on a busy machine. */
 #undef cond_resched
-#define BIT(number) (1UL << (number))
 #define cond_resched() ((void)0)
+
+#define BIT(number) (1UL << (number))
 
 /* One process's threads, next to each other as a slab has them. */
 #define TASK_SIZE_IN_SLAB 6400
