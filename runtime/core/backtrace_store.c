@@ -136,7 +136,7 @@ static inline bool same_words(const void *left, const void *right, sp_size size)
 	return true;
 }
 
-static SP_NOINLINE bool same_frames(const struct sp_frames *frames, const struct sp_stack *stack)
+static inline bool same_frames(const struct sp_frames *frames, const struct sp_stack *stack)
 {
 	return frames->depth == stack->depth && frames->end == stack->end &&
 	       same_words(frames->frames, stack->frames, stack->depth * sizeof(*stack->frames));
@@ -165,7 +165,8 @@ static inline bool still_has_frames(struct sp_backtrace *backtrace, const struct
 	if (stack->mappings &&
 	    stack->mappings == __atomic_load_n(&backtrace->mappings, __ATOMIC_RELAXED))
 		return same_words(backtrace->frames->frames, stack->frames, sizeof(*stack->frames));
-	if (!same_frames(backtrace->frames, stack))
+	if (!same_words(backtrace->frames->frames, stack->frames,
+			stack->depth * sizeof(*stack->frames)))
 		return false;
 	if (stack->mappings)
 		__atomic_store_n(&backtrace->mappings, stack->mappings, __ATOMIC_RELAXED);

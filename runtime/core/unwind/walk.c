@@ -300,7 +300,7 @@ walk_simple_frames_of_machine(struct sp_unwind_walk *walk)
 }
 
 /* The log has the CFA of each simple frame, so their fast path need not know of this. */
-static SP_NOINLINE enum sp_unwind_end walk_and_record(struct sp_unwind_walk *walk)
+static SP_ALWAYS_INLINE enum sp_unwind_end walk_and_record(struct sp_unwind_walk *walk)
 {
 	const struct sp_unwind_log_entry *entry = walk->log + walk->log_length;
 	sp_u64 *next = walk->stack_pointers + walk->depth + 1;

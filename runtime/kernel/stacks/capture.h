@@ -44,7 +44,8 @@ struct sp_user_walk {
 	struct sp_address_space space;
 	u32 space_version; /* from sp_vma_cache_version(), before the last walk */
 	struct sp_mapping found;
-	struct sp_script_walk *scripts; /* NULL until the walk reaches an interpreter */
+	struct sp_mapping kept_interpreter; /* see sp_keep_interpreter(); its object may be NULL */
+	struct sp_script_walk *scripts;	    /* NULL until the walk reaches an interpreter */
 	bool reads_directly; /* the memory is the current task's, and safe to touch now */
 	bool has_generated_code;
 	bool distrusts_frame_pointer; /* in that code, which its runtime's walker cannot unwind */

@@ -235,6 +235,39 @@ void sp_note_interpreter(struct sp_user_walk *user, const struct sp_mapping *fou
 	}
 }
 
+bool sp_keep_interpreter(struct sp_user_walk *user, const struct sp_mapping *found)
+{
+	const struct sp_interpreter_table *table = found->object->tables[SP_TABLE_INTERPRETER];
+
+	/* One that generates code must be known during the walk. */
+	if (user->kept_interpreter.object || *table->refusal || sp_interp_generates_code(table))
+		return false;
+	user->kept_interpreter = *found;
+	return true;
+}
+
+void sp_expect_kept_interpreter(struct sp_user_walk *user)
+{
+	user->walk.depth = 0;
+	sp_unwind_record_stack_pointers(&user->walk, sp_script_walk_of(user->c)->stack_pointers);
+}
+
+void sp_note_kept_interpreter(struct sp_user_walk *user)
+{
+	const u32 object = user->kept_interpreter.object->number;
+	struct sp_unwind_walk *walk = &user->walk;
+	u32 first = 0;
+
+	while (first < walk->depth && walk->frames[first].object != object)
+		first++;
+	if (first < walk->depth)
+		sp_note_interpreter(user, &user->kept_interpreter);
+	if (user->scripts)
+		user->scripts->interp.native.first = min(user->scripts->interp.native.first, first);
+	else
+		walk->stack_pointers = NULL;
+}
+
 /* For a stack that may be an interpreter's although it has no frame in one so far. */
 static noinline void note_mapped_interpreters(struct sp_user_walk *user, bool generators_only)
 {

@@ -9,6 +9,13 @@
 
 /* The walk has reached `found`, whose object has an interpreter table. */
 void sp_note_interpreter(struct sp_user_walk *user, const struct sp_mapping *found);
+/*
+ * Whether the walker may keep that mapping, and so will not ask for it again. Later walks then go
+ * between the two calls that follow, which note the interpreter if a frame lies in it.
+ */
+bool sp_keep_interpreter(struct sp_user_walk *user, const struct sp_mapping *found);
+void sp_expect_kept_interpreter(struct sp_user_walk *user);
+void sp_note_kept_interpreter(struct sp_user_walk *user);
 /* The walk has reached generated code, which an interpreter may be able to unwind. */
 void sp_note_generated_code(struct sp_user_walk *user);
 /*

@@ -36,10 +36,12 @@ static noinline enum sp_unwind_end enter_generated_code(struct sp_user_walk *use
 
 static noinline enum sp_unwind_end enter_interpreter(struct sp_user_walk *user)
 {
-	/* Each walk that gets there must be told. */
-	user->walk.mapping.may_be_kept = false;
-	if (user->walk.mapping.table)
+	struct sp_unwind_mapping *mapping = &user->walk.mapping;
+
+	if (mapping->table) {
 		sp_note_interpreter(user, &user->found);
+		mapping->may_be_kept = sp_keep_interpreter(user, &user->found);
+	}
 	return SP_UNWIND_CONTINUES;
 }
 
@@ -148,6 +150,13 @@ void sp_rewind_user_walk(struct sp_user_walk *user)
 		set_start(user, regs, NULL);
 }
 
+static inline enum sp_unwind_end walk_native_frames(struct sp_user_walk *user)
+{
+	if (unlikely(user->kept_interpreter.object))
+		sp_expect_kept_interpreter(user);
+	return sp_unwind(&user->walk);
+}
+
 /* The correction is a guess, so its walk is kept only if it gets further than the first did. */
 static noinline enum sp_unwind_end retry_within_trap(struct sp_user_walk *user,
 						     struct pt_regs *regs, enum sp_unwind_end end)
@@ -159,12 +168,12 @@ static noinline enum sp_unwind_end retry_within_trap(struct sp_user_walk *user,
 	if (!correction.pc && !correction.sp)
 		return end;
 	set_corrected_start(user, regs, correction);
-	end = sp_unwind(walk);
+	end = walk_native_frames(user);
 	user->is_corrected = end == SP_UNWIND_COMPLETE || walk->depth > first_depth;
 	if (user->is_corrected)
 		return end;
 	set_start(user, regs, NULL);
-	return sp_unwind(walk);
+	return walk_native_frames(user);
 }
 
 /* A return probe's stack starts at the function, as at its entry. */
@@ -208,8 +217,10 @@ static __always_inline void begin_walk(struct sp_context *c, struct sp_user_walk
 	user->other = other;
 	user->space = other ? other->space : sp_current_address_space();
 	user->space_version = sp_vma_cache_version(user->space.id);
-	if (user->space.id != last_id || user->space_version != last_version || !last_version)
+	if (user->space.id != last_id || user->space_version != last_version || !last_version) {
 		sp_unwind_forget_mappings(&user->walk);
+		user->kept_interpreter.object = NULL;
+	}
 	user->reads_directly = !other && sp_is_address_space_loaded();
 	if (IS_ENABLED(CONFIG_X86_64))
 		user->walk.walk_x86_64_directly =
@@ -256,6 +267,8 @@ static noinline void complete_frames(struct sp_user_walk *user,
 static inline void finish_walk(struct sp_user_walk *user, const struct sp_frame_buffer *buffer,
 			       struct sp_stack *stack)
 {
+	if (unlikely(user->kept_interpreter.object))
+		sp_note_kept_interpreter(user);
 	if (stack->end != SP_UNWIND_COMPLETE || user->has_generated_code || user->scripts)
 		complete_frames(user, buffer, stack);
 	else if (user->space_version && !user->walk.has_flagged_callers)
@@ -273,7 +286,7 @@ void sp_walk_other_user_stack(struct sp_context *c, struct sp_user_walk *user,
 	set_buffer(walk, buffer, 0);
 	sp_load_registers(walk, &other->regs);
 	walk->first_flags = SP_FRAME_EXACT;
-	end = sp_unwind(walk);
+	end = walk_native_frames(user);
 	*stack = (struct sp_stack){ buffer->frames, buffer->addresses, walk->depth, end };
 	finish_walk(user, buffer, stack);
 }
@@ -296,7 +309,7 @@ void sp_walk_user_stack(struct sp_context *c, struct sp_user_walk *user,
 		first = add_returning_function(user, event->function, buffer);
 	set_buffer(walk, buffer, first);
 	set_start(user, regs, override);
-	stack->end = sp_unwind(walk);
+	stack->end = walk_native_frames(user);
 	if (unlikely(stack->end != SP_UNWIND_COMPLETE) && !override)
 		stack->end = retry_within_trap(user, regs, stack->end);
 	stack->depth = first + walk->depth;
