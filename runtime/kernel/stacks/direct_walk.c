@@ -33,8 +33,11 @@ static __always_inline void end_stack_access(void)
 static __always_inline bool load_stack_word(struct sp_unwind_walk *walk, sp_u64 address,
 					    sp_u32 word_size, sp_u64 *value)
 {
-	const unsigned long mask = array_index_mask_nospec(address, TASK_SIZE_MAX);
+	unsigned long limit = TASK_SIZE_MAX, mask;
 
+	/* If it is a constant, x86's helper would compare with an immediate that is too wide. */
+	OPTIMIZER_HIDE_VAR(limit);
+	mask = array_index_mask_nospec(address, limit);
 	/* Outside user space, this loads from address 0 and fails. */
 	unsafe_get_user(*value, (const u64 __user *)(address & mask), fault);
 	return true;
