@@ -25,6 +25,15 @@ static void *fault(void *count)
 	return NULL;
 }
 
+/* A kernel worker opens the counters after exec, and need not preempt this task to do so. */
+static __attribute__((constructor)) void fault_before_main(void)
+{
+	static volatile char untouched[1 << 17];
+
+	usleep(100000);
+	untouched[sizeof(untouched) / 2]++;
+}
+
 int main(void)
 {
 	pthread_t threads[2];
