@@ -45,12 +45,13 @@ static struct error *run_linker(struct link *link)
 		       ?: exports_find_missing(link->build, link->output, &link->missing);
 }
 
-static bool lacks_runtime(const struct link *link)
+/* The first of the runtime's symbols that is missing, or NULL. */
+static const char *missing_from_runtime(const struct link *link)
 {
 	vector_each(symbol, &link->missing)
 		if (starts_with(*symbol, RUNTIME_PREFIX) || strcmp(*symbol, "init_module") == 0)
-			return true;
-	return false;
+			return *symbol;
+	return NULL;
 }
 
 static struct error *link_with_runtime(struct link *link)
@@ -59,7 +60,7 @@ static struct error *link_with_runtime(struct link *link)
 	if (link->archive) {
 		struct error *error = run_linker(link);
 
-		if (error || !lacks_runtime(link))
+		if (error || !missing_from_runtime(link))
 			return error;
 	}
 	/* This also retries the units that failed, and so tells why they did. */
@@ -73,7 +74,7 @@ static struct error *explain_missing(const struct link *link)
 	const char *release = link->build->kernel->release;
 	size_t count = 0;
 
-	if (lacks_runtime(link))
+	if (missing_from_runtime(link))
 		vector_each(unit, &link->units)
 			if ((*unit)->error && count++ < MOST_UNITS_SHOWN)
 				buffer_printf(&text, "\n  %s", availability_explain_unit(*unit));
@@ -81,7 +82,7 @@ static struct error *explain_missing(const struct link *link)
 		return error_advise(
 			error_new(
 				"the script needs '%s', and part of the runtime does not compile for kernel %s:%s",
-				link->missing.items[0], release, text.bytes),
+				missing_from_runtime(link), release, text.bytes),
 			"other scripts may work; please report this with the output of 'stap --doctor -r %s'",
 			release);
 	vector_each(symbol, &link->missing)
@@ -105,7 +106,7 @@ struct error *link_module(struct build *build, const char *script_object, struct
 	if (error)
 		return error;
 	/* -B may name more exports, which only kbuild then knows. */
-	if (link.fallback_reason ? lacks_runtime(&link) : link.missing.count > 0)
+	if (link.fallback_reason ? missing_from_runtime(&link) != NULL : link.missing.count > 0)
 		return explain_missing(&link);
 	if (!link.fallback_reason)
 		return modpost_record_imports(build, link.output) ?: file_read(link.output, module);
