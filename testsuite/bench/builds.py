@@ -8,10 +8,14 @@ from operator import attrgetter
 from harness import ABSENT, LIBC, Bench, Outcome, Words, find, print_table
 
 OUR_RUNS = 7
-CROWD_RUNS = 3
+CROWD_RUNS = FIRST_RUNS = 3
 FUNCTIONS = 200_000
 NUMBER = "NUMBER"  # in a script; a new one each time keeps the module out of the caches
 HELLO = ["-e", 'probe begin { printf("hello %d\\n", NUMBER); exit() }']
+
+
+def has_debuginfo(bench: Bench) -> bool:
+    return bool(bench.ask_kernels('find_kernel_debuginfo "$1"', bench.release))
 
 
 def scripts(bench: Bench) -> dict[str, list[str]]:
@@ -31,7 +35,7 @@ def scripts(bench: Bench) -> dict[str, list[str]]:
             'probe syscall.* { printf("%s(%s) %d\\n", name, argstr, NUMBER) }',
         ],
     }
-    if bench.ask_kernels('find_kernel_debuginfo "$1"', bench.release):
+    if has_debuginfo(bench):
         chosen["a kernel function, by debuginfo"] = [
             "-e",
             'probe kernel.function("vfs_read") { println($file->f_flags + NUMBER) }',
@@ -72,9 +76,10 @@ def row(title: str, ours: Outcome, theirs: Outcome | None) -> list[str]:
 
 def measure(bench: Bench) -> None:
     compares = "systemtap" in bench.peers
-    cache = {"XDG_CACHE_HOME": str(bench.folder / "cache")}
+    caches = [{"XDG_CACHE_HOME": str(bench.folder / f"cache{run}")} for run in range(FIRST_RUNS)]
+    cache = caches[0]
     hello = renewed(HELLO)
-    first = build(bench, bench.spile, hello, **cache)
+    first = median([build(bench, bench.spile, hello, **each) for each in caches])
     theirs = None
     if compares:
         empty = {"SYSTEMTAP_DIR": str(bench.folder / "systemtap-cache")}
@@ -91,13 +96,10 @@ def measure(bench: Bench) -> None:
         words_once = renewed(words)
         build(bench, bench.spile, words_once, **cache)
         new = [build(bench, bench.spile, renewed(words), **cache) for _ in range(OUR_RUNS)]
-        rows.append(
-            row(
-                f"New: {title}",
-                median(new),
-                systemtap_warm(bench, title, words) if compares else None,
-            )
-        )
+        # SystemTap resolves syscall.* only with the kernel's symbol table.
+        can_compare = compares and ("syscall" not in title or has_debuginfo(bench))
+        theirs = systemtap_warm(bench, title, words) if can_compare else None
+        rows.append(row(f"New: {title}", median(new), theirs))
         if words is not HELLO:
             same = [build(bench, bench.spile, words_once, **cache) for _ in range(OUR_RUNS)]
             rows.append(row("The same, unchanged", median(same), None))
