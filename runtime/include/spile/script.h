@@ -60,8 +60,7 @@ struct sp_script {
 	const struct sp_setting *settings;   /* or NULL */
 	struct sp_lock *const *shared_locks; /* ends with NULL; or NULL */
 	void (*unpack)(void);		     /* fills in the points of large groups; or NULL */
-	/* sp_snapshot_all() if there are shared locks. A call by name would link arrays into all.
-	 */
+	/* sp_snapshot_all(), or NULL. A call by name would link arrays into every script. */
 	void (*snapshot_all)(struct sp_context *c);
 	const struct sp_probe_group *groups;
 };

@@ -20,9 +20,9 @@ struct sp_batched_kprobe {
 DECLARE_PER_CPU(unsigned int, sp_kprobe_depth);
 
 /*
- * Handlers are called only while the session is running.
- * Probes at one address run in the order of their kprobes in memory. `members` must last until the
- * batch is disarmed, and be followed by one of zeros. False if the kernel cannot do it.
+ * Probes run only while the session does, and those at one address in the order of their kprobes in
+ * memory. `members` must last until the batch is disarmed, and be followed by one of zeros. False
+ * if the kernel cannot do it.
  */
 bool sp_batch_arm(struct sp_batched_kprobe *members, u32 count);
 /* Drops a module's probes. Unregistering them then waits for any that is running. */

@@ -19,6 +19,7 @@ bool sp_can_copy_from_stack(void)
 	return !sp_copy_from_user_atomic(&byte, stack, 1);
 }
 
+/* Any user range will do, as load_stack_word() checks each address. */
 static __always_inline bool begin_stack_access(void)
 {
 	return user_read_access_begin((const void __user *)PAGE_SIZE, sizeof(u64));

@@ -6,6 +6,7 @@
 #include "../provider.h"
 #include "../../core/unwind/walk.h"
 
+/* Tries a byte at the current task's user stack pointer. */
 bool sp_can_copy_from_stack(void);
 
 /*
