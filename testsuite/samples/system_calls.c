@@ -2,6 +2,7 @@
 /* Makes system calls with known arguments, between two calls of getppid() that mark them. */
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -97,10 +98,12 @@ static int send_to_self(void)
 
 	if (bind(fd, (struct sockaddr *)&address, sizeof(address)))
 		return -1;
-	for (size_t size = 1; size <= sizeof(bytes); size++)
+	for (size_t size = 1; size <= sizeof(bytes); size++) {
 		sendto(fd, bytes, size, 0, (struct sockaddr *)&address, sizeof(address));
-	while (recv(fd, bytes, sizeof(bytes), 0) > 0)
-		count++;
+		/* The kernel may leave the delivery to ksoftirqd. */
+		poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, 2000);
+		count += recv(fd, bytes, sizeof(bytes), 0) > 0;
+	}
 	return count;
 }
 
