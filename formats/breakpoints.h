@@ -11,6 +11,8 @@
 /* How many bytes of code these functions read. */
 #define SP_BREAKPOINT_SAMPLE 16
 
+#define SP_ENDBR_SIZE 4
+
 #define SP_BYTE_IS_AMONG(byte, bytes) sp_byte_is_among(byte, bytes, sizeof(bytes) - 1)
 
 static inline bool sp_byte_is_among(sp_u8 byte, const char *bytes, sp_size count)

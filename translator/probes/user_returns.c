@@ -2,6 +2,7 @@
 /* Prepares the probes that must tell a call from a jump, or follow a call to its return. */
 #include <string.h>
 
+#include "formats/breakpoints.h"
 #include "translator/probes/function_exits.h"
 #include "translator/probes/programs.h"
 
@@ -51,10 +52,10 @@ static bool starts_with_endbr_and_push(const struct code_map *map,
 	size_t size;
 	const uint8_t *code = object_bytes_at(map->object, function->address, &size);
 
-	if (map->machine != SP_UNWIND_X86_64 || !code || size < SP_ENDBR_LENGTH + 2 ||
-	    memcmp(code, "\xf3\x0f\x1e\xfa", SP_ENDBR_LENGTH) != 0)
+	if (map->machine != SP_UNWIND_X86_64 || !code || size < SP_ENDBR_SIZE + 2 ||
+	    memcmp(code, "\xf3\x0f\x1e\xfa", SP_ENDBR_SIZE) != 0)
 		return false;
-	code += SP_ENDBR_LENGTH;
+	code += SP_ENDBR_SIZE;
 	return (code[*code == rex_b] & ~register_bits) == push && is_compiled_function(function);
 }
 

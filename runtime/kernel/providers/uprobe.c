@@ -107,9 +107,9 @@ static int on_hit_after_endbr(struct uprobe_consumer *consumer,
 {
 	int result;
 
-	instruction_pointer_set(regs, instruction_pointer(regs) - SP_ENDBR_LENGTH);
+	instruction_pointer_set(regs, instruction_pointer(regs) - SP_ENDBR_SIZE);
 	result = check_and_fire(breakpoint_of(consumer), regs);
-	instruction_pointer_set(regs, instruction_pointer(regs) + SP_ENDBR_LENGTH);
+	instruction_pointer_set(regs, instruction_pointer(regs) + SP_ENDBR_SIZE);
 	return result;
 }
 
@@ -225,9 +225,9 @@ static void skip_endbr(struct breakpoint *breakpoint, const struct breakpoint *n
 		return;
 	/* The order of two consumers is the kernel's to choose. */
 	if (next && next->uses->inode == use->inode &&
-	    next->uses->offset == use->offset + SP_ENDBR_LENGTH)
+	    next->uses->offset == use->offset + SP_ENDBR_SIZE)
 		return;
-	use->offset += SP_ENDBR_LENGTH;
+	use->offset += SP_ENDBR_SIZE;
 	breakpoint->consumer.handler = on_hit_after_endbr;
 }
 

@@ -6,8 +6,6 @@
 #include <spile/providers/file.h>
 #include <spile/providers/pairing.h>
 
-#define SP_ENDBR_LENGTH 4
-
 enum sp_exit_kind {
 	SP_EXIT_RETURN,
 	SP_EXIT_TAIL_CALL, /* a jump to code whose returns are not known */

@@ -5,6 +5,8 @@
 
 #include <asm/unwind.h>
 
+#include "formats/breakpoints.h"
+
 /* The kernel's own unwinder knows its trampolines and its stacks. */
 struct sp_kernel_cursor {
 	struct unwind_state state;
@@ -12,7 +14,6 @@ struct sp_kernel_cursor {
 
 #define SP_FRAME_IS_MADE (-1)
 
-#define SP_ENDBR_SIZE 4
 #define SP_JUMP_SIZE 5
 
 /* At boot the kernel seals an ENDBR that nothing needs, with one of two no-ops by its age. */
